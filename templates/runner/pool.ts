@@ -1,0 +1,96 @@
+import { fork } from 'node:child_process'
+import { fileURLToPath } from 'node:url'
+import {
+  RunnerError,
+  newRecord,
+  type Fault,
+  type GameInfo,
+  type GameRecord,
+  type Reply,
+  type Settings,
+  type Tasks,
+} from './protocol'
+
+const LOAD_SECONDS = 60
+
+class WorkerDied extends Error {}
+
+/** A process that holds the rules and does one task at a time. */
+export class Worker {
+  private readonly child = fork(fileURLToPath(new URL('worker.ts', import.meta.url)), {
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    execArgv: [...process.execArgv, '--max-old-space-size=1024'],
+    // Turns off the engine's slow checks of the whole state; faults.ts checks what changed.
+    env: { ...process.env, NODE_ENV: 'production' },
+  })
+
+  ask<Task extends keyof Tasks>(task: Task, input?: Parameters<Tasks[Task]>[0]) {
+    return new Promise<Awaited<ReturnType<Tasks[Task]>>>((resolve, reject) => {
+      const died = () => reject(new WorkerDied('The game ran out of memory or ended its process.'))
+      this.child.once('exit', died).once('message', (reply: Reply) => {
+        this.child.off('exit', died)
+        if ('error' in reply) reject(new RunnerError(reply.error.code, reply.error.message))
+        else resolve(reply.result as never)
+      })
+      this.child.send({ task, input }, (error) => error && died())
+    })
+  }
+
+  async load(): Promise<GameInfo> {
+    const timer = setTimeout(() => this.stop(), LOAD_SECONDS * 1000)
+    try {
+      return await this.ask('describe')
+    } catch (error) {
+      if (!(error instanceof WorkerDied)) throw error
+      const message = 'The rules never finished loading: a package is missing, or their top level loops or exits.'
+      throw new RunnerError('rules_not_loaded', message)
+    } finally {
+      clearTimeout(timer)
+    }
+  }
+
+  /** A game that takes its process down with it is a fault of that game. */
+  async run(task: 'play' | 'replay', settings: Settings): Promise<GameRecord> {
+    try {
+      return await this.ask(task, settings)
+    } catch (error) {
+      if (!(error instanceof WorkerDied)) throw error
+      const fault: Fault = { kind: 'never_ends', message: error.message, action: null, where: null, frozen: true }
+      return { ...newRecord(settings), outcome: fault.kind, fault }
+    }
+  }
+
+  stop(): void {
+    this.child.kill('SIGKILL')
+  }
+}
+
+/**
+ * Plays the games on all the workers. The run ends at the first frozen game or at the
+ * `maxFaults`th fault, counted in the games' order, so that timing never shapes the result.
+ */
+export async function playAll(
+  workers: Worker[],
+  count: number,
+  settingsOf: (index: number) => Settings,
+  maxFaults: number,
+  onProgress: (done: number) => void,
+): Promise<GameRecord[]> {
+  const records: GameRecord[] = []
+  let [next, settled, faults, end] = [0, 0, 0, count]
+
+  async function work(worker: Worker) {
+    while (next < end) {
+      const index = next++
+      records[index] = await worker.run('play', settingsOf(index))
+      if (records[index].fault?.frozen) end = Math.min(end, index + 1)
+      while (settled < end && records[settled]) {
+        if (records[settled++].fault && ++faults >= maxFaults) end = settled
+        onProgress(settled)
+      }
+    }
+  }
+
+  await Promise.all(workers.map(work))
+  return records.slice(0, end)
+}

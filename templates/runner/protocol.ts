@@ -1,0 +1,97 @@
+// The JSON that the runner prints, and the messages between it and its workers.
+
+export type FaultKind = 'throws' | 'stuck' | 'never_ends' | 'illegal_move' | 'nan'
+
+export interface Fault {
+  kind: FaultKind
+  message: string
+  /** The action that was being played, if any. */
+  action: string | null
+  /** The line of the game's own code that threw, such as `src/rules/actions.ts:12`. */
+  where: string | null
+  /** One move ran out of time or memory. */
+  frozen: boolean
+}
+
+export interface GameRecord {
+  seed: string
+  outcome: 'finished' | FaultKind
+  winners: number[]
+  draw: boolean
+  moves: number
+  turns: number
+  actions: Record<string, number>
+  thinking_seat: number | null
+  fault: Fault | null
+}
+
+export interface Step {
+  number: number
+  turn: number
+  phase: string | null
+  seat: number
+  action: string
+  args: unknown[]
+  log: string[]
+}
+
+export interface Replay extends GameRecord {
+  steps: Step[]
+  state: unknown
+}
+
+export interface GameInfo {
+  actions: string[]
+  min_players: number
+  max_players: number
+}
+
+export interface Settings {
+  seed: string
+  players: number
+  thinkingSeat: number | null
+  iterations: number
+  maxMoves: number
+  moveSeconds: number
+}
+
+export interface Tasks {
+  describe(): GameInfo
+  play(settings: Settings): GameRecord
+  replay(settings: Settings): Replay
+  share(out: string): Promise<{ path: string; bytes: number }>
+}
+
+export type ErrorCode = 'bad_arguments' | 'rules_not_loaded' | 'build_failed' | 'crashed'
+export type Request = { task: keyof Tasks; input: unknown }
+export type Reply = { result: unknown } | { error: { code: ErrorCode; message: string } }
+
+export class RunnerError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message)
+  }
+}
+
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error))
+
+export function errorReply(error: unknown): Reply {
+  const code = error instanceof RunnerError ? error.code : 'crashed'
+  return { error: { code, message: messageOf(error) } }
+}
+
+export function newRecord({ seed, thinkingSeat }: Settings): GameRecord {
+  return {
+    seed,
+    outcome: 'finished',
+    winners: [],
+    draw: false,
+    moves: 0,
+    turns: 0,
+    actions: {},
+    thinking_seat: thinkingSeat,
+    fault: null,
+  }
+}

@@ -1,0 +1,3 @@
+export * from './actions'
+export * from './elements'
+export { game } from './game'

@@ -1,0 +1,109 @@
+<script setup lang="ts">
+import { computed, onMounted, provide, ref, watch } from 'vue'
+import { Button, Panel, Token } from '../ui/kit'
+import HowToPlay from './HowToPlay.vue'
+import PassScreen from './PassScreen.vue'
+import ResultScreen from './ResultScreen.vue'
+import { usePlay } from './play'
+import type { Sitting } from './saves'
+import { TABLE } from './table'
+
+const props = defineProps<{ sitting: Sitting; howToPlay: string[] }>()
+const emit = defineEmits<{ moved: []; again: [] }>()
+
+const { table, myMoves, log, outcome, passTo, fastBots, named, play, takeScreen } = usePlay(
+  props.sitting,
+  () => emit('moved'),
+)
+provide(TABLE, table)
+
+const status = computed(() => {
+  if (table.me !== null && myMoves.value.length) return `Your turn, ${table.seat(table.me).name}`
+  if (!table.active.length) return 'Nobody can move: the rules have a gap here'
+  const names = table.active.map((player) => table.seat(player).name)
+  return `Waiting for ${new Intl.ListFormat('en').format(names)}`
+})
+const mover = computed(() => (myMoves.value.length ? table.me : table.active[0]))
+
+// A move often removes the control that made it; the keyboard then starts again from the top.
+const main = ref<HTMLElement>()
+function keepFocus() {
+  const focused = document.activeElement
+  const lost = !focused || focused === document.body || focused.matches(':disabled')
+  const interrupted = passTo.value || outcome.value
+  if (!lost && !interrupted) return
+  main.value?.querySelector<HTMLElement>('[data-focus]')?.focus({ preventScroll: !interrupted })
+}
+onMounted(keepFocus)
+watch([myMoves, passTo, outcome], keepFocus, { flush: 'post' })
+</script>
+
+<template>
+  <div class="play">
+    <main ref="main">
+      <ResultScreen
+        v-if="outcome"
+        class="banner"
+        :winners="(outcome.winners ?? []).map((player) => table.seat(player).name)"
+        :draw="outcome.draw"
+        :reason="named(outcome.reason ?? '')"
+        @again="emit('again')"
+      />
+      <PassScreen v-else-if="passTo" :key="passTo.id" class="banner" :seat="passTo" @ready="takeScreen" />
+      <div v-else class="status" :class="{ mine: myMoves.length }" role="status" tabindex="-1" data-focus>
+        <Token v-if="mover" :color="table.seat(mover).color" />
+        <strong>{{ status }}</strong>
+        <span v-if="table.phase" class="phase">{{ table.phase }}</span>
+      </div>
+      <!-- The key clears what the last player had selected. -->
+      <div :key="table.me ?? 'onlooker'" class="table"><slot /></div>
+    </main>
+    <aside>
+      <Panel title="Log">
+        <div class="log" role="log" aria-label="Log" tabindex="0">
+          <p v-for="(line, age) in log.toReversed()" :key="log.length - age">{{ line }}</p>
+          <p v-if="!log.length">The game begins.</p>
+        </div>
+        <label v-if="table.seats.some((seat) => seat.bot)">
+          <input v-model="fastBots" type="checkbox" /> Fast bots
+        </label>
+      </Panel>
+      <Panel>
+        <details>
+          <summary>How to play</summary>
+          <HowToPlay :lines="howToPlay" />
+        </details>
+        <details>
+          <summary>All my moves</summary>
+          <div class="moves">
+            <Button v-for="(move, index) in myMoves" :key="index" quiet @pick="play(move)">
+              {{ named(move.label()) }}
+            </Button>
+          </div>
+        </details>
+      </Panel>
+    </aside>
+  </div>
+</template>
+
+<style scoped>
+.play { display: grid; grid-template-columns: minmax(0, 1fr) 18rem; align-items: start; gap: var(--gap); }
+main, aside, .table { display: grid; grid-template-columns: minmax(0, 1fr); gap: var(--gap); }
+.status { position: sticky; top: 0.4rem; z-index: 5; display: flex; align-items: center; gap: 0.7rem; min-height: 3.25rem; padding: 0.5rem 1rem; border: 1px solid var(--line); border-radius: var(--round); background: var(--night); outline: none; transition: background 0.25s; }
+.status.mine { background: var(--paper); color: var(--ink); box-shadow: var(--shadow); }
+.phase { margin-left: auto; text-transform: capitalize; }
+.banner { display: flex; flex-wrap: wrap; align-items: center; gap: 1rem; padding: 1.5rem; border: 2px solid var(--gold); border-radius: var(--round); background: var(--night); box-shadow: var(--shadow); animation: arrive 0.3s; }
+.banner > :deep(div) { flex: 1 1 10rem; }
+.banner :deep(h2) { font: 700 1.6rem var(--serif); outline: none; }
+.log { max-height: 20rem; overflow-y: auto; font-size: 0.9rem; color: var(--muted); }
+.log p { padding: 0.4rem 0; border-bottom: 1px solid var(--line); }
+.log p:first-child { color: var(--paper); font-weight: 600; }
+label { font-size: 0.9rem; color: var(--muted); accent-color: var(--gold); }
+summary { padding: 0.25rem 0; font-weight: 600; cursor: pointer; }
+details[open] summary { margin-bottom: 0.5rem; }
+.moves { display: grid; gap: 0.4rem; max-height: 20rem; padding: 0.3rem; overflow-y: auto; }
+@media (max-width: 54rem) {
+  .play { grid-template-columns: minmax(0, 1fr); }
+  .log { max-height: 10rem; }
+}
+</style>

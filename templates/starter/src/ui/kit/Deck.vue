@@ -1,0 +1,20 @@
+<script setup lang="ts">
+import Card from './Card.vue'
+
+const { label = 'Deck' } = defineProps<{ count: number; label?: string; playable?: boolean }>()
+defineEmits<{ pick: [] }>()
+</script>
+
+<template>
+  <div class="deck" :class="{ empty: !count, thick: count > 1 }">
+    <Card face-down :playable="playable" :label="`${label}, ${count} left`" @pick="$emit('pick')" />
+    <span class="count" aria-hidden="true">{{ count }}</span>
+  </div>
+</template>
+
+<style scoped>
+.deck { position: relative; flex: none; width: fit-content; border-radius: calc(var(--card-width) / 10); }
+.thick { box-shadow: 2px 3px #cfc5ae, 4px 6px #a59c88; }
+.empty { opacity: 0.35; }
+.count { position: absolute; bottom: 8%; left: 50%; translate: -50%; padding: 0 0.55em; border-radius: 1em; background: var(--paper); color: var(--ink); font-size: 0.8rem; font-weight: 700; white-space: nowrap; pointer-events: none; }
+</style>

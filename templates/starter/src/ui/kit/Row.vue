@@ -1,0 +1,7 @@
+<template>
+  <div class="row"><slot /></div>
+</template>
+
+<style scoped>
+.row { display: flex; flex-wrap: wrap; align-items: center; justify-content: center; gap: var(--gap); }
+</style>
