@@ -35,7 +35,11 @@ export class Engine {
     this.game = ProcessGameConfig({ ...game, disableUndo: true })
     this.reducer = CreateGameReducer({ game: this.game })
     const min = game.minPlayers ?? 2
-    this.info = { actions: this.game.moveNames, min_players: min, max_players: game.maxPlayers ?? min }
+    this.info = {
+      actions: this.game.moveNames,
+      min_players: min,
+      max_players: game.maxPlayers ?? min,
+    }
   }
 
   start(numPlayers: number, seed: string): State {
@@ -47,7 +51,8 @@ export class Engine {
     const players = ctx.activePlayers ? Object.keys(ctx.activePlayers) : [ctx.currentPlayer]
     const movesOf = (player: string) =>
       this.game.ai!.enumerate(G, ctx, player).map((entry) => {
-        if (!('move' in entry)) throw new GameFault('illegal_move', 'Bots can only make moves, not events.')
+        if (!('move' in entry))
+          throw new GameFault('illegal_move', 'Bots can only make moves, not events.')
         return { seat: Number(player), action: entry.move, args: entry.args ?? [] }
       })
     return players.map(movesOf).filter((moves) => moves.length)
@@ -75,7 +80,9 @@ export class Engine {
   /** What the last move wrote in the log. */
   said(state: State): string[] {
     const lines: { text: string }[] = state.plugins.say?.data ?? []
-    return lines.map(({ text }) => text.replace(/\{player (\d+)\}/g, (_, id) => `Player ${Number(id) + 1}`))
+    return lines.map(({ text }) =>
+      text.replace(/\{player (\d+)\}/g, (_, id) => `Player ${Number(id) + 1}`),
+    )
   }
 
   result({ ctx }: State): { winners: number[]; draw: boolean } | undefined {

@@ -33,7 +33,10 @@ function findFlaw(value: any, before: any): { kind: FaultKind; text: string } | 
   if (value == null || typeof value === 'string' || typeof value === 'boolean') return undefined
   const prototype = Object.getPrototypeOf(value)
   if (!Array.isArray(value) && prototype !== Object.prototype && prototype !== null) {
-    return { kind: 'throws', text: ` is a ${value.constructor?.name}; the state must be plain data.` }
+    return {
+      kind: 'throws',
+      text: ` is a ${value.constructor?.name}; the state must be plain data.`,
+    }
   }
   for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
     if (value[key] === before?.[key]) continue

@@ -33,15 +33,20 @@ function readArguments() {
 function whole(values: Values, name: keyof Values, min = 1, max = 1_000_000): number {
   const text = String(values[name])
   if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text)
-  throw new RunnerError('bad_arguments', `--${name} must be a whole number from ${min} to ${max}, not "${text}".`)
+  throw new RunnerError(
+    'bad_arguments',
+    `--${name} must be a whole number from ${min} to ${max}, not "${text}".`,
+  )
 }
 
 function readSettings(values: Values, { min_players, max_players }: GameInfo): Settings {
-  const players = values.players === undefined ? min_players : whole(values, 'players', min_players, max_players)
+  const players =
+    values.players === undefined ? min_players : whole(values, 'players', min_players, max_players)
   return {
     seed: values.seed,
     players,
-    thinkingSeat: values['thinking-seat'] === undefined ? null : whole(values, 'thinking-seat', 0, players - 1),
+    thinkingSeat:
+      values['thinking-seat'] === undefined ? null : whole(values, 'thinking-seat', 0, players - 1),
     iterations: whole(values, 'iterations'),
     maxMoves: whole(values, 'max-moves'),
     moveSeconds: whole(values, 'move-seconds'),
@@ -60,7 +65,10 @@ async function simulate(values: Values) {
   const games = whole(values, 'games')
   const maxFaults = whole(values, 'max-faults')
   const worthwhile = values.thinking ? games : Math.ceil(games / GAMES_PER_WORKER)
-  const jobs = values.jobs === undefined ? Math.min(availableParallelism(), worthwhile) : whole(values, 'jobs', 1, 256)
+  const jobs =
+    values.jobs === undefined
+      ? Math.min(availableParallelism(), worthwhile)
+      : whole(values, 'jobs', 1, 256)
   const info = await startWorkers(Math.min(jobs, games))
   const settings = readSettings(values, info)
   const settingsOf = (index: number): Settings => ({
@@ -73,7 +81,14 @@ async function simulate(values: Values) {
     if (done % stride === 0 || done === games) console.error(`progress ${done}/${games}`)
   })
   const { seed, players } = settings
-  return { ...info, seed, players, requested: games, stopped_early: records.length < games, games: records }
+  return {
+    ...info,
+    seed,
+    players,
+    requested: games,
+    stopped_early: records.length < games,
+    games: records,
+  }
 }
 
 async function run(): Promise<unknown> {
@@ -83,7 +98,12 @@ async function run(): Promise<unknown> {
   if (command === 'simulate' && !rest.length) return simulate(values)
   if (command === 'replay' && !rest.length) {
     const settings = readSettings(values, await startWorkers(1))
-    return { players: settings.players, steps: [], state: null, ...(await workers[0].run('replay', settings)) }
+    return {
+      players: settings.players,
+      steps: [],
+      state: null,
+      ...(await workers[0].run('replay', settings)),
+    }
   }
   if (command === 'share' && rest.length === 1) {
     await startWorkers(1)

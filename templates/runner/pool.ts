@@ -42,7 +42,8 @@ export class Worker {
       return await this.ask('describe')
     } catch (error) {
       if (!(error instanceof WorkerDied)) throw error
-      const message = 'The rules never finished loading: a package is missing, or their top level loops or exits.'
+      const message =
+        'The rules never finished loading: a package is missing, or their top level loops or exits.'
       throw new RunnerError('rules_not_loaded', message)
     } finally {
       clearTimeout(timer)
@@ -55,7 +56,13 @@ export class Worker {
       return await this.ask(task, settings)
     } catch (error) {
       if (!(error instanceof WorkerDied)) throw error
-      const fault: Fault = { kind: 'never_ends', message: error.message, action: null, where: null, frozen: true }
+      const fault: Fault = {
+        kind: 'never_ends',
+        message: error.message,
+        action: null,
+        where: null,
+        frozen: true,
+      }
       return { ...newRecord(settings), outcome: fault.kind, fault }
     }
   }

@@ -75,7 +75,8 @@ export class RunnerError extends Error {
   }
 }
 
-export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error))
+export const messageOf = (error: unknown) =>
+  error instanceof Error ? error.message : String(error)
 
 export function errorReply(error: unknown): Reply {
   const code = error instanceof RunnerError ? error.code : 'crashed'

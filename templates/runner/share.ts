@@ -33,7 +33,10 @@ async function bundle() {
 
 function inline(files: Rolldown.RolldownOutput['output']): string {
   const texts = new Map(
-    files.map((file) => [file.fileName, file.type === 'chunk' ? file.code : Buffer.from(file.source).toString()]),
+    files.map((file) => [
+      file.fileName,
+      file.type === 'chunk' ? file.code : Buffer.from(file.source).toString(),
+    ]),
   )
   const take = (name: string) => {
     const text = texts.get(name)
@@ -42,13 +45,15 @@ function inline(files: Rolldown.RolldownOutput['output']): string {
     return text
   }
   // One pass, so that the inlined text is never searched for tags.
-  const tags = /<script [^>]*src="\.\/([^"]+)"[^>]*><\/script>|<link rel="stylesheet"[^>]*href="\.\/([^"]+)"[^>]*>/g
+  const tags =
+    /<script [^>]*src="\.\/([^"]+)"[^>]*><\/script>|<link rel="stylesheet"[^>]*href="\.\/([^"]+)"[^>]*>/g
   const html = take('index.html').replace(tags, (_, script?: string, style?: string) =>
     script
       ? `<script type="module">${take(script).replace(/<(?=\/script|!--)/gi, '\\x3C')}</script>`
       : `<style>${take(style!).replace(/<(?=\/style)/gi, '\\3C ')}</style>`,
   )
-  if (texts.size) throw new Error(`These cannot go inside one file: ${[...texts.keys()].join(', ')}`)
+  if (texts.size)
+    throw new Error(`These cannot go inside one file: ${[...texts.keys()].join(', ')}`)
   return html
 }
 

@@ -17,7 +17,10 @@ export interface Situation<State> {
 
 /** A boardgame.io move that can list its own legal choices. */
 export interface Action<State = any, Choice = any> {
-  move(context: FnContext<State, Plugins> & { playerID: PlayerID }, choice: Choice): void | typeof INVALID_MOVE
+  move(
+    context: FnContext<State, Plugins> & { playerID: PlayerID },
+    choice: Choice,
+  ): void | typeof INVALID_MOVE
   choices(situation: Situation<State>): readonly Choice[]
   label(choice: Choice, situation: Situation<State>): string
 }

@@ -8,7 +8,8 @@ export type Random = FnContext['random']
 
 // boardgame.io's own settings, except that only actions are accepted as moves.
 type Moves<State> = Record<string, Action<State>>
-type Turn<State> = Omit<TurnConfig<State, Plugins>, 'stages'> & {
+type Turn<State> = Omit<TurnConfig<State, Plugins>, 'stages' | 'order'> & {
+  order?: TurnConfig<State>['order']
   stages?: Record<string, { moves?: Moves<State>; next?: string }>
 }
 type Phase<State> = Omit<PhaseConfig<State, Plugins>, 'moves' | 'turn'> & {
@@ -43,8 +44,7 @@ export interface Move {
 
 /** A plain boardgame.io game, and what the shell needs beside it. */
 export interface Rules<State = any, View = any>
-  extends Game<State, Plugins>,
-    Omit<Definition<State, View>, 'setup' | 'flow'> {
+  extends Game<State, Plugins>, Omit<Definition<State, View>, 'setup' | 'flow'> {
   minPlayers: number
   maxPlayers: number
   legalMoves(G: State, ctx: Ctx, player: PlayerID): (Move & { action: Action<State> })[]
@@ -53,7 +53,7 @@ export interface Rules<State = any, View = any>
 export function defineGame<State, View>(definition: Definition<State, View>): Rules<State, View> {
   const { flow, setup, ...rest } = definition
   const game: Game<State, Plugins> = {
-    ...flow,
+    ...(flow as Game<State, Plugins>),
     disableUndo: true,
     plugins: [sayPlugin],
     setup: ({ ctx, random }) => setup([...ctx.playOrder], random),

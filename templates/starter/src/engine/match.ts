@@ -51,6 +51,10 @@ export class Match {
       .map((move) => ({ ...move, label: () => move.action.label(move.choice, situation) }))
   }
 
+  allows({ player, name, choice }: Move): boolean {
+    return this.legalMoves(player).some((move) => move.name === name && same(move.choice, choice))
+  }
+
   play({ player, name, choice }: Move): void {
     const next = this.reducer(this.state, {
       type: 'MAKE_MOVE',

@@ -72,9 +72,30 @@ onErrorCaptured((error) => {
 </template>
 
 <style scoped>
-.app { max-width: 72rem; margin: 0 auto; padding: var(--gap); }
-header { display: flex; align-items: center; justify-content: space-between; gap: 1rem; margin-bottom: var(--gap); }
-h1 { min-width: 0; font: 700 clamp(1.4rem, 4vw, 1.9rem) var(--serif); color: var(--gold); }
-.cover { justify-content: center; margin: 6vh 0 1.75rem; text-align: center; }
-.cover h1 { font-size: clamp(2.2rem, 8vw, 3.8rem); text-shadow: 0 4px 24px #0008; }
+.app {
+  max-width: 72rem;
+  margin: 0 auto;
+  padding: var(--gap);
+}
+header {
+  display: flex;
+  align-items: center;
+  justify-content: space-between;
+  gap: 1rem;
+  margin-bottom: var(--gap);
+}
+h1 {
+  min-width: 0;
+  font: 700 clamp(1.4rem, 4vw, 1.9rem) var(--serif);
+  color: var(--gold);
+}
+.cover {
+  justify-content: center;
+  margin: 6vh 0 1.75rem;
+  text-align: center;
+}
+.cover h1 {
+  font-size: clamp(2.2rem, 8vw, 3.8rem);
+  text-shadow: 0 4px 24px #0008;
+}
 </style>

@@ -9,6 +9,13 @@ defineProps<{ lines: string[] }>()
 </template>
 
 <style scoped>
-ul { display: grid; gap: 0.5rem; margin: 0; padding-left: 1.1rem; }
-li::marker { color: var(--gold); }
+ul {
+  display: grid;
+  gap: 0.5rem;
+  margin: 0;
+  padding-left: 1.1rem;
+}
+li::marker {
+  color: var(--gold);
+}
 </style>

@@ -7,12 +7,13 @@ defineEmits<{ ready: [] }>()
 </script>
 
 <template>
-  <section class="pass">
+  <section>
     <Token :color="seat.color" large />
     <div>
-      <h2>Pass the screen to {{ seat.name }}</h2>
+      <!-- Not the button: a second press of Enter must not show the next hand. -->
+      <h2 tabindex="-1" data-focus>Pass the screen to {{ seat.name }}</h2>
       <Note>Everyone else, look away.</Note>
     </div>
-    <Button data-focus @pick="$emit('ready')">I am {{ seat.name }}</Button>
+    <Button @pick="$emit('ready')">I am {{ seat.name }}</Button>
   </section>
 </template>

@@ -49,8 +49,21 @@ watch([myMoves, passTo, outcome], keepFocus, { flush: 'post' })
         :reason="named(outcome.reason ?? '')"
         @again="emit('again')"
       />
-      <PassScreen v-else-if="passTo" :key="passTo.id" class="banner" :seat="passTo" @ready="takeScreen" />
-      <div v-else class="status" :class="{ mine: myMoves.length }" role="status" tabindex="-1" data-focus>
+      <PassScreen
+        v-else-if="passTo"
+        :key="passTo.id"
+        class="banner"
+        :seat="passTo"
+        @ready="takeScreen"
+      />
+      <div
+        v-else
+        class="status"
+        :class="{ mine: myMoves.length }"
+        role="status"
+        tabindex="-1"
+        data-focus
+      >
         <Token v-if="mover" :color="table.seat(mover).color" />
         <strong>{{ status }}</strong>
         <span v-if="table.phase" class="phase">{{ table.phase }}</span>
@@ -87,23 +100,112 @@ watch([myMoves, passTo, outcome], keepFocus, { flush: 'post' })
 </template>
 
 <style scoped>
-.play { display: grid; grid-template-columns: minmax(0, 1fr) 18rem; align-items: start; gap: var(--gap); }
-main, aside, .table { display: grid; grid-template-columns: minmax(0, 1fr); gap: var(--gap); }
-.status { position: sticky; top: 0.4rem; z-index: 5; display: flex; align-items: center; gap: 0.7rem; min-height: 3.25rem; padding: 0.5rem 1rem; border: 1px solid var(--line); border-radius: var(--round); background: var(--night); outline: none; transition: background 0.25s; }
-.status.mine { background: var(--paper); color: var(--ink); box-shadow: var(--shadow); }
-.phase { margin-left: auto; text-transform: capitalize; }
-.banner { display: flex; flex-wrap: wrap; align-items: center; gap: 1rem; padding: 1.5rem; border: 2px solid var(--gold); border-radius: var(--round); background: var(--night); box-shadow: var(--shadow); animation: arrive 0.3s; }
-.banner > :deep(div) { flex: 1 1 10rem; }
-.banner :deep(h2) { font: 700 1.6rem var(--serif); outline: none; }
-.log { max-height: 20rem; overflow-y: auto; font-size: 0.9rem; color: var(--muted); }
-.log p { padding: 0.4rem 0; border-bottom: 1px solid var(--line); }
-.log p:first-child { color: var(--paper); font-weight: 600; }
-label { font-size: 0.9rem; color: var(--muted); accent-color: var(--gold); }
-summary { padding: 0.25rem 0; font-weight: 600; cursor: pointer; }
-details[open] summary { margin-bottom: 0.5rem; }
-.moves { display: grid; gap: 0.4rem; max-height: 20rem; padding: 0.3rem; overflow-y: auto; }
+.play {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr) 18rem;
+  align-items: start;
+  gap: var(--gap);
+}
+main,
+aside,
+.table {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  gap: var(--gap);
+}
+.status {
+  position: sticky;
+  top: 0.4rem;
+  z-index: 5;
+  display: flex;
+  align-items: center;
+  gap: 0.7rem;
+  min-height: 3.25rem;
+  padding: 0.5rem 1rem;
+  border: 1px solid var(--line);
+  border-radius: var(--round);
+  background: var(--night);
+  outline: none;
+  transition: background 0.25s;
+}
+.status.mine {
+  background: var(--paper);
+  color: var(--ink);
+  box-shadow: var(--shadow);
+}
+.phase {
+  margin-left: auto;
+  text-transform: capitalize;
+}
+.banner {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: center;
+  gap: 1rem;
+  padding: 1.5rem;
+  border: 2px solid var(--gold);
+  border-radius: var(--round);
+  background: var(--night);
+  box-shadow: var(--shadow);
+  animation: arrive 0.3s;
+}
+.banner > :deep(div) {
+  flex: 1 1 10rem;
+}
+.banner :deep(h2) {
+  font: 700 1.6rem var(--serif);
+  outline: none;
+}
+.log {
+  padding-bottom: 0.75rem;
+  max-height: 20rem;
+  overflow-y: auto;
+  font-size: 0.9rem;
+  color: var(--muted);
+}
+.log:not(:focus-visible) {
+  mask-image: linear-gradient(to top, #0000, #000 1.25rem);
+}
+.log p {
+  padding: 0.4rem 0;
+  border-bottom: 1px solid var(--line);
+}
+.log p:first-child {
+  color: var(--paper);
+  font-weight: 600;
+}
+label {
+  font-size: 0.9rem;
+  color: var(--muted);
+  accent-color: var(--gold);
+}
+summary {
+  padding: 0.25rem 0;
+  font-weight: 600;
+  cursor: pointer;
+}
+details[open] summary {
+  margin-bottom: 0.5rem;
+}
+.moves {
+  display: grid;
+  gap: 0.4rem;
+  max-height: 20rem;
+  padding: 0.3rem;
+  overflow-y: auto;
+}
 @media (max-width: 54rem) {
-  .play { grid-template-columns: minmax(0, 1fr); }
-  .log { max-height: 10rem; }
+  .play {
+    grid-template-columns: minmax(0, 1fr);
+  }
+  .log {
+    max-height: 10rem;
+  }
+  .banner {
+    padding: 1rem;
+  }
+  .banner > :deep(button) {
+    flex-basis: 100%;
+  }
 }
 </style>

@@ -14,7 +14,7 @@ const headline = computed(() => {
 </script>
 
 <template>
-  <section class="result">
+  <section>
     <span class="cup" aria-hidden="true">{{ draw ? '🤝' : winners.length ? '🏆' : '🌙' }}</span>
     <div>
       <h2 tabindex="-1" data-focus>{{ headline }}</h2>
@@ -25,5 +25,8 @@ const headline = computed(() => {
 </template>
 
 <style scoped>
-.cup { font-size: 3rem; line-height: 1; }
+.cup {
+  font-size: 3rem;
+  line-height: 1;
+}
 </style>

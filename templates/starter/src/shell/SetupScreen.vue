@@ -5,7 +5,12 @@ import { Button, Note, Panel, Row, Token } from '../ui/kit'
 import HowToPlay from './HowToPlay.vue'
 import { nameOf, newSeat, type Seat } from './seats'
 
-const props = defineProps<{ game: Rules; lastSeats?: Seat[]; outdated: boolean; canReturn: boolean }>()
+const props = defineProps<{
+  game: Rules
+  lastSeats?: Seat[]
+  outdated: boolean
+  canReturn: boolean
+}>()
 const emit = defineEmits<{ start: [seats: Seat[]]; return: [] }>()
 
 // A name that was only the colour's stays blank, so that it follows the choice of person or bot.
@@ -26,17 +31,28 @@ const seats = ref(
     <Panel title="Who is playing?">
       <div v-for="(seat, index) in seats" :key="seat.id" class="seat">
         <Token :color="seat.color" />
-        <input v-model="seat.name" maxlength="20" :placeholder="nameOf(seat)" :aria-label="`Name of seat ${index + 1}`" />
+        <input
+          v-model="seat.name"
+          maxlength="20"
+          :placeholder="nameOf(seat)"
+          :aria-label="`Name of seat ${index + 1}`"
+        />
         <select v-model="seat.bot" :aria-label="`Seat ${index + 1} is played by`">
           <option :value="false">Person</option>
           <option :value="true">Bot</option>
         </select>
       </div>
       <Row v-if="game.minPlayers < game.maxPlayers">
-        <Button quiet :playable="seats.length < game.maxPlayers" @pick="seats.push(newSeat(seats.length, true))">
+        <Button
+          quiet
+          :playable="seats.length < game.maxPlayers"
+          @pick="seats.push(newSeat(seats.length, true))"
+        >
           Add a seat
         </Button>
-        <Button quiet :playable="seats.length > game.minPlayers" @pick="seats.pop()">Remove a seat</Button>
+        <Button quiet :playable="seats.length > game.minPlayers" @pick="seats.pop()"
+          >Remove a seat</Button
+        >
       </Row>
       <Button @pick="emit('start', seats)">Start game</Button>
       <Button v-if="canReturn" quiet @pick="emit('return')">Back to the game in progress</Button>
@@ -46,8 +62,29 @@ const seats = ref(
 </template>
 
 <style scoped>
-main { display: grid; gap: var(--gap); max-width: 30rem; margin: 0 auto; }
-.seat { display: grid; grid-template-columns: auto minmax(0, 1fr) auto; align-items: center; gap: 0.6rem; }
-input, select { min-height: 2.75rem; padding: 0 0.75rem; border: 1px solid var(--line); border-radius: 0.6rem; background: var(--night); color: inherit; font: inherit; }
-input::placeholder { color: var(--muted); }
+main {
+  display: grid;
+  gap: var(--gap);
+  max-width: 30rem;
+  margin: 0 auto;
+}
+.seat {
+  display: grid;
+  grid-template-columns: auto minmax(0, 1fr) auto;
+  align-items: center;
+  gap: 0.6rem;
+}
+input,
+select {
+  min-height: 2.75rem;
+  padding: 0 0.75rem;
+  border: 1px solid var(--line);
+  border-radius: 0.6rem;
+  background: var(--night);
+  color: inherit;
+  font: inherit;
+}
+input::placeholder {
+  color: var(--muted);
+}
 </style>

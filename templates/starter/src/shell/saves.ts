@@ -51,7 +51,10 @@ export class Saves {
     const { minPlayers, maxPlayers } = this.rules
     if (seats.length < minPlayers || seats.length > maxPlayers) throw new Error('Other seats')
     const match = new Match(this.rules, seats.length, save.seed)
-    for (const move of save.moves) match.play(move)
+    for (const move of save.moves) {
+      if (!match.allows(move)) throw new Error('Other moves')
+      match.play(move)
+    }
     if (match.fingerprint !== save.fingerprint) throw new Error('Another position')
     return { match, seats }
   }

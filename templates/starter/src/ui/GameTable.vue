@@ -22,7 +22,11 @@ const cardCount = (count: number) => `${count} ${count === 1 ? 'card' : 'cards'}
     </Row>
   </Panel>
 
-  <Panel v-if="table.me" title="Your hand" :hint="`${table.view.hand.length} of ${HAND_LIMIT} cards`">
+  <Panel
+    v-if="table.me"
+    title="Your hand"
+    :hint="`${table.view.hand.length} of ${HAND_LIMIT} cards`"
+  >
     <Hand>
       <GoodCard v-for="card in table.view.hand" :key="card.id" :card="card" />
     </Hand>

@@ -14,5 +14,11 @@ const FACES: Record<Good, { icon: string; color: Color }> = {
 </script>
 
 <template>
-  <Card v-bind="FACES[card.good]" :value="card.value" :title="card.good" :playable="playable" @pick="$emit('pick')" />
+  <Card
+    v-bind="FACES[card.good]"
+    :value="card.value"
+    :title="card.good"
+    :playable="playable"
+    @pick="$emit('pick')"
+  />
 </template>

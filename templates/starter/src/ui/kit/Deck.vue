@@ -13,8 +13,32 @@ defineEmits<{ pick: [] }>()
 </template>
 
 <style scoped>
-.deck { position: relative; flex: none; width: fit-content; border-radius: calc(var(--card-width) / 10); }
-.thick { box-shadow: 2px 3px #cfc5ae, 4px 6px #a59c88; }
-.empty { opacity: 0.35; }
-.count { position: absolute; bottom: 8%; left: 50%; translate: -50%; padding: 0 0.55em; border-radius: 1em; background: var(--paper); color: var(--ink); font-size: 0.8rem; font-weight: 700; white-space: nowrap; pointer-events: none; }
+.deck {
+  position: relative;
+  flex: none;
+  width: fit-content;
+  border-radius: calc(var(--card-width) / 10);
+}
+.thick {
+  box-shadow:
+    2px 3px #cfc5ae,
+    4px 6px #a59c88;
+}
+.empty {
+  opacity: 0.35;
+}
+.count {
+  position: absolute;
+  bottom: 8%;
+  left: 50%;
+  translate: -50%;
+  padding: 0 0.55em;
+  border-radius: 1em;
+  background: var(--paper);
+  color: var(--ink);
+  font-size: 0.8rem;
+  font-weight: 700;
+  white-space: nowrap;
+  pointer-events: none;
+}
 </style>

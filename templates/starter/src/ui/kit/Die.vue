@@ -35,12 +35,48 @@ const pips = computed(() => (typeof value === 'number' ? PIPS[value - 1] : undef
 </template>
 
 <style scoped>
-.die { --tint: var(--paper); --on-tint: var(--ink); display: grid; flex: none; place-items: center; width: 3.25rem; height: 3.25rem; padding: 0.45rem; border-radius: 0.7rem; background: var(--tint); color: var(--on-tint); font: 700 1.4rem/1 var(--serif); box-shadow: inset 0 -4px #0002, var(--shadow); animation: roll 0.45s ease-out; }
-.pips { grid-template: repeat(3, 1fr) / repeat(3, 1fr); }
-.pip { width: 0.58rem; height: 0.58rem; border-radius: 50%; background: currentColor; }
-.die:enabled { box-shadow: 0 0 0 3px var(--gold), var(--shadow); }
-.die.selected { translate: 0 -0.5rem; box-shadow: 0 0 0 4px #fff, var(--shadow); }
+.die {
+  --tint: var(--paper);
+  --on-tint: var(--ink);
+  display: grid;
+  flex: none;
+  place-items: center;
+  width: 3.25rem;
+  height: 3.25rem;
+  padding: 0.45rem;
+  border-radius: 0.7rem;
+  background: var(--tint);
+  color: var(--on-tint);
+  font: 700 1.4rem/1 var(--serif);
+  box-shadow:
+    inset 0 -4px #0002,
+    var(--shadow);
+  animation: roll 0.45s ease-out;
+}
+.pips {
+  grid-template: repeat(3, 1fr) / repeat(3, 1fr);
+}
+.pip {
+  width: 0.58rem;
+  height: 0.58rem;
+  border-radius: 50%;
+  background: currentColor;
+}
+.die:enabled {
+  box-shadow:
+    0 0 0 3px var(--gold),
+    var(--shadow);
+}
+.die.selected {
+  translate: 0 -0.5rem;
+  box-shadow:
+    0 0 0 4px #fff,
+    var(--shadow);
+}
 @keyframes roll {
-  from { rotate: -200deg; scale: 0.5; }
+  from {
+    rotate: -200deg;
+    scale: 0.5;
+  }
 }
 </style>

@@ -12,8 +12,24 @@ const { faceDown = 0, empty = 'No cards' } = defineProps<{ faceDown?: number; em
 </template>
 
 <style scoped>
-.hand { display: flex; flex-wrap: wrap; align-items: center; justify-content: center; gap: 0.7rem calc(var(--gap) * 0.6); min-height: calc(var(--card-width) * 1.4); }
-.hand:empty::before { content: attr(data-empty); color: var(--muted); }
-.hand > :deep(:first-child:nth-last-child(n + 3):nth-last-child(-n + 5)) { rotate: -3deg; margin-top: 0.5rem; }
-.hand > :deep(:last-child:nth-child(n + 3):nth-child(-n + 5)) { rotate: 3deg; margin-top: 0.5rem; }
+.hand {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: center;
+  justify-content: center;
+  gap: 0.7rem calc(var(--gap) * 0.85);
+  min-height: calc(var(--card-width) * 1.4);
+}
+.hand:empty::before {
+  content: attr(data-empty);
+  color: var(--muted);
+}
+.hand > :deep(:first-child:nth-last-child(n + 3):nth-last-child(-n + 5)) {
+  rotate: -3deg;
+  margin-top: 0.5rem;
+}
+.hand > :deep(:last-child:nth-child(n + 3):nth-child(-n + 5)) {
+  rotate: 3deg;
+  margin-top: 0.5rem;
+}
 </style>

@@ -46,7 +46,21 @@ function place(hex: Hex) {
 </template>
 
 <style scoped>
-.board { --token-size: calc(50cqw / var(--columns)); container-type: inline-size; position: relative; width: min(100%, var(--columns) * 5rem, 36rem); margin: 0 auto; filter: drop-shadow(0 4px 5px #0007); }
-.board .hex { position: absolute; scale: 0.95; clip-path: polygon(50% 0, 100% 25%, 100% 75%, 50% 100%, 0 75%, 0 25%); font-size: calc(38cqw / var(--columns)); }
-.board .hex::after { inset: 19% 14%; }
+.board {
+  --token-size: calc(50cqw / var(--columns));
+  container-type: inline-size;
+  position: relative;
+  width: min(100%, var(--columns) * 5rem, 36rem);
+  margin: 0 auto;
+  filter: drop-shadow(0 4px 5px #0007);
+}
+.board .hex {
+  position: absolute;
+  scale: 0.95;
+  clip-path: polygon(50% 0, 100% 25%, 100% 75%, 50% 100%, 0 75%, 0 25%);
+  font-size: calc(38cqw / var(--columns));
+}
+.board .hex::after {
+  inset: 19% 14%;
+}
 </style>

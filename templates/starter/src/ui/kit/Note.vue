@@ -7,5 +7,8 @@ defineProps<{ role?: 'status' }>()
 </template>
 
 <style scoped>
-.note { color: var(--muted); font-size: 0.95rem; }
+.note {
+  color: var(--muted);
+  font-size: 0.95rem;
+}
 </style>

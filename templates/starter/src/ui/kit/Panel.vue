@@ -13,8 +13,33 @@ defineProps<{ title?: string; hint?: string; role?: 'alert' }>()
 </template>
 
 <style scoped>
-.panel { display: flex; flex: 1 1 auto; flex-direction: column; align-self: stretch; gap: 0.75rem; min-width: 0; padding: var(--gap); border: 1px solid var(--line); border-radius: var(--round); background: #06181e55; }
-header { display: flex; flex-wrap: wrap; align-items: baseline; justify-content: space-between; gap: 0 1rem; }
-h2 { color: var(--gold); font-size: 0.78rem; letter-spacing: 0.12em; text-transform: uppercase; }
-span { color: var(--muted); font-size: 0.85rem; }
+.panel {
+  display: flex;
+  flex: 1 1 auto;
+  flex-direction: column;
+  align-self: stretch;
+  gap: 0.75rem;
+  min-width: 0;
+  padding: var(--gap);
+  border: 1px solid var(--line);
+  border-radius: var(--round);
+  background: #06181e55;
+}
+header {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: baseline;
+  justify-content: space-between;
+  gap: 0 1rem;
+}
+h2 {
+  color: var(--gold);
+  font-size: 0.78rem;
+  letter-spacing: 0.12em;
+  text-transform: uppercase;
+}
+span {
+  color: var(--muted);
+  font-size: 0.85rem;
+}
 </style>

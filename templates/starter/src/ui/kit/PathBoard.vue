@@ -2,7 +2,11 @@
 import Space from './Space.vue'
 import type { Look } from './cells'
 
-const { columns = 6 } = defineProps<{ length: number; columns?: number; look?: (space: number) => Look }>()
+const { columns = 6 } = defineProps<{
+  length: number
+  columns?: number
+  look?: (space: number) => Look
+}>()
 defineEmits<{ pick: [space: number] }>()
 defineSlots<{ default?(props: { space: number }): unknown }>()
 
@@ -32,8 +36,32 @@ function place(space: number) {
 </template>
 
 <style scoped>
-.board { --token-size: calc(30cqw / var(--columns)); container-type: inline-size; display: grid; grid-template-columns: repeat(var(--columns), 1fr); gap: 0.8rem 2px; width: min(100%, var(--columns) * 5rem); margin: 0 auto; filter: drop-shadow(0 3px 4px #0007); }
-.step { aspect-ratio: 1; border-radius: 0.4rem; font-size: calc(32cqw / var(--columns)); }
-.bend::before { content: ''; position: absolute; inset: 100% 25% auto; height: 0.8rem; background: var(--tint); }
-small { position: absolute; top: 0.25rem; left: 0.3rem; font-size: 0.7rem; }
+.board {
+  --token-size: calc(30cqw / var(--columns));
+  container-type: inline-size;
+  display: grid;
+  grid-template-columns: repeat(var(--columns), 1fr);
+  gap: 0.8rem 2px;
+  width: min(100%, var(--columns) * 5rem);
+  margin: 0 auto;
+  filter: drop-shadow(0 3px 4px #0007);
+}
+.step {
+  aspect-ratio: 1;
+  border-radius: 0.4rem;
+  font-size: calc(32cqw / var(--columns));
+}
+.bend::before {
+  content: '';
+  position: absolute;
+  inset: 100% 25% auto;
+  height: 0.8rem;
+  background: var(--tint);
+}
+small {
+  position: absolute;
+  top: 0.25rem;
+  left: 0.3rem;
+  font-size: 0.7rem;
+}
 </style>

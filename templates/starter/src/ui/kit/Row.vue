@@ -3,5 +3,14 @@
 </template>
 
 <style scoped>
-.row { display: flex; flex-wrap: wrap; align-items: center; justify-content: center; gap: var(--gap); }
+.row {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: center;
+  justify-content: center;
+  gap: var(--gap);
+}
+.row > :deep(.panel) {
+  flex-basis: 18rem;
+}
 </style>

@@ -22,11 +22,44 @@ defineEmits<{ pick: [] }>()
 </template>
 
 <style scoped>
-.space { --tint: var(--plain, #ecdcb8); --on-tint: var(--ink); position: relative; display: flex; flex-wrap: wrap; place-content: center; align-items: center; min-width: 0; min-height: 0; background: var(--tint); color: var(--on-tint); font-weight: 700; line-height: 1; }
-.space:enabled::after, .selected::after { content: ''; position: absolute; inset: 16%; border: 3px dotted currentColor; border-radius: 50%; opacity: 0.6; }
-.space:enabled:hover { filter: brightness(1.1); }
+.space {
+  --tint: var(--plain, #ecdcb8);
+  --on-tint: var(--ink);
+  position: relative;
+  display: flex;
+  flex-wrap: wrap;
+  place-content: center;
+  align-items: center;
+  min-width: 0;
+  min-height: 0;
+  background: var(--tint);
+  color: var(--on-tint);
+  font-weight: 700;
+  line-height: 1;
+}
+.space:enabled::after,
+.selected::after {
+  content: '';
+  position: absolute;
+  inset: 16%;
+  border: 3px dotted currentColor;
+  border-radius: 50%;
+  opacity: 0.6;
+}
+.space:enabled:hover {
+  filter: brightness(1.1);
+}
 /* Drawn inside the space, since a hex clips whatever lies outside it. */
-.space:focus-visible { outline: none; }
-.space.selected::after, .space:focus-visible::after { border: 4px solid currentColor; opacity: 1; }
-.space:focus-visible::after { border-style: double; border-width: 6px; }
+.space:focus-visible {
+  outline: none;
+}
+.space.selected::after,
+.space:focus-visible::after {
+  border: 4px solid currentColor;
+  opacity: 1;
+}
+.space:focus-visible::after {
+  border-style: double;
+  border-width: 6px;
+}
 </style>

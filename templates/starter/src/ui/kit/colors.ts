@@ -1,5 +1,14 @@
 /** The seats take these in order. */
-export const COLORS = ['red', 'blue', 'green', 'yellow', 'purple', 'orange', 'black', 'white'] as const
+export const COLORS = [
+  'red',
+  'blue',
+  'green',
+  'yellow',
+  'purple',
+  'orange',
+  'black',
+  'white',
+] as const
 
 export type Color = (typeof COLORS)[number]
 
