@@ -1,0 +1,1 @@
+"""Pure logic over plain values: no files, no clock, no processes."""

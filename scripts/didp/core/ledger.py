@@ -1,0 +1,104 @@
+"""What the journal knows about a round that its state file cannot vouch for."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+Event = dict[str, Any]
+Hashes = dict[str, str]  # path -> hash of its content
+
+
+@dataclass(frozen=True)
+class LockedFile:
+    path: str
+    text: str
+    digest: str
+
+
+@dataclass(frozen=True)
+class Lock:
+    files: dict[str, LockedFile]  # by role: spec, plan, config
+    baselines: dict[str, Hashes]  # by task: the files it is to change, as they were
+    commit: str | None = None
+
+
+@dataclass(frozen=True)
+class Failure:
+    fingerprint: str
+    attempts: int
+
+
+@dataclass
+class Ledger:
+    passed: dict[str, Event] = field(default_factory=dict)  # checkpoints and tasks, as proven
+    inherited: set[str] = field(default_factory=set)  # claimed before didp kept a journal
+    hand_kept: bool = False
+    approvals: dict[str, str] = field(default_factory=dict)  # "checkpoint:what" -> digest
+    waivers: dict[str, str] = field(default_factory=dict)
+    lock: Lock | None = None
+    amending: str | None = None  # the reason
+    dropped: dict[str, str] = field(default_factory=dict)
+    moves: dict[str, str] = field(default_factory=dict)
+    failures: dict[str, Failure] = field(default_factory=dict)
+    baselines: dict[str, Hashes] = field(default_factory=dict)  # by pattern
+    criteria: set[str] = field(default_factory=set)  # the exit criteria that didp wrote
+    answers: dict[str, str] = field(default_factory=dict)
+    base_branch: str | None = None
+    last_action: str = ""
+    moved_at: str = ""
+
+    def apply(self, event: Event) -> None:
+        self._apply_common_keys(event)
+        match event["event"]:
+            case "adopt":
+                self.hand_kept, self.inherited = True, set(event["inherited"])
+            case "advance":
+                self.passed[event["checkpoint"]] = event
+                self.moved_at = event["at"]
+            case "task_done":
+                self.passed[event["task"]] = event
+                self.moves.update(event.get("moved", {}))
+            case "task_drop":
+                self.dropped[event["task"]] = event["reason"]
+            case "waive":
+                self.waivers[event["check"]] = event["reason"]
+            case "lock":
+                files = {role: LockedFile(**file) for role, file in event["files"].items()}
+                self.lock = Lock(files, event["task_baselines"], event.get("lock_commit"))
+                self.amending = None
+            case "amend":
+                self.amending = event["reason"]
+            case "restore":
+                self.amending = None
+            case "check_failed":
+                self.failures[event["check"]] = Failure(event["fingerprint"], event["attempts"])
+            case "answer":
+                self.answers[event["key"]] = event["text"]
+
+    def _apply_common_keys(self, event: Event) -> None:
+        for id in event.get("withdrawn", ()):
+            self.passed.pop(id, None)
+            self.dropped.pop(id, None)
+            self.inherited.discard(id)
+        for id in event.get("proven", ()):
+            self.passed[id] = event
+        if revoked := event.get("revoked"):
+            prefixes = tuple(f"{id}:" for id in revoked)
+            self.approvals = {k: v for k, v in self.approvals.items() if not k.startswith(prefixes)}
+        for name in event.get("cleared", ()):
+            self.failures.pop(name, None)
+        for name in event.get("unwaived", ()):
+            self.waivers.pop(name, None)
+        self.approvals.update(event.get("approved", ()))
+        self.baselines.update(event.get("baselines", ()))
+        self.criteria.update(event.get("criteria", ()))
+        self.base_branch = event.get("base_branch", self.base_branch)
+        if not event.get("quiet"):
+            self.last_action = event["summary"]
+
+    def moved_to(self, path: str) -> str:
+        """Where a file is now, after every recorded rename."""
+        seen = {path}
+        while path in self.moves and self.moves[path] not in seen:
+            path = self.moves[path]
+            seen.add(path)
+        return path

@@ -1,0 +1,51 @@
+"""What went wrong, where, and how to get out of it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Problem:
+    code: str
+    message: str
+    fix: str  # commands stand in backticks; users' text never goes here
+    file: str | None = None
+    line: int | None = None
+    detail: str = ""  # a diff, or the tail of a command's output
+    severity: str = "error"
+
+
+def located(code: str, file: str, line: int | None, cause: str, fix: str) -> Problem:
+    place = f"{file}:{line}" if line else file
+    return Problem(code, f"{place}: {cause}", fix, file, line)
+
+
+def warning(code: str, message: str, fix: str) -> Problem:
+    return Problem(code, message, fix, severity="warning")
+
+
+class DidpError(Exception):
+    """Ends a command with its problems and an exit status, never with a traceback."""
+
+    exit_status = 1
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__("; ".join(problem.message for problem in problems))
+        self.problems = list(problems)
+
+
+class Refused(DidpError):
+    """The command is understood, and may not be done now."""
+
+
+class WrongUsage(DidpError):
+    exit_status = 2
+
+
+class Unreadable(DidpError):
+    """The state or its journal cannot be read: the route is `recover`."""
+
+    exit_status = 3
+
+
+def refusal(code: str, message: str, fix: str) -> Refused:
+    return Refused(Problem(code, message, fix))

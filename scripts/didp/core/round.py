@@ -1,0 +1,77 @@
+"""One round of work (an iteration, a game's phase), as its state file claims it to be."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+Changes = dict[str, dict[str, Any]]
+
+
+@dataclass
+class Round:
+    workflow: str
+    id: str
+    title: str = ""
+    number: int = 1
+    started: str = ""
+    claimed: list[str] = field(default_factory=list)
+    complete: bool = False
+    tasks_done: list[str] = field(default_factory=list)
+    tasks_open: list[str] = field(default_factory=list)
+    artifacts: dict[str, str] = field(default_factory=dict)
+    auto_advance: bool = True
+    locked: bool | None = False  # None: the flags that mirror the lock disagree
+    criteria: list[str] = field(default_factory=list)
+    criteria_met: list[str] = field(default_factory=list)
+    replan: bool = False
+    replan_reason: str = ""
+    summary: str = ""
+    decisions: list[str] = field(default_factory=list)
+    risks: list[str] = field(default_factory=list)
+    last_action: str = ""
+    next_step: str = ""
+    versioned: bool = False  # didp wrote the state file, so a journal must exist
+
+    def first_open(self, sequence: list[str]) -> str | None:
+        """Where the work stands. With every box ticked, finishing is what is left."""
+        fallback = None if self.complete else sequence[-1]
+        return next((id for id in sequence if id not in self.claimed), fallback)
+
+
+def changes_between(before: dict[str, Any], after: Round) -> Changes:
+    """The journal's account of a write. It stays small however long the lists are."""
+    changes: Changes = {"set": {}, "add": {}, "remove": {}}
+    for name, new in asdict(after).items():
+        old = before.get(name)
+        if new == old:
+            continue
+        if isinstance(old, list) and new[: len(old)] == old:
+            changes["add"][name] = new[len(old) :]
+        elif isinstance(old, list) and _without(old, gone := _missing(old, new)) == new:
+            changes["remove"][name] = gone
+        else:
+            changes["set"][name] = new
+    return {kind: values for kind, values in changes.items() if values}
+
+
+def replay(history: Iterable[Changes]) -> dict[str, Any]:
+    """The fields of the round that these writes left behind."""
+    fields: dict[str, Any] = {}
+    for changes in history:
+        for name, value in changes.get("set", {}).items():
+            fields[name] = list(value) if isinstance(value, list) else value
+        for name, items in changes.get("add", {}).items():
+            fields.setdefault(name, []).extend(items)
+        for name, items in changes.get("remove", {}).items():
+            fields[name] = _without(fields.get(name, []), items)
+    return fields
+
+
+def _missing(old: list[str], new: list[str]) -> list[str]:
+    return list(Counter(old) - Counter(new))
+
+
+def _without(items: list[str], gone: list[str]) -> list[str]:
+    unwanted = set(gone)
+    return [item for item in items if item not in unwanted]

@@ -1,0 +1,97 @@
+"""A workflow.yaml, as data."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
+
+WORKFLOW_FORMAT = 1
+COMPLETE = "complete"  # the resting phase: it has no work and no proofs
+
+ProofUse = str | dict[str, str | list[str]]
+
+
+class Strict:
+    """A base for formats in which an unknown key is more likely a typo than a note."""
+
+    __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
+
+
+@dataclass(frozen=True)
+class Writes(Strict):
+    """What an agent may write at a checkpoint. By default, all but locked files."""
+
+    only: list[str] | None = None
+    ask: list[Literal["new_source", "existing_tests"]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Question(Strict):
+    key: str
+    ask: str
+    cosmetic: bool = False  # a new answer does not reopen the code
+    for_agent: bool = False  # the agent knows the answer; nobody is asked
+
+
+@dataclass(frozen=True)
+class Checkpoint(Strict):
+    title: str
+    doing: str = ""  # ends the sentence "Continuing with ..."
+    next: str = ""  # the state's next step while this checkpoint is open
+    criteria: list[str] = field(default_factory=list)
+    proofs: list[ProofUse] = field(default_factory=list)
+    enter: list[str] = field(default_factory=list)
+    leave: list[str] = field(default_factory=list)
+    read: list[str] = field(default_factory=list)
+    writes: Writes = field(default_factory=Writes)
+    questions: list[Question] = field(default_factory=list)
+    free_answers: bool = False  # `answer` takes any key in a round that has this checkpoint
+    optional: bool = False  # `advance --not-needed` may pass it
+    back: str | None = None  # where `replan` leads
+
+    def proof_uses(self) -> list[tuple[str, list[str]]]:
+        """Each proof as its name and its arguments."""
+        uses: list[tuple[str, list[str]]] = []
+        for use in self.proofs:
+            named = {use: []} if isinstance(use, str) else use
+            uses += [(name, [a] if isinstance(a, str) else a) for name, a in named.items()]
+        return uses
+
+    def uses(self, proof: str) -> bool:
+        return any(name == proof for name, _ in self.proof_uses())
+
+
+@dataclass(frozen=True)
+class Workflow(Strict):
+    name: str
+    first: list[str]
+    checkpoints: dict[str, Checkpoint]
+    format: int = WORKFLOW_FORMAT
+    store: Literal["iteration", "checklist"] = "iteration"
+    default: bool = False  # meant when nothing is under way and no flag is given
+    repeat: list[str] = field(default_factory=list)  # the checkpoints of every later round
+    rests_on: list[str] = field(default_factory=list)  # of `first`; later rounds still need them
+    first_title: str | None = None  # if set, `start`'s text answers the first question instead
+    documents: bool = False  # a round has a spec, a plan, an ingest and a roadmap entry
+    approvals: list[str] = field(default_factory=list)  # unless the config has its own
+    builds: list[str] = field(default_factory=list)  # the checkpoints that produce the code
+    watch: list[str] = field(default_factory=list)  # more patterns to baseline at `start`
+    abandon: list[str] = field(default_factory=list)  # chores
+    read: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=lambda: ["decision", "risk", "summary", "next"])
+    plain: bool = False  # the block is for a reader who does not program
+    ask_start: str = "What should be done?"
+    ask_continue: str = "What should be done next?"
+    when_stuck: str = "allow more attempts, or give the work up"
+
+    def sequence(self, number: int = 1) -> list[str]:
+        """The checkpoints that round `number` has to prove, in order."""
+        ids = self.repeat if number > 1 and self.repeat else self.first
+        return [id for id in ids if id != COMPLETE]
+
+    def questions(self) -> dict[str, Question]:
+        return {q.key: q for point in self.checkpoints.values() for q in point.questions}
+
+    def transitions(self) -> set[tuple[str, str]]:
+        """One step forward, and each checkpoint's way back."""
+        ids = self.sequence()
+        forward = set(zip(ids, [*ids[1:], COMPLETE], strict=True))
+        return forward | {(id, back) for id in ids if (back := self.checkpoints[id].back)}

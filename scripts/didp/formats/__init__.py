@@ -1,0 +1,1 @@
+"""Text in, values out, and back. Nothing here opens a file."""

@@ -1,0 +1,195 @@
+"""Read and edit a game's PROJECT.md."""
+
+from dataclasses import dataclass, field
+
+from didp.core.naming import words
+from didp.formats.checklist import replace_body
+from didp.formats.escaping import markdown_text
+from didp.formats.markdown import Section, labelled, outline, plain
+
+UNTITLED = "Untitled Game"
+IDENTITY, MECHANICS, IDEAS = "Identity", "Core Mechanics", "Deferred Ideas"
+# Where each answer of the interview stands.
+IDENTITY_LABELS = {"idea": "Theme", "core_loop": "Core Loop", "win": "Win Condition"}
+MECHANICS_TITLES = {
+    "components": "Components",
+    "turns": "Turn Structure",
+    "round_end": "Round End",
+    "game_end": "Game End",
+}
+BLANK_DESIGN = "\n\n".join(
+    [f"# {UNTITLED}", f"## {IDENTITY}", f"## {MECHANICS}"]
+    + [f"### {title}" for title in MECHANICS_TITLES.values()]
+    + [f"## {IDEAS}\n"]
+)
+_FIXED = {words(title) for title in (IDENTITY, MECHANICS, IDEAS, *MECHANICS_TITLES.values())}
+
+
+@dataclass(frozen=True)
+class Idea:
+    text: str
+    done: bool
+    line: int
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str  # in `words`
+    filled: bool
+    rules: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Design:
+    is_ours: bool
+    answers: dict[str, str] = field(default_factory=dict)
+    features: list[Feature] = field(default_factory=list)
+    ideas: list[Idea] = field(default_factory=list)
+
+    def feature(self, title: str) -> Feature | None:
+        return next((found for found in self.features if _names(found.name, title)), None)
+
+
+def parse_design(text: str) -> Design:
+    top = outline(text)
+    title = _title(top)
+    answers = {}
+    if title and plain(title.source) != UNTITLED:
+        answers["name"] = plain(title.source)
+    identity = _labelled_lines(_section(top, IDENTITY))
+    for key, label in IDENTITY_LABELS.items():
+        if value := identity.get(words(label), (0, ""))[1]:
+            answers[key] = value
+    for key, heading in MECHANICS_TITLES.items():
+        if (section := _section(top, heading)) and section.filled:
+            answers[key] = "\n".join(part.text() for part in section.walk()).strip()
+    features = [
+        Feature(_heading(s), s.filled, {k: v for k, (_, v) in _labelled_lines(s).items() if v})
+        for s in _feature_sections(top)
+    ]
+    backlog = _section(top, IDEAS)
+    items = [item for part in (backlog.walk() if backlog else ()) for item in part.items]
+    ideas = [Idea(plain(item.source), item.ticked, item.line) for item in items]
+    names = {section.name for section in top.walk()}
+    return Design(words(MECHANICS) in names or len(names & _FIXED) > 1, answers, features, ideas)
+
+
+def set_answer(text: str, key: str, value: str) -> str:
+    """Write one of the interview's answers in its place."""
+    if key in IDENTITY_LABELS:
+        text = _with_section(text, IDENTITY, "##", before=MECHANICS)
+        return _set_labelled(text, _need(text, IDENTITY), IDENTITY_LABELS[key], value, bullet="")
+    if key in MECHANICS_TITLES:
+        text = _with_section(text, MECHANICS, "##", before=IDEAS)
+        if not _section(outline(text), MECHANICS_TITLES[key]):
+            text = _insert(text, _need(text, MECHANICS).end, f"\n### {MECHANICS_TITLES[key]}")
+        return replace_body(text, _need(text, MECHANICS_TITLES[key]), markdown_text(value))
+    heading, lines = f"# {markdown_text(value)}", text.split("\n")
+    if title := _title(outline(text)):
+        return "\n".join([*lines[: title.line], heading, *lines[title.body :]])
+    return f"{heading}\n\n{text}"
+
+
+def set_rule(text: str, feature: str, key: str, value: str) -> str:
+    """Write one agreed rule in the section of its feature."""
+    if not _feature_section(text, feature):
+        backlog = _section(outline(text), IDEAS)
+        at = backlog.line if backlog else text.count("\n") + 1
+        text = _insert(text, at, f"\n## Feature: {markdown_text(feature)}")
+    section = _feature_section(text, feature)
+    assert section
+    return _set_labelled(text, section, key, value, bullet="- ")
+
+
+def add_idea(text: str, idea: str) -> str:
+    text = _with_section(text, IDEAS, "##", before=None)
+    return _insert(text, _need(text, IDEAS).own_end, f"- [ ] {markdown_text(idea)}")
+
+
+def _set_labelled(text: str, section: Section, label: str, value: str, bullet: str) -> str:
+    line = f"**{markdown_text(label)}:** {markdown_text(value)}"
+    if found := _labelled_lines(section).get(words(label)):
+        lines = text.split("\n")
+        old = lines[found[0]]
+        marker = old[: len(old) - len(old.lstrip())] + (bullet or "- ") * _is_item(
+            section, found[0]
+        )
+        return "\n".join([*lines[: found[0]], marker + line, *lines[found[0] + 1 :]])
+    return _insert(text, section.own_end, bullet + line)
+
+
+def _is_item(section: Section, line: int) -> bool:
+    return any(item.line == line for top in section.items for item in top.walk())
+
+
+def _labelled_lines(section: Section | None) -> dict[str, tuple[int, str]]:
+    rows = (
+        row for paragraph in (section.paragraphs if section else ()) for row in paragraph.lines()
+    )
+    pairs = ((line, *labelled(source)) for line, source in rows)
+    return {label: (line, plain(value)) for line, label, value in pairs if label}
+
+
+def _insert(text: str, before_line: int, new: str) -> str:
+    """Put `new` after the last line with words above `before_line`."""
+    lines = text.split("\n")
+    at = min(before_line, len(lines))
+    while at > 0 and not lines[at - 1].strip():
+        at -= 1
+    return "\n".join([*lines[:at], new, *(lines[at:] or [""])])
+
+
+def _with_section(text: str, title: str, level: str, before: str | None) -> str:
+    top = outline(text)
+    if _section(top, title):
+        return text
+    follower = _section(top, before) if before else None
+    return _insert(text, follower.line if follower else top.end, f"\n{level} {title}")
+
+
+def _title(top: Section) -> Section | None:
+    """The first heading, if others stand under it. A game may be called "Game End"."""
+    first = top.children[0] if top.children else None
+    return first if first and (first.name not in _FIXED or _holds_mechanics(first)) else None
+
+
+def _holds_mechanics(section: Section) -> bool:
+    return any(part.name == words(MECHANICS) for part in section.walk()[1:])
+
+
+def _body(top: Section) -> list[Section]:
+    title = _title(top)
+    return [section for section in top.walk()[1:] if section is not title]
+
+
+def _section(top: Section, title: str) -> Section | None:
+    return next((section for section in _body(top) if section.name == words(title)), None)
+
+
+def _need(text: str, title: str) -> Section:
+    section = _section(outline(text), title)
+    assert section
+    return section
+
+
+def _feature_sections(top: Section) -> list[Section]:
+    return [section for section in _body(top) if section.name not in _FIXED]
+
+
+def _feature_section(text: str, title: str) -> Section | None:
+    return next((s for s in _feature_sections(outline(text)) if _names(_heading(s), title)), None)
+
+
+def _heading(section: Section) -> str:
+    return words(plain(section.source))
+
+
+def _names(heading: str, title: str) -> bool:
+    """`Trading`, `Feature: Trading` and `Trading (Phase 2)` are all the section of Trading."""
+
+    def essence(text: str) -> list[str]:
+        parts = text.split()
+        numbered = {n + i for n, part in enumerate(parts) if part == "phase" for i in (0, 1)}
+        return [part for n, part in enumerate(parts) if n not in numbered and part != "feature"]
+
+    return essence(heading) == essence(words(title))

@@ -1,0 +1,78 @@
+"""A project's files, with writes held back until the whole command has succeeded."""
+
+import os
+from pathlib import Path
+
+from didp.core.problems import Refused, located
+from didp.formats.text import FormatError, Saved, decode
+
+MAX_TEXT_BYTES = 4 * 1024 * 1024
+
+
+class Files:
+    """Paths are relative to the root, with forward slashes. Reads see staged writes."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.staged: dict[str, bytes | None] = {}  # None: to be deleted
+
+    def is_inside(self, path: str) -> bool:
+        """False for a path that leads out of the project, through `..` or a link."""
+        if "\0" in path or os.path.isabs(path):
+            return False
+        return Path(os.path.realpath(self.root / path)).is_relative_to(self.root)
+
+    def locate(self, path: str) -> Path:
+        if not self.is_inside(path):
+            cause = "this path leads out of the project"
+            raise Refused(located("path_outside", path, None, cause, "Use a path inside it."))
+        return self.root / path
+
+    def exists(self, path: str) -> bool:
+        if path in self.staged:
+            return self.staged[path] is not None
+        return os.path.exists(self.locate(path))
+
+    def read_bytes(self, path: str, limit: int = MAX_TEXT_BYTES) -> bytes | None:
+        if path in self.staged:
+            return self.staged[path]
+        place = self.locate(path)
+        if not os.path.isfile(place):
+            return None
+        if place.stat().st_size > limit:
+            cause = f"the file is larger than the limit of {limit >> 20} MiB"
+            raise FormatError(
+                "too_large", None, cause, "Move what does not belong there out of it."
+            )
+        return place.read_bytes()
+
+    def read(self, path: str) -> str | None:
+        data = self.read_bytes(path)
+        return None if data is None else decode(data).text
+
+    def write_bytes(self, path: str, data: bytes | None) -> None:
+        self.locate(path)
+        # Files are put in place in the order of their last write.
+        self.staged.pop(path, None)
+        self.staged[path] = data
+
+    def write(self, path: str, text: str) -> None:
+        """Stage `text`, in the encoding and line ends that the file has."""
+        try:
+            before = self.read_bytes(path)
+            data = (decode(before) if before else Saved()).encode(text)
+        except FormatError:
+            before, data = None, text.encode()
+        if data != before:
+            self.write_bytes(path, data)
+
+    def keep_aside(self, path: str, folder: str) -> str | None:
+        """Copy a file to a free name in `folder`, so that replacing it loses nothing."""
+        if path not in self.staged and not self.locate(path).is_file():
+            return None
+        data = self.staged[path] if path in self.staged else self.locate(path).read_bytes()
+        number = 1
+        while self.exists(copy := f"{folder}/{Path(path).name}.{number}.txt"):
+            number += 1
+        self.write_bytes(copy, data)
+        return copy

@@ -1,0 +1,134 @@
+"""Put several files in place wholly or not at all, one writer at a time.
+
+New contents are first synced to a staging folder. Renaming the intent file into that folder is
+the moment at which the command takes effect; what follows is only renames, and whoever comes
+next finishes them.
+"""
+
+import fcntl
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from didp.system.files import Files
+
+_STAGING = ".didp/cache/staging"
+_INTENT = "intent.json"
+
+
+@contextmanager
+def project_lock(root: Path, *, exclusive: bool) -> Iterator[None]:
+    """Locks the `.didp` folder itself, so no lock file can be left behind."""
+    descriptor = os.open(root / ".didp", os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def commit(files: Files) -> None:
+    """Write what is staged. The caller holds the exclusive lock."""
+    if not files.staged:
+        return
+    staging = files.root / _STAGING
+    try:
+        staging.mkdir(parents=True)
+        intent = [_stage(files, path, staging / str(n)) for n, path in enumerate(files.staged)]
+        _write_synced(staging / "intent.new", json.dumps(intent).encode())
+        os.replace(staging / "intent.new", staging / _INTENT)
+    except OSError:
+        shutil.rmtree(staging, ignore_errors=True)
+        raise
+    _sync_folder(staging)
+    files.staged.clear()
+    finish(files)
+
+
+def finish(files: Files) -> None:
+    """Complete a commit that was decided, and clear away one that was not."""
+    staging = files.root / _STAGING
+    if not staging.exists():
+        return
+    for path, source in _unfinished(files):
+        target = _target(files, path)
+        if source:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            os.replace(source, target)
+        else:
+            target.unlink(missing_ok=True)
+        _sync_folder(target.parent)
+    (staging / _INTENT).unlink(missing_ok=True)
+    shutil.rmtree(staging)
+
+
+def see_unfinished(files: Files) -> None:
+    """Let a reader see an interrupted commit as finished, without writing anything."""
+    for path, source in _unfinished(files):
+        files.staged[path] = source.read_bytes() if source else None
+
+
+def _stage(files: Files, path: str, source: Path) -> dict[str, str | None]:
+    target, data = _target(files, path), files.staged[path]
+    _refuse_unwritable(target)
+    if data is not None:
+        _write_synced(source, data)
+        if target.exists():
+            shutil.copymode(target, source)
+    return {"path": path, "source": None if data is None else source.name, "was": _hash(target)}
+
+
+def _refuse_unwritable(target: Path) -> None:
+    """Fail before the commit is decided, since a later failure would block every command."""
+    folder = next(parent for parent in target.parents if parent.exists())
+    if target.is_dir() or not folder.is_dir():
+        raise FileExistsError(17, "a file and a folder want the same name", str(target))
+    if not os.access(folder, os.W_OK):
+        raise PermissionError(13, "the folder cannot be written to", str(folder))
+
+
+def _unfinished(files: Files) -> list[tuple[str, Path | None]]:
+    staging = files.root / _STAGING
+    try:
+        intent = json.loads((staging / _INTENT).read_bytes())
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return []
+    steps = []
+    for step in intent:
+        source, present = (
+            step["source"] and staging / step["source"],
+            _hash(files.root / step["path"]),
+        )
+        if (source and not source.exists()) or (not source and present is None):
+            continue
+        if present != step["was"]:
+            return []  # edited or checked out since the crash: theirs is the newer word
+        steps.append((step["path"], source))
+    return steps
+
+
+def _target(files: Files, path: str) -> Path:
+    return Path(os.path.realpath(files.locate(path)))  # a link stays a link
+
+
+def _hash(path: Path) -> str | None:
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
+
+
+def _write_synced(path: Path, data: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _sync_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
