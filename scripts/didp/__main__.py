@@ -1,0 +1,3 @@
+from didp.cli import run
+
+run()

@@ -1,0 +1,57 @@
+"""`lock`: freeze the spec, the plan and the config's gates, and list the plan's tasks."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from didp.core.document import Entry
+from didp.core.ledger import Hashes, Lock
+from didp.proofs.tasks import content_hash
+from didp.stores.lock import present_files
+from didp.stores.work import Work
+
+LOCK_FORMAT = 1
+
+
+def run(work: Work, moving: bool) -> None:
+    if not work.ledger.lock or "plan" not in work.ledger.lock.files:
+        take_lock(work, "Locked the spec and the plan")
+
+
+def take_lock(work: Work, summary: str, *, with_plan: bool = True, **facts: Any) -> None:
+    """Take the first lock or a later one. Finished tasks that say the same stay finished."""
+    round, old_lock = work.round, work.ledger.lock
+    files = {
+        role: file for role, file in present_files(work).items() if with_plan or role != "plan"
+    }
+    plan = work.project.document(files["plan"].path) if "plan" in files else None
+    tasks = plan.tasks if plan else []
+    old_plan = work.locked_document("plan")
+    old_tasks = {task.id: task for task in old_plan.tasks} if old_plan else {}
+    same = {t.id for t in tasks if t.id in old_tasks and t.says_the_same_as(old_tasks[t.id])}
+    outdated = [id for id in old_tasks if id not in same]
+    lock = {
+        "files": {role: asdict(file) for role, file in files.items()},
+        "task_baselines": {t.id: _baseline(work, t, old_lock) for t in tasks if t.get("changes")},
+        "lock_commit": old_lock.commit if old_lock else work.project.git.head,
+    }
+    work.record("lock", summary, withdrawn=outdated, unwaived=outdated, **lock, **facts)
+    text = json.dumps({"format": LOCK_FORMAT, **lock}, indent=1, ensure_ascii=False)
+    work.files.write(work.place("{lock}"), f"{text}\n")
+
+    round.locked = True
+    round.tasks_done = [id for id in round.tasks_done if id not in outdated]
+    round.tasks_open = [id for id in round.tasks_open if id not in outdated]
+    round.tasks_open = [task.id for task in work.open_tasks()]
+
+
+def _baseline(work: Work, task: Entry, old: Lock | None) -> Hashes:
+    """A reworded task keeps its first baseline, or its work so far would count for nothing."""
+    paths = task.get("changes")
+    if task.id in work.ledger.inherited:
+        return {}
+    known: Hashes = {}
+    if old and task.id in old.baselines:
+        known = work.project.git.blobs(old.commit, paths) if old.commit else {}
+        known |= old.baselines[task.id]
+    return {path: known[path] if path in known else content_hash(work, path) for path in paths}

@@ -1,0 +1,54 @@
+"""`record`: write the archive record, and the round's entry in the roadmap."""
+
+import posixpath
+from datetime import date
+from urllib.parse import quote
+
+from didp.formats.escaping import markdown_text
+from didp.proofs._files import absence
+from didp.proofs.archived import has_roadmap_entry
+from didp.stores.project import reading
+from didp.stores.work import Work
+from didp.system.resources import render
+
+# What people add below this line survives when the record is written again.
+_END = "<!-- didp rewrites what is above this line. Add your own notes below it. -->\n"
+
+
+def run(work: Work, moving: bool) -> None:
+    events = work.events()
+    abandoned = next((event["reason"] for event in events if event["event"] == "abandon"), None)
+    path = work.place("{record}")
+    if moving or absence(work, path):
+        with reading(path):
+            before = work.files.read(path) or ""
+        spec = work.locked_document("spec")
+        text = render(
+            "archive.md",
+            round=work.round,
+            ledger=work.ledger,
+            phase=work.store.phase(work.round),
+            today=date.today(),
+            abandoned=abandoned,
+            acceptance=spec.acceptance if spec else [],
+            tasks=work.tasks(),
+            events=events,
+        )
+        work.files.write(path, text + _END + before.rpartition(_END)[2])
+    if "roadmap" in work.round.artifacts:
+        _add_roadmap_entry(work, path, "abandoned" if abandoned else "done")
+
+
+def _add_roadmap_entry(work: Work, record: str, outcome: str) -> None:
+    roadmap = work.round.artifacts["roadmap"]
+    link = quote(posixpath.relpath(record, posixpath.dirname(roadmap) or "."))
+    entry = f"- [{work.round.id}]({link}), "
+    known = has_roadmap_entry(work)
+    text = work.files.read(roadmap) or render("roadmap.md")
+    if known:  # it may have been archived as done, and be abandoned now
+        work.files.write(roadmap, text.replace(f"{entry}done", f"{entry}{outcome}"))
+        return
+    last_line = text.rstrip().rpartition("\n")[2]
+    gap = "\n" if last_line.startswith("- ") else "\n\n"
+    goal = f": {markdown_text(work.round.title)}" if work.round.title else ""
+    work.files.write(roadmap, f"{text.rstrip()}{gap}{entry}{outcome}{goal}\n")

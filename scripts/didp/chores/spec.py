@@ -1,0 +1,9 @@
+"""`spec`: lay down the spec's template, unless there is a spec."""
+
+from didp.stores.work import Work
+from didp.system.resources import render
+
+
+def run(work: Work, moving: bool) -> None:
+    if not work.files.exists(path := work.place("{spec}")):
+        work.files.write(path, render("spec.md", goal=work.round.title or work.round.id))

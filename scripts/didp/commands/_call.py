@@ -1,0 +1,89 @@
+"""What all commands share: who is calling from where, and how a verb answers."""
+
+import os
+import sys
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from didp.core.problems import DidpError
+from didp.formats.text import FormatError, decode
+from didp.operations.report import report
+from didp.operations.session import Request, Session, change
+from didp.proofs._checks import Effort
+from didp.stores.project import find_root
+from didp.stores.work import timestamp
+from didp.views.reply import Reply
+from didp.views.report import report_data, verb_text
+from didp.views.voice import Voice, voice_for
+
+MAX_TEXT_BYTES = 64 * 1024
+
+
+@dataclass
+class Call:
+    here: Path
+    began: float
+    through_launcher: bool
+    workflow: str | None = None
+
+    @cached_property
+    def root(self) -> Path:
+        return find_root(self.here)
+
+    @property
+    def request(self) -> Request:
+        return Request(self.root, self.workflow, timestamp(self.began))
+
+    @property
+    def voice(self) -> Voice:
+        try:
+            voice = voice_for(self.root, self.here, through_launcher=self.through_launcher)
+        except DidpError:
+            voice = Voice()
+        return voice.about(self.workflow)
+
+    def perform(self, verb: Callable[[Session], str], effort: Effort = "none") -> Reply:
+        """Run a verb, then say what it did and, if the step is a new one, how to do that."""
+
+        def watched(session: Session) -> tuple[object, str]:
+            return _step_of(session), verb(session)
+
+        session, (step_before, said) = change(self.request, watched, effort)
+        slot = session.slot
+        if slot.work:
+            slot.work.tree.look_again()
+        found = report(session, slot)
+        text = verb_text(
+            self.voice, said, found, with_instructions=_step_of(session) != step_before
+        )
+        return Reply({"done": said, **report_data(self.voice, found)}, text)
+
+
+def _step_of(session: Session) -> object:
+    work = session.slot.work
+    return work and (work.round.id, work.current, work.ledger.amending)
+
+
+def text_argument(given: str) -> str:
+    """Users' words, from the command line or, for `-`, from standard input."""
+    data = sys.stdin.buffer.read(MAX_TEXT_BYTES + 1) if given == "-" else os.fsencode(given)
+    if len(data) > MAX_TEXT_BYTES:
+        raise ArgumentTypeError(
+            f"longer than {MAX_TEXT_BYTES >> 10} KiB; put it in a file and name that"
+        )
+    try:
+        text = decode(data).text.strip()
+    except FormatError as error:
+        raise ArgumentTypeError("this is not text in UTF-8") from error
+    if not text:
+        raise ArgumentTypeError("the text is empty")
+    return text
+
+
+def add_reason(parser: ArgumentParser, *, required: bool = True) -> None:
+    parser.add_argument(
+        "--reason", type=text_argument, required=required, help="why; goes in the journal"
+    )

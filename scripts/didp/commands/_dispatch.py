@@ -1,0 +1,92 @@
+"""Find the command, run it, and turn whatever happens into output and an exit status."""
+
+import io
+import json
+import os
+import signal
+import sys
+from argparse import ArgumentParser
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+from didp import __version__
+from didp.commands._call import Call
+from didp.core.problems import DidpError, Problem, WrongUsage, located, refusal
+from didp.formats.escaping import terminal_text
+from didp.views.reply import Reply, error_reply
+
+_FIRST = ("status", "checkpoints", "validate", "resume", "start", "advance", "task", "note")
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise WrongUsage(Problem("usage", message, f"See `{self.prog} --help`."))
+
+
+def dispatch(arguments: list[str], began: float, *, through_launcher: bool) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    # Unwinding ends a running check's process group; dying at once would leave it behind.
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(ending, lambda number, _: sys.exit(128 + number))
+
+    call = Call(Path.cwd(), began, through_launcher)
+    stream = sys.stdout
+    try:
+        reply = _run(call, arguments)
+    except (DidpError, OSError) as error:
+        reply, stream = error_reply(call.voice, _explained(error)), sys.stderr
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    try:
+        if "--json" in arguments:
+            print(json.dumps(reply.data, indent=1), flush=True)
+        else:
+            print(terminal_text(reply.text), file=stream, flush=True)
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return reply.exit_status
+
+
+def command_names() -> list[str]:
+    names = (name[:-3] for name in os.listdir(Path(__file__).parent) if name.endswith(".py"))
+    return [*_FIRST, *sorted(name for name in names if name[0] != "_" and name not in _FIRST)]
+
+
+def _run(call: Call, arguments: list[str]) -> Reply:
+    name = arguments[0] if arguments else "--help"
+    if name == "--version":
+        return Reply({"version": __version__}, f"didp {__version__}")
+    if name in ("-h", "--help", "help"):
+        return _help()
+    if name not in command_names():
+        raise WrongUsage(Problem("usage", f"there is no command `{name}`", "See `didp --help`."))
+    module = import_module(f"didp.commands.{name}")
+    parser = _Parser(prog=f"didp {name}", description=module.__doc__, allow_abbrev=False)
+    if hasattr(module, "configure"):
+        module.configure(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument("--workflow", metavar="NAME", help="by default, the one that is under way")
+    parsed = parser.parse_args(arguments[1:])
+    call.workflow = parsed.workflow
+    reply: Reply = module.run(call, parsed)
+    return reply
+
+
+def _help() -> Reply:
+    helps = {name: import_module(f"didp.commands.{name}").__doc__ for name in command_names()}
+    lines = [f"  {name:<12} {text}" for name, text in helps.items()]
+    usage = "usage: didp COMMAND [--json] [--workflow NAME] ..."
+    return Reply({"commands": helps}, "\n".join([usage, "", *lines]))
+
+
+def _explained(error: DidpError | OSError) -> DidpError:
+    if isinstance(error, DidpError):
+        return error
+    fix = "Free some space or correct the permissions, then run `didp resume`. Nothing is lost."
+    cause = error.strerror or str(error)
+    if error.filename:
+        return DidpError(located("system_error", str(error.filename), None, cause, fix))
+    return refusal("system_error", cause, fix)

@@ -1,0 +1,15 @@
+"""Open the locked spec, plan and checks for a change that a person then approves."""
+
+from argparse import ArgumentParser, Namespace
+
+from didp.commands._call import Call, add_reason
+from didp.operations.amend import amend
+from didp.views.reply import Reply
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_reason(parser)
+
+
+def run(call: Call, arguments: Namespace) -> Reply:
+    return call.perform(lambda session: amend(session, arguments.reason))

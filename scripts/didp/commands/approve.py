@@ -1,0 +1,23 @@
+"""Record a person's yes to what is being asked. Only a person runs this."""
+
+from argparse import ArgumentParser, Namespace
+
+from didp.commands._call import Call, add_reason
+from didp.core.problems import Problem, WrongUsage
+from didp.operations.approve import approve, waive
+from didp.views.reply import Reply
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--waive", metavar="NAME", help="let a check, an acceptance item or a task pass unproven"
+    )
+    add_reason(parser, required=False)
+
+
+def run(call: Call, arguments: Namespace) -> Reply:
+    if not arguments.waive:
+        return call.perform(lambda session: approve(session, arguments.reason))
+    if not arguments.reason:
+        raise WrongUsage(Problem("usage", "a waiver needs a reason", "Add `--reason`."))
+    return call.perform(lambda session: waive(session, arguments.waive, arguments.reason))

@@ -1,0 +1,27 @@
+"""Install didp into a folder, as `copier copy` would. Writes nothing if a file conflicts."""
+
+import os
+import shlex
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from didp.commands._call import Call
+from didp.operations.install import install
+from didp.views.reply import Reply
+from didp.views.voice import LAUNCHER
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("path", nargs="?", default=".", type=Path)
+
+
+def run(call: Call, arguments: Namespace) -> Reply:
+    target = (call.here / arguments.path).resolve()
+    written = install(target)
+    said = f"Installed didp in {target}." if written else f"didp is installed in {target} already."
+    inside = call.here.resolve().is_relative_to(target)
+    enter = "" if inside else f"cd {shlex.quote(str(arguments.path))} && "
+    launcher = shlex.quote(os.path.relpath(target / LAUNCHER, call.here if inside else target))
+    step = f"{enter}{launcher} resume"
+    text = f"{said} Commit the new files, and type /didp in Claude Code.\nNext: {step}"
+    return Reply({"root": str(target), "written": written, "next": step}, text)

@@ -1,0 +1,18 @@
+"""Save a decision, a risk, a summary, the next step, or feedback on a game."""
+
+from argparse import ArgumentParser, Namespace
+
+from didp.commands._call import Call, text_argument
+from didp.operations.answer import note
+from didp.views.reply import Reply
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "kind", help="decision, risk, summary or next; in a game idea, works or fix"
+    )
+    parser.add_argument("text", type=text_argument, help="- reads standard input")
+
+
+def run(call: Call, arguments: Namespace) -> Reply:
+    return call.perform(lambda session: note(session, arguments.kind, arguments.text))

@@ -1,0 +1,11 @@
+"""Put the locked text back, and keep the edited text aside."""
+
+from argparse import Namespace
+
+from didp.commands._call import Call
+from didp.operations.amend import restore
+from didp.views.reply import Reply
+
+
+def run(call: Call, arguments: Namespace) -> Reply:
+    return call.perform(restore)

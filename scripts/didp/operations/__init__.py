@@ -1,0 +1,1 @@
+"""The verbs: load, assess, change, save."""

@@ -1,0 +1,96 @@
+"""`advance` and `replan`: the protocol's transitions."""
+
+from typing import Any
+
+from didp.core.claims import Claim
+from didp.core.problems import Problem, Refused, refusal
+from didp.core.route import Standing
+from didp.operations.assess import assess, has_landed
+from didp.operations.moves import (
+    arrive,
+    blocker_problems,
+    evidence_of,
+    problems_of,
+    require_under_way,
+    withdraw,
+)
+from didp.operations.plugins import do_chores
+from didp.operations.repairs import count_repairs
+from didp.operations.session import RefusedAndRecorded, Session
+from didp.stores.work import Work, timestamp
+
+
+def advance(session: Session, not_needed: str | None) -> str:
+    work = session.work
+    if session.request.began < work.ledger.moved_at <= timestamp():
+        message = "another command advanced while this one was starting"
+        raise refusal("moved_meanwhile", message, "Run `didp resume` to see where the work stands.")
+    if has_landed(work):
+        return pass_checkpoint(work, work.sequence[-1], [])
+    require_under_way(work)
+    current = work.current or ""
+    checkpoint = work.checkpoint(current)
+    if work.round.replan and checkpoint.back and not work.ledger.lock:
+        return replan(session, work.round.replan_reason or "replan_required was set by hand")
+    if not_needed and not checkpoint.optional:
+        message = f"{checkpoint.title} can never be skipped"
+        raise refusal("not_optional", message, "Do the step, then run `didp advance`.")
+
+    standing = assess(work, session.checks)
+    if standing.blockers:
+        raise Refused(*blocker_problems(standing))
+    count_repairs(work, standing)
+    due = _claims_up_to(standing, current)
+    if not_needed:
+        due = [claim for claim in due if claim.id != current]
+    if problems := _obstacles(due):
+        raise RefusedAndRecorded(*problems)
+
+    own = [row for claim in due if claim.id == current for row in evidence_of(claim)]
+    known = {*work.ledger.passed, *work.ledger.inherited, current}
+    unrecorded = [claim.id for claim in due if claim.id not in known and not claim.parent]
+    return pass_checkpoint(work, current, own, not_needed=not_needed, proven=unrecorded or None)
+
+
+def pass_checkpoint(work: Work, id: str, evidence: list[dict[str, Any]], **facts: Any) -> str:
+    round, checkpoint = work.round, work.checkpoint(id)
+    do_chores(work, checkpoint.leave, id, moving=True)
+    round.claimed = [each for each in work.sequence if each in round.claimed or each == id]
+    round.complete = id == work.sequence[-1] and round.claimed == work.sequence
+    round.criteria_met, round.criteria = round.criteria, []
+    round.replan = False
+    summary = f"Finished {id}" if work.store.linear else checkpoint.title
+    facts |= {"checkpoint": id, "to": work.current or "complete", "evidence": evidence}
+    arrive(work, "advance", summary, moving=True, **facts)
+    return f"{checkpoint.title}: done."
+
+
+def replan(session: Session, reason: str) -> str:
+    work = session.work
+    require_under_way(work)
+    current = work.current or ""
+    back = work.checkpoint(current).back
+    if work.ledger.lock:
+        message = "the spec is locked, so there is no way back to planning"
+        raise refusal("illegal_transition", message, 'Run `didp amend --reason "<why>"` instead.')
+    if back is None:
+        sources = ", ".join(id for id in work.sequence if work.checkpoint(id).back) or "no phase"
+        message = f"there is no way back from {current}: a replan starts from {sources}"
+        fix = "Nothing is locked, so edit the documents directly. `didp resume` shows the step."
+        raise Refused(Problem("illegal_transition", message, fix, work.store.path))
+    fallen = withdraw(work, [back])
+    work.round.replan, work.round.replan_reason = True, reason
+    facts = {"reason": reason, "to": back, "withdrawn": fallen, "revoked": fallen}
+    arrive(work, "replan", f"Went back to {back}: {reason}", moving=True, **facts)
+    return f"Back in {back}."
+
+
+def _claims_up_to(standing: Standing, current: str) -> list[Claim]:
+    last = max(n for n, claim in enumerate(standing.claims) if claim.checkpoint == current)
+    return [claim for claim in standing.claims[: last + 1] if claim.claimed or not claim.parent]
+
+
+def _obstacles(claims: list[Claim]) -> list[Problem]:
+    """A person is asked last, when nothing else is in the way."""
+    problems = problems_of(claims)
+    return [problem for problem in problems if problem.code != "approval_required"] or problems

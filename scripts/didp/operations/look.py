@@ -1,0 +1,54 @@
+"""`status`, `checkpoints`, `validate` and `log`: they change no tracked file."""
+
+from dataclasses import replace
+
+from didp.core.ledger import Event
+from didp.core.problems import refusal
+from didp.operations.report import Report, report
+from didp.operations.session import Request, read
+from didp.proofs._checks import Checks
+from didp.stores.journal import Journal
+
+
+def look(request: Request) -> list[Report]:
+    """One report, or one for each workflow if several are under way."""
+    session = read(request, Checks("none"))
+    several = not request.workflow and len(session.active) > 1
+    return [
+        report(session, slot).as_glance()
+        for slot in (session.active if several else [session.slot])
+    ]
+
+
+def validate(request: Request, *, fresh: bool) -> list[Report]:
+    """This is the gate in CI, so without `--workflow` nothing is left out. Worst first."""
+    session = read(request, Checks("all"), trust_cache=not fresh)
+    slots = [session.slot if request.workflow else session.unasked_slot]
+    if not request.workflow:
+        slots += [s for s in session.slots.values() if s is not slots[0] and (s.work or s.error)]
+    reports = []
+    for slot in slots:
+        found = report(session, slot).as_glance()
+        unproven = any(claim.claimed and claim.verdict == "unchecked" for claim in found.claims)
+        reports.append(
+            replace(
+                found,
+                sound=found.sound and not unproven,
+                needs_flag=found.needs_flag or len(slots) > 1,
+            )
+        )
+    return sorted(reports, key=lambda found: found.sound)
+
+
+def journal_events(request: Request, id: str | None) -> list[Event]:
+    session = read(request, Checks("none"))
+    if id:
+        events = Journal(session.project.files, f"specs/{id}/journal.jsonl").events
+        if not events:
+            raise refusal(
+                "unknown_id", f"specs/{id} has no journal", "Give the name of a folder in specs/."
+            )
+        return events
+    if session.slot.error:
+        raise session.slot.error
+    return session.slot.work.journal.events if session.slot.work else []

@@ -1,0 +1,83 @@
+"""`resume`: withdraw what is false, and put back what the present step needs."""
+
+from dataclasses import replace
+
+from didp.core.route import Standing, decide
+from didp.operations.assess import assess, is_history
+from didp.operations.moves import arrive, problems_of, withdraw
+from didp.operations.plugins import do_chores
+from didp.operations.repairs import count_repairs
+from didp.operations.report import Report, after_backtrack, report
+from didp.operations.session import Request, Session, change
+from didp.stores.work import Work
+
+
+def resume(request: Request) -> Report:
+    session, standing = change(request, _correct, "quick")
+    work = session.slot.work
+    if work is None or standing is None:
+        return report(session, session.slot)
+    if decide(standing).route == "backtrack" and not session.project.git.is_mid_merge():
+        found = after_backtrack(session, standing)
+    else:
+        found = report(session, session.slot, None if work.changed else standing)
+    under_way = found.round and found.decision.at and not work.workflow.plain
+    return replace(found, uncommitted=work.uncommitted()) if under_way else found
+
+
+def _correct(session: Session) -> Standing | None:
+    """Returns what was found, before any correction."""
+    work = session.slot.work
+    if work is None:
+        return None
+    standing = assess(work, session.checks)
+    if session.project.git.is_mid_merge():
+        work.notices.append(
+            "Git is in the middle of a merge or a rebase, so nothing was corrected."
+        )
+    elif not standing.blockers and not is_history(work):
+        count_repairs(work, standing)
+        if decide(standing).route == "backtrack":
+            _backtrack(work, standing)
+        else:
+            _correct_flags(work)
+            _put_back(work, work.current)
+    return standing
+
+
+def _backtrack(work: Work, standing: Standing) -> None:
+    false = [claim for claim in standing.claims if claim.is_false]
+    # A box whose command fails for want of those files does not hold either.
+    broken = [c for c in standing.claims if c.claimed and not c.parent and c.failing("command")]
+    fallen = false if work.store.linear else [*false, *broken]
+    checkpoints = {claim.checkpoint for claim in fallen} & set(work.round.claimed)
+    withdrawn = withdraw(work, checkpoints, [claim.id for claim in false if claim.parent])
+    if not work.ledger.lock:
+        work.round.locked = False
+    reason = "; ".join(problem.message for problem in problems_of(false)[:5])
+    summary = f"Went back to {false[0].title or false[0].id}, because {reason}"
+    if withdrawn:
+        arrive(work, "backtrack", summary, moving=False, withdrawn=withdrawn, reason=reason)
+    if false[0].checkpoint != work.current:
+        _put_back(work, false[0].checkpoint)
+
+
+def _correct_flags(work: Work) -> None:
+    round = work.round
+    if round.complete and work.current:
+        round.complete = False
+        work.record("correct", "Set the status to In Progress, since a box is open", quiet=True)
+    if round.locked is not False and not work.ledger.lock and not work.ledger.hand_kept:
+        round.locked = False
+        work.record("correct", "Cleared lock flags that no lock stands behind", quiet=True)
+
+
+def _put_back(work: Work, id: str | None) -> None:
+    if id is None:
+        return
+    before = set(work.files.staged)
+    do_chores(work, work.checkpoint(id).enter, id, moving=False)
+    if made := [path for path in work.files.staged if path not in before]:
+        summary = f"Laid down what was missing: {', '.join(made[:5])}"
+        work.record("correct", summary, files=made, quiet=True)
+        work.notices.append(summary)

@@ -1,0 +1,71 @@
+"""`start`: begin a round."""
+
+from didp.core.problems import Problem, Refused, WrongUsage, refusal
+from didp.core.route import decide
+from didp.core.workflow import Workflow
+from didp.operations.advance import pass_checkpoint
+from didp.operations.answer import save_answer
+from didp.operations.assess import assess
+from didp.operations.moves import arrive, problems_of
+from didp.operations.proposals import propose_checks
+from didp.operations.session import Session, Slot
+from didp.proofs._files import baseline
+from didp.stores.work import Work
+
+
+def start(session: Session, title: str, id: str | None) -> str:
+    slot = session.slot
+    if slot.error:
+        raise slot.error
+    workflow, last = session.workflow_to_start(slot), slot.work
+    if last:
+        _require_finished(session, slot, last, workflow)
+    fixed_title = None if last and workflow.repeat else workflow.first_title
+    if not title and not fixed_title:
+        fix = 'Say what the work is: `didp start "<goal>"`.'
+        raise WrongUsage(Problem("no_title", "there is no title", fix))
+    config = session.project.config
+
+    round = slot.store.new_round(workflow, last.round if last else None, fixed_title or title, id)
+    work = Work(slot.store, round, is_new=True)
+    slot.work, slot.workflow = work, workflow
+    arrive(
+        work,
+        "start",
+        f"Started: {round.title}",
+        moving=True,
+        workflow=workflow.name,
+        title=round.title,
+        base_branch=session.project.git.guess_base_branch() if slot.store.linear else None,
+        baselines={pattern: baseline(work, pattern) for pattern in _watched(work)} or None,
+    )
+    if title and fixed_title:
+        save_answer(work, "name", title)
+    if work.checkpoint_with(proof="checks") and not config.checks:
+        work.notices.append(propose_checks(session.project.root))
+    return f"Started {round.id}." if slot.store.linear else f"Started: {round.title}"
+
+
+def _require_finished(session: Session, slot: Slot, last: Work, wanted: Workflow) -> None:
+    if slot.under_way:
+        message = f"{last.round.title or last.round.id} is still under way"
+        fix = f"Finish it first: `didp resume --workflow {last.workflow.name}`."
+        if slot.store.linear:
+            fix += (
+                f" The state is per branch, so {wanted.name} work that cannot wait belongs on its "
+                "own branch or worktree, made from the base branch."
+            )
+        raise refusal("under_way", message, fix)
+    standing = assess(last, session.checks)
+    if decide(standing).route != "continue":
+        unfinished = Problem("not_complete", "the last round no longer holds", "Run `didp resume`.")
+        raise Refused(unfinished, *problems_of(standing.claims))
+    if last.current:  # it has been merged, and that is not written down yet
+        pass_checkpoint(last, last.current, [])
+        session.touched.append(last)
+
+
+def _watched(work: Work) -> list[str]:
+    uses = (use for id in work.sequence for use in work.checkpoint(id).proof_uses())
+    changed = [pattern for name, patterns in uses if name == "changed" for pattern in patterns]
+    return [work.place(pattern) for pattern in (*changed, *work.workflow.watch)]

@@ -1,0 +1,4 @@
+"""One module for each kind of proof, named as in workflow.yaml.
+
+Each has `prove(trial, arguments) -> list[Finding]`. A proof reads, and never stages a write.
+"""

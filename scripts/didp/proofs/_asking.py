@@ -1,0 +1,25 @@
+"""A person's yes as a proof."""
+
+from didp.core.claims import HOLDS, Ask, Finding, attested
+from didp.core.naming import digest
+from didp.core.problems import Problem
+from didp.proofs._trial import Trial
+
+GATE = "gate"
+APPROVE = "Ask the person. Only they run `didp approve`."
+
+
+def approval(trial: Trial, what: str, about: object, question: str) -> Finding:
+    """Passes once a person has said yes to this very thing at this checkpoint."""
+    ask = Ask(f"{trial.checkpoint}:{what}", digest(about), question)
+    ledger = trial.work.ledger
+    # Leaving the checkpoint took the yes; later edits are the lock's business.
+    left = trial.claimed and trial.checkpoint in ledger.passed
+    if left or ledger.approvals.get(ask.key) == ask.digest:
+        return HOLDS if what == GATE else attested(f"approved by a person: {question}")
+    message = question
+    if ask.key in ledger.approvals:
+        message = f"the text has changed since it was approved. {question}"
+    elif trial.claimed:
+        message = f"{trial.checkpoint} was left without a person's approval"
+    return Finding("fails", Problem("approval_required", message, APPROVE), "person", ask=ask)

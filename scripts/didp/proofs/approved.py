@@ -1,0 +1,22 @@
+"""`approved: [FILE...]`: a person said yes to leaving this checkpoint, with the present text."""
+
+from didp.core.claims import Finding
+from didp.proofs._asking import GATE, approval
+from didp.proofs._trial import Trial
+from didp.stores.lock import present_digest
+from didp.stores.work import Work
+
+
+def prove(trial: Trial, paths: list[str]) -> list[Finding]:
+    work = trial.work
+    checkpoint = work.checkpoint(trial.checkpoint)
+    question = f"May the work leave {checkpoint.title}?"
+    if checkpoint.uses("locked"):
+        question = work.place("Do you approve {spec} and {plan}, with the commands in them?")
+    elif paths:
+        question = f"Do you approve {', '.join(paths)}?"
+    return [approval(trial, GATE, gate_text(work, paths), question)]
+
+
+def gate_text(work: Work, paths: list[str]) -> object:
+    return [present_digest(work), [work.tree.content([path]) for path in paths]]

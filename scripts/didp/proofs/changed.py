@@ -1,0 +1,21 @@
+"""`changed: PATTERN...`: what it matches differs from when the round began."""
+
+from didp.core.claims import HOLDS, Finding, attested, unmet
+from didp.core.problems import Problem
+from didp.proofs._files import baseline
+from didp.proofs._trial import Trial
+
+
+def prove(trial: Trial, patterns: list[str]) -> list[Finding]:
+    return [_changed(trial, pattern) for pattern in patterns]
+
+
+def _changed(trial: Trial, pattern: str) -> Finding:
+    before = trial.work.ledger.baselines.get(pattern)
+    if before is None:
+        return attested("this round was begun without didp, so there is nothing to compare with")
+    if baseline(trial.work, pattern) != before:
+        return HOLDS
+    what = "no file" if pattern == "**" else f"nothing that matches {pattern}"
+    fix = "Make the change, then run `didp advance`."
+    return unmet(Problem("file_unchanged", f"{what} has changed since the work began", fix))

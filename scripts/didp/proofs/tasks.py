@@ -1,0 +1,125 @@
+"""`tasks`: each task of the locked plan is done, or dropped with a person's approval."""
+
+import json
+from functools import cached_property
+
+from didp.core.claims import HOLDS, Finding, attested, unmet
+from didp.core.config import Check
+from didp.core.document import Entry
+from didp.core.ledger import Hashes
+from didp.core.problems import Problem
+from didp.proofs._asking import approval
+from didp.proofs._files import absence, is_pattern
+from didp.proofs._shell import shell_finding
+from didp.proofs._trial import Trial
+from didp.stores.work import Work
+from didp.system.tree import combined_hash
+
+
+def prove(trial: Trial, _: list[str]) -> list[Finding]:
+    work = trial.work
+    findings = [
+        approval(trial, f"drop {id}", reason, f"May {id} be dropped? The reason given: {reason}")
+        for id, reason in work.ledger.dropped.items()
+    ]
+    if still_open := [task.id for task in work.open_tasks()]:
+        shown = ", ".join(still_open[:8]) + (" ..." if len(still_open) > 8 else "")
+        fix = "Run `didp resume` for the next one."
+        findings.append(unmet(Problem("tasks_open", f"tasks are still open: {shown}", fix)))
+    return findings or [HOLDS]
+
+
+def content_hash(work: Work, path: str) -> str:
+    if is_pattern(path) and path not in work.tree.files:
+        return combined_hash(work.tree.content([path]))
+    return work.tree.hash_of(path)
+
+
+class TaskProofs:
+    """Proves single tasks. What it learns from git serves all of them."""
+
+    def __init__(self, trial: Trial) -> None:
+        self.trial, self.work = trial, trial.work
+        self.tasks = self.work.tasks()
+        self._order = {task.id: index for index, task in enumerate(self.tasks)}
+        self._last: dict[tuple[str, str], int] = {
+            (kind, self.work.ledger.moved_to(path)): index
+            for index, task in enumerate(self.tasks)
+            for kind in ("creates", "deletes")
+            for path in task.get(kind)
+        }
+
+    def prove(self, task: Entry) -> list[Finding]:
+        now = self.work.ledger.moved_to
+        files = [path for kind in ("creates", "changes") for path in task.get(kind)]
+        retired = {path for path in files if self._is_retired(task, now(path))}
+        findings = [self._created(task, now(p)) for p in task.get("creates") if p not in retired]
+        findings += [self._changed(task, p) for p in task.get("changes") if p not in retired]
+        findings += [self._deleted(task, path) for path in task.get("deletes")]
+        findings += [attested(why, task.id) for why in task.get("manual")]
+        if all(finding.passes for finding in findings):
+            for command in task.get("check"):
+                # A check goes with the file that it runs.
+                if retired.isdisjoint(word.split("::")[0] for word in command.split()):
+                    findings.append(shell_finding(self.trial, task.id, Check(command)))
+        return findings or [attested("nothing is left to prove it by", task.id)]
+
+    def _is_retired(self, task: Entry, path: str) -> bool:
+        return self._comes_later(task, "deletes", path) and absence(self.work, path) is not None
+
+    def _comes_later(self, task: Entry, kind: str, path: str) -> bool:
+        return self._last.get((kind, path), -1) > self._order[task.id]
+
+    def _created(self, task: Entry, path: str) -> Finding:
+        why = absence(self.work, path)
+        if why is None or (why == "is empty" and path.endswith(("__init__.py", "py.typed"))):
+            return HOLDS
+        return self._unmet(task, "file_missing", path, f"is to create {path}, which {why}")
+
+    def _changed(self, task: Entry, planned: str) -> Finding:
+        ledger = self.work.ledger
+        path = ledger.moved_to(planned)
+        if why := absence(self.work, path):
+            return self._unmet(task, "file_missing", path, f"is to change {path}, which {why}")
+        present = content_hash(self.work, path)
+        before = ledger.lock.baselines.get(task.id, {}).get(planned) if ledger.lock else None
+        if present == before and path == planned:
+            cause = f"is to change {path}, which is as it was at the lock"
+            return self._unmet(task, "file_unchanged", path, cause)
+        if present == self._on_base.get(path) and task.id not in self._merged_tasks:
+            cause = f"is to change {path}, whose changes all came from the base branch"
+            return self._unmet(task, "file_unchanged", path, cause)
+        return HOLDS
+
+    def _deleted(self, task: Entry, path: str) -> Finding:
+        gone = absence(self.work, path) in ("is missing", "has no file with content")
+        if gone or self._comes_later(task, "creates", path):
+            return HOLDS
+        return self._unmet(task, "file_present", path, f"is to delete {path}, which is still there")
+
+    def _unmet(self, task: Entry, code: str, path: str, cause: str) -> Finding:
+        fix = 'Do that first. If the plan is wrong, run `didp amend --reason "<why>"`.'
+        if task.id in self.work.round.tasks_done:
+            fix = "Put it back, or run `didp resume` to reopen the task."
+        problem = Problem(code, f"{task.id} {cause}", fix, path)
+        return Finding("fails", problem, check=task.id, firm=code == "file_missing")
+
+    @cached_property
+    def _fork(self) -> str | None:
+        """The newest commit that this branch shares with the base. None on the base itself."""
+        git, base = self.work.project.git, self.work.base_branch
+        if not base or git.branch == base or not (refs := git.refs_of(base)):
+            return None
+        return git.ask("merge-base", "HEAD", *refs)
+
+    @cached_property
+    def _on_base(self) -> Hashes:
+        paths = {self.work.ledger.moved_to(p) for task in self.tasks for p in task.get("changes")}
+        return self.work.project.git.blobs(self._fork, sorted(paths)) if self._fork else {}
+
+    @cached_property
+    def _merged_tasks(self) -> set[str]:
+        """Tasks whose own work has reached the base already."""
+        journal = self.work.project.git.show(self._fork or "", self.work.journal.path) or ""
+        done = (line for line in journal.split("\n") if line.startswith('{"event": "task_done"'))
+        return {json.loads(line)["task"] for line in done if line.rstrip().endswith("}")}

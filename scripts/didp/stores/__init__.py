@@ -1,0 +1,1 @@
+"""What a project keeps on disk: state, journal, config, workflows and documents."""

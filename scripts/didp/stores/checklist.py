@@ -1,0 +1,196 @@
+"""The store in a game's STATE.md, with its design in PROJECT.md."""
+
+from dataclasses import replace
+from datetime import date
+from typing import TYPE_CHECKING
+
+from didp.core.problems import Refused, Unreadable, located, refusal
+from didp.core.round import Round
+from didp.core.workflow import Workflow
+from didp.formats.text import FormatError
+from didp.stores.project import reading
+from didp.stores.store import Store
+from didp.system.resources import render
+
+if TYPE_CHECKING:
+    from didp.formats.checklist import Box
+    from didp.formats.design import Design
+
+DESIGN_PATH = "PROJECT.md"
+HISTORY_PATH = "HISTORY.md"
+JOURNAL_PATH = ".didp/game.jsonl"
+_CHOICES = (
+    "Or run `didp recover` to rebuild it from PROJECT.md and the code, "
+    "or `didp recover --fresh` for a new interview. Both keep this file."
+)
+
+
+class ChecklistStore(Store):
+    path = "STATE.md"
+    linear = False
+
+    def read(self) -> Round | None:
+        if not self._is_a_game():
+            return None
+        with reading(self.path, Unreadable, _CHOICES):
+            text = self.files.read(self.path)
+            if text is None:
+                raise FormatError("state_missing", None, "the file is missing", "Put it back.")
+            return self.parse(text)
+
+    def parse(self, text: str) -> Round:
+        from didp.formats.checklist import parse_checklist
+
+        state, workflow = parse_checklist(text), self.workflow
+        titles = {id: workflow.checkpoints[id].title for id in workflow.sequence(state.number)}
+        self.warnings = []
+        for box in state.boxes:
+            if box.mark is not None and not any(box.is_for(title) for title in titles.values()):
+                self._warn(
+                    "unknown_checkpoint", box.line + 1, f"`{box.name}` is no step of this phase"
+                )
+        return Round(
+            workflow=workflow.name,
+            id=f"phase-{state.number}",
+            title=state.name,
+            number=state.number,
+            claimed=[id for id, title in titles.items() if self._is_ticked(title, state.boxes)],
+            complete=state.complete,
+            last_action=state.last_action,
+            next_step=state.next_steps,
+        )
+
+    @property
+    def workflow(self) -> Workflow:
+        users = (flow.name for flow in self.project.workflows.values() if flow.store == "checklist")
+        return self.project.workflow(next(users, "game"))
+
+    def write(self, before: Round | None, after: Round) -> None:
+        from didp.formats import checklist
+
+        points = self.workflow.checkpoints
+        titles = {id: points[id].title for id in self.workflow.sequence(after.number)}
+        with reading(self.path):
+            text = self.files.read(self.path) or render("game/state.md", name=self._game_name())
+            if before is None:
+                known = [point.title for point in points.values()]
+                text = checklist.begin_phase(
+                    text, after.number, after.title, [*titles.values()], known
+                )
+                before = replace(after, claimed=[], complete=False, last_action="", next_step="")
+            for id, title in titles.items():
+                if (id in after.claimed) != (id in before.claimed):
+                    text = checklist.set_box(text, title, id in after.claimed)
+            if after.complete != before.complete:
+                text = checklist.set_status(text, after.complete)
+            if after.last_action != before.last_action:
+                text = checklist.set_section(text, checklist.LAST, after.last_action)
+            if after.next_step != before.next_step:
+                text = checklist.set_section(text, checklist.NEXT, after.next_step)
+        self.files.write(self.path, text)
+
+    def clear(self) -> None:
+        message = "a game is not abandoned as a whole"
+        raise refusal("not_possible", message, "To take the last feature out, run `didp undo`.")
+
+    def new_round(
+        self, workflow: Workflow, last: Round | None, title: str, id: str | None
+    ) -> Round:
+        for path in () if last else (self.path, DESIGN_PATH):
+            if self.files.exists(path):
+                cause = "this folder has such a file already, and it is not a game's"
+                fix = "Rename that file, or put the game in a folder of its own."
+                raise Refused(located("foreign_file", path, None, cause, fix))
+        number = last.number + 1 if last else 1
+        today = date.today().isoformat()
+        return Round(workflow.name, f"phase-{number}", title, number, started=today)
+
+    def journal_path(self, round: Round) -> str:
+        return JOURNAL_PATH
+
+    def places(self, round: Round) -> dict[str, str]:
+        return {"id": round.id, "dir": ".didp", "kept": ".didp/kept"}
+
+    def bookkeeping(self, round: Round) -> list[str]:
+        return [self.path, DESIGN_PATH, HISTORY_PATH, "dist"]
+
+    def phase(self, round: Round) -> str:
+        return f"{round.number} - {round.title}".removesuffix(" - ")
+
+    def add_note(self, round: Round, kind: str, text: str) -> None:
+        from didp.formats.design import add_idea
+
+        known = self.design()
+        if kind == "idea" and not (known and any(idea.text == text for idea in known.ideas)):
+            self.files.write(DESIGN_PATH, add_idea(self._design_text(), text))
+
+    def answers(self, round: Round) -> dict[str, str]:
+        design = self.design()
+        feature = design.feature(round.title) if design and round.number > 1 else None
+        rules = {
+            key.replace(" ", "_"): text for key, text in (feature.rules if feature else {}).items()
+        }
+        return {**rules, **(design.answers if design else {})}
+
+    def add_answer(self, round: Round, key: str, text: str) -> None:
+        from didp.formats import design
+
+        question = self.workflow.questions().get(key)
+        if key == "name" or key in design.IDENTITY_LABELS or key in design.MECHANICS_TITLES:
+            self.files.write(DESIGN_PATH, design.set_answer(self._design_text(), key, text))
+        elif not question:
+            self.files.write(
+                DESIGN_PATH, design.set_rule(self._design_text(), round.title, key, text)
+            )
+
+    def design(self) -> "Design | None":
+        from didp.formats.design import parse_design
+
+        with reading(DESIGN_PATH):
+            text = self.files.read(DESIGN_PATH)
+            return None if text is None else parse_design(text)
+
+    def _design_text(self) -> str:
+        from didp.formats.design import BLANK_DESIGN
+
+        self.design()  # refuses a file that cannot be read
+        return self.files.read(DESIGN_PATH) or BLANK_DESIGN
+
+    def _game_name(self) -> str:
+        design = self.design()
+        return design.answers.get("name", "") if design else ""
+
+    def _is_a_game(self) -> bool:
+        """Other tools keep a STATE.md or a PROJECT.md too."""
+        present = [path for path in (self.path, DESIGN_PATH) if (self.files.root / path).is_file()]
+        if not present or self.files.exists(JOURNAL_PATH):
+            return bool(present)
+        return any(self._is_ours(path) for path in present)
+
+    def _is_ours(self, path: str) -> bool:
+        from didp.formats.checklist import looks_like_checklist
+        from didp.formats.design import parse_design
+
+        try:
+            text = self.files.read(path) or ""
+            return looks_like_checklist(text) if path == self.path else parse_design(text).is_ours
+        except (FormatError, Refused):
+            # Too damaged to parse, so only its words can tell.
+            with (self.files.root / path).open("rb") as file:
+                head = file.read(4096).lower()
+            return b"design state" in head or b"core mechanics" in head
+
+    def _is_ticked(self, title: str, boxes: "list[Box]") -> bool:
+        own = [box for box in boxes if box.is_for(title) and box.mark is not None]
+        if not own:
+            self._warn("missing_checkpoint", None, f"there is no box for `{title}`")
+        for box in own:
+            if not box.ticked and (box.mark or "").strip():
+                self._warn("odd_mark", box.line + 1, f"`[{box.mark}] {title}` is not a tick")
+        if len({box.ticked for box in own}) > 1:
+            self._warn("ambiguous", own[-1].line + 1, f"`{title}` is both ticked and open")
+        return bool(own) and all(box.ticked for box in own)
+
+    def _warn(self, code: str, line: int | None, cause: str) -> None:
+        problem = located(code, self.path, line, cause, "It is not counted as done.")
+        self.warnings.append(replace(problem, severity="warning"))

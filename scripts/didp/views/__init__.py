@@ -1,0 +1,1 @@
+"""Turn what an operation returns into text and JSON."""

@@ -1,0 +1,59 @@
+"""What a command prints, and how it ends."""
+
+import re
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from didp.core.problems import DidpError, Problem, Unreadable
+from didp.formats.escaping import clip
+from didp.views.voice import Voice
+
+_MOST_PROBLEMS = 12
+_PLACEHOLDER = re.compile(r'"<\w+>"')
+
+
+@dataclass(frozen=True)
+class Reply:
+    data: dict[str, Any]
+    text: str
+    exit_status: int = 0
+
+
+def next_line(voice: Voice, command: str, ask: str | None = None) -> str:
+    if ask:
+        return f"Next (person): {clip(ask, 420)} Then: {voice.say(command)}"
+    return f"Next: {voice.say(command)}"
+
+
+def problem_data(voice: Voice, problem: Problem) -> dict[str, Any]:
+    values = asdict(replace(problem, fix=voice.say(problem.fix)))
+    return {key: value for key, value in values.items() if value or key == "fix"}
+
+
+def problem_lines(voice: Voice, problems: list[Problem], most: int = _MOST_PROBLEMS) -> list[str]:
+    lines, shown = [], problems[:most]
+    for problem, following in zip(shown, [*shown[1:], None], strict=False):
+        label = "Warning: " if problem.severity == "warning" else ""
+        lines.append(f"- {label}{clip(problem.message, 500)}")
+        if not following or following.detail != problem.detail:
+            lines += [f"    {line[:300]}".rstrip() for line in problem.detail.splitlines()]
+        if not following or following.fix != problem.fix:
+            lines.append(f"  Fix: {voice.say(problem.fix)}")
+    return lines + [f"- and {len(problems) - most} more (see --json)"] * (len(problems) > most)
+
+
+def error_reply(voice: Voice, error: DidpError) -> Reply:
+    first = error.problems[0]
+    named = re.findall(r"`(didp [^`]+)`", first.fix)
+    command = named[0] if named else "didp resume"
+    if isinstance(error, Unreadable) and first.code != "newer_format":
+        command = "didp recover"
+    ask = None
+    if command == "didp approve":
+        ask = " ".join(p.message for p in error.problems if p.fix == first.fix)
+    elif _PLACEHOLDER.search(command):
+        command = "didp resume"
+    problems = [problem_data(voice, problem) for problem in error.problems]
+    lines = ["Not done:", *problem_lines(voice, error.problems), next_line(voice, command, ask)]
+    data = {"problems": problems, "next": voice.say(command), "ask": ask}
+    return Reply(data, "\n".join(lines), error.exit_status)
