@@ -1,0 +1,12 @@
+format: 1
+
+# The project's own gates, by name. They have to pass before work is finished. For example:
+#   test: python -m pytest -q
+#   lint: {run: ruff check ., paths: ["**/*.py"], timeout_seconds: 60}
+checks:
+
+# Phases that only a person may let the work leave.
+approvals: [spec_lock]
+
+# Where finished work is merged. It is detected unless you set it:
+# base_branch: main

@@ -1,0 +1,89 @@
+"""A small iteration whose checks are quick shell commands, and a way to get to any phase of it."""
+
+PHASES = [
+    "planning",
+    "analysis",
+    "spec_lock",
+    "implementation",
+    "testing",
+    "archive",
+    "merge",
+    "complete",
+]
+CONFIG = "checks:\n  test: sh check.sh\napprovals: [spec_lock]\n"
+# Counts its runs outside the project, so that a test can tell whether it ran.
+CHECK = "echo run >> ../runs\n! grep -q BROKEN app.py\n"
+SPEC = """\
+# Rate limiting
+
+## Goal
+No client can make more than 100 requests a minute.
+
+## Acceptance
+- A1 The 101st request in a minute gets 429.
+  - check: `grep -q limit app.py`
+"""
+PLAN = """\
+# Plan
+
+## Analysis
+All requests pass through app.py.
+
+## Tasks
+- T1 Add a token bucket
+  - covers: A1
+  - creates: limiter.py
+  - check: `grep -q bucket limiter.py`
+- T2 Use it for every request
+  - covers: A1
+  - changes: app.py
+"""
+
+
+def add_application(repo):
+    repo.write("app.py", "def handle(): ...\n")
+    repo.write("check.sh", CHECK)
+    repo.write(".didp/config.yaml", CONFIG)
+    if (repo.root / ".git").exists():
+        repo.commit("Add the application")
+
+
+def check_runs(repo):
+    runs = repo.root.parent / "runs"
+    return len(runs.read_text().splitlines()) if runs.exists() else 0
+
+
+def do_first_task(repo):
+    repo.write("limiter.py", "bucket = []\n")
+
+
+def do_second_task(repo):
+    repo.write("app.py", "def handle(): limit()\n")
+
+
+def make_ready(repo, phase, spec=SPEC, plan=PLAN):
+    """Do all that it takes to leave `phase`."""
+    if phase == "planning":
+        repo.write(repo.spec, spec)
+    elif phase == "analysis":
+        repo.write(repo.plan, plan)
+    elif phase == "spec_lock":
+        repo.ok("approve")
+    elif phase == "implementation":
+        done = repo.state["phase_progress"]["completed_tasks"]
+        for task, work in (("T1", do_first_task), ("T2", do_second_task)):
+            if task not in done:
+                work(repo)
+                repo.ok("task", "done", task)
+    elif phase == "merge":
+        repo.commit()
+
+
+def reach(repo, phase, *, spec=SPEC, plan=PLAN, goal="Rate limiting"):
+    """Carry the iteration on to `phase`, starting it if need be."""
+    if repo.state["phase"]["name"] in (None, "complete"):
+        repo.ok("start", goal)
+    while (present := repo.state["phase"]["name"]) != phase:
+        make_ready(repo, present, spec, plan)
+        repo.ok("advance")
+    return repo
