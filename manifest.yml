@@ -24,6 +24,7 @@
 - {s: scripts/didp/commands/replan.py, d: .didp/lib/didp/commands/replan.py}
 - {s: scripts/didp/commands/restore.py, d: .didp/lib/didp/commands/restore.py}
 - {s: scripts/didp/commands/resume.py, d: .didp/lib/didp/commands/resume.py}
+- {s: scripts/didp/commands/setup.py, d: .didp/lib/didp/commands/setup.py}
 - {s: scripts/didp/commands/start.py, d: .didp/lib/didp/commands/start.py}
 - {s: scripts/didp/commands/status.py, d: .didp/lib/didp/commands/status.py}
 - {s: scripts/didp/commands/task.py, d: .didp/lib/didp/commands/task.py}
@@ -94,6 +95,10 @@
 - {s: scripts/didp/proofs/section.py, d: .didp/lib/didp/proofs/section.py}
 - {s: scripts/didp/proofs/tasks.py, d: .didp/lib/didp/proofs/tasks.py}
 - {s: scripts/didp/proofs/traceable.py, d: .didp/lib/didp/proofs/traceable.py}
+- {s: scripts/didp/setups/__init__.py, d: .didp/lib/didp/setups/__init__.py}
+- {s: scripts/didp/setups/_run.py, d: .didp/lib/didp/setups/_run.py}
+- {s: scripts/didp/setups/_setup.py, d: .didp/lib/didp/setups/_setup.py}
+- {s: scripts/didp/setups/agents.py, d: .didp/lib/didp/setups/agents.py}
 - {s: scripts/didp/stores/__init__.py, d: .didp/lib/didp/stores/__init__.py}
 - {s: scripts/didp/stores/checklist.py, d: .didp/lib/didp/stores/checklist.py}
 - {s: scripts/didp/stores/iteration.py, d: .didp/lib/didp/stores/iteration.py}
@@ -118,6 +123,7 @@
 - {s: scripts/didp/views/reply.py, d: .didp/lib/didp/views/reply.py}
 - {s: scripts/didp/views/report.py, d: .didp/lib/didp/views/report.py}
 - {s: scripts/didp/views/voice.py, d: .didp/lib/didp/views/voice.py}
+- {s: skill/design-game/SKILL.md, d: .claude/skills/design-game/SKILL.md}
 - {s: skill/design-game/reference/boardgameio.md, d: .claude/skills/design-game/reference/boardgameio.md}
 - {s: skill/design-game/reference/kit.md, d: .claude/skills/design-game/reference/kit.md}
 - {s: skill/design-game/reference/recipe-hidden.md, d: .claude/skills/design-game/reference/recipe-hidden.md}
@@ -145,6 +151,8 @@
 - {s: skill/quick-fix/steps/start.md, d: .claude/skills/quick-fix/steps/start.md}
 - {s: skill/quick-fix/steps/verify.md, d: .claude/skills/quick-fix/steps/verify.md}
 - {s: skill/quick-fix/workflow.yaml, d: .claude/skills/quick-fix/workflow.yaml}
+- {s: templates/agents/block.md.j2, d: .didp/templates/agents/block.md.j2}
+- {s: templates/agents/skill.md.j2, d: .didp/templates/agents/skill.md.j2}
 - {s: templates/archive.md.j2, d: .didp/templates/archive.md.j2}
 - {s: templates/game/state.md.j2, d: .didp/templates/game/state.md.j2}
 - {s: templates/ingest.txt.j2, d: .didp/templates/ingest.txt.j2}
