@@ -18,7 +18,7 @@ def destination(source: str) -> str:
     return _DESTINATIONS[folder] + source.removeprefix(folder) + inert
 
 
-def manifest() -> str:
+def sources() -> list[str]:
     listing = [
         "git",
         "ls-files",
@@ -29,8 +29,11 @@ def manifest() -> str:
         *_DESTINATIONS,
     ]
     names = subprocess.run(listing, cwd=ROOT, capture_output=True, text=True, check=True).stdout
-    sources = sorted({name for name in names.split("\0") if (ROOT / name).is_file()})
-    rows = [f"- {{s: {source}, d: {destination(source)}}}\n" for source in sources]
+    return sorted({name for name in names.split("\0") if (ROOT / name).is_file()})
+
+
+def manifest() -> str:
+    rows = [f"- {{s: {source}, d: {destination(source)}}}\n" for source in sources()]
     return "".join(
         ["# Source and destination of each file. Written by scripts/manifest.py.\n", *rows]
     )

@@ -1,0 +1,73 @@
+"""What a bare `copier copy` puts into a repository."""
+
+import os
+import runpy
+import subprocess
+
+import pytest
+
+from support.repo import Repo
+from support.template import ROOT, copier_copy, rendered_template, template_repository
+
+THEIRS = {
+    "CLAUDE.md": "Ours\n",
+    "AGENTS.md": "Ours\n",
+    "README.md": "Ours\n",
+    ".gitignore": "*.log\n",
+    ".claude/settings.json": "{}\n",
+    "docs/index.md": "Ours\n",
+    "test_ours.py": "def test_it():\n    assert 1 + 1 == 2\n",
+}
+
+
+@pytest.mark.slow
+def test_a_lived_in_repository_keeps_its_files_and_its_tools_stay_quiet(tmp_path):
+    repo = Repo(tmp_path / "my [1] projèct", launcher=True)
+    for path, text in THEIRS.items():
+        repo.write(path, text)
+    repo.git("init", "-q")
+    copier_copy(template_repository(), repo.root)
+    repo.commit()
+    assert repo.position() == ("start", None, None)
+    assert {path: repo.read(path) for path in THEIRS} == THEIRS
+    assert repo.git("status", "--porcelain") == ""
+
+    tracked = repo.git("ls-files", "*.py").split()
+    strict = ["--select", "E,F,W,I,ANN401,D2,Q,T20", "--line-length", "60"]
+    for tool in (
+        ["ruff", "check", *strict, "."],
+        ["ruff", "check", *strict, *tracked],
+        ["ruff", "format", "--check", "--line-length", "60", *tracked],
+        ["pytest", "-q"],
+        ["mypy", "."],
+    ):
+        done = subprocess.run(tool, cwd=repo.root, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_canonical_artifacts_and_the_skills_arrive():
+    installed = Repo(rendered_template()).contents()
+    assert set(installed) >= {
+        "iteration_state.yaml",
+        "docs/phase_model.md",
+        "docs/workflow_contract.md",
+        "prompts/bootstrap_prompt_minimal.txt",
+        ".claude/rules/didp.md",
+        ".didp/config.yaml",
+        ".copier-answers.didp.yml",
+        *(f".claude/skills/{name}/SKILL.md" for name in ("didp", "design-game", "quick-fix")),
+    }
+    assert os.access(rendered_template() / ".didp/didp", os.X_OK)
+    assert [path for path, data in installed.items() if str(ROOT).encode() in data] == [
+        ".copier-answers.didp.yml"
+    ]
+    assert not [path for path in installed if path.endswith((".ts", ".vue", "package.json"))]
+
+
+def test_the_manifest_is_current_and_each_of_its_files_arrives_verbatim():
+    script = runpy.run_path(ROOT / "scripts/manifest.py")
+    assert (ROOT / "manifest.yml").read_text() == script["manifest"](), "run scripts/manifest.py"
+    for source in script["sources"]():
+        arrived = (rendered_template() / script["destination"](source)).read_bytes()
+        original = (ROOT / source).read_bytes()
+        assert arrived.endswith(original) if source.endswith(".py") else arrived == original, source

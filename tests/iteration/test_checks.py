@@ -1,0 +1,139 @@
+"""When a check runs, and how long its result counts."""
+
+import os
+
+import pytest
+
+from didp.proofs import _checks
+from support.iteration import CHECK, PLAN, SPEC, add_application, check_runs, reach
+from support.repo import Repo, codes, messages
+
+
+@pytest.fixture(params=["git", "no git"])
+def either(request, tmp_path):
+    repo = Repo.install(tmp_path / "project", git=request.param == "git")
+    add_application(repo)
+    return repo
+
+
+def proof_of(found, id):
+    return next(row["proof"] for row in found["checkpoints"] if row["id"] == id)
+
+
+@pytest.mark.parametrize("phase", ["testing", "archive"])
+def test_an_uncommitted_break_is_found_and_is_a_repair(either, phase):
+    reach(either, phase).ok("validate")
+    either.write("app.py", "limit BROKEN\n")
+    assert proof_of(either.ok("status"), "testing") == "unchecked"
+    assert check_runs(either) == 1
+    assert either.position("resume") == ("repair", "testing", None)
+    assert check_runs(either) == 2
+    assert either.state["phase"]["name"] == phase
+
+
+def test_a_commit_a_touch_a_note_and_litter_make_nothing_stale(either):
+    either.write("check.sh", "date +%N > report.xml\n" + CHECK)
+    reach(either, "archive")
+    if (either.root / ".git").exists():
+        either.commit()
+    for path in either.contents():
+        os.utime(either.root / path)
+    either.ok("note", "decision", "Count by key")
+    assert proof_of(either.ok("resume"), "testing") == "holds"
+    assert check_runs(either) == 1
+
+
+def test_a_new_file_and_a_deleted_one_make_a_pass_stale(either):
+    either.write("extra.txt", "data")
+    reach(either, "archive").write("new.txt", "data")
+    assert proof_of(either.ok("status"), "testing") == "unchecked"
+    either.delete("new.txt")
+    assert proof_of(either.ok("status"), "testing") == "holds"
+    either.delete("extra.txt")
+    assert proof_of(either.ok("status"), "testing") == "unchecked"
+
+
+def test_only_a_checks_own_paths_make_it_stale(repo):
+    repo.write(".didp/config.yaml", 'checks:\n  test: {run: sh check.sh, paths: ["**/*.py"]}\n')
+    reach(repo, "archive").write("notes.md", "words")
+    repo.ok("resume")
+    assert check_runs(repo) == 1
+    repo.write("deep/more.py", "x = 1")
+    repo.ok("resume")
+    assert check_runs(repo) == 2
+
+
+def test_a_failure_is_shown_by_status_but_never_reused(repo):
+    reach(repo, "archive").write("app.py", "limit BROKEN\n")
+    repo.refused("validate")
+    assert repo.position() == ("repair", "testing", None)
+    assert check_runs(repo) == 2
+    repo.refused("validate")
+    assert check_runs(repo) == 3
+
+
+def test_a_clone_and_fresh_prove_things_for_themselves(repo, tmp_path):
+    reach(repo, "archive").commit()
+    assert proof_of(repo.clone(tmp_path / "clone").ok("status"), "testing") == "unchecked"
+    repo.ok("validate", "--fresh")
+    assert check_runs(repo) == 2
+
+
+def test_resume_leaves_a_slow_stale_check_to_the_gate(repo, monkeypatch):
+    monkeypatch.setattr(_checks, "SLOW_SECONDS", -1)
+    reach(repo, "archive").write("app.py", "limit BROKEN\n")
+    assert proof_of(repo.ok("resume"), "testing") == "unchecked"
+    assert codes(repo.refused("advance")) == ["command_failed"]
+
+
+def test_a_command_in_a_document_does_not_run_before_the_lock(repo):
+    spec = SPEC.replace("grep -q limit app.py", "touch ../ran")
+    reach(
+        repo, "spec_lock", spec=spec, plan=PLAN.replace("grep -q bucket limiter.py", "touch ../ran")
+    )
+    repo.edit("iteration_state.yaml", "name: spec_lock", "name: archive")
+    for command in (["validate", "--fresh"], ["task", "done", "T1"], ["advance"], ["resume"]):
+        repo.run(*command)
+    assert not (repo.root.parent / "ran").exists()
+
+
+def test_the_agent_sees_a_bounded_tail_and_where_the_log_is(repo):
+    repo.write("check.sh", "cat; seq 100000; exit 1\n")
+    (problem,) = reach(repo, "testing").refused("advance")
+    assert problem["detail"].endswith("100000")
+    assert len(problem["detail"]) <= 1000
+    assert repo.read(problem["message"].rpartition(" ")[2]).startswith("1\n2\n")
+
+
+def test_a_missing_tool_is_no_false_claim_and_spends_no_attempt(repo):
+    repo.write(".didp/config.yaml", "checks:\n  lint: no-such-linter .\n")
+    reach(repo, "testing")
+    for attempt in range(5):
+        repo.write("app.py", f"limit {attempt}\n")
+        found = repo.ok("resume")
+        assert (found["route"], found["at"]) == ("missing_tool", "testing")
+    assert "no-such-linter" in messages(repo.refused("validate"))
+    assert "check_failed" not in [event["event"] for event in repo.events()]
+
+
+def test_a_missing_python_tool_gets_its_install_command(repo):
+    repo.write(".didp/config.yaml", "checks:\n  test: python -I -S -m pytest\n")
+    assert "pip install pytest" in reach(repo, "testing").refused("advance")[0]["fix"]
+
+
+def test_a_waived_check_is_attested_and_in_the_record(repo):
+    repo.write("check.sh", "exit 1\n")
+    reach(repo, "testing").refused("advance")
+    assert codes(repo.refused("approve", "--waive", "tset", "--reason", "x")) == ["unknown_check"]
+    repo.ok("approve", "--waive", "test", "--reason", "Red on main too")
+    assert proof_of(repo.ok("advance"), "testing") == "attested"
+    assert "attested, not proven: waived: Red on main too" in repo.read(f"{repo.folder}/archive.md")
+
+
+def test_start_proposes_checks_and_the_approver_hears_that_there_are_none(repo):
+    repo.write(".didp/config.yaml", "")
+    repo.write("tests/test_app.py", "")
+    assert "test: python -m pytest -q" in repo.run("start", "Rate limiting").out
+    text = reach(repo, "spec_lock").run("resume").out
+    assert "no checks of its own" in text
+    assert "A1: grep -q limit app.py" in text

@@ -1,0 +1,98 @@
+"""Merging, abandoning, and what is left behind."""
+
+import pytest
+
+from support.iteration import PHASES, add_application, reach
+from support.repo import Repo, codes
+
+
+def test_after_a_squash_merge_a_teammate_inherits_nothing(repo, tmp_path):
+    repo.git("switch", "-qc", "feature")
+    reach(repo, "merge").commit()
+    assert codes(repo.refused("advance")) == ["not_merged"]
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--squash", "feature")
+    repo.commit()
+
+    mate = repo.clone(tmp_path / "mate")
+    mate.git("switch", "-qc", "other")
+    mate.write("app.py", "BROKEN\n")
+    mate.delete("limiter.py")
+    mate.edit(mate.spec, "429", "503")
+    before = mate.contents()
+    for helper in ("status", "checkpoints", "validate", "resume"):
+        found = mate.ok(helper)
+        assert (found["route"], found["phase"], found["problems"]) == ("continue", "complete", [])
+    assert mate.contents() == before
+
+    mate.ok("start", "Something else")
+    assert mate.ok("log", repo.state["iteration"]["id"])["events"][-1]["to"] == "complete"
+
+
+def test_an_edit_after_testing_has_to_pass_again(repo):
+    repo.git("switch", "-qc", "feature")
+    reach(repo, "merge").write("app.py", "limit BROKEN\n")
+    assert repo.position("resume") == ("repair", "testing", None)
+
+
+def test_complete_cannot_be_claimed_before_the_merge(repo):
+    repo.git("switch", "-qc", "feature")
+    reach(repo, "merge").edit("iteration_state.yaml", "name: merge", "name: complete")
+    repo.refused("validate")
+    assert repo.position("resume") == ("backtrack", "merge", None)
+
+
+def test_without_git_the_merge_is_attested(tmp_path):
+    repo = Repo.install(tmp_path / "project", git=False)
+    add_application(repo)
+    found = reach(repo, "merge").ok("advance")
+    assert found["route"] == "continue"
+    assert {row["id"]: row["proof"] for row in found["checkpoints"]}["merge"] == "attested"
+
+
+@pytest.mark.parametrize("phase", PHASES[:-1:2])
+def test_an_abandoned_iteration_is_archived_and_forgotten(repo, phase):
+    reach(repo, phase).ok("note", "decision", "Count by key")
+    folder, code = repo.folder, repo.read("app.py")
+    assert repo.ok("abandon", "--reason", "The gateway does it")["route"] == "start"
+    assert f"abandoned in {phase}: The gateway does it" in repo.read(f"{folder}/archive.md")
+    assert "abandoned: Rate limiting" in repo.read("docs/roadmap.md")
+    assert repo.read("app.py") == code
+
+    repo.commit()
+    repo.ok("start", "Dark mode")
+    said = repo.run("resume").out + repo.read("iteration_state.yaml")
+    assert "Dark mode" in said
+    assert not [word for word in ("imiting", "Count by key", "bucket", "gateway") if word in said]
+
+
+def test_the_same_goal_on_the_same_day_gets_its_own_folder(repo):
+    first = reach(repo, "complete").folder
+    repo.ok("start", "Rate limiting")
+    assert repo.folder == f"{first}-2"
+
+
+def test_a_ticket_number_names_the_iteration(repo):
+    assert repo.ok("start", "Rate limiting", "--id", "OPS-12")["id"].endswith("-OPS-12")
+
+
+def test_the_record_takes_in_late_notes_and_keeps_a_persons_own(repo):
+    record = f"{reach(repo, 'archive').folder}/archive.md"
+    repo.write(record, repo.read(record) + "My afterword.\n")
+    repo.ok("note", "risk", "Clocks drift")
+    repo.ok("advance")
+    assert "- Clocks drift" in repo.read(record)
+    assert repo.read(record).endswith("My afterword.\n")
+    assert repo.read("docs/roadmap.md").count("Rate limiting") == 1
+
+
+def test_the_ingest_is_bounded_and_quotes_no_file(repo):
+    repo.write(".env", "TOKEN=hunter2\n")
+    for number in range(1000):
+        repo.write(f"pkg{number % 90}/module{number}.py", "PASSWORD = 'hunter2'\n")
+    repo.commit("Add many files")
+    ingest = reach(repo, "analysis").read(repo.state["artifacts"]["git_ingest"])
+    assert "app.py" in ingest
+    assert "Add many files" in ingest
+    assert "hunter2" not in ingest
+    assert len(ingest) < 8000

@@ -1,0 +1,116 @@
+"""The lock on the spec, the plan and the checks, and the ways round it."""
+
+import pytest
+
+from support.iteration import PLAN, SPEC, check_runs, do_second_task, reach
+from support.repo import codes
+
+FIVE_TASKS = "# Plan\n## Analysis\nFine.\n## Tasks\n" + "".join(
+    f"- T{n} Part {n}\n  - covers: A1\n  - creates: part{n}.py\n" for n in range(1, 6)
+)
+
+
+def test_a_formatter_does_not_break_the_lock(repo):
+    reach(repo, "implementation")
+    formatted = SPEC.replace("- ", "* ").replace("more than ", "more\nthan ").replace("\n", "\r\n")
+    (repo.root / repo.spec).write_bytes(b"\xef\xbb\xbf" + formatted.encode())
+    repo.edit(".didp/config.yaml", "test: sh check.sh", "test: {run: 'sh check.sh'} # ours")
+    assert repo.position() == ("resume", "implementation", "T1")
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("spec", "100 requests", "900 requests"),
+        ("plan", "grep -q bucket limiter.py", "true"),
+        ("config", "sh check.sh", "true"),
+        ("config", "[spec_lock]", "[]"),
+        ("config", "checks:", "checks: ["),
+    ],
+)
+def test_status_advance_and_validate_all_report_an_edit(repo, file, old, new):
+    reach(repo, "testing")
+    path = {"spec": repo.spec, "plan": repo.plan, "config": ".didp/config.yaml"}[file]
+    agreed = repo.read(path)
+    repo.edit(path, old, new)
+    found = repo.ok("status")
+    assert found["route"] == "wait"
+    for problems in (found["problems"], repo.refused("advance"), repo.refused("validate")):
+        assert [(each["code"], each["file"]) for each in problems] == [("lock_broken", path)]
+        assert new in problems[0]["detail"]
+    assert check_runs(repo) == 0
+
+    assert repo.ok("restore")["route"] == "resume"
+    assert repo.read(path) == agreed
+    (kept,) = (repo.root / repo.folder / "kept").iterdir()
+    assert new in kept.read_text()
+
+
+def test_any_clone_can_restore_a_spec_that_was_never_committed(repo, tmp_path):
+    reach(repo, "implementation").delete(repo.spec)
+    repo.commit()
+    clone = repo.clone(tmp_path / "clone")
+    assert clone.position("resume")[0] == "wait"
+    clone.ok("restore")
+    assert clone.read(clone.spec) == SPEC
+
+
+def test_an_edit_after_the_approval_voids_it(repo):
+    reach(repo, "spec_lock").ok("approve")
+    repo.edit(repo.spec, "429", "200")
+    (problem,) = repo.refused("advance")
+    assert "changed since it was approved" in problem["message"]
+
+
+def test_a_flag_flipped_by_hand_unlocks_nothing(repo):
+    reach(repo, "implementation").edit(
+        "iteration_state.yaml", "spec_locked: true", "spec_locked: false"
+    )
+    assert repo.position("resume")[0] == "wait"
+    assert codes(repo.refused("approve")) == ["lock_flag"]
+    repo.ok("restore")
+    assert repo.state["constraints"]["spec_locked"] is True
+
+
+def test_an_amendment_keeps_finished_tasks_and_both_versions(repo):
+    reach(repo, "implementation", plan=FIVE_TASKS)
+    for n in (1, 2, 3):
+        repo.write(f"part{n}.py", "done = True\n")
+        repo.ok("task", "done", f"T{n}")
+    assert repo.ok("amend", "--reason", "A sixth part")["route"] == "wait"
+    assert repo.state["constraints"]["scope_changes_allowed"] is True
+    repo.write(repo.plan, FIVE_TASKS + "- T6 Part 6\n  - creates: part6.py\n")
+    assert codes(repo.refused("task", "done", "T4")) == ["amendment_open"]
+    assert repo.ok("approve")["task"] == "T4"
+    progress = repo.state["phase_progress"]
+    assert progress["completed_tasks"] == ["T1", "T2", "T3"]
+    assert progress["pending_tasks"] == ["T4", "T5", "T6"]
+    locks = [event["files"]["plan"]["text"] for event in repo.events() if event["event"] == "lock"]
+    assert locks == [FIVE_TASKS, repo.read(repo.plan)]
+
+
+def test_a_finished_task_that_is_reworded_is_open_again_but_its_work_still_counts(repo):
+    reach(repo, "archive").ok("amend", "--reason", "Clearer")
+    repo.edit(repo.plan, "every request", "each request")
+    found = repo.ok("approve")
+    assert (found["at"], found["task"]) == ("implementation", "T2")
+    repo.ok("task", "done", "T2")
+
+
+def test_a_new_acceptance_item_sends_the_work_back_to_testing(repo):
+    reach(repo, "archive").ok("amend", "--reason", "One more item")
+    repo.write(repo.spec, SPEC + "- A2 It reads well.\n  - manual: by eye\n")
+    assert codes(repo.refused("approve")) == ["not_covered"]
+    repo.write(repo.plan, PLAN.replace("covers: A1\n  - changes", "covers: A1, A2\n  - changes"))
+    repo.ok("approve")
+    do_second_task(repo)
+    repo.ok("task", "done", "T2")
+    repo.ok("advance")
+    assert repo.position("resume") == ("wait", "testing", None)
+
+
+def test_restore_calls_an_amendment_off(repo):
+    reach(repo, "implementation").ok("amend", "--reason", "Maybe")
+    repo.edit(repo.spec, "429", "503")
+    assert repo.ok("restore")["route"] == "resume"
+    assert repo.read(repo.spec) == SPEC

@@ -1,0 +1,94 @@
+from support.iteration import PLAN, do_first_task, do_second_task, make_ready, reach
+from support.repo import codes, messages
+
+
+def test_a_new_red_test_in_a_finished_tasks_file_is_reported_but_is_no_repair(repo):
+    do_first_task(reach(repo, "implementation"))
+    repo.ok("task", "done", "T1")
+    do_second_task(repo)
+    for attempt in range(5):
+        repo.write("limiter.py", f"# red for now, {attempt}\n")
+        found = repo.ok("resume")
+        assert (found["route"], found["task"]) == ("resume", "T2")
+        assert codes(found["problems"]) == ["command_failed"]
+    repo.refused("validate")
+    assert codes(repo.refused("task", "done", "T2")) == ["command_failed"]
+    do_first_task(repo)
+    repo.ok("task", "done", "T2")
+
+
+def test_work_that_was_cut_off_before_it_was_recorded_is_noticed(repo):
+    reach(repo, "implementation").commit()
+    assert "already hold" not in repo.run("resume").out
+    do_first_task(repo)
+    text = repo.run("resume").out
+    assert "The proofs of T1 already hold" in text
+    assert "**Uncommitted:** limiter.py" in text
+
+
+def test_a_dropped_task_needs_a_persons_approval(repo):
+    do_second_task(reach(repo, "implementation"))
+    repo.ok("task", "drop", "T1", "--reason", "The gateway has a bucket")
+    assert repo.ok("task", "done", "T2")["route"] == "wait"
+    assert "The gateway has a bucket" in messages(repo.refused("advance"))
+    repo.ok("approve")
+    reach(repo, "archive")
+    assert "dropped: The gateway has a bucket" in repo.read(f"{repo.folder}/archive.md")
+
+
+def test_reopening_a_task_in_testing_goes_back_to_implementation(repo):
+    found = reach(repo, "testing").ok("task", "reopen", "T1", "--reason", "It never refills")
+    assert (found["at"], found["task"]) == ("implementation", "T1")
+    assert codes(repo.refused("advance")) == ["tasks_open"]
+    assert repo.events()[-1]["reason"] == "It never refills"
+
+
+def test_a_later_task_that_deletes_a_file_retires_the_claim_on_it(repo):
+    reach(repo, "implementation", plan=PLAN + "- T3 Inline the bucket\n  - deletes: limiter.py\n")
+    make_ready(repo, "implementation")
+    assert "still there" in messages(repo.refused("task", "done", "T3"))
+    repo.delete("limiter.py")
+    assert repo.position("resume") == ("resume", "implementation", "T3")
+    repo.ok("task", "done", "T3")
+    repo.ok("advance")
+
+
+def test_a_rename_is_recorded_with_the_task(repo):
+    plan = PLAN.replace("  - check: `grep -q bucket limiter.py`\n", "")
+    do_first_task(reach(repo, "implementation", plan=plan))
+    repo.ok("task", "done", "T1")
+    do_second_task(repo)
+    moved = ["task", "done", "T2", "--moved", "limiter.py", "bucket.py"]
+    assert codes(repo.refused(*moved)) == ["bad_move"]
+    (repo.root / "limiter.py").rename(repo.root / "bucket.py")
+    repo.ok(*moved)
+    repo.ok("validate")
+    repo.delete("bucket.py")
+    assert "bucket.py" in messages(repo.refused("validate"))
+
+
+def test_a_manual_task_is_shown_as_attested(repo):
+    reach(repo, "implementation", plan=PLAN + "- T3 Tell support\n  - manual: by phone\n")
+    found = repo.ok("task", "done", "T3")
+    assert {row["id"]: row["proof"] for row in found["checkpoints"]}["T3"] == "attested"
+
+
+def test_ticking_a_box_in_the_plan_neither_breaks_the_lock_nor_completes_a_task(repo):
+    reach(repo, "implementation", plan=PLAN.replace("- T", "- [ ] T"))
+    repo.edit(repo.plan, "[ ] T1", "[x] T1")
+    assert repo.position() == ("resume", "implementation", "T1")
+
+
+def test_finishing_a_task_changes_only_its_lines(repo):
+    do_first_task(reach(repo, "implementation"))
+    repo.commit()
+    repo.ok("task", "done", "T1")
+    diff = repo.git("diff", "-U0", "iteration_state.yaml").splitlines()[4:]
+    assert sorted(line for line in diff if line[0] in "+-") == [
+        "+    - T1",
+        "+  completed_tasks:",
+        "+  next_recommended_action: T2 Use it for every request",
+        "-    - T1",
+        "-  completed_tasks: []",
+        "-  next_recommended_action: T1 Add a token bucket",
+    ]
