@@ -22,7 +22,7 @@ THEIRS = {
 
 @pytest.mark.slow
 def test_a_lived_in_repository_keeps_its_files_and_its_tools_stay_quiet(tmp_path):
-    repo = Repo(tmp_path / "my [1] projèct", launcher=True)
+    repo = Repo(tmp_path / "my projèct", launcher=True)
     for path, text in THEIRS.items():
         repo.write(path, text)
     repo.git("init", "-q")

@@ -88,3 +88,10 @@ def test_a_second_start_is_refused(repo):
 
 def test_outside_a_project(repo):
     assert codes(repo.refused("status", cwd="..")) == ["no_project"]
+
+
+def test_a_spec_that_cannot_be_read_still_has_a_route(repo):
+    reach(repo, "planning").write(repo.spec, "# Spec\n## Goal\n```\nnever closed\n")
+    assert repo.position("resume") == ("resume", "planning", None)
+    (problem,) = repo.refused("advance")
+    assert (problem["code"], problem["line"]) == ("unclosed_fence", 3)

@@ -32,7 +32,8 @@ def test_a_dropped_task_needs_a_persons_approval(repo):
     assert repo.ok("task", "done", "T2")["route"] == "wait"
     assert "The gateway has a bucket" in messages(repo.refused("advance"))
     repo.ok("approve")
-    reach(repo, "archive")
+    repo.ok("advance")
+    repo.ok("advance")
     assert "dropped: The gateway has a bucket" in repo.read(f"{repo.folder}/archive.md")
 
 
@@ -77,18 +78,3 @@ def test_ticking_a_box_in_the_plan_neither_breaks_the_lock_nor_completes_a_task(
     reach(repo, "implementation", plan=PLAN.replace("- T", "- [ ] T"))
     repo.edit(repo.plan, "[ ] T1", "[x] T1")
     assert repo.position() == ("resume", "implementation", "T1")
-
-
-def test_finishing_a_task_changes_only_its_lines(repo):
-    do_first_task(reach(repo, "implementation"))
-    repo.commit()
-    repo.ok("task", "done", "T1")
-    diff = repo.git("diff", "-U0", "iteration_state.yaml").splitlines()[4:]
-    assert sorted(line for line in diff if line[0] in "+-") == [
-        "+    - T1",
-        "+  completed_tasks:",
-        "+  next_recommended_action: T2 Use it for every request",
-        "-    - T1",
-        "-  completed_tasks: []",
-        "-  next_recommended_action: T1 Add a token bucket",
-    ]

@@ -29,9 +29,10 @@ VERBS = [
 def test_only_the_listed_transitions_are_possible(tmp_path):
     repo = Repo.install(tmp_path / "project")
     add_application(repo)
+    reach(repo, "planning")
     seen = set()
     for phase in PHASES:
-        make_ready(reach(repo, phase), phase)
+        make_ready(repo, phase)
         for number, verb in enumerate(VERBS):
             copy = Repo(shutil.copytree(repo.root, tmp_path / f"{phase}-{number}"))
             copy.run(*verb)

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from didp.core.claims import HOLDS, Claim, Finding, attested
+from didp.core.claims import HOLDS, Claim, Finding, attested, unmet
 from didp.core.document import Entry
+from didp.core.problems import Refused
 from didp.core.route import Standing
 from didp.core.workflow import COMPLETE
 from didp.operations.blockers import adoption_blockers, lock_blockers
@@ -65,7 +66,11 @@ def prove_checkpoint(work: Work, checks: Checks, id: str, earlier: list[Claim]) 
     trial = Trial(work, checks, id, earlier)
     findings: list[Finding] = []
     for name, arguments in _proof_uses(work, id):
-        found = proof_named(work, name, id)(trial, [work.place(each) for each in arguments])
+        prove = proof_named(work, name, id)
+        try:
+            found = prove(trial, [work.place(each) for each in arguments])
+        except Refused as unreadable:  # a document that cannot be read proves nothing
+            found = [unmet(problem, firm=True) for problem in unreadable.problems]
         findings += _as_they_count(work, id, found)
         if any(f.fails_by("artifact") or (name == "above" and not f.passes) for f in findings):
             trial = replace(trial, checks=Checks("none"))  # a run could only repeat the bad news

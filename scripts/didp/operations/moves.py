@@ -73,6 +73,6 @@ def blocker_problems(standing: Standing) -> list[Problem]:
 
 def require_under_way(work: Work) -> None:
     if work.current is None or is_history(work):
-        raise refusal(
-            "already_complete", "this work is complete", "Run `didp resume` for what is next."
-        )
+        message = f"{work.store.path} says that this work is complete"
+        fix = "Run `didp resume`, which checks that and says what is next."
+        raise refusal("already_complete", message, fix)

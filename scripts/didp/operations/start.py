@@ -1,5 +1,7 @@
 """`start`: begin a round."""
 
+from dataclasses import replace
+
 from didp.core.problems import Problem, Refused, WrongUsage, refusal
 from didp.core.route import decide
 from didp.core.workflow import Workflow
@@ -59,7 +61,8 @@ def _require_finished(session: Session, slot: Slot, last: Work, wanted: Workflow
     standing = assess(last, session.checks)
     if decide(standing).route != "continue":
         unfinished = Problem("not_complete", "the last round no longer holds", "Run `didp resume`.")
-        raise Refused(unfinished, *problems_of(standing.claims))
+        reasons = (replace(p, fix=unfinished.fix) for p in problems_of(standing.claims))
+        raise Refused(unfinished, *reasons)
     if last.current:  # it has been merged, and that is not written down yet
         pass_checkpoint(last, last.current, [])
         session.touched.append(last)
