@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from support.cold_start import cold_bytes
 from support.iteration import PHASES, do_first_task, make_ready, reach
 from support.repo import Repo
 
@@ -90,12 +91,6 @@ def test_the_helpers_share_one_shape_and_the_lookers_change_nothing(repo):
 
 
 def test_a_cold_resume_takes_at_most_8000_bytes(repo):
-    fixed = [
-        ".claude/skills/didp/SKILL.md",
-        ".claude/rules/didp.md",
-        "docs/workflow_contract.md",
-        "docs/phase_model.md",
-    ]
     sizes = {}
     for phase in PHASES:
         reach(repo, phase, goal="Limit how many requests each client may make in a minute")
@@ -103,15 +98,15 @@ def test_a_cold_resume_takes_at_most_8000_bytes(repo):
             repo.ok("note", "decision", f"Decision {number} in {phase}, and its reason. " * 8)
             repo.ok("note", "risk", f"Risk {number} in {phase}, and what it would cost. " * 8)
         repo.ok("note", "summary", "What has happened so far, at some length. " * 20)
-        sizes[phase] = len(repo.run("resume").out.encode())
+        sizes[phase] = cold_bytes(repo, "didp")
         if phase == "archive":
             repo.write(
                 "check.sh", "seq -f 'line %g of a long and wordy failure report' 999; exit 1"
             )
             for attempt in range(4):
                 repo.write("app.py", f"limit {attempt}\n")
-                sizes[f"repair {attempt}"] = len(repo.run("resume").out.encode())
+                sizes[f"repair {attempt}"] = cold_bytes(repo, "didp")
             repo.git("checkout", "check.sh")
             make_ready(repo, phase)
-    total = sum(len(repo.read(path).encode()) for path in fixed)
-    assert {name: total + size for name, size in sizes.items() if total + size > 8000} == {}
+    print(f"The worst step takes {max(sizes.values())} bytes.")
+    assert {name: size for name, size in sizes.items() if size > 8000} == {}

@@ -1,0 +1,62 @@
+"""The manual's commands run, and its links lead somewhere."""
+
+import re
+import shutil
+
+import pytest
+
+from didp.commands._dispatch import command_names
+from support.iteration import add_application, reach
+from support.manual import blocks, follow
+from support.repo import Repo
+from support.template import ROOT, template_repository
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("benchmarks/**/*.md")]
+
+
+@pytest.fixture
+def empty(tmp_path):
+    repo = Repo(tmp_path / "project")
+    repo.root.mkdir()
+    repo.git("init", "-q", "-b", "main")
+    return repo
+
+
+@pytest.mark.slow
+def test_the_readme_installs_and_its_transcript_is_real(empty):
+    install, transcript, _ = blocks("README.md")
+    follow(empty, [install])
+    add_application(empty)
+    follow(reach(empty, "testing"), [transcript])
+
+
+@pytest.mark.slow
+def test_the_readme_bootstraps_a_project_from_a_new_clone(tmp_path):
+    bootstrap, test = blocks("README.md")[2][2].splitlines()
+    clone = Repo(shutil.copytree(template_repository(), tmp_path / "didp"))
+    follow(clone, [("", "sh", bootstrap)])
+    assert Repo(tmp_path / "my-project", launcher=True).position() == ("start", None, None)
+    assert test.split()[0] in (ROOT / ".ci/run").read_text()
+
+
+@pytest.mark.slow
+def test_the_guide_for_engineers(empty, monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    follow(empty, blocks("docs/engineers.md"))
+    assert empty.position() == ("continue", None, None)
+
+
+def test_the_reference_has_every_command():
+    reference = (ROOT / "docs/commands.md").read_text()
+    assert [name for name in command_names() if f"| `{name}" not in reference] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`.*?`", "", page.read_text(), flags=re.DOTALL)
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
