@@ -70,9 +70,8 @@ def _print_costs(costs: dict[str, Cost]) -> None:
     bare = costs["bare Python start"].milliseconds
     print("| Command | Median ms | Bare Python starts | Peak MB |\n|---|---|---|---|")
     for name, cost in costs.items():
-        print(
-            f"| {name} | {cost.milliseconds:.0f} | {cost.milliseconds / bare:.1f} | {cost.megabytes:.0f} |"
-        )
+        starts = cost.milliseconds / bare
+        print(f"| {name} | {cost.milliseconds:.0f} | {starts:.1f} | {cost.megabytes:.0f} |")
 
 
 def _print_targets(costs: dict[str, Cost], peer_names: list[str]) -> None:

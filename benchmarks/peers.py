@@ -36,7 +36,8 @@ def install(folder: Path) -> None:
 def set_up(scratch: Path) -> dict[str, Peer]:
     spec_kit = _project(
         scratch / "spec-kit",
-        "specify init --here --force --non-interactive --integration claude --script sh --ignore-agent-tools",
+        "specify init --here --force --non-interactive --integration claude "
+        "--script sh --ignore-agent-tools",
         {"specs/001-limit/spec.md": GOAL, "specs/001-limit/tasks.md": TASKS},
     )
     openspec = _project(

@@ -1,13 +1,19 @@
 """Time commands in shuffled rounds, so that a busy moment costs each of them the same."""
 
-import os
 import random
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+
+_WATCH = """\
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 @dataclass(frozen=True)
@@ -34,26 +40,20 @@ class Cost:
 def measure(commands: dict[str, Command], rounds: int) -> dict[str, Cost]:
     for command in commands.values():
         command.output()  # fills each tool's caches, and stops at one that fails
-    samples: dict[str, list[tuple[float, float]]] = {name: [] for name in commands}
+    seconds: dict[str, list[float]] = {name: [] for name in commands}
     shuffler = random.Random(0)
     for _ in range(rounds):
         for name in shuffler.sample(list(commands), len(commands)):
-            samples[name].append(_once(commands[name]))
+            began = time.perf_counter()
+            commands[name].output()
+            seconds[name].append(time.perf_counter() - began)
     return {
-        name: Cost(statistics.median(time for time, _ in rows), max(peak for _, peak in rows))
-        for name, rows in samples.items()
+        name: Cost(1000 * statistics.median(seconds[name]), _peak_megabytes(command))
+        for name, command in commands.items()
     }
 
 
-def _once(command: Command) -> tuple[float, float]:
-    began = time.perf_counter()
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen(
-        command.arguments, cwd=command.folder, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet
-    ) as process:
-        assert process.stdin
-        process.stdin.write(command.stdin.encode())
-        process.stdin.close()
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    return (time.perf_counter() - began) * 1000, usage.ru_maxrss / 1024
+def _peak_megabytes(command: Command) -> float:
+    """A child starts with its parent's peak, so a small process has to be the parent."""
+    watched = replace(command, arguments=[sys.executable, "-S", "-c", _WATCH, *command.arguments])
+    return int(watched.output()) / 1024

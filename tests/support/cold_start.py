@@ -4,7 +4,7 @@ PROTOCOL = ["docs/workflow_contract.md", "docs/phase_model.md"]
 
 
 def cold_bytes(repo, skill):
-    """The skill, the rules file, the protocol's documents if `resume` lists them, and its output."""
+    """The skill, the rules file, the output of `resume`, and the protocol if that lists it."""
     printed = repo.run("resume").out
     files = [f".claude/skills/{skill}/SKILL.md", ".claude/rules/didp.md"]
     files += [path for path in PROTOCOL if path in printed]
