@@ -40,6 +40,7 @@
 - {s: scripts/didp/core/round.py, d: .didp/lib/didp/core/round.py}
 - {s: scripts/didp/core/route.py, d: .didp/lib/didp/core/route.py}
 - {s: scripts/didp/core/workflow.py, d: .didp/lib/didp/core/workflow.py}
+- {s: scripts/didp/core/writes.py, d: .didp/lib/didp/core/writes.py}
 - {s: scripts/didp/formats/__init__.py, d: .didp/lib/didp/formats/__init__.py}
 - {s: scripts/didp/formats/checklist.py, d: .didp/lib/didp/formats/checklist.py}
 - {s: scripts/didp/formats/design.py, d: .didp/lib/didp/formats/design.py}
@@ -51,6 +52,14 @@
 - {s: scripts/didp/formats/text.py, d: .didp/lib/didp/formats/text.py}
 - {s: scripts/didp/formats/yaml_edit.py, d: .didp/lib/didp/formats/yaml_edit.py}
 - {s: scripts/didp/formats/yaml_tree.py, d: .didp/lib/didp/formats/yaml_tree.py}
+- {s: scripts/didp/hooks/__init__.py, d: .didp/lib/didp/hooks/__init__.py}
+- {s: scripts/didp/hooks/_dispatch.py, d: .didp/lib/didp/hooks/_dispatch.py}
+- {s: scripts/didp/hooks/_event.py, d: .didp/lib/didp/hooks/_event.py}
+- {s: scripts/didp/hooks/_policy.py, d: .didp/lib/didp/hooks/_policy.py}
+- {s: scripts/didp/hooks/_shell.py, d: .didp/lib/didp/hooks/_shell.py}
+- {s: scripts/didp/hooks/guard.py, d: .didp/lib/didp/hooks/guard.py}
+- {s: scripts/didp/hooks/session_start.py, d: .didp/lib/didp/hooks/session_start.py}
+- {s: scripts/didp/hooks/status_line.py, d: .didp/lib/didp/hooks/status_line.py}
 - {s: scripts/didp/launch.py, d: .didp/lib/didp/launch.py}
 - {s: scripts/didp/operations/__init__.py, d: .didp/lib/didp/operations/__init__.py}
 - {s: scripts/didp/operations/abandon.py, d: .didp/lib/didp/operations/abandon.py}
@@ -68,6 +77,7 @@
 - {s: scripts/didp/operations/proposals.py, d: .didp/lib/didp/operations/proposals.py}
 - {s: scripts/didp/operations/repairs.py, d: .didp/lib/didp/operations/repairs.py}
 - {s: scripts/didp/operations/report.py, d: .didp/lib/didp/operations/report.py}
+- {s: scripts/didp/operations/restrictions.py, d: .didp/lib/didp/operations/restrictions.py}
 - {s: scripts/didp/operations/resume.py, d: .didp/lib/didp/operations/resume.py}
 - {s: scripts/didp/operations/session.py, d: .didp/lib/didp/operations/session.py}
 - {s: scripts/didp/operations/start.py, d: .didp/lib/didp/operations/start.py}
@@ -132,7 +142,9 @@
 - {s: skill/design-game/reference/recipe-simultaneous.md, d: .claude/skills/design-game/reference/recipe-simultaneous.md}
 - {s: skill/design-game/reference/recipe-turns.md, d: .claude/skills/design-game/reference/recipe-turns.md}
 - {s: skill/design-game/workflow.yaml, d: .claude/skills/design-game/workflow.yaml}
+- {s: skill/didp/.claude-plugin/plugin.json, d: .claude/skills/didp/.claude-plugin/plugin.json}
 - {s: skill/didp/SKILL.md, d: .claude/skills/didp/SKILL.md}
+- {s: skill/didp/hooks/hooks.json, d: .claude/skills/didp/hooks/hooks.json}
 - {s: skill/didp/steps/amend.md, d: .claude/skills/didp/steps/amend.md}
 - {s: skill/didp/steps/analysis.md, d: .claude/skills/didp/steps/analysis.md}
 - {s: skill/didp/steps/archive.md, d: .claude/skills/didp/steps/archive.md}

@@ -9,7 +9,14 @@ def run(*, through_launcher: bool = False) -> None:
 
 
 def main(arguments: list[str], *, through_launcher: bool = False) -> int:
+    if arguments[:1] == ["hook"]:
+        from didp.hooks._dispatch import run_hook
+
+        return run_hook(arguments[1:], through_launcher=through_launcher)
     began = time.time()
     from didp.commands._dispatch import dispatch
+    from didp.hooks._policy import keep_warm
 
-    return dispatch(arguments, began, through_launcher=through_launcher)
+    status = dispatch(arguments, began, through_launcher=through_launcher)
+    keep_warm()
+    return status
