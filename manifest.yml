@@ -21,6 +21,7 @@
 - {s: scripts/didp/commands/init.py, d: .didp/lib/didp/commands/init.py}
 - {s: scripts/didp/commands/log.py, d: .didp/lib/didp/commands/log.py}
 - {s: scripts/didp/commands/note.py, d: .didp/lib/didp/commands/note.py}
+- {s: scripts/didp/commands/recover.py, d: .didp/lib/didp/commands/recover.py}
 - {s: scripts/didp/commands/replan.py, d: .didp/lib/didp/commands/replan.py}
 - {s: scripts/didp/commands/restore.py, d: .didp/lib/didp/commands/restore.py}
 - {s: scripts/didp/commands/resume.py, d: .didp/lib/didp/commands/resume.py}
@@ -75,6 +76,14 @@
 - {s: scripts/didp/operations/moves.py, d: .didp/lib/didp/operations/moves.py}
 - {s: scripts/didp/operations/plugins.py, d: .didp/lib/didp/operations/plugins.py}
 - {s: scripts/didp/operations/proposals.py, d: .didp/lib/didp/operations/proposals.py}
+- {s: scripts/didp/operations/recovery/__init__.py, d: .didp/lib/didp/operations/recovery/__init__.py}
+- {s: scripts/didp/operations/recovery/account.py, d: .didp/lib/didp/operations/recovery/account.py}
+- {s: scripts/didp/operations/recovery/game.py, d: .didp/lib/didp/operations/recovery/game.py}
+- {s: scripts/didp/operations/recovery/iteration.py, d: .didp/lib/didp/operations/recovery/iteration.py}
+- {s: scripts/didp/operations/recovery/journals.py, d: .didp/lib/didp/operations/recovery/journals.py}
+- {s: scripts/didp/operations/recovery/picking.py, d: .didp/lib/didp/operations/recovery/picking.py}
+- {s: scripts/didp/operations/recovery/run.py, d: .didp/lib/didp/operations/recovery/run.py}
+- {s: scripts/didp/operations/recovery/states.py, d: .didp/lib/didp/operations/recovery/states.py}
 - {s: scripts/didp/operations/repairs.py, d: .didp/lib/didp/operations/repairs.py}
 - {s: scripts/didp/operations/report.py, d: .didp/lib/didp/operations/report.py}
 - {s: scripts/didp/operations/restrictions.py, d: .didp/lib/didp/operations/restrictions.py}
@@ -167,6 +176,7 @@
 - {s: templates/agents/skill.md.j2, d: .didp/templates/agents/skill.md.j2}
 - {s: templates/archive.md.j2, d: .didp/templates/archive.md.j2}
 - {s: templates/game/state.md.j2, d: .didp/templates/game/state.md.j2}
+- {s: templates/idle_state.yaml.j2, d: .didp/templates/idle_state.yaml.j2}
 - {s: templates/ingest.txt.j2, d: .didp/templates/ingest.txt.j2}
 - {s: templates/plan.md.j2, d: .didp/templates/plan.md.j2}
 - {s: templates/resume.md.j2, d: .didp/templates/resume.md.j2}

@@ -1,20 +1,21 @@
 """Load the project for one command, and save what a verb did to it as one transaction."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
 from didp.core.problems import DidpError, Problem, Refused, Unreadable, WrongUsage, refusal
+from didp.core.round import Round
 from didp.core.workflow import Workflow
 from didp.operations.assess import has_landed
 from didp.proofs._checks import Checks, Effort, MustRunUnlocked
 from didp.stores.checklist import ChecklistStore
 from didp.stores.iteration import IterationStore
 from didp.stores.project import Project
-from didp.stores.store import Store
+from didp.stores.store import RECOVER, Store
 from didp.stores.work import Work, timestamp
 from didp.system import transaction
 
@@ -137,13 +138,20 @@ def change(
     return _change_locked(request, verb, checks)
 
 
+@contextmanager
+def changing(root: Path) -> Iterator[Project]:
+    """The project under the exclusive lock, with any interrupted commit finished."""
+    project = Project(root)
+    with transaction.project_lock(root, exclusive=True):
+        transaction.finish(project.files)
+        yield project
+
+
 def _change_locked(
     request: Request, verb: Callable[[Session], T], checks: Checks
 ) -> tuple[Session, T]:
-    project = Project(request.root)
     checks.holding_lock = True
-    with transaction.project_lock(request.root, exclusive=True):
-        transaction.finish(project.files)
+    with changing(request.root) as project:
         session = Session(request, project, checks)
         for slot in session.slots.values():
             # A broken config has to stop the verb, not the report that follows it.
@@ -173,6 +181,17 @@ def _load(project: Project, kind: str) -> Slot | None:
     try:
         round = store.read()
         work = Work(store, round) if round else None
+        if round:
+            _require_readable_answers(store, round)
     except Unreadable as error:
         return Slot(store, usual, error=error)
     return Slot(store, work.workflow if work else usual, work)
+
+
+def _require_readable_answers(store: Store, round: Round) -> None:
+    """They are part of the state, so damage to their file has the same way out."""
+    try:
+        store.answers(round)
+    except Refused as error:
+        problems = (replace(each, fix=f"{each.fix} {RECOVER}") for each in error.problems)
+        raise Unreadable(*problems) from error

@@ -5,13 +5,14 @@ from typing import Any
 
 from didp.core.ledger import Event, Ledger
 from didp.core.problems import Unreadable
-from didp.core.round import replay
+from didp.core.round import Round, replay
 from didp.formats.text import FormatError, decode, refuse_conflict_markers
 from didp.stores.project import reading
 from didp.system.files import Files
 
 JOURNAL_FORMAT = 1
 MAX_JOURNAL_BYTES = 256 * 1024 * 1024
+_BLANK_ROUND = Round("", "")
 _WAY_OUT = "Run `didp recover`, which keeps every whole line and a copy of this file."
 
 
@@ -82,9 +83,27 @@ def parse_event(line: str, number: int) -> Event:
         raise _damaged(number) from error
     if newer:
         raise FormatError("newer_format", number, "a newer didp wrote this", "Run `didp update`.")
-    if not whole:
+    if not whole or not _are_changes(event.get("changes", {})):
         raise _damaged(number)
     return event
+
+
+def _are_changes(changes: Any) -> bool:
+    return isinstance(changes, dict) and all(
+        isinstance(values, dict) and all(_fits(kind, *pair) for pair in values.items())
+        for kind, values in changes.items()
+    )
+
+
+def _fits(kind: str, name: str, value: Any) -> bool:
+    """Whether a field of a round can be changed so. A later didp may know more fields."""
+    usual = getattr(_BLANK_ROUND, name, value)
+    if kind != "set" and not isinstance(usual, list):
+        return False
+    if not isinstance(value, type(usual)):
+        return name == "locked" and value is None
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return usual is value or all(isinstance(item, str) for item in items)
 
 
 def _damaged(line: int) -> FormatError:

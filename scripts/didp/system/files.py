@@ -1,5 +1,6 @@
 """A project's files, with writes held back until the whole command has succeeded."""
 
+import hashlib
 import os
 from pathlib import Path
 
@@ -67,12 +68,15 @@ class Files:
             self.write_bytes(path, data)
 
     def keep_aside(self, path: str, folder: str) -> str | None:
-        """Copy a file to a free name in `folder`, so that replacing it loses nothing."""
+        """Copy a file into `folder`, so that replacing it loses nothing.
+
+        The copy is named by its content, so two branches never give one name to two files.
+        """
         if path not in self.staged and not self.locate(path).is_file():
             return None
         data = self.staged[path] if path in self.staged else self.locate(path).read_bytes()
-        number = 1
-        while self.exists(copy := f"{folder}/{Path(path).name}.{number}.txt"):
-            number += 1
+        if data is None:
+            return None
+        copy = f"{folder}/{Path(path).name}.{hashlib.sha256(data).hexdigest()[:10]}.txt"
         self.write_bytes(copy, data)
         return copy

@@ -2,10 +2,12 @@
 
 import os
 import subprocess
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
 _USUAL_BASES = ("main", "master", "trunk", "develop")
+_MOST_VERSIONS = 50
 _UNDER_WAY = ("MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 
 
@@ -16,6 +18,10 @@ class Git:
         self.root = root
 
     def ask(self, *arguments: str, stdin: str = "") -> str | None:
+        answer = self._run(arguments, stdin)
+        return None if answer is None else os.fsdecode(answer).removesuffix("\n")
+
+    def _run(self, arguments: tuple[str, ...], stdin: str) -> bytes | None:
         try:
             done = subprocess.run(
                 ["git", "--no-optional-locks", "--literal-pathspecs", *arguments],
@@ -25,7 +31,7 @@ class Git:
             )
         except OSError:
             return None
-        return os.fsdecode(done.stdout).removesuffix("\n") if done.returncode == 0 else None
+        return done.stdout if done.returncode == 0 else None
 
     @cached_property
     def _places(self) -> list[str]:
@@ -41,8 +47,15 @@ class Git:
         """The project's folder within the repository."""
         return self._places[1] if len(self._places) > 1 else ""
 
+    def own_file(self, name: str) -> Path | None:
+        """A file in this worktree's git folder, if it is there."""
+        return place if self.present and (place := Path(self._places[0], name)).exists() else None
+
     def is_mid_merge(self) -> bool:
-        return self.present and any(Path(self._places[0], name).exists() for name in _UNDER_WAY)
+        return any(map(self.own_file, _UNDER_WAY))
+
+    def is_rebasing(self) -> bool:
+        return bool(self.own_file("rebase-merge") or self.own_file("rebase-apply"))
 
     @cached_property
     def head(self) -> str | None:
@@ -85,6 +98,19 @@ class Git:
 
     def show(self, revision: str, path: str) -> str | None:
         return self.ask("show", f"{revision}:./{path}")
+
+    def versions(self, path: str) -> Iterator[tuple[str, bytes]]:
+        """The recent commits that changed `path`, newest first, each with what it made of it."""
+        commits = self.ask("log", f"-{_MOST_VERSIONS}", "--format=%H", "--", path) or ""
+        return ((c, data) for c in commits.split() if (data := self.content(c, path)) is not None)
+
+    def content(self, revision: str, path: str) -> bytes | None:
+        """`revision` may be a stage of the index, such as `:2`."""
+        return self._run(("cat-file", "blob", f"{revision}:./{path}"), "")
+
+    def paths(self, *arguments: str) -> list[str]:
+        """The answer to a question that was asked with `-z`."""
+        return (self.ask(*arguments) or "").split("\0")[:-1]
 
     def uncommitted(self) -> list[str]:
         """Paths that differ from HEAD or are new, relative to the project."""

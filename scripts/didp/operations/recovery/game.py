@@ -1,0 +1,140 @@
+"""Rebuild a game's STATE.md, its PROJECT.md and its journal."""
+
+import re
+from contextlib import suppress
+
+from didp.core.ledger import Event
+from didp.core.problems import DidpError
+from didp.core.round import Round
+from didp.formats.text import FormatError, decode
+from didp.operations.moves import point_ahead
+from didp.operations.recovery.account import Account, Source
+from didp.operations.recovery.journals import mend_journal, replayed_round, salvage, was_given_up
+from didp.operations.recovery.states import HAND_EDITS, claim_what_holds, committed_versions
+from didp.stores.checklist import DESIGN_PATH, HISTORY_PATH, JOURNAL_PATH, ChecklistStore
+from didp.stores.journal import Journal
+from didp.stores.work import Work
+
+_PHASE_LINE = re.compile(r"^\W*Phase\W+([1-9]\d{0,5})\b[ \t\-–—:]*(.*)\n", re.MULTILINE)
+_FEATURE = re.compile(r"^#+ +Feature: *(.+)", re.MULTILINE)
+
+
+def has_game(store: ChecklistStore) -> bool:
+    try:
+        return store.read() is not None
+    except DidpError:
+        return True
+
+
+def recover_game(account: Account) -> None:
+    store = ChecklistStore(account.project)
+    mend_journal(account, JOURNAL_PATH)
+    if not has_game(store):
+        return
+    before = len(account.mended)
+    round = _present(store)
+    if round is None or not store.files.exists(JOURNAL_PATH):
+        mend_journal(account, JOURNAL_PATH, needs=round.id if round else "phase-1")
+    try:
+        store.design()
+    except DidpError:
+        _rebuild_design(account, store)
+    if round is None:
+        round = _rebuild_state(account, store)
+    if len(account.mended) > before or JOURNAL_PATH in account.kept:
+        work = Work(store, round)
+        said = "; ".join(f"{each.file}: {each.message}" for each in account.mended)
+        work.record("recover", f"Recovered {said}", kept=account.kept or None, quiet=True)
+        work.save()
+
+
+def start_game_afresh(account: Account) -> None:
+    store = ChecklistStore(account.project)
+    mend_journal(account, JOURNAL_PATH)
+    if not has_game(store):
+        return
+    for path in (store.path, DESIGN_PATH, HISTORY_PATH, JOURNAL_PATH):
+        if store.files.exists(path):
+            account.replace(path, None)
+    account.say(store.path, "fresh", "put aside with the design; the code is as it was")
+
+
+def _present(store: ChecklistStore) -> Round | None:
+    """The state, unless it is damaged. A cut among the boxes leaves a file that reads well."""
+    with suppress(DidpError):
+        round = store.read()
+        lacks_boxes = any(each.code == "missing_checkpoint" for each in store.warnings)
+        if round and not (lacks_boxes and not round.last_action and not round.next_step):
+            return round
+    return None
+
+
+def _rebuild_state(account: Account, store: ChecklistStore) -> Round:
+    remains = account.remains_of(store.path).replace("\r", "")
+    named = {(int(number), title.strip()) for number, title in _PHASE_LINE.findall(remains)}
+    phase = named.pop() if len(named) == 1 else None
+    events = Journal(store.files, JOURNAL_PATH).events
+    committed = next(committed_versions(store), None)
+    journalled = events and replayed_round(store.project, JOURNAL_PATH, events[-1]["round"])
+    least = phase[0] if phase else 0  # a game can have gone on without didp
+    source: Source
+    if journalled and journalled.number >= least and not was_given_up(events[-1:]):
+        round, source, said = journalled, "journal", JOURNAL_PATH
+        lost = f"{HAND_EDITS} didp last wrote it"
+    elif committed and committed.round and committed.round.number >= least:
+        round, source, said = committed.round, "git", f"commit {committed.commit[:10]}"
+        lost = "progress since that commit"
+    else:
+        number, title = phase or _latest_phase(account, store)
+        round = Round(store.workflow.name, f"phase-{number}", title, number)
+        source, said, lost = "artifacts", f"{DESIGN_PATH} and the code", "ticks that no file proves"
+        round.last_action = f"Rebuilt {store.path} from {said}"
+        work = Work(store, round)
+        claim_what_holds(work)
+        point_ahead(work)
+    account.replace(store.path, committed.data if committed else None)
+    store.write(None, round)
+    account.say(store.path, source, f"rebuilt from {said}")
+    account.lost.append(f"{store.path}: {lost}")
+    return round
+
+
+def _latest_phase(account: Account, store: ChecklistStore) -> tuple[int, str]:
+    phases = {1: store.workflow.first_title or ""}
+    features = _FEATURE.findall(account.remains_of(DESIGN_PATH))
+    phases |= {number: title.strip() for number, title in enumerate(features, 2)}
+    told = _PHASE_LINE.findall(account.remains_of(HISTORY_PATH))
+    phases = {int(number): title.strip() for number, title in told} | phases
+    return max(phases.items())
+
+
+def _rebuild_design(account: Account, store: ChecklistStore) -> None:
+    """The last readable design in git, with each answer and idea that was saved since."""
+    from didp.formats.design import BLANK_DESIGN, parse_design
+
+    git = account.project.git
+    commit, design = "", BLANK_DESIGN.encode()
+    for each, data in git.versions(DESIGN_PATH):
+        with suppress(FormatError):
+            parse_design(decode(data).text)
+            commit, design = each, data
+            break
+    account.replace(DESIGN_PATH, design)
+    included = salvage(JOURNAL_PATH, (commit and git.content(commit, JOURNAL_PATH)) or b"").events
+    titles: dict[str, str] = {}
+    for event in Journal(store.files, JOURNAL_PATH).events:
+        id = event["round"]
+        titles[id] = event.get("changes", {}).get("set", {}).get("title", titles.get(id, ""))
+        if event not in included:
+            _say_again(store, Round(store.workflow.name, id, titles[id]), event)
+    base = f"commit {commit[:10]} and " if commit else ""
+    said = f"rebuilt from {base}the answers in {JOURNAL_PATH}"
+    account.say(DESIGN_PATH, "git" if commit else "journal", said)
+    account.lost.append(f"{DESIGN_PATH}: what was written by hand{' since then' * bool(commit)}")
+
+
+def _say_again(store: ChecklistStore, round: Round, event: Event) -> None:
+    if event["event"] == "answer":
+        store.add_answer(round, event["key"], event["text"])
+    elif event["event"] == "note":
+        store.add_note(round, event.get("kind", ""), event.get("text", ""))

@@ -1,0 +1,73 @@
+"""Which of the iterations in specs/ a destroyed state file was about."""
+
+import re
+
+from didp.operations.recovery.account import Account
+from didp.operations.recovery.journals import salvage, was_given_up
+from didp.operations.recovery.states import Version
+from didp.stores.iteration import IterationStore
+from didp.stores.project import Project
+
+# Only a whole line counts: a cut id may be the id of another iteration.
+_ID_LINE = re.compile(r"^[ \t]+id: *[\"']?([\w.-]+)[\"']?[ \t]*(?:#.*)?\r?\n", re.MULTILINE)
+_FOLDER = re.compile(r"\w[\w.-]{0,119}")
+
+
+def journal_of(id: str) -> str:
+    return f"specs/{id}/journal.jsonl"
+
+
+def iteration_ids(project: Project) -> list[str]:
+    """Other tools keep folders in specs/ too."""
+    names = {place.name for place in (project.root / "specs").glob("*") if place.is_dir()}
+    names |= {path.split("/")[1] for path in project.files.staged if path.startswith("specs/")}
+    return sorted(
+        name
+        for name in names
+        if _FOLDER.fullmatch(name)
+        and project.files.is_inside(journal_of(name))
+        and (name.startswith("ITER-") or _has_our_journal(project, name))
+    )
+
+
+def pick_iteration(account: Account, committed: Version | None) -> str | None:
+    """None: the project was idle."""
+    id = _pick(account, committed)
+    given_up = id and was_given_up(salvage(journal_of(id), account.bytes_of(journal_of(id))).events)
+    return None if given_up else id
+
+
+def _pick(account: Account, committed: Version | None) -> str | None:
+    project = account.project
+    ids = iteration_ids(project)
+    named = set(_ID_LINE.findall(account.remains_of(IterationStore.path)))
+    if named == {"null"}:
+        return None
+    if len(named) == 1 and named <= set(ids):
+        return str(named.pop())
+    last = committed.round.id if committed and committed.round else None
+    if committed:
+        # Only an iteration that was begun here since that commit can have taken its place.
+        # One that a merge brought is in some commit, and this one's state would be there too.
+        ever = project.git.blobs("HEAD", [journal_of(id) for id in ids])
+        ever |= project.git.blobs("MERGE_HEAD", [journal_of(id) for id in ids])
+        if committed.commit != next(project.git.versions(IterationStore.path))[0]:
+            ever = project.git.blobs(committed.commit, [journal_of(id) for id in ids])
+        ids = [id for id in ids if id != last and journal_of(id) not in ever]
+        ids = [id for id in ids if not project.git.blobs(committed.commit, [f"specs/{id}"])]
+    return max(ids, key=lambda id: _last_heard_of(account, id), default=last)
+
+
+def _last_heard_of(account: Account, id: str) -> tuple[str, str]:
+    path = journal_of(id)
+    if events := salvage(path, account.bytes_of(path)).events:
+        return events[-1]["at"], id
+    day = re.search(r"\d{4}-\d\d-\d\d", id)
+    # With its journal gone too, one that has no record is the likeliest of its day.
+    ended = account.project.files.exists(f"specs/{id}/archive.md")
+    return (f"{day[0]}{'' if ended else 'T24'}" if day else ""), id
+
+
+def _has_our_journal(project: Project, name: str) -> bool:
+    place = project.root / journal_of(name)
+    return place.is_file() and b'{"event": "' in place.read_bytes()
