@@ -42,6 +42,11 @@
 - {s: scripts/didp/core/route.py, d: .didp/lib/didp/core/route.py}
 - {s: scripts/didp/core/workflow.py, d: .didp/lib/didp/core/workflow.py}
 - {s: scripts/didp/core/writes.py, d: .didp/lib/didp/core/writes.py}
+- {s: scripts/didp/engines/__init__.py, d: .didp/lib/didp/engines/__init__.py}
+- {s: scripts/didp/engines/boardgameio.py, d: .didp/lib/didp/engines/boardgameio.py}
+- {s: scripts/didp/engines/boardsmith.py, d: .didp/lib/didp/engines/boardsmith.py}
+- {s: scripts/didp/engines/engine.py, d: .didp/lib/didp/engines/engine.py}
+- {s: scripts/didp/engines/node.py, d: .didp/lib/didp/engines/node.py}
 - {s: scripts/didp/formats/__init__.py, d: .didp/lib/didp/formats/__init__.py}
 - {s: scripts/didp/formats/checklist.py, d: .didp/lib/didp/formats/checklist.py}
 - {s: scripts/didp/formats/design.py, d: .didp/lib/didp/formats/design.py}
@@ -175,6 +180,7 @@
 - {s: templates/agents/block.md.j2, d: .didp/templates/agents/block.md.j2}
 - {s: templates/agents/skill.md.j2, d: .didp/templates/agents/skill.md.j2}
 - {s: templates/archive.md.j2, d: .didp/templates/archive.md.j2}
+- {s: templates/boardsmith/actions.mjs, d: .didp/templates/boardsmith/actions.mjs.tpl}
 - {s: templates/game/state.md.j2, d: .didp/templates/game/state.md.j2}
 - {s: templates/idle_state.yaml.j2, d: .didp/templates/idle_state.yaml.j2}
 - {s: templates/ingest.txt.j2, d: .didp/templates/ingest.txt.j2}
