@@ -1,5 +1,4 @@
-# Sourced by the entry scripts: makes .venv hold requirements-dev.txt, and puts it on PATH.
-root=$(cd "$(dirname "$0")/.." && pwd)
+# Sourced by the entry scripts, which set $root: fills .venv from requirements-dev.txt, and puts it on PATH.
 wanted=$(cat "$root/requirements-dev.txt" "$root/scaffold/.didp/requirements.lock" | cksum)
 if [ "$wanted" != "$(cat "$root/.venv/installed" 2>/dev/null)" ]; then
     echo "Installing the Python packages in .venv" >&2
