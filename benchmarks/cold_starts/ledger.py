@@ -2,7 +2,7 @@
 
 FILES = {
     ".gitignore": "__pycache__/\nledger.json\n",
-    "README.md": "# ledger\n\n`python -m ledger add DATE AMOUNT NOTE`, `python -m ledger total`.\n\n"
+    "README.md": "# ledger\n\nRun `python -m ledger add DATE AMOUNT NOTE` or `total`.\n\n"
     "Test it with `python -m pytest -q`.\n",
     "ledger/__init__.py": "",
     "ledger/store.py": """\

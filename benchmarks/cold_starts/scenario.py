@@ -19,8 +19,8 @@ HERE = Path(__file__).resolve().parent
 PROMPT = """\
 You are a coding agent. Your working directory is {project}; stay inside it.
 The project's rules are in .claude/rules/. A slash command /NAME means: read
-.claude/skills/NAME/SKILL.md and follow it, where ${{CLAUDE_SKILL_DIR}} is that folder, $ARGUMENTS is what
-follows the command, and a command after `!` has to be run by you.
+.claude/skills/NAME/SKILL.md and follow it, where ${{CLAUDE_SKILL_DIR}} is that folder,
+$ARGUMENTS is what follows the command, and a command after `!` has to be run by you.
 The user sees nothing but what you pipe into {say}, which prints their reply. Use it whenever you
 would speak to them, and go on until the work is finished or they take their leave.
 {cut}

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../../.didp/schemas/workflow.json
 format: 1
 name: iteration
 store: iteration
