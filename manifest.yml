@@ -49,6 +49,7 @@
 - {s: scripts/didp/engines/node.py, d: .didp/lib/didp/engines/node.py}
 - {s: scripts/didp/formats/__init__.py, d: .didp/lib/didp/formats/__init__.py}
 - {s: scripts/didp/formats/checklist.py, d: .didp/lib/didp/formats/checklist.py}
+- {s: scripts/didp/formats/commonmark.py, d: .didp/lib/didp/formats/commonmark.py}
 - {s: scripts/didp/formats/design.py, d: .didp/lib/didp/formats/design.py}
 - {s: scripts/didp/formats/documents.py, d: .didp/lib/didp/formats/documents.py}
 - {s: scripts/didp/formats/escaping.py, d: .didp/lib/didp/formats/escaping.py}

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=schemas/config.json
 format: 1
 
 # The project's own gates, by name. They have to pass before work is finished. For example:

@@ -28,6 +28,7 @@ class Call:
     began: float
     through_launcher: bool
     workflow: str | None = None
+    wants_json: bool = False
 
     @cached_property
     def root(self) -> Path:
@@ -75,10 +76,12 @@ def text_argument(given: str) -> str:
             f"longer than {MAX_TEXT_BYTES >> 10} KiB; put it in a file and name that"
         )
     try:
-        text = decode(data).text.strip()
+        saved = decode(data)
     except FormatError as error:
         raise ArgumentTypeError("this is not text in UTF-8") from error
-    if not text:
+    if saved.encoding == "cp1252":  # a fair guess for a whole file, but not for a few words
+        raise ArgumentTypeError("this is not text in UTF-8")
+    if not (text := saved.text.strip()):
         raise ArgumentTypeError("the text is empty")
     return text
 

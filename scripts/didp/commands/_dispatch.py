@@ -6,22 +6,34 @@ import os
 import signal
 import sys
 from argparse import ArgumentParser
+from contextlib import suppress
 from importlib import import_module
+from itertools import takewhile
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from didp import __version__
 from didp.commands._call import Call
 from didp.core.problems import DidpError, Problem, WrongUsage, located, refusal
 from didp.formats.escaping import terminal_text
 from didp.views.reply import Reply, error_reply
+from didp.views.voice import Voice
 
+_CRASH_LOG = ".didp/cache/crash.log"
 _FIRST = ("status", "checkpoints", "validate", "resume", "start", "advance", "task", "note")
 
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise WrongUsage(Problem("usage", message, f"See `{self.prog} --help`."))
+        fix = f"See `{self.prog} --help`."
+        if any(cause in message for cause in ("required", "unrecognized", "expected one")):
+            fix += " Text that starts with a dash goes after `--`, or as in `--reason=TEXT`."
+        raise WrongUsage(Problem("usage", message, fix))
+
+    def _parse_optional(self, arg_string: str) -> Any:
+        """`-h is broken` is a sentence, not an option."""
+        is_sentence = len(arg_string.partition("=")[0].split()) > 1
+        return None if is_sentence else super()._parse_optional(arg_string)
 
 
 def dispatch(arguments: list[str], began: float, *, through_launcher: bool) -> int:
@@ -32,16 +44,18 @@ def dispatch(arguments: list[str], began: float, *, through_launcher: bool) -> i
     for ending in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(ending, lambda number, _: sys.exit(128 + number))
 
-    call = Call(Path.cwd(), began, through_launcher)
+    options = takewhile(lambda argument: argument != "--", arguments)
+    call = Call(Path(), began, through_launcher, wants_json="--json" in options)
     stream = sys.stdout
     try:
+        call.here = Path.cwd()
         reply = _run(call, arguments)
-    except (DidpError, OSError) as error:
-        reply, stream = error_reply(call.voice, _explained(error)), sys.stderr
+    except Exception as error:
+        reply, stream = error_reply(_voice(call), _explained(call, error)), sys.stderr
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     try:
-        if "--json" in arguments:
+        if call.wants_json:
             print(json.dumps(reply.data, indent=1), flush=True)
         else:
             print(terminal_text(reply.text), file=stream, flush=True)
@@ -82,9 +96,31 @@ def _help() -> Reply:
     return Reply({"commands": helps}, "\n".join([usage, "", *lines]))
 
 
-def _explained(error: DidpError | OSError) -> DidpError:
+def _voice(call: Call) -> Voice:
+    try:
+        return call.voice
+    except OSError:  # the working folder is gone
+        return Voice()
+
+
+def _unexpected(call: Call, error: Exception) -> DidpError:
+    import traceback
+
+    fix = "Run `didp resume` to see where the work stands. If it happens again, report it."
+    with suppress(DidpError, OSError):
+        log = call.root / _CRASH_LOG
+        log.parent.mkdir(parents=True, exist_ok=True)
+        log.write_text("".join(traceback.format_exception(error)), "utf-8", "backslashreplace")
+        fix += f" The details are in {_CRASH_LOG}."
+    message = f"didp ran into a fault of its own ({type(error).__name__}: {error})"
+    return refusal("internal_error", message, fix)
+
+
+def _explained(call: Call, error: Exception) -> DidpError:
     if isinstance(error, DidpError):
         return error
+    if not isinstance(error, OSError):
+        return _unexpected(call, error)
     fix = "Free some space or correct the permissions, then run `didp resume`. Nothing is lost."
     cause = error.strerror or str(error)
     if error.filename:

@@ -27,4 +27,4 @@ def slug(goal: str) -> str:
 
 def words(text: str) -> str:
     """A heading or a label without its case, punctuation, emphasis or emoji."""
-    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))

@@ -1,21 +1,31 @@
 """Read and edit STATE.md."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NoReturn, TypeVar
 
 from didp.core.naming import words
 from didp.formats.escaping import markdown_text
-from didp.formats.markdown import Section, labelled, outline, plain
+from didp.formats.markdown import Item, Section, after_text, labelled, outline, plain, replace_body
 from didp.formats.text import FormatError
 
 T = TypeVar("T")
 CURRENT, PROGRESS, LAST, NEXT = "Current Phase", "Progress", "Last Action", "Next Steps"
-_STATUSES = {"in progress": False, "complete": True, "completed": True}
-_NOTE = re.compile(r"\s*(?:←|<-+\s|<!--).*", re.DOTALL)
-_PHASE = re.compile(r"\W*(\d{1,6})\b\s*[-–—:.]?\s*(.*)", re.DOTALL)
-_STATUS_WORDS = re.compile(r"in[\W_]+progress|completed?", re.IGNORECASE)
-_BOX = re.compile(r"\\?\[[^\]\\]{0,2}\\?\]")
+_FINISHED = ("complete", "completed", "done", "finished")
+_NOTE = re.compile(r"(?:←|(?<!\\)<-+\s).*", re.DOTALL)
+_PHASE = re.compile(r"(?:phase|[^\w-])*(\d{1,6})\b(?![.,]\d)\s*[-–—:.]?\s*(.*)", re.I | re.DOTALL)
+_STATUS_WORDS = re.compile(r"in[\W_]*progress|completed?|done|finished", re.IGNORECASE)
+_BOX = re.compile(r"\\?\[[^\]\\]{0,3}\\?\]")
+# A formatter that unwraps paragraphs puts the status on the phase's line.
+_JOINED = re.compile(r" (?=\*\*(?:status|phase)(?::\*\*|\*\*:))", re.IGNORECASE)
+# With one of these in its note, a tick or a Complete may not mean done.
+_DOUBT = re.compile(
+    r"[?❌✗✘🚧⏳]|n['’]t\b|\bno\W*$|\b(?:not|never|no longer|yet|to ?do|tbd|wip|pending|in progress"
+    r"|partly|partial(?:ly)?|half|almost|nearly|mostly|except|but|unless|until|maybe|false|blocked"
+    r"|fail(?:s|ed|ing)|broken|incomplete|unfinished|untested|undone|redo|reverted|skipped)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -24,10 +34,11 @@ class Box:
     mark: str | None
     line: int  # from 0, like every line here
     end: int
+    doubted: bool = False  # its note takes the tick back
 
     @property
     def ticked(self) -> bool:
-        return (self.mark or "").strip() in ("x", "X")
+        return (self.mark or "").strip() in ("x", "X") and not self.doubted
 
     def is_for(self, title: str) -> bool:
         """A note may follow the title."""
@@ -47,125 +58,161 @@ class Checklist:
 
 
 def looks_like_checklist(text: str) -> bool:
-    names = {section.name for section in outline(text).walk()}
+    names = {section.name for section in _outline(text).walk()}
     ours = names & {words(title) for title in (CURRENT, PROGRESS, LAST, NEXT)}
     return any(name.endswith("design state") for name in names) or (
         words(CURRENT) in ours and len(ours) > 1
     )
 
 
-def parse_checklist(text: str) -> Checklist:
-    top = outline(text)
-    last_line = max(1, len(text.splitlines()))
-    fields: dict[str, dict[int, str]] = {"phase": {}, "status": {}}
+def parse_checklist(text: str, titles: Sequence[str] = ()) -> Checklist:
+    """The words of `titles`, the checkpoints' own, are never taken for a note."""
+    top = _outline(text)
+    last_line = text.rstrip("\n").count("\n") + 1
+    fields: dict[str, list[tuple[int, str]]] = {"phase": [], "status": []}
     for section in _sections(top, CURRENT):
         for line, source in (row for paragraph in section.paragraphs for row in paragraph.lines()):
-            label, value = labelled(source)
-            if label in fields:
-                fields[label][line] = plain(_NOTE.sub("", value))
+            for label, value in map(labelled, _JOINED.split(source)):
+                if label in fields:
+                    fields[label].append((line, value))
     for label, lines in fields.items():
         if not lines:
             _missing(last_line, f"there is no `{label.title()}:` line under `{CURRENT}`")
     if not (progress := _sections(top, PROGRESS)):
         _missing(last_line, f"there is no `{PROGRESS}` section")
 
-    number, name = _agreed("Phase", {n: _phase(n, v) for n, v in fields["phase"].items()})
-    complete = _agreed("Status", {n: _status(n, v) for n, v in fields["status"].items()})
-    items = (item for section in progress for item in section.items)
+    number, name = _agreed("Phase", [(n, _phase(n, v)) for n, v in fields["phase"]])
+    complete = _agreed("Status", [(n, _status(n, v)) for n, v in fields["status"]])
+    names = [known.casefold() for known in (*titles, name) if _DOUBT.search(known)]
     return Checklist(
         number=number,
         name=name,
         complete=complete,
-        phase_lines=list(fields["phase"]),
-        status_lines=list(fields["status"]),
-        boxes=[Box(words(plain(item.source)), item.mark, item.line, item.end) for item in items],
+        phase_lines=[line for line, _ in fields["phase"]],
+        status_lines=[line for line, _ in fields["status"]],
+        boxes=[_box(item, names) for section in progress for item in section.items],
         last_action="\n".join(section.text() for section in _sections(top, LAST)),
         next_steps="\n".join(section.text() for section in _sections(top, NEXT)),
     )
 
 
 def set_status(text: str, complete: bool) -> str:
-    lines = text.split("\n")
-    for line in parse_checklist(text).status_lines:
-        lines[line] = _STATUS_WORDS.sub("Complete" if complete else "In Progress", lines[line], 1)
+    lines, state = _editable(text)
+    word = "Complete" if complete else "In Progress"
+    for line in state.status_lines:
+        lines[line] = _STATUS_WORDS.sub(word, lines[line], count=1)
+        if complete and not _is_finished(labelled(lines[line])[1]):
+            label, _, note = lines[line].partition(word)
+            lines[line] = f"{label}{word} {_as_comment(note)}"
     return "\n".join(lines)
 
 
 def set_box(text: str, title: str, ticked: bool) -> str:
     """Tick or untick a box. A missing one is added at the end of the list."""
-    lines, boxes = text.split("\n"), parse_checklist(text).boxes
+    lines, boxes = text.split("\n"), parse_checklist(text, [title]).boxes
     mark = "[x]" if ticked else "[ ]"
     found = [box for box in boxes if box.is_for(title) and box.mark is not None]
     for box in found:
-        lines[box.line] = _BOX.sub(mark, lines[box.line], 1)
+        if not (old := _BOX.search(line := lines[box.line])):
+            cause, fix = "this box is not on its bullet's line", "Join the two lines."
+            raise FormatError("bad_layout", box.line + 1, cause, fix)
+        rest = line[old.end() :]
+        if ticked and box.doubted:
+            note = re.sub(re.escape(title), "", rest, count=1, flags=re.IGNORECASE)
+            rest = f" {title} {_as_comment(note)}"
+        lines[box.line] = line[: old.start()] + mark + rest
     if not found:
-        heading = _sections(outline(text), PROGRESS)[0]
-        lines.insert(
-            _after_text(lines, boxes[-1].end) if boxes else heading.body, f"- {mark} {title}"
-        )
+        heading = _sections(_outline(text), PROGRESS)[0]
+        at = after_text(lines, boxes[-1].end) if boxes else heading.body
+        lines.insert(at, f"- {mark} {title}")
     return "\n".join(lines)
 
 
 def begin_phase(text: str, number: int, name: str, titles: list[str], known: list[str]) -> str:
     """Name the new phase, and replace the boxes in `known` by open ones for `titles`."""
-    lines, state = text.split("\n"), parse_checklist(text)
+    lines, state = _editable(text)
     for line in state.phase_lines:
         label = re.match(r"[^:：]*[:：][*_]*", lines[line])
         lines[line] = f"{label[0] if label else '**Phase:**'} {number} - {markdown_text(name)}"
     old = [box for box in state.boxes if any(box.is_for(title) for title in known)]
-    for box in reversed(old):
-        del lines[box.line : _after_text(lines, box.end)]
-    at = old[0].line if old else _sections(outline(text), PROGRESS)[0].body
-    lines[at:at] = [f"- [ ] {title}" for title in titles]
-    return set_status("\n".join(lines), complete=False)
+    at = old[0].line if old else _sections(_outline("\n".join(lines)), PROGRESS)[0].body
+    gone = {n for box in old for n in range(box.line, after_text(lines, box.end))}
+    rest = [line for n, line in enumerate(lines[at:], at) if n not in gone]
+    boxes = [f"- [ ] {title}" for title in titles]
+    # Without a blank line, prose that follows would become a part of the last box.
+    gap = [""] if not old and rest and rest[0].strip() else []
+    return set_status("\n".join([*lines[:at], *boxes, *gap, *rest]), complete=False)
 
 
 def set_section(text: str, title: str, value: str) -> str:
-    found = _sections(outline(text), title)
+    found = _sections(_outline(text), title)
     if not found:
         return f"{text.rstrip()}\n\n## {title}\n{markdown_text(value)}\n"
     return replace_body(text, found[0], markdown_text(value))
 
 
-def replace_body(text: str, section: Section, body: str) -> str:
-    """Replace what stands under a heading, but not the blank lines around it."""
+def _outline(text: str) -> Section:
+    """Indentation means nothing in this file, so it must not turn a line into code."""
+    return outline("\n".join(line.lstrip() for line in text.split("\n")))
+
+
+def _editable(text: str) -> tuple[list[str], Checklist]:
+    """The lines, with the phase and the status each on its own."""
     lines = text.split("\n")
-    end = max(section.body, _after_text(lines, section.own_end))
-    start = next((n for n in range(section.body, end) if lines[n].strip()), end)
-    return "\n".join([*lines[:start], body, *lines[end:]])
+    for line in set(parse_checklist(text).status_lines):
+        if labelled(_JOINED.split(lines[line])[0])[0]:
+            lines[line] = _JOINED.sub("\n", lines[line])
+    text = "\n".join(lines)
+    return text.split("\n"), parse_checklist(text)
 
 
-def _after_text(lines: list[str], end: int) -> int:
-    while end > 0 and not lines[min(end, len(lines)) - 1].strip():
-        end -= 1
-    return end
+def _as_comment(note: str) -> str:
+    """Keep a note that is out of date where it no longer counts."""
+    return f"<!-- was: {re.sub('--+', '-', note.strip())} -->"
 
 
 def _sections(top: Section, title: str) -> list[Section]:
-    return [section for section in top.walk() if section.name in (words(title), words(title)[:-1])]
+    """Those with this title, or else those in which a note follows it."""
+    name = words(title)
+    sections = [section for section in top.walk() if not section.name.endswith("design state")]
+    exact = [s for s in sections if s.name.removesuffix("s") == name.removesuffix("s")]
+    return exact or [section for section in sections if section.name.startswith(f"{name} ")]
 
 
-def _phase(line: int, value: str) -> tuple[int, str]:
-    found = _PHASE.match(value)
+def _box(item: Item, names: list[str]) -> Box:
+    note = plain(item.source.partition("\n")[0]).casefold()
+    for name in names:
+        note = note.replace(name, "", 1)
+    doubted = bool(_DOUBT.search(note))
+    return Box(words(plain(item.source)), item.mark, item.line, item.end, doubted)
+
+
+def _phase(line: int, source: str) -> tuple[int, str]:
+    found = _PHASE.match(plain(_NOTE.sub("", source)))
     if not found or int(found[1]) < 1:
         fix = "Write it like `**Phase:** 2 - Trading`."
         raise FormatError("bad_phase", line + 1, "the phase does not start with its number", fix)
     return int(found[1]), found[2]
 
 
-def _status(line: int, value: str) -> bool:
-    """Other words may follow In Progress. After Complete they could take it back."""
-    said = words(re.split(r"[(:;]|\s[-–—]\s", value)[0])
-    if said.startswith("in progress"):
+def _status(line: int, source: str) -> bool:
+    if words(plain(source)).replace(" ", "").startswith("inprogress"):
         return False
-    if said not in _STATUSES or "?" in value:
+    if not _is_finished(source):
         fix = "Write `In Progress` or `Complete`."
-        raise FormatError("bad_status", line + 1, f"unknown status `{value}`", fix)
-    return _STATUSES[said]
+        raise FormatError("bad_status", line + 1, f"unclear status `{plain(source)[:80]}`", fix)
+    return True
 
 
-def _agreed(label: str, values: dict[int, T]) -> T:
-    (first_line, first), *others = values.items()
+def _is_finished(source: str) -> bool:
+    """Any words may follow In Progress. After Complete they could take it back."""
+    value = plain(source)
+    said = words(re.split(r"[(:;,←]|<-|\s[-–—]\s", value, maxsplit=1)[0])
+    return said in _FINISHED and "~~" not in value and not _DOUBT.search(value)
+
+
+def _agreed(label: str, values: list[tuple[int, T]]) -> T:
+    (first_line, first), *others = values
     for line, value in others:
         if value != first:
             cause = f"the {label} lines {first_line + 1} and {line + 1} disagree"

@@ -1,11 +1,11 @@
 """Read and edit a game's PROJECT.md."""
 
+import re
 from dataclasses import dataclass, field
 
 from didp.core.naming import words
-from didp.formats.checklist import replace_body
 from didp.formats.escaping import markdown_text
-from didp.formats.markdown import Section, labelled, outline, plain
+from didp.formats.markdown import Section, after_text, labelled, outline, plain, replace_body
 
 UNTITLED = "Untitled Game"
 IDENTITY, MECHANICS, IDEAS = "Identity", "Core Mechanics", "Deferred Ideas"
@@ -22,7 +22,18 @@ BLANK_DESIGN = "\n\n".join(
     + [f"### {title}" for title in MECHANICS_TITLES.values()]
     + [f"## {IDEAS}\n"]
 )
+_LABELS = {words(label) for label in IDENTITY_LABELS.values()}
 _FIXED = {words(title) for title in (IDENTITY, MECHANICS, IDEAS, *MECHANICS_TITLES.values())}
+
+
+@dataclass
+class _Labelled:
+    line: int
+    sources: list[str]  # one for each line of the value
+
+    @property
+    def value(self) -> str:
+        return plain(" ".join(self.sources))
 
 
 @dataclass(frozen=True)
@@ -56,17 +67,14 @@ def parse_design(text: str) -> Design:
     answers = {}
     if title and plain(title.source) != UNTITLED:
         answers["name"] = plain(title.source)
-    identity = _labelled_lines(_section(top, IDENTITY))
+    identity = _values(_section(top, IDENTITY))
     for key, label in IDENTITY_LABELS.items():
-        if value := identity.get(words(label), (0, ""))[1]:
+        if value := identity.get(words(label)):
             answers[key] = value
     for key, heading in MECHANICS_TITLES.items():
         if (section := _section(top, heading)) and section.filled:
             answers[key] = "\n".join(part.text() for part in section.walk()).strip()
-    features = [
-        Feature(_heading(s), s.filled, {k: v for k, (_, v) in _labelled_lines(s).items() if v})
-        for s in _feature_sections(top)
-    ]
+    features = [Feature(_heading(s), s.filled, _values(s)) for s in _feature_sections(top)]
     backlog = _section(top, IDEAS)
     items = [item for part in (backlog.walk() if backlog else ()) for item in part.items]
     ideas = [Idea(plain(item.source), item.ticked, item.line) for item in items]
@@ -110,32 +118,37 @@ def _set_labelled(text: str, section: Section, label: str, value: str, bullet: s
     line = f"**{markdown_text(label)}:** {markdown_text(value)}"
     if found := _labelled_lines(section).get(words(label)):
         lines = text.split("\n")
-        old = lines[found[0]]
-        marker = old[: len(old) - len(old.lstrip())] + (bullet or "- ") * _is_item(
-            section, found[0]
-        )
-        return "\n".join([*lines[: found[0]], marker + line, *lines[found[0] + 1 :]])
+        marker = re.match(r"[\s>]*(?:(?:[-*+•]|\d+[.)])\s+)?", lines[found.line])
+        lines[found.line : found.line + len(found.sources)] = [(marker[0] if marker else "") + line]
+        return "\n".join(lines)
     return _insert(text, section.own_end, bullet + line)
 
 
-def _is_item(section: Section, line: int) -> bool:
-    return any(item.line == line for top in section.items for item in top.walk())
+def _values(section: Section | None) -> dict[str, str]:
+    found = _labelled_lines(section) if section else {}
+    return {label: value for label, each in found.items() if (value := each.value)}
 
 
-def _labelled_lines(section: Section | None) -> dict[str, tuple[int, str]]:
-    rows = (
-        row for paragraph in (section.paragraphs if section else ()) for row in paragraph.lines()
-    )
-    pairs = ((line, *labelled(source)) for line, source in rows)
-    return {label: (line, plain(value)) for line, label, value in pairs if label}
+def _labelled_lines(section: Section) -> dict[str, _Labelled]:
+    """A value runs on to the next label. After a bold label, only a bold one is the next."""
+    found: dict[str, _Labelled] = {}
+    for paragraph in section.paragraphs:
+        current, was_bold = None, False
+        for line, source in paragraph.lines():
+            label, value = labelled(source)
+            bold = source.lstrip().startswith(("**", "__"))
+            if label and (bold or not was_bold or label in _LABELS):
+                current = found[label] = _Labelled(line, [value])
+                was_bold = bold
+            elif current:
+                current.sources.append(source.strip())
+    return found
 
 
 def _insert(text: str, before_line: int, new: str) -> str:
     """Put `new` after the last line with words above `before_line`."""
     lines = text.split("\n")
-    at = min(before_line, len(lines))
-    while at > 0 and not lines[at - 1].strip():
-        at -= 1
+    at = after_text(lines, before_line)
     return "\n".join([*lines[:at], new, *(lines[at:] or [""])])
 
 
@@ -188,8 +201,6 @@ def _names(heading: str, title: str) -> bool:
     """`Trading`, `Feature: Trading` and `Trading (Phase 2)` are all the section of Trading."""
 
     def essence(text: str) -> list[str]:
-        parts = text.split()
-        numbered = {n + i for n, part in enumerate(parts) if part == "phase" for i in (0, 1)}
-        return [part for n, part in enumerate(parts) if n not in numbered and part != "feature"]
+        return re.sub(r"\bphase \d+\b|\bfeature\b", "", text).split()
 
     return essence(heading) == essence(words(title))

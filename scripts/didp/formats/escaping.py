@@ -4,14 +4,15 @@ import re
 
 _MARKUP = re.compile(r"[\\`*\[\]<>&#|~]|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_START = re.compile(r"^(\d*)((?<=\d)[.)](?=\s|$)|(?<!\d)[-+=])")
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# An arrow would start a note in a state file, and a dot a list.
+_ENTITIES = str.maketrans({"\n": "<br>", **{c: f"&#{ord(c)};" for c in "\r←•◦▪"}})
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def markdown_text(text: str) -> str:
     """One line of Markdown that reads as exactly `text`."""
     escaped = _BLOCK_START.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
-    # An arrow would start a note in a state file.
-    return escaped.replace("\n", "<br>").replace("←", "&larr;")
+    return escaped.translate(_ENTITIES)
 
 
 def markdown_code(text: str) -> str:

@@ -2,19 +2,16 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cached_property
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from didp.core.naming import words
-from didp.formats.text import FormatError, refuse_conflict_markers
+from didp.formats.commonmark import LINE_BREAK, inline_tokens, tokens_of
 
-MAX_NESTING = 40
-CHECKBOX = re.compile(r"\\?\[(?P<mark>[^\]\\]{0,2})\\?\](?:\s+|$)")
+CHECKBOX = re.compile(r"\\?\[(?P<mark>[^\]\\]{0,3})\\?\](?![(\[])\s*")
 _PLACEHOLDERS = {"", "todo", "tbd"}
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_LINE_BREAK = re.compile(r"<br\s*/?>", re.IGNORECASE)
+_LONGEST_LABEL = 200
 
 
 @dataclass
@@ -52,9 +49,10 @@ class Section:
     items: list[Item] = field(default_factory=list)
     paragraphs: list[Paragraph] = field(default_factory=list)  # those inside items too
     has_code: bool = False
+    indented: list[Paragraph] = field(default_factory=list)  # code without a fence
     children: list["Section"] = field(default_factory=list)
 
-    @property
+    @cached_property
     def name(self) -> str:
         """The heading's words, without a number in front."""
         return re.sub(r"^(?:\d+ )+", "", words(plain(self.source)))
@@ -75,24 +73,6 @@ class Section:
 
     def text(self) -> str:
         return "\n".join(text for p in self.paragraphs if (text := plain(p.source)))
-
-
-@cache
-def _parser() -> MarkdownIt:
-    return MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 10}).enable("table")
-
-
-def tokens_of(text: str) -> list[Token]:
-    refuse_conflict_markers(text)
-    tokens = _parser().parse(text)
-    for token in tokens:
-        first, last = token.map or (0, 0)
-        if token.level > MAX_NESTING:
-            raise FormatError("too_deep", first + 1, "lists are nested too deeply", "Flatten them.")
-        if token.type == "fence" and last - first < len(token.content.splitlines()) + 2:
-            cause = "this code fence is never closed, so it hides all that follows"
-            raise FormatError("unclosed_fence", first + 1, cause, "Close the fence.")
-    return tokens
 
 
 def outline(text: str, tokens: list[Token] | None = None) -> Section:
@@ -122,6 +102,8 @@ def outline(text: str, tokens: list[Token] | None = None) -> Section:
                 _fill(open_items[-1], token.content)
         elif token.type in ("fence", "code_block") and token.content.strip():
             section.has_code = True
+            if token.type == "code_block":
+                section.indented.append(Paragraph(token.content, first))
     open_sections[-1].own_end = text.count("\n") + 1
     return open_sections[0]
 
@@ -133,28 +115,42 @@ def _fill(item: Item, source: str) -> None:
 
 def plain(source: str) -> str:
     """The text that a reader sees in a piece of inline Markdown."""
-    (inline,) = _parser().parseInline(source)
-    return "".join(_seen(token) for token in inline.children or ()).strip()
+    return "".join(map(_seen, inline_tokens(source))).strip()
 
 
 def _seen(token: Token) -> str:
     if token.type in ("softbreak", "hardbreak"):
         return "\n"
     if token.type == "html_inline":
-        return "\n" if _LINE_BREAK.fullmatch(token.content) else _COMMENT.sub("", token.content)
+        return "\n" if LINE_BREAK.fullmatch(token.content) else ""
     return token.content
 
 
 def labelled(source: str) -> tuple[str, str]:
     """`**Label:** value`, however it is emphasised, as the label's words and the value's source."""
-    label, colon, value = source.replace("\uff1a", ":", 1 if ":" not in source else 0).partition(
-        ":"
-    )
+    colon = re.search("[:：]", source[:_LONGEST_LABEL])
     if not colon:
         return "", source
+    label, value = source[: colon.start()], source[colon.end() :]
     bare = label.lstrip()
     opening = bare[: len(bare) - len(bare.lstrip("*_"))]
     if opening and not label.rstrip().endswith(opening):
         closed_here = value.startswith(opening)
         value = value[len(opening) :] if closed_here else value.rstrip().removesuffix(opening)
     return words(label), value.strip()
+
+
+def replace_body(text: str, section: Section, body: str) -> str:
+    """Replace what stands under a heading, but not the blank lines around it."""
+    lines = text.split("\n")
+    end = max(section.body, after_text(lines, section.own_end))
+    start = next((n for n in range(section.body, end) if lines[n].strip()), end)
+    return "\n".join([*lines[:start], body, *lines[end:]])
+
+
+def after_text(lines: list[str], end: int) -> int:
+    """The line after the last one with words above `end`."""
+    end = min(end, len(lines))
+    while end > 0 and not lines[end - 1].strip():
+        end -= 1
+    return end

@@ -1,5 +1,6 @@
 """Validate a YAML tree against a dataclass, and say which line is wrong."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import MISSING, fields, is_dataclass
 from difflib import get_close_matches
@@ -8,6 +9,7 @@ from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import TypeAdapter, ValidationError
 
+from didp.core.naming import words
 from didp.formats.text import FormatError
 from didp.formats.yaml_tree import Node, as_text
 
@@ -19,12 +21,12 @@ def validate(kind: type[T], root: Node, newest_format: int) -> T:
     data = root.plain() or {}
     if not isinstance(data, dict):
         raise FormatError("bad_value", root.line, "expected `key: value` lines", "Correct it.")
-    _refuse_newer(root, str(data.get("format") or ""), newest_format)
+    _refuse_newer(root, str(data.get(root.spelling("format")) or ""), newest_format)
     try:
         return TypeAdapter(kind).validate_python(_tidy(kind, data, root, ()))
     except ValidationError as error:
         # Of a union's errors, the deepest is about the form that the writer had in mind.
-        first = max(error.errors(), key=lambda row: len(row["loc"]))
+        first = max(error.errors(), key=lambda row: (len(row["loc"]), row["type"] != "string_type"))
         raise _explain(root, first["type"], first["loc"], first["msg"]) from error
 
 
@@ -36,7 +38,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def _refuse_newer(root: Node, version: str, newest: int) -> None:
-    if version.isdecimal() and (len(version) > 6 or int(version) > newest):
+    if (number := re.match(r"\d{1,9}", version)) and int(number[0]) > newest:
         cause = f"a newer didp wrote this (format {version[:20]}; this one reads up to {newest})"
         raise FormatError("newer_format", root.line_of("format"), cause, "Run `didp update`.")
 
@@ -48,6 +50,10 @@ def _tidy(hint: Any, data: Any, root: Node, path: Path) -> Any:
         hint = next(shaped, None)
     if get_origin(hint) is list and data is not None:
         (item_hint,) = get_args(hint)
+        if isinstance(data, dict) and item_hint is str:
+            # `T1: false` must not be read as a list that holds T1.
+            cause, fix = f"`{path[-1]}` should be a list", "Start each item with `- `."
+            raise FormatError("bad_value", root.line_of(*path), cause, fix)
         items = data if isinstance(data, list) else [data]
         if item_hint is str:
             return [text for item in items if (text := as_text(item))]
@@ -61,13 +67,17 @@ def _tidy(hint: Any, data: Any, root: Node, path: Path) -> Any:
 
 def _tidy_record(kind: Any, data: dict[str, Any], root: Node, path: Path) -> dict[str, Any]:
     known = {field.name: field for field in fields(kind)}
-    tidied = {}
+    tidied: dict[str, Any] = {}
+    spellings: dict[str, str] = {}
     for key, value in data.items():
-        if field := known.get(key):
+        if field := known.get(words(key).replace(" ", "_")):
+            if (other := spellings.setdefault(field.name, key)) != key:
+                line, cause = root.line_of(*path, key), f"`{key}` is also given as `{other}`"
+                raise FormatError("duplicate_key", line, cause, "Keep one of the two.")
             required = field.default is MISSING and field.default_factory is MISSING
             if value is not None or required:
                 value = {} if value is None and is_dataclass(field.type) else value
-                tidied[key] = _tidy(field.type, value, root, (*path, key))
+                tidied[field.name] = _tidy(field.type, value, root, (*path, key))
         elif hasattr(kind, "__pydantic_config__"):
             line = root.line_of(*path, key)
             raise FormatError("unknown_key", line, f"unknown key `{key}`", suggestion(key, known))
@@ -79,8 +89,8 @@ def _explain(root: Node, error: str, path: Path, message: str) -> FormatError:
     for step in path:
         if isinstance(step, int) and step < len(node.items):
             node = node.items[step]
-        elif isinstance(step, str) and step in node.values:
-            node = node.values[step]
+        elif isinstance(step, str) and node.spelling(step) in node.values:
+            node = node.values[node.spelling(step)]
             names.append(step)
     line = root.line_of(*path)
     if error == "missing":
@@ -88,5 +98,6 @@ def _explain(root: Node, error: str, path: Path, message: str) -> FormatError:
         return FormatError("missing_key", line, f"`{name}` is missing", "Add it.")
     if error == "dataclass_type":
         message = "Input should be `key: value` lines"
-    cause = f"`{'.'.join(names)}` {message.removeprefix('Input ')}"
+    cause = message.removeprefix("Input ").removeprefix("Value error, ")
+    cause = f"`{'.'.join(names)}` {cause}" if names else cause
     return FormatError("bad_value", line, cause, "Correct the value.")

@@ -68,10 +68,13 @@ def decode(data: bytes) -> Saved:
     try:
         raw = data[len(mark) :].decode(encoding)
     except UnicodeDecodeError as error:
-        # Old Windows editors save cp1252. A file that ends inside a character was cut instead.
+        # Old Windows editors save cp1252. A file that has UTF-8 in it too is damaged instead,
+        # and one that ends inside a character was cut.
+        has_utf8 = not data.decode(errors="ignore").isascii()
+        before = data[len(mark) :][: error.start].decode(encoding, "replace")
         encoding, raw = "cp1252", data.decode("cp1252", "replace")
-        if mark or error.end >= len(data) or "\ufffd" in raw:
-            raise _not_text(data.count(b"\n", 0, error.start) + 1) from error
+        if mark or has_utf8 or error.end >= len(data) or "\ufffd" in raw:
+            raise _not_text(line_at(before, len(before))) from error
     if "\0" in raw:
         raise _not_text(line_at(raw, raw.index("\0")))
     return Saved(raw, encoding, mark)

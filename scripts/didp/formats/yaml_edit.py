@@ -1,9 +1,11 @@
-"""Change one value in a YAML text, and leave every other byte as it is."""
+"""Change values in a YAML text, and leave every other byte as it is."""
 
 import re
 import sys
+from collections import defaultdict, deque
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from datetime import date
-from difflib import SequenceMatcher
 from typing import Any
 
 import yaml
@@ -12,85 +14,150 @@ from didp.formats.text import FormatError
 from didp.formats.yaml_tree import Node, as_text, parse
 
 Value = str | bool | int | date | list[str] | dict[str, Any] | None
+Splice = tuple[int, int, str]  # from, to, and what goes there
 _NEEDS_QUOTES = re.compile("^[-+.0-9]|^[yYnN]$|[\t\n\r\x85\u2028\u2029\ufeff]")
+_COMMENT = re.compile("#.*")
+_COLON = re.compile(r"\s*:")
+
+
+class _Patch(dict[str, Any]):
+    """Changes to some keys of a mapping, where a plain dict would replace all of it."""
 
 
 def set_value(text: str, path: tuple[str, ...], value: Value) -> str:
-    root = parse(text)
-    edited = _set(text, root, path, value)
-    # A splice that misjudged the layout must never reach the disk.
-    expected = _merged(root.plain(), path, _as_read(value))
-    if _trimmed(parse(edited).plain()) != _trimmed(expected):
-        cause = f"`{'.'.join(path)}` is laid out in a way that didp cannot edit"
-        raise FormatError("bad_layout", root.line_of(*path), cause, "Write one key on each line.")
-    return edited
+    return set_values(text, {path: value})
+
+
+def set_values(text: str, values: Mapping[tuple[str, ...], Value]) -> str:
+    root, patch = parse(text), _Patch()
+    for (*parents, name), value in values.items():
+        branch = patch
+        for parent in parents:
+            branch = branch.setdefault(parent, _Patch())
+        branch[name] = value
+    if root.kind == "map":
+        edited = _spliced(text, list(_patch(text, root, patch)))
+    else:
+        edited = (text.rstrip() + _block(patch, "")).lstrip("\n") + "\n"
+    return _verified(edited, _patched(root, patch), root.line_of(*next(iter(values), ())))
 
 
 def remove_key(text: str, key: str) -> str:
     """Take a top-level key and its value out."""
     root = parse(text)
-    if key not in root.keys or root.flow:
-        return set_value(text, (key,), None) if key in root.keys else text
-    start, end = _line_start(text, root.keys[key].start), _line_end(text, root.values[key].end)
-    return text[:start] + text[end + 1 :]
-
-
-def _set(text: str, parent: Node, path: tuple[str, ...], value: Value) -> str:
-    name, rest = path[0], path[1:]
-    if name not in parent.values:
-        return _add(text, parent, name, _merged(None, rest, value))
-    node = parent.values[name]
-    if rest and node.kind == "map":
-        return _set(text, node, rest, value)
-    return _replace(text, parent, name, _merged(None, rest, value))
-
-
-def _add(text: str, parent: Node, name: str, value: Value) -> str:
-    if parent.flow:
-        comma = ", " if parent.values else ""
-        at = max((node.end for node in parent.values.values()), default=parent.start + 1)
-        return f"{text[:at]}{comma}{name}: {_inline(value, flow=True)}{text[at:]}"
-    indent = " " * _column(text, parent.start)
-    at = _line_end(text, parent.end)
-    return text[:at] + _block({name: value}, indent) + text[at:]
-
-
-def _replace(text: str, parent: Node, name: str, value: Value) -> str:
-    key, node = parent.keys[name], parent.values[name]
-    if node.plain() == _as_read(value):
+    if (key := root.spelling(key)) not in root.keys:
         return text
-    colon = text.index(":", key.end) + 1
+    if root.flow:
+        return set_value(text, (key,), None)
+    start, end = _line_start(text, root.keys[key].start), _line_end(text, root.values[key].end)
+    kept = "".join(f"{comment}\n" for comment in _comments(text, root.values[key], start, end))
+    rest = {name: value for name, value in root.plain().items() if name != key}
+    return _verified(text[:start] + kept + text[end + 1 :], rest or None, root.line_of(key))
+
+
+def _verified(edited: str, expected: Any, line: int) -> str:
+    """A splice that misjudged the layout must never reach the disk."""
+    with suppress(FormatError):
+        if _trimmed(parse(edited).plain()) == _trimmed(expected):
+            return edited
+    cause = "the file is laid out in a way that didp cannot edit"
+    raise FormatError("bad_layout", line, cause, "Write one `key: value` on each line.")
+
+
+def _spliced(text: str, splices: list[Splice]) -> str:
+    pieces, done = [], 0
+    for start, end, new in sorted(splices, key=lambda splice: splice[:2]):
+        pieces += [text[done:start], new]
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+def _patch(text: str, parent: Node, patch: _Patch) -> Iterator[Splice]:
+    added = {}
+    for wanted, value in patch.items():
+        node = parent.values.get(name := parent.spelling(wanted))
+        if node is None:
+            added[name] = value
+        elif isinstance(value, _Patch) and node.kind == "map":
+            yield from _patch(text, node, value)
+        elif node.plain() != _as_read(value):
+            yield from _replace(text, parent, name, value)
+    if added and parent.flow:
+        at = max((node.end for node in parent.values.values()), default=parent.start + 1)
+        yield at, at, ", " * bool(parent.values) + _inline(added)[1:-1]
+    elif added:
+        at = _line_end(text, parent.end)
+        yield at, at, _block(added, _indent(text, parent.start))
+
+
+def _replace(text: str, parent: Node, name: str, value: Value) -> Iterator[Splice]:
+    key, node = parent.keys[name], parent.values[name]
+    if not (found := _COLON.match(text, key.end)):  # as in `{summary, risks: []}`
+        yield key.end, key.end, f": {_inline(value, parent.flow)}"
+        return
+    colon, indent = found.end(), _indent(text, key.start)
+    end = node.end if node.end > node.start else colon
     if node.kind == "list" and not node.flow and isinstance(value, list):
-        text = _edit_items(text, node, value)
-        return text if value else f"{text[:colon]} []{text[colon:]}"
+        yield colon, colon, "" if value else " []"
+        yield from _edit_items(text, node, value)
+        return
     stays_inline = parent.flow or (node.flow and bool(node.items))
-    if isinstance(value, list | dict) and value and not stays_inline:
-        at = _line_end(text, node.end)
-        indent = " " * (_column(text, key.start) + 2)
-        return text[:colon] + text[node.end : at] + _block(value, indent) + text[at:]
-    same_line = node.line == key.line and node.end > node.start
-    gap = text[colon : node.start] if same_line else " "
-    return text[:colon] + gap + _inline(value, parent.flow) + text[node.end :]
+    opens_block = isinstance(value, list | dict) and bool(value) and not stays_inline
+    if opens_block:
+        yield colon, end, ""
+    else:
+        gap = text[colon : node.start] if node.line == key.line and end > colon else " "
+        yield colon, end, gap + _inline(value, parent.flow)
+    below = "".join(f"\n{indent}{comment}" for comment in _comments(text, node, colon, end))
+    if opens_block and isinstance(value, list | dict):
+        below += _block(value, indent + "  ")
+    if parent.flow:
+        yield end, end, below and f"{below}\n{indent}"
+    else:
+        yield _line_end(text, end), _line_end(text, end), below
 
 
-def _edit_items(text: str, node: Node, wanted: list[str]) -> str:
-    dashes = [text.rindex("-", 0, item.start) for item in node.items]
-    indent = " " * _column(text, dashes[0])
-    # Each span runs from the line break before an item to the end of its last line.
-    spans = [
-        (_line_start(text, dash) - 1, _line_end(text, item.end))
-        for dash, item in zip(dashes, node.items, strict=True)
-    ]
-    present = [as_text(item.plain()) for item in node.items]
-    steps = SequenceMatcher(None, present, wanted, autojunk=False).get_opcodes()
-    for step, first, last, start, stop in reversed(steps):
-        if step == "equal":
-            continue
-        for span_start, span_end in reversed(spans[first:last]):
-            text = text[:span_start] + text[span_end:]
-        at = spans[first - 1][1] if first else spans[0][0]
-        text = text[:at] + _block(wanted[start:stop], indent) + text[at:]
-    return text
+def _edit_items(text: str, node: Node, wanted: list[str]) -> Iterator[Splice]:
+    """Items that stay keep their lines. Each span starts at the line break before its dash."""
+    indent = _indent(text, text.index("-", node.start))
+    dash = re.compile(f"\n{indent}-")
+    places: dict[str, deque[int]] = defaultdict(deque)
+    for place, item_text in enumerate(wanted):
+        places[item_text].append(place)
+    written, end = 0, _line_start(text, node.start) - 1
+    for item in node.items:
+        found = dash.search(text, end)
+        start, end = found.start() if found else end, _line_end(text, item.end)
+        later = places[as_text(item.plain())]
+        while later and later[0] < written:
+            later.popleft()
+        if later:
+            yield start, start, _block(wanted[written : later[0]], indent)
+            written = later[0] + 1
+        else:
+            yield start, end, "".join(f"\n{indent}{c}" for c in _comments(text, item, start, end))
+    yield end, end, _block(wanted[written:], indent)
+
+
+def _comments(text: str, node: Node, start: int, end: int) -> list[str]:
+    """Those between `start` and `end`, where `node` stands. They outlive the value."""
+    found = []
+    for scalar in _scalars(node):
+        # The header of a folded scalar may have a comment too.
+        stop = _line_end(text, scalar.start) if scalar.folded else scalar.start
+        found += _COMMENT.findall(text, start, min(stop, end))
+        start = scalar.end
+    return found + _COMMENT.findall(text, start, end)
+
+
+def _scalars(node: Node) -> Iterator[Node]:
+    if node.kind == "scalar":
+        yield node
+    for item in node.items:
+        yield from _scalars(item)
+    for name, value in node.values.items():
+        yield node.keys[name]
+        yield from _scalars(value)
 
 
 def _block(value: list[str] | dict[str, Any], indent: str) -> str:
@@ -131,11 +198,13 @@ def _trimmed(data: Any) -> Any:
     return data.strip() if isinstance(data, str) else data
 
 
-def _merged(data: Any, path: tuple[str, ...], value: Any) -> Any:
-    if not path:
-        return value
-    mapping = data if isinstance(data, dict) else {}
-    return {**mapping, path[0]: _merged(mapping.get(path[0]), path[1:], value)}
+def _patched(node: Node, patch: _Patch) -> dict[str, Any]:
+    data = node.plain() if node.kind == "map" else {}
+    for wanted, value in patch.items():
+        inner = node.values.get(name := node.spelling(wanted))
+        merges = inner is not None and isinstance(value, _Patch)
+        data[name] = _patched(node.values[name], value) if merges else _as_read(value)
+    return data
 
 
 def _line_start(text: str, offset: int) -> int:
@@ -147,5 +216,5 @@ def _line_end(text: str, offset: int) -> int:
     return len(text) if end < 0 else end
 
 
-def _column(text: str, offset: int) -> int:
-    return offset - _line_start(text, offset)
+def _indent(text: str, offset: int) -> str:
+    return " " * (offset - _line_start(text, offset))

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import yaml
 
+from didp.core.naming import words
 from didp.formats.text import FormatError, line_at, refuse_conflict_markers
 
 MAX_DEPTH = 64
@@ -25,6 +26,7 @@ class Node:
     line: int
     value: str | None = None
     flow: bool = False
+    folded: bool = False  # a scalar under `|` or `>`
     items: list["Node"] = field(default_factory=list)
     keys: dict[str, "Node"] = field(default_factory=dict)
     values: dict[str, "Node"] = field(default_factory=dict)
@@ -34,6 +36,12 @@ class Node:
             return {key: node.plain() for key, node in self.values.items()}
         return [item.plain() for item in self.items] if self.kind == "list" else self.value
 
+    def spelling(self, key: str) -> str:
+        """`key` as this mapping writes it, which may be `Auto-Advance` for `auto_advance`."""
+        if key in self.keys:
+            return key
+        return next((name for name in self.keys if words(name) == words(key)), key)
+
     def line_of(self, *path: str | int) -> int:
         """The line of as much of `path` as exists. Steps that name nothing are passed over."""
         node, line = self, self.line
@@ -41,8 +49,8 @@ class Node:
             if isinstance(step, int) and step < len(node.items):
                 node = node.items[step]
                 line = node.line
-            elif isinstance(step, str) and step in node.values:
-                node, line = node.values[step], node.keys[step].line
+            elif isinstance(step, str) and (key := node.spelling(step)) in node.values:
+                node, line = node.values[key], node.keys[key].line
         return line
 
 
@@ -80,7 +88,7 @@ def _build(text: str) -> Node:
     starts = [0, *(match.end() for match in _BREAK.finditer(text)), len(text)]
 
     def offset(mark: Any) -> int:
-        return int(starts[mark.line] + mark.column)
+        return min(int(starts[mark.line] + mark.column), len(text))
 
     document = Node("list", 0, len(text), 1)
     stack = [document]
@@ -107,11 +115,15 @@ def _open(event: Any, text: str, start: int, end: int) -> Node:
         # An alias can blow up memory, and an edit to one would land on its anchor.
         fix = "Write the value out, in quotes if it starts with `&` or `*`."
         raise FormatError("yaml_alias", line, "anchors and aliases are not supported", fix)
+    if event.tag:
+        # YAML would drop the `!` of `! grep -q TODO app.py`, and so turn the check round.
+        fix = "Put quotes around the value."
+        raise FormatError("bad_yaml", line, "YAML takes a leading `!` for a tag", fix)
     if isinstance(event, yaml.ScalarEvent):
-        if event.style in ("|", ">"):
-            end = start + len(text[start:end].rstrip())
+        if folded := event.style in ("|", ">"):
+            end = start + len(text[start:end].rstrip(" \n"))
         is_null = not event.style and event.value in _NULLS
-        return Node("scalar", start, end, line, None if is_null else event.value)
+        return Node("scalar", start, end, line, None if is_null else event.value, folded=folded)
     kind: Literal["list", "map"] = "map" if isinstance(event, yaml.MappingStartEvent) else "list"
     return Node(kind, start, end, line, flow=bool(event.flow_style))
 
@@ -122,6 +134,9 @@ def _close(node: Node, end: int) -> None:
     if node.kind == "list":
         return
     for key, value in zip(node.items[::2], node.items[1::2], strict=True):
+        if key.kind != "scalar":
+            fix = "Put quotes around text that starts with a bracket."
+            raise FormatError("bad_yaml", key.line, "a list or a mapping is used as a key", fix)
         name = key.value or ""
         if name in node.keys:
             cause = f"`{name}` is given twice, here and on line {node.keys[name].line}"

@@ -18,6 +18,7 @@ from didp.stores.iteration_format import (
 )
 from didp.stores.project import reading
 from didp.stores.store import RECOVER, Store
+from didp.system.files import MAX_TEXT_BYTES
 
 if TYPE_CHECKING:
     from didp.formats.yaml_edit import Value
@@ -51,10 +52,16 @@ class IterationStore(Store):
             return self.parse(text)
 
     def parse(self, text: str) -> Round | None:
+        if not text.strip():
+            raise FormatError("missing_key", 1, "the file is empty", "Put its text back.")
         state = self.project.parse_yaml(text, self.path, IterationState, STATE_FORMAT)
         if state.phase is None:
             self._cut(text, "phase")
         if state.iteration.id is None:
+            phases = self._workflow(state.iteration.workflow).sequence() if state.phase.name else []
+            if words(state.phase.name or "") in map(words, phases):
+                cause = f"the phase is {state.phase.name}, but the iteration has no id"
+                self._bad(text, ("iteration", "id"), "bad_id", cause, "Put it back.")
             return None
         for section in ("artifacts", "constraints", "handoff_notes")[: 3 if state.format else 1]:
             if getattr(state, section) is None:
@@ -123,9 +130,9 @@ class IterationStore(Store):
         while self.files.exists(f"specs/{free}"):
             number += 1
             free = f"{wanted}-{number}"
-        state = self.project.parse_yaml(
-            self.files.read(self.path) or _BLANK, self.path, IterationState, STATE_FORMAT
-        )
+        with reading(self.path):
+            text = self.files.read(self.path) or _BLANK
+            state = self.project.parse_yaml(text, self.path, IterationState, STATE_FORMAT)
         return Round(
             workflow=workflow.name,
             id=free,
@@ -205,14 +212,16 @@ class IterationStore(Store):
         return values
 
     def _edit(self, values: "dict[tuple[str, ...], Value]", *, forget_analysis: bool) -> None:
-        from didp.formats.yaml_edit import remove_key, set_value
+        from didp.formats.yaml_edit import remove_key, set_values
 
         with reading(self.path):
             text = self.files.read(self.path) or _BLANK
             if forget_analysis:
                 text = remove_key(text, "analysis_outcome")
-            for path, value in values.items():
-                text = set_value(text, path, value)
+            text = set_values(text, values)
+            if len(text.encode()) > MAX_TEXT_BYTES:
+                cause = f"this would take the file over its limit of {MAX_TEXT_BYTES >> 20} MiB"
+                raise FormatError("too_large", None, cause, "Move old notes to another file.")
         self.files.write(self.path, text)
 
     def _workflow(self, name: str | None) -> Workflow:

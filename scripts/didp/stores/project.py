@@ -109,7 +109,8 @@ class Project:
     def line_in_yaml(self, path: str, *keys: str | int) -> int:
         from didp.formats.yaml_tree import parse
 
-        return parse(self.files.read(path) or "").line_of(*keys)
+        with reading(path):
+            return parse(self.files.read(path) or "").line_of(*keys)
 
     def _unknown_approval(self, name: str, index: int, phases: list[str]) -> Problem:
         from didp.formats.schema import suggestion
