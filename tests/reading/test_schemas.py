@@ -1,0 +1,61 @@
+"""The JSON Schemas that editors use."""
+
+import json
+import re
+
+import pytest
+import yaml
+from jsonschema import Draft202012Validator
+
+from schemas import FOLDER, schemas
+from support.iteration import PHASES, reach
+from support.template import rendered_template
+
+
+def errors(name, text):
+    # Editors read YAML 1.2, in which a date is a string.
+    data = json.loads(json.dumps(yaml.safe_load(text), default=str))
+    schema = json.loads((FOLDER / f"{name}.json").read_text())
+    Draft202012Validator.check_schema(schema)
+    return [error.message for error in Draft202012Validator(schema).iter_errors(data)]
+
+
+def test_the_schemas_are_current():
+    stored = {path.name: path.read_text() for path in FOLDER.iterdir()}
+    assert stored == schemas(), "Run `python scripts/schemas.py`."
+
+
+@pytest.mark.parametrize(
+    ("name", "pattern"),
+    [
+        ("state", "iteration_state.yaml"),
+        ("config", ".didp/config.yaml"),
+        ("workflow", ".claude/skills/*/workflow.yaml"),
+    ],
+)
+def test_installed_files_name_their_schema_and_fit_it(name, pattern):
+    paths = list(rendered_template().glob(pattern))
+    assert paths
+    for path in paths:
+        named = re.match(r"# yaml-language-server: \$schema=(\S+)", path.read_text())
+        assert named, path
+        assert (path.parent / named[1]).read_text() == (FOLDER / f"{name}.json").read_text()
+        assert errors(name, path.read_text()) == []
+
+
+def test_the_state_fits_its_schema_in_every_phase(repo):
+    for phase in PHASES:
+        assert errors("state", reach(repo, phase).read("iteration_state.yaml")) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("state", "iteration: {id: a}\nphase: {name: b, locked: perhaps}"),
+        ("config", "aprovals: []"),
+        ("config", "format: 2"),
+        ("workflow", "name: a\nfirst: [b]\ncheckpoints: {b: {}}"),
+    ],
+)
+def test_the_schemas_catch_mistakes(name, text):
+    assert len(errors(name, text)) == 1
