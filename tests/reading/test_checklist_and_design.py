@@ -44,7 +44,13 @@ def reading(text):
 def test_a_typed_checklist_reads_and_edits_like_the_clean_one(style):
     text = TYPED[style](CHECKLIST)
     assert text != CHECKLIST
-    assert reading(text) == (3, "Night Market", False, [[True], [False], [False]], "Chose the market")
+    assert reading(text) == (
+        3,
+        "Night Market",
+        False,
+        [[True], [False], [False]],
+        "Chose the market",
+    )
     text = checklist.set_status(checklist.set_box(text, "Code compiles", True), True)
     assert reading(text)[2:4] == (True, [[True], [False], [True]])
     text = checklist.begin_phase(text, 4, "Fog", STEPS, STEPS)
@@ -61,7 +67,9 @@ def test_a_note_can_take_a_tick_back_until_didp_ticks_the_box(note):
 
 
 def test_names_and_harmless_notes_leave_a_tick_alone():
-    text = CHECKLIST.replace("Night Market", "Broken Oars").replace("selected", "selected: Broken Oars")
+    text = CHECKLIST.replace("Night Market", "Broken Oars").replace(
+        "selected", "selected: Broken Oars"
+    )
     text = text.replace("[ ] Code compiles", "[x] Code compiles (no errors)\n- [x] Nothing fails")
     boxes = checklist.parse_checklist(text, ["Nothing fails"]).boxes
     assert [box.ticked for box in boxes] == [True, False, True, True]
@@ -136,7 +144,10 @@ def test_a_typed_design_reads_like_the_clean_one(style):
         "round_end": "All have rowed",
         "game_end": "A boat arrives",
     }
-    assert [(i.text, i.done) for i in design.ideas] == [("Whirlpools", False), ("Night Market", True)]
+    assert [(i.text, i.done) for i in design.ideas] == [
+        ("Whirlpools", False),
+        ("Night Market", True),
+    ]
 
 
 def test_a_wrapped_answer_is_read_and_replaced_whole():
@@ -146,9 +157,16 @@ def test_a_wrapped_answer_is_read_and_replaced_whole():
 
 
 def test_features_with_similar_names_keep_their_own_rules():
-    design = parse_design(set_rule(set_rule(DESIGN, "Phase shift", "a", "1"), "Phase lock", "a", "2"))
+    design = parse_design(
+        set_rule(set_rule(DESIGN, "Phase shift", "a", "1"), "Phase lock", "a", "2")
+    )
     assert [design.feature(name).rules["a"] for name in ("Phase shift", "Phase lock")] == ["1", "2"]
 
 
 def test_a_new_idea_is_one_new_line():
     assert add_idea(DESIGN, "Fog") == DESIGN + "- [ ] Fog\n"
+
+
+def test_a_feature_is_not_taken_for_the_title_of_a_design_without_one():
+    design = parse_design(set_rule("Only notes so far.\n", "Fog", "cost", "2"))
+    assert (design.answers, design.feature("Fog").rules) == ({}, {"cost": "2"})

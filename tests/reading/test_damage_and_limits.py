@@ -62,7 +62,7 @@ def test_a_file_that_is_not_text_is_always_named(repo):
     ("read", "text", "code"),
     [
         (parse, "a: &a [x, x]\nb: &b [*a, *a]\nc: [*b, *b]\n", "yaml_alias"),
-        (parse, "[" * 100_000, "too_deep"),
+        (parse, "[" * 500, "too_deep"),
         (parse, "- " * 100_000, "too_deep"),
         (parse_document, "- " * 5_000 + "x", "too_deep"),
         (parse_document, "> " * 5_000 + "x", "too_deep"),

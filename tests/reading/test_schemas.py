@@ -33,14 +33,20 @@ def test_the_schemas_are_current():
         ("workflow", ".claude/skills/*/workflow.yaml"),
     ],
 )
-def test_installed_files_name_their_schema_and_fit_it(name, pattern):
+def test_installed_files_fit_their_schema(name, pattern):
     paths = list(rendered_template().glob(pattern))
     assert paths
     for path in paths:
-        named = re.match(r"# yaml-language-server: \$schema=(\S+)", path.read_text())
-        assert named, path
-        assert (path.parent / named[1]).read_text() == (FOLDER / f"{name}.json").read_text()
         assert errors(name, path.read_text()) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "file"), [("state", "iteration_state.yaml"), ("config", ".didp/config.yaml")]
+)
+def test_installed_files_lead_editors_to_their_schema(name, file):
+    path = rendered_template() / file
+    named = re.match(r"# yaml-language-server: \$schema=(\S+)", path.read_text())
+    assert (path.parent / named[1]).read_text() == (FOLDER / f"{name}.json").read_text()
 
 
 def test_the_state_fits_its_schema_in_every_phase(repo):

@@ -9,7 +9,11 @@ from didp.formats.text import FormatError
 from support.iteration import PLAN
 
 TASKS = [
-    ("T1", "Add a token bucket", {"covers": ["A1"], "creates": ["limiter.py"], "check": ["grep -q bucket limiter.py"]}),
+    (
+        "T1",
+        "Add a token bucket",
+        {"covers": ["A1"], "creates": ["limiter.py"], "check": ["grep -q bucket limiter.py"]},
+    ),
     ("T2", "Use it for every request", {"covers": ["A1"], "changes": ["app.py"]}),
 ]
 LAYOUTS = {
@@ -49,7 +53,10 @@ def test_the_digest_holds_through_a_change_of_layout(style):
 
 
 def test_the_digest_breaks_on_any_change_of_a_word():
-    text = PLAN + "\nSee [this](a.md 'why') <!-- aside -->\n\n```sh\nmake all\n```\n\n| k |\n|-|\n| v |\n"
+    text = (
+        PLAN
+        + "\nSee [this](a.md 'why') <!-- aside -->\n\n```sh\nmake all\n```\n\n| k |\n|-|\n| v |\n"
+    )
     edits = [f"{text[: word.end()]}z{text[word.end() :]}" for word in re.finditer(r"\w+", text)]
     edits.append(text.replace("-q bucket", "-q  bucket"))
     assert parse_document(text).digest not in {parse_document(edit).digest for edit in edits}

@@ -71,7 +71,7 @@ def test_finishing_a_task_changes_only_that_task_and_the_date(repo):
     ids=["clean", "wide", "capitals", "flow", "quoted"],
 )
 def test_a_hand_kept_state_opens_and_takes_a_note(repo, text):
-    repo.write(STATE, text.replace('!!bool ', ""))
+    repo.write(STATE, text.replace("!!bool ", ""))
     repo.write("notes/export.md", "# Export\n")
     assert repo.position() == ("resume", "planning", None)
     repo.ok("note", "decision", "no")

@@ -163,6 +163,8 @@ def _with_section(text: str, title: str, level: str, before: str | None) -> str:
 def _title(top: Section) -> Section | None:
     """The first heading, if others stand under it. A game may be called "Game End"."""
     first = top.children[0] if top.children else None
+    if first and first.level > 1 and first.source.startswith("Feature:"):
+        return None
     return first if first and (first.name not in _FIXED or _holds_mechanics(first)) else None
 
 
