@@ -18,6 +18,7 @@
 - {s: scripts/didp/commands/answer.py, d: .didp/lib/didp/commands/answer.py}
 - {s: scripts/didp/commands/approve.py, d: .didp/lib/didp/commands/approve.py}
 - {s: scripts/didp/commands/checkpoints.py, d: .didp/lib/didp/commands/checkpoints.py}
+- {s: scripts/didp/commands/doctor.py, d: .didp/lib/didp/commands/doctor.py}
 - {s: scripts/didp/commands/init.py, d: .didp/lib/didp/commands/init.py}
 - {s: scripts/didp/commands/log.py, d: .didp/lib/didp/commands/log.py}
 - {s: scripts/didp/commands/note.py, d: .didp/lib/didp/commands/note.py}
@@ -53,6 +54,7 @@
 - {s: scripts/didp/formats/design.py, d: .didp/lib/didp/formats/design.py}
 - {s: scripts/didp/formats/documents.py, d: .didp/lib/didp/formats/documents.py}
 - {s: scripts/didp/formats/escaping.py, d: .didp/lib/didp/formats/escaping.py}
+- {s: scripts/didp/formats/json_edit.py, d: .didp/lib/didp/formats/json_edit.py}
 - {s: scripts/didp/formats/markdown.py, d: .didp/lib/didp/formats/markdown.py}
 - {s: scripts/didp/formats/plain.py, d: .didp/lib/didp/formats/plain.py}
 - {s: scripts/didp/formats/schema.py, d: .didp/lib/didp/formats/schema.py}
@@ -76,6 +78,7 @@
 - {s: scripts/didp/operations/approve.py, d: .didp/lib/didp/operations/approve.py}
 - {s: scripts/didp/operations/assess.py, d: .didp/lib/didp/operations/assess.py}
 - {s: scripts/didp/operations/blockers.py, d: .didp/lib/didp/operations/blockers.py}
+- {s: scripts/didp/operations/doctor.py, d: .didp/lib/didp/operations/doctor.py}
 - {s: scripts/didp/operations/findings.py, d: .didp/lib/didp/operations/findings.py}
 - {s: scripts/didp/operations/install.py, d: .didp/lib/didp/operations/install.py}
 - {s: scripts/didp/operations/look.py, d: .didp/lib/didp/operations/look.py}
@@ -124,6 +127,7 @@
 - {s: scripts/didp/setups/_run.py, d: .didp/lib/didp/setups/_run.py}
 - {s: scripts/didp/setups/_setup.py, d: .didp/lib/didp/setups/_setup.py}
 - {s: scripts/didp/setups/agents.py, d: .didp/lib/didp/setups/agents.py}
+- {s: scripts/didp/setups/claude.py, d: .didp/lib/didp/setups/claude.py}
 - {s: scripts/didp/stores/__init__.py, d: .didp/lib/didp/stores/__init__.py}
 - {s: scripts/didp/stores/checklist.py, d: .didp/lib/didp/stores/checklist.py}
 - {s: scripts/didp/stores/iteration.py, d: .didp/lib/didp/stores/iteration.py}

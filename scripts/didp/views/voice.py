@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 LAUNCHER = ".didp/didp"
-_WITHOUT_WORKFLOW = ("init", "update", "uninstall", "doctor", "setup", "workflow", "--help")
+_WITHOUT_WORKFLOW = ("init", "update", "uninstall", "doctor", "setup", "workflow", "hook", "--help")
 # A command stands in backticks, or at the start of a line of an example.
 _COMMAND = re.compile(r"(`|^ *)didp ([a-z-]+)([^`\n]*)", re.MULTILINE)
 
