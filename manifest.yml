@@ -51,6 +51,7 @@
 - {s: scripts/didp/formats/__init__.py, d: .didp/lib/didp/formats/__init__.py}
 - {s: scripts/didp/formats/checklist.py, d: .didp/lib/didp/formats/checklist.py}
 - {s: scripts/didp/formats/commonmark.py, d: .didp/lib/didp/formats/commonmark.py}
+- {s: scripts/didp/formats/conflicts.py, d: .didp/lib/didp/formats/conflicts.py}
 - {s: scripts/didp/formats/design.py, d: .didp/lib/didp/formats/design.py}
 - {s: scripts/didp/formats/documents.py, d: .didp/lib/didp/formats/documents.py}
 - {s: scripts/didp/formats/escaping.py, d: .didp/lib/didp/formats/escaping.py}
@@ -87,9 +88,12 @@
 - {s: scripts/didp/operations/proposals.py, d: .didp/lib/didp/operations/proposals.py}
 - {s: scripts/didp/operations/recovery/__init__.py, d: .didp/lib/didp/operations/recovery/__init__.py}
 - {s: scripts/didp/operations/recovery/account.py, d: .didp/lib/didp/operations/recovery/account.py}
+- {s: scripts/didp/operations/recovery/collisions.py, d: .didp/lib/didp/operations/recovery/collisions.py}
+- {s: scripts/didp/operations/recovery/conflicts.py, d: .didp/lib/didp/operations/recovery/conflicts.py}
 - {s: scripts/didp/operations/recovery/game.py, d: .didp/lib/didp/operations/recovery/game.py}
 - {s: scripts/didp/operations/recovery/iteration.py, d: .didp/lib/didp/operations/recovery/iteration.py}
 - {s: scripts/didp/operations/recovery/journals.py, d: .didp/lib/didp/operations/recovery/journals.py}
+- {s: scripts/didp/operations/recovery/merging.py, d: .didp/lib/didp/operations/recovery/merging.py}
 - {s: scripts/didp/operations/recovery/picking.py, d: .didp/lib/didp/operations/recovery/picking.py}
 - {s: scripts/didp/operations/recovery/run.py, d: .didp/lib/didp/operations/recovery/run.py}
 - {s: scripts/didp/operations/recovery/states.py, d: .didp/lib/didp/operations/recovery/states.py}
@@ -128,6 +132,8 @@
 - {s: scripts/didp/setups/_setup.py, d: .didp/lib/didp/setups/_setup.py}
 - {s: scripts/didp/setups/agents.py, d: .didp/lib/didp/setups/agents.py}
 - {s: scripts/didp/setups/claude.py, d: .didp/lib/didp/setups/claude.py}
+- {s: scripts/didp/setups/git.py, d: .didp/lib/didp/setups/git.py}
+- {s: scripts/didp/setups/precommit.py, d: .didp/lib/didp/setups/precommit.py}
 - {s: scripts/didp/stores/__init__.py, d: .didp/lib/didp/stores/__init__.py}
 - {s: scripts/didp/stores/checklist.py, d: .didp/lib/didp/stores/checklist.py}
 - {s: scripts/didp/stores/iteration.py, d: .didp/lib/didp/stores/iteration.py}

@@ -35,6 +35,9 @@ class Cache:
             target.parent.mkdir(parents=True, exist_ok=True)
             partial.write_text(json.dumps(data))
             os.replace(partial, target)
+            return
+        with suppress(OSError):
+            partial.unlink()
 
     def parsed(self, slot: str, text: str, kind: type[T], parse: Callable[[], T]) -> T:
         """`parse()`, remembered by its text: importing the parsers costs more than all else."""

@@ -2,13 +2,42 @@
 
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
 _USUAL_BASES = ("main", "master", "trunk", "develop")
+_PLACES = ("GIT_DIR", "GIT_WORK_TREE")
+_MOST_CONFLICTS_COUNTED = 127
 _MOST_VERSIONS = 50
 _UNDER_WAY = ("MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD")
+
+
+def outside_hook(environment: Mapping[str, str]) -> dict[str, str]:
+    """Without what git sets for a hook or a driver.
+
+    Those values hold only at the top of the repository, and would turn a check's own git commands
+    against it. A work tree that is named too is the user's own arrangement.
+    """
+    is_arranged = os.path.isabs(environment.get("GIT_WORK_TREE", ""))
+    unwanted = {"GIT_INDEX_FILE", "GIT_PREFIX", *(() if is_arranged else _PLACES)}
+    return {name: value for name, value in environment.items() if name not in unwanted}
+
+
+def merge_texts(first: str, base: str, second: str) -> str:
+    """Git's three-way merge, with the base shown in each conflict."""
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory() as folder:
+        for name, text in (("first", first), ("base", base), ("second", second)):
+            Path(folder, name).write_bytes(text.encode())
+        command = ["git", "merge-file", "--diff3", "--stdout", "first", "base", "second"]
+        done = subprocess.run(
+            command, cwd=folder, capture_output=True, env=outside_hook(os.environ)
+        )
+    if not 0 <= done.returncode <= _MOST_CONFLICTS_COUNTED:
+        raise OSError(f"git merge-file failed: {os.fsdecode(done.stderr).strip()}")
+    return done.stdout.decode()
 
 
 class Git:
@@ -21,6 +50,10 @@ class Git:
         answer = self._run(arguments, stdin)
         return None if answer is None else os.fsdecode(answer).removesuffix("\n")
 
+    def do(self, *arguments: str) -> None:
+        if self.ask(*arguments) is None:
+            raise OSError(f"git {arguments[0]} failed; another git command may be running")
+
     def _run(self, arguments: tuple[str, ...], stdin: str) -> bytes | None:
         try:
             done = subprocess.run(
@@ -28,6 +61,7 @@ class Git:
                 cwd=self.root,
                 input=os.fsencode(stdin),
                 capture_output=True,
+                env=outside_hook(os.environ),
             )
         except OSError:
             return None
@@ -111,6 +145,10 @@ class Git:
     def paths(self, *arguments: str) -> list[str]:
         """The answer to a question that was asked with `-z`."""
         return (self.ask(*arguments) or "").split("\0")[:-1]
+
+    def unmerged(self) -> list[str]:
+        rows = self.paths("ls-files", "-z", "--unmerged")
+        return sorted({row.partition("\t")[2] for row in rows})
 
     def uncommitted(self) -> list[str]:
         """Paths that differ from HEAD or are new, relative to the project."""

@@ -6,10 +6,12 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+from didp.system.git import outside_hook
 
 _TAIL_BYTES = 1000
 _TAIL_LINES = 20
@@ -33,18 +35,19 @@ def run_logged(
     """Run a shell line or an argument list, with all of its output in `log`."""
     log.parent.mkdir(parents=True, exist_ok=True)
     log.unlink(missing_ok=True)  # another process may still be writing to the last one
-    with log.open("w+b") as output:
+    with log.open("w+b") as output, _watchdog() as watch:
         process = subprocess.Popen(
             command,
             shell=isinstance(command, str),
             cwd=folder,
-            env=environment,
+            env=outside_hook(os.environ if environment is None else environment),
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=subprocess.STDOUT,
             start_new_session=True,
         )
         try:
+            watch(process.pid)
             status = _wait(process, timeout_seconds, label)
         finally:
             with suppress(ProcessLookupError, PermissionError):
@@ -53,6 +56,26 @@ def run_logged(
         output.seek(max(0, os.fstat(output.fileno()).st_size - _TAIL_BYTES))
         lines = _COLOURS.sub("", output.read().decode(errors="replace")).rstrip().splitlines()
     return Finished(status, "\n".join(lines[-_TAIL_LINES:]))
+
+
+@contextmanager
+def _watchdog() -> Iterator[Callable[[int], object]]:
+    """A process that ends the group it is told of once its pipe closes, as after `kill -9`."""
+    script = 'read group && { read nothing; kill -s KILL -- "-$group"; }'
+    with subprocess.Popen(
+        script,
+        shell=True,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    ) as watchdog:
+        assert watchdog.stdin
+        pipe = watchdog.stdin.fileno()
+        try:
+            yield lambda group: os.write(pipe, b"%d\n" % group)
+        finally:
+            watchdog.kill()
 
 
 def _wait(process: "subprocess.Popen[bytes]", timeout_seconds: float, label: str) -> int | None:

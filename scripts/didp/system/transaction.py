@@ -5,6 +5,7 @@ the moment at which the command takes effect; what follows is only renames, and 
 next finishes them.
 """
 
+import errno
 import fcntl
 import hashlib
 import json
@@ -14,6 +15,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from didp.core.problems import refusal
 from didp.system.files import Files
 
 _STAGING = ".didp/cache/staging"
@@ -37,16 +39,23 @@ def commit(files: Files) -> None:
         return
     staging = files.root / _STAGING
     try:
-        staging.mkdir(parents=True)
+        _make_folder(staging)
         intent = [_stage(files, path, staging / str(n)) for n, path in enumerate(files.staged)]
         _write_synced(staging / "intent.new", json.dumps(intent).encode())
+        _sync_folder(staging)  # the contents must be there before the intent names them
         os.replace(staging / "intent.new", staging / _INTENT)
     except OSError:
         shutil.rmtree(staging, ignore_errors=True)
         raise
-    _sync_folder(staging)
     files.staged.clear()
-    finish(files)
+    try:
+        _sync_folder(staging)
+        finish(files)
+    except OSError as error:
+        # The usual words would have the caller do it a second time.
+        message = f"the change is saved, but not all of its files are in place: {error.strerror}"
+        fix = "Do not repeat it. Free some space or correct the permissions, and run `didp resume`."
+        raise refusal("saved_unfinished", message, fix) from error
 
 
 def finish(files: Files) -> None:
@@ -57,7 +66,7 @@ def finish(files: Files) -> None:
     for path, source in _unfinished(files):
         target = _target(files, path)
         if source:
-            target.parent.mkdir(parents=True, exist_ok=True)
+            _make_folder(target.parent)
             os.replace(source, target)
         else:
             target.unlink(missing_ok=True)
@@ -74,7 +83,7 @@ def see_unfinished(files: Files) -> None:
 
 def _stage(files: Files, path: str, source: Path) -> dict[str, str | None]:
     target, data = _target(files, path), files.staged[path]
-    _refuse_unwritable(target)
+    _refuse_unwritable(target, source.parent)
     if data is not None:
         _write_synced(source, data)
         if target.exists():
@@ -82,13 +91,15 @@ def _stage(files: Files, path: str, source: Path) -> dict[str, str | None]:
     return {"path": path, "source": None if data is None else source.name, "was": _hash(target)}
 
 
-def _refuse_unwritable(target: Path) -> None:
+def _refuse_unwritable(target: Path, staging: Path) -> None:
     """Fail before the commit is decided, since a later failure would block every command."""
     folder = next(parent for parent in target.parents if parent.exists())
     if target.is_dir() or not folder.is_dir():
         raise FileExistsError(17, "a file and a folder want the same name", str(target))
     if not os.access(folder, os.W_OK):
         raise PermissionError(13, "the folder cannot be written to", str(folder))
+    if folder.stat().st_dev != staging.stat().st_dev:
+        raise OSError(errno.EXDEV, "it is on another file system than .didp/cache", str(folder))
 
 
 def _unfinished(files: Files) -> list[tuple[str, Path | None]]:
@@ -124,6 +135,13 @@ def _write_synced(path: Path, data: bytes) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
+
+
+def _make_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        _make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
+        _sync_folder(folder.parent)
 
 
 def _sync_folder(folder: Path) -> None:

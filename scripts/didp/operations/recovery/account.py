@@ -23,6 +23,7 @@ class Account:
     kept: dict[str, str] = field(default_factory=dict)  # the copy of each file as it was found
     lost: list[str] = field(default_factory=list)
     resolved: list[str] = field(default_factory=list)  # paths that git is to hear of
+    unresolved: list[str] = field(default_factory=list)  # conflicts that are a person's to settle
 
     def keep(self, path: str) -> None:
         files = self.project.files

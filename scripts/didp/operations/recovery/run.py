@@ -2,6 +2,7 @@
 
 from didp.core.problems import DidpError
 from didp.operations.recovery.account import Account
+from didp.operations.recovery.conflicts import resolve_conflicts
 from didp.operations.recovery.game import has_game, recover_game, start_game_afresh
 from didp.operations.recovery.iteration import recover_iteration, start_afresh
 from didp.operations.session import Request, Session, changing
@@ -19,6 +20,7 @@ def recover(request: Request, *, fresh: bool, id: str | None) -> Account:
         if not stores:
             project.workflow("iteration")  # says why no workflow could be loaded
         if not fresh:
+            resolve_conflicts(account)
             if "iteration" in stores:
                 recover_iteration(account, id)
             if "checklist" in stores:
@@ -28,6 +30,10 @@ def recover(request: Request, *, fresh: bool, id: str | None) -> Account:
         else:
             start_afresh(account)
         transaction.commit(project.files)
+    rebuilt = [path for path in account.unresolved if path in account.kept]
+    account.unresolved = [path for path in account.unresolved if path not in rebuilt]
+    if settled := [*account.resolved, *rebuilt]:
+        project.git.do("update-index", "--add", "--remove", "--", *settled)
     return account
 
 
