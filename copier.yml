@@ -1,7 +1,10 @@
-_min_copier_version: "9.5.0"
+_min_copier_version: "9.10.0"
 _subdirectory: scaffold
 _answers_file: .copier-answers.didp.yml
 _skip_if_exists: [/iteration_state.yaml, /.didp/config.yaml]
+# Or an update would turn a deleted state file into an idle one.
+_exclude:
+  - "[=% if _copier_operation == 'update' %=]/iteration_state.yaml[=% endif %=]"
 _message_after_copy: |
   didp is installed. Commit the new files, and type /didp or /design-game in Claude Code.
 
