@@ -1,23 +1,46 @@
 """Hold every claim against its proof. Exits with 1 if one is false."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 
 from didp.commands._call import Call
+from didp.core.problems import DidpError, Problem
 from didp.operations.look import validate
-from didp.views.reply import Reply
+from didp.system import ci
+from didp.system.git import Git
+from didp.views.annotations import annotated, on_trust
+from didp.views.reply import Reply, error_reply
 from didp.views.report import reports_data, table_text
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--fresh", action="store_true", help="trust no earlier result")
+    parser.add_argument(
+        "--fresh",
+        action="store_true",
+        help="trust no earlier result, and prove all that the base branch does not have yet",
+    )
+    parser.add_argument(
+        "--finished", action="store_true", help="also fail if the work is not ready to be merged"
+    )
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
-    reports = validate(call.request, fresh=arguments.fresh)
+    if not ci.is_github():
+        return _validate(call, arguments)[0]
+    prefix = Git(call.root).prefix
+    try:
+        reply, problems = _validate(call, arguments)
+    except DidpError as error:
+        reply, problems = error_reply(call.voice, error), error.problems
+    return replace(reply, text=annotated(call.voice, reply.text, problems, prefix))
+
+
+def _validate(call: Call, arguments: Namespace) -> tuple[Reply, list[Problem]]:
+    reports = validate(call.request, fresh=arguments.fresh, finished=arguments.finished)
     status = max(
         3 if found.decision.route == "recover" else int(not found.sound) for found in reports
     )
     verdict = "Every claim holds." if status == 0 else "Not every claim holds."
-    return Reply(
-        reports_data(call.voice, reports), table_text(call.voice, reports, verdict), status
-    )
+    text = table_text(call.voice, reports, verdict)
+    problems = [problem for found in reports for problem in (*found.problems, *on_trust(found))]
+    return Reply(reports_data(call.voice, reports), text, status), problems

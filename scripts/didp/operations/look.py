@@ -20,20 +20,25 @@ def look(request: Request) -> list[Report]:
     ]
 
 
-def validate(request: Request, *, fresh: bool) -> list[Report]:
+def validate(request: Request, *, fresh: bool, finished: bool = False) -> list[Report]:
     """This is the gate in CI, so without `--workflow` nothing is left out. Worst first."""
+    from didp.operations.gate import examine
+
     session = read(request, Checks("all"), trust_cache=not fresh)
     slots = [session.slot if request.workflow else session.unasked_slot]
     if not request.workflow:
         slots += [s for s in session.slots.values() if s is not slots[0] and (s.work or s.error)]
+    doubts = examine(session, finished=finished) if fresh or finished else []
     reports = []
     for slot in slots:
         found = report(session, slot).as_glance()
         unproven = any(claim.claimed and claim.verdict == "unchecked" for claim in found.claims)
+        own = doubts if slot is next((s for s in slots if s.store.linear), slots[0]) else []
         reports.append(
             replace(
                 found,
-                sound=found.sound and not unproven,
+                problems=[*found.problems, *own],
+                sound=found.sound and not unproven and all(p.severity != "error" for p in own),
                 needs_flag=found.needs_flag or len(slots) > 1,
             )
         )

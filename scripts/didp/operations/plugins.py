@@ -1,15 +1,39 @@
-"""Find the proof or the chore that a workflow.yaml names."""
+"""Find the proof or the chore that a workflow.yaml names, and refuse a use that cannot work."""
 
+from collections.abc import Iterator
 from importlib import import_module
 from pkgutil import iter_modules
 from types import ModuleType
 from typing import Literal
 
 from didp.core.problems import Refused, located
+from didp.core.workflow import Workflow
+from didp.core.workflow_rules import Fault, Keys, nearest
 from didp.proofs._trial import Proof
 from didp.stores.work import Work
 
 Kind = Literal["proof", "chore"]
+
+# The fewest and the most arguments, and an example. A proof that is not here takes any.
+_ARGUMENTS: dict[str, tuple[int, int | None, str]] = {
+    "changed": (1, None, 'changed: "src/**"'),
+    "command": (1, None, "command: make test"),
+    "exists": (1, None, "exists: CHANGELOG.md"),
+    "listed": (1, 2, "listed: acceptance"),
+    "section": (2, None, "section: [NOTES.md, Heading]"),
+    **{
+        name: (0, 0, name)
+        for name in (
+            *("above", "acceptance", "archived", "committed", "locked"),
+            *("merged", "no_replan", "tasks", "traceable"),
+        )
+    },
+}
+_NEED_DOCUMENTS = (
+    *("acceptance", "listed", "locked", "tasks", "traceable"),
+    *("ingest", "lock", "plan", "roadmap", "spec"),
+)
+_NEED_THE_ITERATION_STORE = ("archived", "merged", "record")
 
 
 def known(kind: Kind) -> list[str]:
@@ -18,16 +42,68 @@ def known(kind: Kind) -> list[str]:
 
 
 def proof_named(work: Work, name: str, checkpoint: str) -> Proof:
-    prove: Proof = _module(work, "proof", name, checkpoint).prove
+    _refuse(work, proof_faults(work.workflow, checkpoint))
+    prove: Proof = import_module(f"didp.proofs.{name}").prove
     return prove
 
 
 def do_chores(work: Work, names: list[str], checkpoint: str, *, moving: bool) -> None:
+    _refuse(work, chore_faults(work.workflow, names))
     for name in names:
-        _module(work, "chore", name, checkpoint).run(work, moving)
+        import_module(f"didp.chores.{name}").run(work, moving)
 
 
-def _module(work: Work, kind: Kind, name: str, checkpoint: str) -> ModuleType:
+def proof_faults(workflow: Workflow, checkpoint: str) -> Iterator[Fault]:
+    for index, use in enumerate(workflow.checkpoints[checkpoint].proofs):
+        for name, given in ({use: []} if isinstance(use, str) else use).items():
+            keys = ("checkpoints", checkpoint, "proofs", index, name)
+            yield from _use_faults(workflow, "proof", name, keys)
+            yield from _argument_faults(name, [given] if isinstance(given, str) else given, keys)
+
+
+def chore_faults(workflow: Workflow, only: list[str] | None = None) -> Iterator[Fault]:
+    lists: dict[Keys, list[str]] = {("abandon",): workflow.abandon}
+    for id, checkpoint in workflow.checkpoints.items():
+        lists["checkpoints", id, "enter"] = checkpoint.enter
+        lists["checkpoints", id, "leave"] = checkpoint.leave
+    for keys, names in lists.items():
+        for index, name in enumerate(names):
+            if only is None or name in only:
+                yield from _use_faults(workflow, "chore", name, (*keys, index))
+
+
+def _use_faults(workflow: Workflow, kind: Kind, name: str, keys: Keys) -> Iterator[Fault]:
+    if not (module := _module(kind, name)):
+        yield Fault(keys, f"unknown_{kind}", f"unknown {kind} `{name}`", nearest(name, known(kind)))
+    elif name in _NEED_DOCUMENTS and not workflow.documents:
+        cause = f"the {kind} `{name}` needs a spec and a plan"
+        yield Fault(keys, "needs_documents", cause, "Add `documents: true`, or take it out.")
+    elif (store := _store_for(name, module)) not in (None, workflow.store):
+        cause = f"the {kind} `{name}` needs the {store} store"
+        yield Fault(keys, "wrong_store", cause, "Take it out.")
+
+
+def _store_for(name: str, module: ModuleType) -> str | None:
+    """A module that fits one store only may say so in `STORE`."""
+    return "iteration" if name in _NEED_THE_ITERATION_STORE else getattr(module, "STORE", None)
+
+
+def _argument_faults(name: str, arguments: list[str], keys: Keys) -> Iterator[Fault]:
+    fewest, most, example = _ARGUMENTS.get(name, (0, None, f"{name}: VALUE"))
+    if len(arguments) < fewest:
+        cause = f"needs at least {fewest} argument{'s' * (fewest > 1)}"
+    elif most is not None and len(arguments) > most:
+        cause = f"takes {f'at most {most}' if most else 'no'} arguments"
+    elif not all(each.strip() and "\0" not in each for each in arguments):
+        cause = "has an argument that is empty or not text"
+    elif name == "listed" and not {"acceptance", "tasks"}.issuperset(arguments):
+        cause = "takes `acceptance` or `tasks`"
+    else:
+        return
+    yield Fault(keys, "bad_arguments", f"the proof `{name}` {cause}", f"Write it like `{example}`.")
+
+
+def _module(kind: Kind, name: str) -> ModuleType | None:
     qualified = f"didp.{kind}s.{name}"
     if name.isidentifier() and not name.startswith("_"):
         try:
@@ -35,9 +111,15 @@ def _module(work: Work, kind: Kind, name: str, checkpoint: str) -> ModuleType:
         except ModuleNotFoundError as error:
             if error.name != qualified:
                 raise
-    from didp.formats.schema import suggestion
+    return None
 
-    path = f"{work.project.skill_folder(work.workflow)}/workflow.yaml"
-    line = work.project.line_in_yaml(path, "checkpoints", checkpoint, f"{kind}s")
-    fix = suggestion(name, known(kind))
-    raise Refused(located(f"unknown_{kind}", path, line, f"unknown {kind} `{name}`", fix))
+
+def _refuse(work: Work, faults: Iterator[Fault]) -> None:
+    for fault in faults:
+        from didp.formats.yaml_tree import parse
+        from didp.stores.workflows import workflow_text
+
+        folder = work.project.skill_folder(work.workflow)
+        line = parse(workflow_text(work.project.root, folder)).line_of(*fault.keys)
+        fix = f"{fault.fix} `didp workflow check` lists every such mistake."
+        raise Refused(located(fault.code, f"{folder}/workflow.yaml", line, fault.cause, fix))

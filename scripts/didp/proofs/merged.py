@@ -4,11 +4,13 @@ from didp.core.claims import HOLDS, Finding, attested, unmet
 from didp.core.problems import Problem
 from didp.proofs._trial import Trial
 from didp.stores.work import Work
+from didp.system import ci
 
 
 def prove(trial: Trial, _: list[str]) -> list[Finding]:
     work = trial.work
-    git, base, record = work.project.git, work.base_branch, work.place("{record}")
+    git, record = work.project.git, work.place("{record}")
+    base = ci.target_branch() or work.base_branch
     if not git.present:
         return [attested("there is no git repository, so there is nothing to merge into")]
     if is_merged(work):
@@ -17,12 +19,22 @@ def prove(trial: Trial, _: list[str]) -> list[Finding]:
     fix = "Commit the work and have it merged; fetch if that happened elsewhere."
     if git.branch == base:
         message, fix = f"{record} is not committed yet", "Commit the work."
-    elif not base or not git.refs_of(base):
+    elif not base_refs(work):
         message = f"this clone has no base branch {base or ''}".strip()
         fix = "Fetch it, or set `base_branch` in .didp/config.yaml."
     return [unmet(Problem("not_merged", message, f"{fix} Then run `didp advance`."))]
 
 
 def is_merged(work: Work) -> bool:
-    git, base = work.project.git, work.base_branch
-    return any(git.blobs(ref, [work.place("{record}")]) for ref in git.refs_of(base or ""))
+    return any(work.project.git.blobs(ref, [work.place("{record}")]) for ref in base_refs(work))
+
+
+def base_refs(work: Work) -> list[str]:
+    """Where this clone has the base branch. A checkout in CI often has no branches at all."""
+    git = work.project.git
+    # The target of a pull request outranks what the files in that pull request say.
+    if target := ci.target_branch():
+        return git.refs_of(target) or ci.fetched_tips(git, target)
+    base = work.base_branch or ""
+    is_built = git.head and ci.built_branch() == base
+    return ["HEAD"] if is_built else git.refs_of(base) or ci.fetched_tips(git, base)

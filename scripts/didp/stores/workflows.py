@@ -4,11 +4,19 @@ from functools import partial
 from pathlib import Path
 
 from didp.core.problems import Problem
-from didp.core.workflow import COMPLETE, WORKFLOW_FORMAT, Workflow
+from didp.core.workflow import WORKFLOW_FORMAT, Workflow
+from didp.core.workflow_rules import Fault, clashes, structure_faults
 from didp.formats.text import FormatError, decode
 from didp.system.cache import Cache
 
 SKILLS = ".claude/skills"
+_SHIPPED = ("didp", "design-game", "quick-fix")
+
+
+def workflow_folders(root: Path) -> list[str]:
+    """didp's own come first, so that a clash is held against the newcomer."""
+    names = sorted(place.parent.name for place in (root / SKILLS).glob("*/workflow.yaml"))
+    return [f"{SKILLS}/{name}" for name in sorted(names, key=lambda name: name not in _SHIPPED)]
 
 
 def read_workflows(
@@ -20,41 +28,41 @@ def read_workflows(
     """
     found: dict[str, tuple[str, Workflow]] = {}
     problems = []
-    for place in sorted((root / SKILLS).glob("*/workflow.yaml")):
-        folder = f"{SKILLS}/{place.parent.name}"
+    for folder in workflow_folders(root):
         try:
-            text = decode(place.read_bytes()).text
+            text = workflow_text(root, folder)
             workflow = cache.parsed(folder, text, Workflow, partial(parse_workflow, text))
-            if workflow.name in found:
-                cause = f"{found[workflow.name][0]} is called `{workflow.name}` too"
-                raise FormatError("duplicate_workflow", None, cause, "Change `name`.")
+            for fault in clashes(workflow, found.values()):
+                raise _in_text(fault, text)
             found[workflow.name] = (folder, workflow)
         except FormatError as error:
             problems.append(error.problem(f"{folder}/workflow.yaml"))
     return found, problems
 
 
+def workflow_text(root: Path, folder: str) -> str:
+    try:
+        return decode((root / folder / "workflow.yaml").read_bytes()).text
+    except OSError as error:
+        cause = error.strerror or str(error)
+        raise FormatError("system_error", None, cause, "Make it a readable file.") from error
+
+
 def parse_workflow(text: str) -> Workflow:
+    workflow = parse_shape(text)
+    for fault in structure_faults(workflow):
+        raise _in_text(fault, text)
+    return workflow
+
+
+def parse_shape(text: str) -> Workflow:
+    """The keys and their types are right. Whether they make sense together is still open."""
     from didp.formats import schema, yaml_tree
 
-    tree = yaml_tree.parse(text)
-    workflow = schema.validate(Workflow, tree, WORKFLOW_FORMAT)
-    if not workflow.sequence():
-        raise FormatError(
-            "bad_value", tree.line_of("first"), "`first` is empty", "List a checkpoint."
-        )
-    mentions: list[tuple[tuple[str | int, ...], str]] = [
-        ((key, index), id)
-        for key in ("first", "repeat", "rests_on", "approvals", "builds")
-        for index, id in enumerate(getattr(workflow, key))
-    ]
-    for id, checkpoint in workflow.checkpoints.items():
-        if checkpoint.back:
-            mentions.append((("checkpoints", id, "back"), checkpoint.back))
-    for path, id in mentions:
-        if id not in workflow.checkpoints and id != COMPLETE:
-            fix = schema.suggestion(id, workflow.checkpoints)
-            raise FormatError(
-                "unknown_phase", tree.line_of(*path), f"unknown checkpoint `{id}`", fix
-            )
-    return workflow
+    return schema.validate(Workflow, yaml_tree.parse(text), WORKFLOW_FORMAT)
+
+
+def _in_text(fault: Fault, text: str) -> FormatError:
+    from didp.formats.yaml_tree import parse
+
+    return FormatError(fault.code, parse(text).line_of(*fault.keys), fault.cause, fault.fix)

@@ -1,0 +1,7 @@
+- id: didp-validate
+  name: didp validate
+  description: Hold every claim of each didp project in the repository against its proof.
+  entry: scripts/pre-commit
+  language: script
+  always_run: true
+  pass_filenames: false

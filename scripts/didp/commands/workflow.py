@@ -1,0 +1,79 @@
+"""Make your own slash command (`new NAME`), find its mistakes (`check`) or draw it (`show`)."""
+
+from argparse import ArgumentParser, Namespace
+
+from didp.commands._call import Call
+from didp.core.problems import Problem, WrongUsage
+from didp.core.workflow import Workflow
+from didp.stores.project import Project
+from didp.stores.workflows import SKILLS
+from didp.views.reply import Reply, next_line, problem_data, problem_lines
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("action", choices=["new", "check", "show"])
+    parser.add_argument("name", nargs="?", help="a workflow, or its folder in .claude/skills")
+
+
+def run(call: Call, arguments: Namespace) -> Reply:
+    action = {"new": _new, "check": _check, "show": _show}[arguments.action]
+    return action(call, arguments.name or call.workflow)
+
+
+def _new(call: Call, name: str | None) -> Reply:
+    from didp.operations.workflow_new import new_workflow
+
+    if not name:
+        fix = "Give it one, as in: workflow new release"
+        raise WrongUsage(Problem("usage", "the new workflow has no name", fix))
+    written, step = new_workflow(call.root, name), f"didp workflow check {name}"
+    lines = [f"Created /{name}. It works as it is; make it yours by editing:"]
+    lines += [*(f"  {path}" for path in written), next_line(call.voice, step)]
+    return Reply({"written": written, "next": call.voice.say(step)}, "\n".join(lines))
+
+
+def _check(call: Call, name: str | None) -> Reply:
+    from didp.operations.workflow_check import check_workflows
+
+    project, voice = Project(call.root), call.voice.about(None)
+    checked = check_workflows(project)
+    if name or not checked:
+        folder, named = (
+            f"{SKILLS}/{name}",
+            (f for f, (w, _) in checked.items() if w and w.name == name),
+        )
+        if folder not in checked:
+            folder = next(named, "") or project.skill_folder(_find(project, name))
+        checked = {folder: checked[folder]}
+    problems = [problem for _, found in checked.values() for problem in found]
+    failed = any(problem.severity == "error" for problem in problems)
+    step = f"didp workflow check {name or ''}".strip() if failed else "didp status"
+    lines = [f"{folder}: no mistakes." for folder, (_, found) in checked.items() if not found]
+    lines += [*problem_lines(voice, problems, 50), next_line(voice, step)]
+    data = {
+        "checked": list(checked),
+        "problems": [problem_data(voice, problem) for problem in problems],
+        "next": voice.say(step),
+    }
+    return Reply(data, "\n".join(lines), int(failed))
+
+
+def _show(call: Call, name: str | None) -> Reply:
+    """The diagram alone, with no `Next:` line, so that it can be sent to a file."""
+    from didp.operations.look import look
+    from didp.views.diagram import mermaid
+
+    project = Project(call.root)
+    workflow = _find(project, name) if name else look(call.request)[0].workflow
+    approvals = project.config.approvals
+    diagram = mermaid(workflow, workflow.approvals if approvals is None else approvals)
+    return Reply({"workflow": workflow.name, "mermaid": diagram}, diagram)
+
+
+def _find(project: Project, name: str | None) -> Workflow:
+    in_folder = (
+        w for w in project.workflows.values() if project.skill_folder(w) == f"{SKILLS}/{name}"
+    )
+    return (
+        project.workflows.get(name or "") or next(in_folder, None) or project.workflow(name or "")
+    )

@@ -1,0 +1,65 @@
+"""`uninstall`: take out what didp put in, and nothing that a person wrote."""
+
+import shutil
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from didp.core.problems import Problem, Refused, located, warning
+from didp.stores.installation import (
+    CHECKSUMS,
+    RECORDS,
+    checksum,
+    installed_checksums,
+    remove_empty_folders,
+)
+from didp.stores.workflows import SKILLS
+from didp.system import transaction
+from didp.system.files import Files
+
+
+@dataclass
+class Removal:
+    removed: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+
+
+def require_checksums(root: Path) -> dict[str, str]:
+    if checksums := installed_checksums(root):
+        return checksums
+    cause = "without this list, didp cannot tell its files from yours"
+    fix = "If didp is still installed, `didp update` writes it again."
+    raise Refused(located("file_missing", CHECKSUMS, None, cause, fix))
+
+
+def uninstall(root: Path, *, dry_run: bool) -> Removal:
+    """No module may be imported after this: the process runs from the files that go."""
+    files, done = Files(root), Removal()
+    with transaction.project_lock(root, exclusive=True):
+        transaction.finish(files)
+        for path, was in require_checksums(root).items():
+            present = files.read_bytes(path)
+            if present is None:
+                continue
+            if checksum(present) == was:
+                done.removed.append(path)
+            elif _switches_hooks_on(path):
+                copy = files.keep_aside(path, ".didp/kept")
+                message = f"{path} would keep the hooks on, so your edited text is now in {copy}"
+                done.warnings.append(warning("edit_kept", message, "Delete it when you like."))
+                done.removed.append(path)
+            else:
+                done.kept.append(path)
+        done.removed += [path for path in RECORDS if files.exists(path)]
+        if dry_run:
+            return done
+        for path in done.removed:
+            files.write_bytes(path, None)
+        transaction.commit(files)
+    shutil.rmtree(root / ".didp/cache", ignore_errors=True)
+    remove_empty_folders(root, done.removed)
+    return done
+
+
+def _switches_hooks_on(path: str) -> bool:
+    return path.startswith(SKILLS) and path.endswith(("/hooks.json", "/plugin.json"))

@@ -1,0 +1,38 @@
+"""The gate's findings as GitHub Actions annotations. Users' text never becomes a command."""
+
+import secrets
+
+from didp.core.problems import Problem
+from didp.operations.report import Report
+from didp.views.voice import Voice
+
+_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def annotated(voice: Voice, text: str, problems: list[Problem], prefix: str) -> str:
+    """`text`, which ends in its `Next:` line, after one annotation for each problem."""
+    body, _, closing = text.rpartition("\n")
+    # The runner obeys commands anywhere in the log, also in the quoted output of a check.
+    token = secrets.token_hex(16)
+    lines = [_annotation(voice, problem, prefix) for problem in problems]
+    lines += [f"::stop-commands::{token}", body, f"::{token}::", closing.replace("##[", "## [")]
+    return "\n".join(lines)
+
+
+def on_trust(report: Report) -> list[Problem]:
+    """What passes on somebody's word, for the reviewer to see."""
+    whys = ((c.id, f.evidence.get("attested")) for c in report.claims for f in c.findings or ())
+    return [
+        Problem("attested", f"{id} is attested, not proven: {why}", "", severity="notice")
+        for id, why in (whys if report.decision.route != "continue" else ())
+        if why
+    ]
+
+
+def _annotation(voice: Voice, problem: Problem, prefix: str) -> str:
+    file = problem.file and prefix + problem.file
+    values = {"file": file, "line": file and problem.line, "title": f"didp {problem.code}"}
+    properties = (f"{k}={str(v).translate(_IN_PROPERTY)}" for k, v in values.items() if v)
+    message = "\n".join(filter(None, [problem.message, problem.detail, voice.say(problem.fix)]))
+    return f"::{problem.severity} {','.join(properties)}::{message.translate(_IN_MESSAGE)}"

@@ -1,0 +1,40 @@
+"""A workflow as a Mermaid flowchart."""
+
+import re
+from itertools import pairwise
+
+from didp.core.workflow import COMPLETE, Workflow
+
+
+def mermaid(workflow: Workflow, approvals: list[str]) -> str:
+    # Numbered, because Mermaid reserves names such as `end`.
+    order = dict.fromkeys([*workflow.sequence(), *workflow.sequence(2)])
+    nodes = {id: f"c{number}" for number, id in enumerate(order, 1)}
+    lines = ['begin(["start"])']
+    lines += [f'{node}["{_label(workflow, id)}"]' for id, node in nodes.items()]
+    lines += [f'done(["{COMPLETE}"])']
+
+    def arrow(id: str) -> str:
+        gated = id in approvals or workflow.checkpoints[id].uses("approved")
+        return "-->|a person approves|" if gated else "-->"
+
+    for number, entry in [(1, "begin -->"), (2, "done -->|next round|")][
+        : 1 + bool(workflow.repeat)
+    ]:
+        ids = workflow.sequence(number)
+        lines += [f"{entry} {nodes[ids[0]]}"]
+        lines += [f"{nodes[a]} {arrow(a)} {nodes.get(b, 'done')}" for a, b in pairwise([*ids, ""])]
+    for id, node in nodes.items():
+        if back := workflow.checkpoints[id].back:
+            lines.append(f"{node} -.->|replan| {nodes[back]}")
+    return "\n".join(["flowchart TD", *(f"    {line}" for line in dict.fromkeys(lines))])
+
+
+def _label(workflow: Workflow, id: str) -> str:
+    checkpoint = workflow.checkpoints[id]
+    proofs = ", ".join(dict.fromkeys(name for name, _ in checkpoint.proof_uses()))
+    return "<br>".join(_text(line) for line in (checkpoint.title, proofs) if line)
+
+
+def _text(text: str) -> str:
+    return re.sub(r"[^\w ,.-]", lambda found: f"#{ord(found[0])};", " ".join(text.split()))
