@@ -1,0 +1,53 @@
+"""Other people's programs that tests drive. Each is installed in .cache/ on first use."""
+
+import subprocess
+import sys
+from functools import cache
+
+from filelock import FileLock
+
+from support.template import CACHE
+
+_FROM_CONDA_FORGE = """
+import asyncio, sys
+import rattler
+
+async def install(package, folder):
+    system = rattler.VirtualPackage.detect()
+    records = await rattler.solve(["conda-forge"], [package], virtual_packages=system)
+    await rattler.install(records, folder, show_progress=False)
+
+asyncio.run(install(*sys.argv[1:]))
+"""
+
+
+@cache
+def actionlint():
+    """conda-forge's build, fetched with conda's own library, so that no conda is needed."""
+    folder, python = CACHE / "tools/actionlint-1.7.12", _environment("py-rattler==0.28.0")
+    _once(folder, [python / "python", "-c", _FROM_CONDA_FORGE, "actionlint==1.7.12", folder])
+    return folder / "bin/actionlint"
+
+
+@cache
+def pre_commit():
+    return _environment("pre-commit==4.7.0") / "pre-commit"
+
+
+def _environment(requirement):
+    folder = CACHE / "tools" / requirement.replace("==", "-")
+    _once(
+        folder,
+        ["uv", "venv", "--clear", "--python", sys.executable, folder],
+        ["uv", "pip", "install", "--python", folder / "bin/python", requirement],
+    )
+    return folder / "bin"
+
+
+def _once(folder, *commands):
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(CACHE / "tools.lock"):
+        for command in () if (folder / "done").exists() else commands:
+            done = subprocess.run(command, capture_output=True, text=True)
+            assert done.returncode == 0, done.stdout + done.stderr
+        (folder / "done").touch()

@@ -1,0 +1,36 @@
+from support.iteration import check_runs, reach
+from support.repo import codes
+
+
+def test_a_typo_takes_three_commands_and_no_document(repo):
+    before = repo.contents()
+    repo.ok("start", "--workflow", "quick", "-", stdin="Fix the typo")
+    repo.write("app.py", "def handler(): ...\n")
+    repo.ok("advance")
+    assert repo.ok("advance")["route"] == "continue"
+    assert set(repo.contents()) - set(before) == {f"{repo.folder}/journal.jsonl"}
+    assert check_runs(repo) == 1
+
+
+def test_it_needs_a_change_and_passing_checks(repo):
+    repo.ok("start", "--workflow", "quick", "Fix the typo")
+    assert codes(repo.refused("advance")) == ["file_unchanged"]
+    repo.write("app.py", "BROKEN\n")
+    repo.ok("advance")
+    assert codes(repo.refused("advance")) == ["command_failed"]
+
+
+def test_the_next_fix_is_a_quick_one_too(repo):
+    for number in range(2):
+        step = repo.ok("resume", "--workflow", "quick")
+        assert "didp start --workflow quick - <<'END'" in step["instructions"]
+        repo.ok("start", "--workflow", "quick", "Fix a typo")
+        repo.write("app.py", f"fix = {number}\n")
+        repo.ok("advance")
+        repo.ok("advance")
+
+
+def test_during_an_iteration_it_is_sent_to_another_branch(repo):
+    reach(repo, "planning")
+    (problem,) = repo.refused("start", "--workflow", "quick", "Fix the typo")
+    assert "own branch or worktree" in problem["fix"]
