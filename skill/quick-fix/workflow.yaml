@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../../.didp/schemas/workflow.json
 format: 1
 name: quick
 store: iteration

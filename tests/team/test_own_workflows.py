@@ -6,6 +6,7 @@ from skills_ref import validate
 
 from didp.core.workflow import Checkpoint, Question, Workflow, Writes
 from didp.operations.plugins import known
+from support.manual import blocks, follow
 from support.repo import codes
 from support.template import ROOT
 
@@ -31,7 +32,7 @@ def own(repo):
 
 
 def test_a_new_workflow_runs_as_it_is(own):
-    assert own.ok("workflow", "check")["problems"] == []
+    assert own.ok("workflow", "check", "audit")["problems"] == []
     assert own.position("resume", "--workflow", "audit") == ("start", None, None)
     own.ok("start", "--workflow", "audit", "Licences")
     own.write("audit.txt", "Fine.\n")
@@ -93,7 +94,7 @@ def test_check_lists_all_mistakes_and_leaves_a_shells_braces_alone(own):
     own.write(FILE, PLAIN.replace("exists: app.py", "nope\n      - command: awk '{print}' ${HOME}"))
     own.delete(f"{FOLDER}/steps/verify.md")
     own.write(f"{FOLDER}/steps/work.md", "Read\n{dirs}/notes.md\n")
-    found = [(p["code"], p["line"]) for p in own.refused("workflow", "check")]
+    found = [(p["code"], p["line"]) for p in own.refused("workflow", "check", "audit")]
     assert found == [("unknown_proof", 7), ("step_missing", 9), ("unknown_placeholder", 2)]
 
 
@@ -134,3 +135,11 @@ def test_the_reference_has_every_key_proof_and_chore():
     listed = re.findall(r"`(?:\w+\.)?(\w+)", (ROOT / "docs/workflows.md").read_text())
     keys = [f.name for kind in (Workflow, Checkpoint, Question, Writes) for f in fields(kind)]
     assert {*keys, *known("proof"), *known("chore")} - set(listed) == set()
+
+
+@pytest.mark.slow
+def test_the_manual_builds_a_release_checklist(installed):
+    follow(installed, blocks("docs/workflows.md"))
+    assert installed.position("status", "--workflow", "release") == ("continue", None, None)
+    (drawn,) = [text for _, kind, text in blocks("docs/workflows.md") if kind == "mermaid"]
+    assert installed.read("docs/release.mmd") == drawn

@@ -26,7 +26,8 @@ def test_no_hook_is_left_and_the_work_stays(installed):
 
     done = installed.ok("uninstall")
 
-    assert repo.contents() == {**wanted, ".didp/kept/hooks.json.1.txt": before[HOOKS]}
+    (kept,) = os.listdir(repo.root / ".didp/kept")
+    assert repo.contents() == {**wanted, f".didp/kept/{kept}": before[HOOKS]}
     assert done["kept"] == ["docs/workflow_contract.md"]
     assert repo.read(".git/config") == git_config
     assert os.listdir(repo.root / ".git/hooks") == git_hooks

@@ -79,6 +79,7 @@ def test_the_launcher_updates_itself_in_a_dirty_subfolder_in_mid_iteration(tmp_p
     prepend(app, CONTRACT, "Our own first rule.\n\n")
     append(app, ".claude/skills/didp/steps/amend.md", "Ours.\n")
     app.delete(PROMPT)
+    app.write(".copier-answers.yml", "_src_path: another template\n")
     app.edit(ANSWERS, str(template_repository()), str(newer))
     before, other_before = app.contents(), other.contents()
 
@@ -87,6 +88,7 @@ def test_the_launcher_updates_itself_in_a_dirty_subfolder_in_mid_iteration(tmp_p
     after = app.contents()
     assert [after[path] for path in USERS_OWN] == [before[path] for path in USERS_OWN]
     assert after[CONTRACT] == before[CONTRACT] + b"A new last rule.\n"
+    assert after[".copier-answers.yml"] == before[".copier-answers.yml"]
     assert done["merged"] == [CONTRACT]
     assert done["removed"] == [".claude/skills/didp/steps/repair.md"]
     assert app.read(".claude/skills/didp/steps/amend.md").endswith("Ours.\n")
@@ -115,7 +117,7 @@ def test_a_conflict_exits_non_zero_and_loses_neither_text(tmp_path, newer):
     assert lines[problems[1]["line"] - 1 :][:2] == ["<<<<<<< before updating", "Our last rule."]
     assert "A new last rule." in lines and "marker lines" in problems[1]["fix"]
     assert repo.read(".didp/.ignore").endswith("\nnew\n")
-    assert repo.read(".didp/kept/.ignore.1.txt").endswith("ours\n")
+    assert repo.read(problems[0]["message"].split()[-1]).endswith("ours\n")
     assert step.read_bytes().startswith(b"Ours.\r\n") and step.read_bytes().endswith(b"words.\r\n")
     assert not (repo.root / STATE).exists() and not (repo.root / ".git").exists()
     assert "left a conflict" in messages(repo.refused("update"))
@@ -175,6 +177,3 @@ def test_another_copier_template_and_plain_copier_update_keep_working(tmp_path, 
     assert repo.read("about.txt") == "shop two\n"
     assert repo.read(CONTRACT).endswith("A new last rule.\n")
     assert repo.read(".didp/config.yaml") == config and not (repo.root / STATE).exists()
-    answers = repo.read(".copier-answers.yml")
-    assert set(repo.ok("update")["changed"]) <= {ANSWERS}
-    assert repo.read(".copier-answers.yml") == answers

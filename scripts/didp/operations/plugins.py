@@ -8,9 +8,9 @@ from typing import Literal
 
 from didp.core.problems import Refused, located
 from didp.core.workflow import Workflow
-from didp.core.workflow_rules import Fault, Keys, nearest
 from didp.proofs._trial import Proof
 from didp.stores.work import Work
+from didp.stores.workflow_rules import Fault, Keys, nearest
 
 Kind = Literal["proof", "chore"]
 

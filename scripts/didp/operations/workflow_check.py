@@ -7,12 +7,12 @@ from dataclasses import replace
 from didp.core.problems import DidpError, Problem, located
 from didp.core.round import Round
 from didp.core.workflow import COMPLETE, Workflow
-from didp.core.workflow_rules import Fault, Keys, clashes, nearest, structure_faults
 from didp.formats.text import FormatError, decode
 from didp.formats.yaml_tree import parse
 from didp.operations.plugins import chore_faults, proof_faults
 from didp.operations.session import STORES
 from didp.stores.project import CONFIG_PATH, Project
+from didp.stores.workflow_rules import Fault, Keys, clashes, nearest, structure_faults
 from didp.stores.workflows import parse_shape, workflow_folders, workflow_text
 
 _DOCUMENTS = ("spec", "plan", "roadmap", "ingest")

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from didp.core.problems import Problem, WrongUsage, refusal
-from didp.core.workflow_rules import NAME
 from didp.stores.project import Project
+from didp.stores.workflow_rules import NAME
 from didp.stores.workflows import SKILLS
 from didp.system import transaction
 from didp.system.resources import render

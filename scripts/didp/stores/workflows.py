@@ -5,8 +5,8 @@ from pathlib import Path
 
 from didp.core.problems import Problem
 from didp.core.workflow import WORKFLOW_FORMAT, Workflow
-from didp.core.workflow_rules import Fault, clashes, structure_faults
 from didp.formats.text import FormatError, decode
+from didp.stores.workflow_rules import Fault, clashes, structure_faults
 from didp.system.cache import Cache
 
 SKILLS = ".claude/skills"

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import warnings
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, suppress
 from importlib import metadata
@@ -121,12 +122,16 @@ def _copier(job: str, fix: str = "Run `didp update` again once that is mended.")
 
 
 def _add_pinned_copier() -> None:
-    from didp.launch import dependency_folder
+    import pydantic
+
     from didp.system.dependencies import install_dependencies
 
-    lock = str(HOME / "copier.lock")
-    if not os.path.isdir(folder := dependency_folder(lock)):
-        install_dependencies(lock, folder)
+    # Beside the launcher's own packages, whose folder is named for this Python and machine.
+    lock = HOME / "copier.lock"
+    pins = zlib.crc32(b" ".join(lock.read_bytes().split()))
+    folder = f"{Path(pydantic.__file__).parents[1]}-copier-{pins:08x}"
+    if not os.path.isdir(folder):
+        install_dependencies(str(lock), folder)
     sys.path.insert(1, folder)
 
 
