@@ -82,8 +82,8 @@
 - {s: scripts/didp/operations/approve.py, d: .didp/lib/didp/operations/approve.py}
 - {s: scripts/didp/operations/assess.py, d: .didp/lib/didp/operations/assess.py}
 - {s: scripts/didp/operations/blockers.py, d: .didp/lib/didp/operations/blockers.py}
-- {s: scripts/didp/operations/doctor.py, d: .didp/lib/didp/operations/doctor.py}
 - {s: scripts/didp/operations/branches.py, d: .didp/lib/didp/operations/branches.py}
+- {s: scripts/didp/operations/doctor.py, d: .didp/lib/didp/operations/doctor.py}
 - {s: scripts/didp/operations/findings.py, d: .didp/lib/didp/operations/findings.py}
 - {s: scripts/didp/operations/gate.py, d: .didp/lib/didp/operations/gate.py}
 - {s: scripts/didp/operations/install.py, d: .didp/lib/didp/operations/install.py}
@@ -140,10 +140,10 @@
 - {s: scripts/didp/setups/_run.py, d: .didp/lib/didp/setups/_run.py}
 - {s: scripts/didp/setups/_setup.py, d: .didp/lib/didp/setups/_setup.py}
 - {s: scripts/didp/setups/agents.py, d: .didp/lib/didp/setups/agents.py}
+- {s: scripts/didp/setups/ci.py, d: .didp/lib/didp/setups/ci.py}
 - {s: scripts/didp/setups/claude.py, d: .didp/lib/didp/setups/claude.py}
 - {s: scripts/didp/setups/git.py, d: .didp/lib/didp/setups/git.py}
 - {s: scripts/didp/setups/precommit.py, d: .didp/lib/didp/setups/precommit.py}
-- {s: scripts/didp/setups/ci.py, d: .didp/lib/didp/setups/ci.py}
 - {s: scripts/didp/stores/__init__.py, d: .didp/lib/didp/stores/__init__.py}
 - {s: scripts/didp/stores/checklist.py, d: .didp/lib/didp/stores/checklist.py}
 - {s: scripts/didp/stores/installation.py, d: .didp/lib/didp/stores/installation.py}

@@ -132,7 +132,7 @@ def test_show_draws_the_order_the_gates_and_the_way_back(own):
 
 
 def test_the_reference_has_every_key_proof_and_chore():
-    listed = re.findall(r"`(?:\w+\.)?(\w+)", (ROOT / "docs/workflows.md").read_text())
+    listed = re.findall(r"(?:(?<=`)|(?<=`writes\.))\w+", (ROOT / "docs/workflows.md").read_text())
     keys = [f.name for kind in (Workflow, Checkpoint, Question, Writes) for f in fields(kind)]
     assert {*keys, *known("proof"), *known("chore")} - set(listed) == set()
 
