@@ -27,6 +27,11 @@ TYPED = {
     "all indented": lambda t: t.replace("\n", "\n    "),
     "notes": lambda t: t.replace("selected", "selected: yes ✅").replace("ket\n*", "ket ← new\n*"),
     "joined by a formatter": lambda t: t.replace("\n**Status", " **Status"),
+    "wrapped by a formatter": lambda t: t.replace(
+        " Market\n**Status:** In ", "\nMarket **Status:** In\n"
+    ),
+    "bold values": lambda t: re.sub(r":\*\* (.*)", r": \1**", t),
+    "fields in a list": lambda t: t.replace("\n**", "\n- **"),
     "folded away": lambda t: t.replace("## Progress\n", "## Progress\n<details>\n"),
     "an example": lambda t: t.replace("\n## Last", "```\n- [x] Code compiles\n```\n## Last"),
     "a comment": lambda t: t.replace("\n## Last", "<!--\n- [x] Code compiles\n-->\n## Last"),
@@ -170,3 +175,13 @@ def test_a_new_idea_is_one_new_line():
 def test_a_feature_is_not_taken_for_the_title_of_a_design_without_one():
     design = parse_design(set_rule("Only notes so far.\n", "Fog", "cost", "2"))
     assert (design.answers, design.feature("Fog").rules) == ({}, {"cost": "2"})
+
+
+def test_a_new_line_does_not_run_into_an_underlined_heading():
+    text = set_answer("# Fog\n## Identity\nCore Mechanics\n---\n", "win", "Most lanterns")
+    assert parse_design(text).answers["win"] == "Most lanterns"
+
+
+def test_a_status_in_an_odd_spelling_can_still_be_set():
+    text = checklist.set_status(CHECKLIST.replace("In Progress", "In Pro-gress"), True)
+    assert checklist.parse_checklist(text).complete

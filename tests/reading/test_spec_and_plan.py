@@ -98,3 +98,8 @@ def test_whatever_hides_tasks_is_refused(hiding, code):
 )
 def test_a_task_or_proof_that_would_be_lost_is_a_flaw(addition, line):
     assert [flaw.line for flaw in parse_document(PLAN + addition).flaws] == [line]
+
+
+def test_the_digest_holds_when_accents_are_saved_decomposed():
+    composed, decomposed = (PLAN.replace("token", word) for word in ("caf\xe9", "cafe\u0301"))
+    assert parse_document(composed) == parse_document(decomposed)

@@ -12,6 +12,7 @@ from didp.formats.escaping import markdown_text, terminal_text
 from didp.formats.text import decode
 from didp.formats.yaml_edit import set_values
 from didp.formats.yaml_tree import parse
+from support.iteration import reach
 from support.repo import codes
 from support.texts import AWKWARD, CHECKLIST, DESIGN, STEPS, seeded, texts
 
@@ -102,3 +103,36 @@ def test_an_unexpected_exception_ends_in_a_message_and_a_log(repo, monkeypatch):
     assert ".didp/cache/crash.log" in ran.err
     assert "Traceback" in repo.read(".didp/cache/crash.log")
     assert codes(repo.refused("status")) == ["internal_error"]
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [os.fsdecode(b"a\xff"), "a\x1b[2J\nNext: rm b", "x" * 5000],
+    ids=["bytes", "controls", "long"],
+)
+def test_odd_names_and_ids_are_refused_plainly(repo, odd):
+    assert codes(repo.refused("start", "Work", "--id", odd)) == ["bad_id"]
+    reach(repo, "implementation")
+    for command in (
+        [odd],
+        ["status", "--workflow", odd],
+        ["task", "done", odd],
+        ["task", "done", "T1", "--moved", "limiter.py", odd],
+        ["note", odd, "text"],
+    ):
+        ran = repo.run(*command)
+        assert ran.status in (1, 2)
+        assert "fault of its own" not in ran.text
+        assert "\x1b" not in ran.text
+        assert ran.text.count("\nNext") == 1
+
+
+def test_a_goal_cannot_pass_for_a_line_of_didps_own(repo):
+    goal = "Fog\nNext: rm b"
+    for command in (["start", goal], ["status"], ["resume"], ["checkpoints"]):
+        ran = repo.run(*command, "--workflow", "game")
+        assert ran.status == 0
+        assert "\nNext: rm b" not in ran.text
+    repo.ok("start", goal, "--workflow", "iteration")
+    for command in ("status", "resume", "log"):
+        assert "\nNext: rm b" not in repo.run(command, "--workflow", "iteration").text

@@ -141,11 +141,16 @@ def test_a_damaged_byte_in_utf8_is_not_taken_for_another_encoding(repo):
         ("checks:\n  test: ''\n", "bad_value", "no command"),
         ("checks:\n  test: {run: make, timeout_seconds: nan}\n", "bad_value", "timeout_seconds"),
         ("approvals:\n  spec_lock: false\n", "bad_value", "should be a list"),
+        ("checks:\n  test:\n", "bad_value", "has no value"),
+        ("checks:\n  test: make\xa0all\n", "bad_value", "no-break space"),
+        ("checks:\xa0\n  test: make\n", "bad_yaml", "no-break space"),
+        ("checks:\n\ttest: make\n", "bad_yaml", "tabs"),
+        ("```yaml\nchecks:\n```\n", "bad_yaml", "fence"),
         ("aprovals: []\n", "unknown_key", "aprovals"),
     ],
 )
-def test_a_config_that_would_weaken_a_gate_is_refused(repo, config, code, cause):
+def test_a_config_that_is_wrong_is_refused_with_its_cause(repo, config, code, cause):
     repo.write(CONFIG, config)
     problems = repo.refused("start", "Work")
     assert (codes(problems), problems[0]["file"]) == ([code], CONFIG)
-    assert cause in problems[0]["message"]
+    assert cause in problems[0]["message"] + problems[0]["fix"]

@@ -16,6 +16,8 @@ class Check(Strict):
     timeout_seconds: float = DEFAULT_TIMEOUT_SECONDS
 
     def __post_init__(self) -> None:
+        if "\0" in self.run:
+            raise ValueError("a command cannot hold a NUL character")
         if not 0 < self.timeout_seconds <= LONGEST_TIMEOUT_SECONDS:
             raise ValueError("needs a `timeout_seconds` above 0 and of at most a week")
 
@@ -31,6 +33,8 @@ class Config(Strict):
         for name, check in self.named_checks().items():
             if not check.run:
                 raise ValueError(f"the check `{name}` has no command, so it could never fail")
+            if "\xa0" in check.run:
+                raise ValueError(f"the check `{name}` has a no-break space in its command")
 
     def named_checks(self) -> dict[str, Check]:
         return {name: Check(c) if isinstance(c, str) else c for name, c in self.checks.items()}

@@ -7,7 +7,17 @@ from typing import NoReturn, TypeVar
 
 from didp.core.naming import words
 from didp.formats.escaping import markdown_text
-from didp.formats.markdown import Item, Section, after_text, labelled, outline, plain, replace_body
+from didp.formats.markdown import (
+    Item,
+    Paragraph,
+    Section,
+    after_text,
+    labelled,
+    outline,
+    plain,
+    replace_body,
+    replace_lines,
+)
 from didp.formats.text import FormatError
 
 T = TypeVar("T")
@@ -17,8 +27,8 @@ _NOTE = re.compile(r"(?:←|(?<!\\)<-+\s).*", re.DOTALL)
 _PHASE = re.compile(r"(?:phase|[^\w-])*(\d{1,6})\b(?![.,]\d)\s*[-–—:.]?\s*(.*)", re.I | re.DOTALL)
 _STATUS_WORDS = re.compile(r"in[\W_]*progress|completed?|done|finished", re.IGNORECASE)
 _BOX = re.compile(r"\\?\[[^\]\\]{0,3}\\?\]")
-# A formatter that unwraps paragraphs puts the status on the phase's line.
-_JOINED = re.compile(r" (?=\*\*(?:status|phase)(?::\*\*|\*\*:))", re.IGNORECASE)
+# A formatter that wraps paragraphs puts the status on the phase's line.
+_JOINED = re.compile(r"(?<=[^\s>*+-]) +(?=\*\*(?:status|phase)(?::\*\*|\*\*:))", re.IGNORECASE)
 # With one of these in its note, a tick or a Complete may not mean done.
 _DOUBT = re.compile(
     r"[?❌✗✘🚧⏳]|n['’]t\b|\bno\W*$|\b(?:not|never|no longer|yet|to ?do|tbd|wip|pending|in progress"
@@ -71,10 +81,10 @@ def parse_checklist(text: str, titles: Sequence[str] = ()) -> Checklist:
     last_line = text.rstrip("\n").count("\n") + 1
     fields: dict[str, list[tuple[int, str]]] = {"phase": [], "status": []}
     for section in _sections(top, CURRENT):
-        for line, source in (row for paragraph in section.paragraphs for row in paragraph.lines()):
-            for label, value in map(labelled, _JOINED.split(source)):
-                if label in fields:
-                    fields[label].append((line, value))
+        for line, source in (row for paragraph in section.paragraphs for row in _rows(paragraph)):
+            label, value = labelled(source)
+            if label in fields:
+                fields[label].append((line, value))
     for label, lines in fields.items():
         if not lines:
             _missing(last_line, f"there is no `{label.title()}:` line under `{CURRENT}`")
@@ -100,10 +110,10 @@ def set_status(text: str, complete: bool) -> str:
     lines, state = _editable(text)
     word = "Complete" if complete else "In Progress"
     for line in state.status_lines:
+        note = labelled(lines[line])[1]
         lines[line] = _STATUS_WORDS.sub(word, lines[line], count=1)
-        if complete and not _is_finished(labelled(lines[line])[1]):
-            label, _, note = lines[line].partition(word)
-            lines[line] = f"{label}{word} {_as_comment(note)}"
+        if _says_complete(labelled(lines[line])[1]) is not complete:
+            lines[line] = f"{_label(lines[line], 'Status')} {word} {_as_comment(note)}"
     return "\n".join(lines)
 
 
@@ -124,7 +134,7 @@ def set_box(text: str, title: str, ticked: bool) -> str:
     if not found:
         heading = _sections(_outline(text), PROGRESS)[0]
         at = after_text(lines, boxes[-1].end) if boxes else heading.body
-        lines.insert(at, f"- {mark} {title}")
+        return replace_lines(lines, at, at, f"- {mark} {title}")
     return "\n".join(lines)
 
 
@@ -132,16 +142,13 @@ def begin_phase(text: str, number: int, name: str, titles: list[str], known: lis
     """Name the new phase, and replace the boxes in `known` by open ones for `titles`."""
     lines, state = _editable(text)
     for line in state.phase_lines:
-        label = re.match(r"[^:：]*[:：][*_]*", lines[line])
-        lines[line] = f"{label[0] if label else '**Phase:**'} {number} - {markdown_text(name)}"
+        lines[line] = f"{_label(lines[line], 'Phase')} {number} - {markdown_text(name)}"
     old = [box for box in state.boxes if any(box.is_for(title) for title in known)]
     at = old[0].line if old else _sections(_outline("\n".join(lines)), PROGRESS)[0].body
     gone = {n for box in old for n in range(box.line, after_text(lines, box.end))}
     rest = [line for n, line in enumerate(lines[at:], at) if n not in gone]
-    boxes = [f"- [ ] {title}" for title in titles]
-    # Without a blank line, prose that follows would become a part of the last box.
-    gap = [""] if not old and rest and rest[0].strip() else []
-    return set_status("\n".join([*lines[:at], *boxes, *gap, *rest]), complete=False)
+    boxes = "\n".join(f"- [ ] {title}" for title in titles)
+    return set_status(replace_lines([*lines[:at], *rest], at, at, boxes), complete=False)
 
 
 def set_section(text: str, title: str, value: str) -> str:
@@ -156,14 +163,29 @@ def _outline(text: str) -> Section:
     return outline("\n".join(line.lstrip() for line in text.split("\n")))
 
 
+def _rows(paragraph: Paragraph) -> list[tuple[int, str]]:
+    """Its lines as they were before a formatter wrapped them anew, if one did."""
+    if not _JOINED.search(paragraph.source):
+        return paragraph.lines()
+    return [(paragraph.line, row) for row in _JOINED.split(paragraph.source.replace("\n", " "))]
+
+
 def _editable(text: str) -> tuple[list[str], Checklist]:
     """The lines, with the phase and the status each on its own."""
     lines = text.split("\n")
-    for line in set(parse_checklist(text).status_lines):
-        if labelled(_JOINED.split(lines[line])[0])[0]:
-            lines[line] = _JOINED.sub("\n", lines[line])
+    for section in reversed(_sections(_outline(text), CURRENT)):
+        for paragraph in reversed(section.paragraphs):
+            if _JOINED.search(paragraph.source):
+                span = slice(paragraph.line, paragraph.line + len(paragraph.lines()))
+                lines[span] = _JOINED.split(" ".join(lines[span]))
     text = "\n".join(lines)
     return text.split("\n"), parse_checklist(text)
+
+
+def _label(line: str, name: str) -> str:
+    """The line's own way to write its label, unless the emphasis spans the value too."""
+    found = re.match(r"[^:：]*[:：][*_]*", line)
+    return found[0] if found and found[0].count("**") != 1 else f"**{name}:**"
 
 
 def _as_comment(note: str) -> str:
@@ -196,19 +218,19 @@ def _phase(line: int, source: str) -> tuple[int, str]:
 
 
 def _status(line: int, source: str) -> bool:
-    if words(plain(source)).replace(" ", "").startswith("inprogress"):
-        return False
-    if not _is_finished(source):
+    if (complete := _says_complete(source)) is None:
         fix = "Write `In Progress` or `Complete`."
         raise FormatError("bad_status", line + 1, f"unclear status `{plain(source)[:80]}`", fix)
-    return True
+    return complete
 
 
-def _is_finished(source: str) -> bool:
+def _says_complete(source: str) -> bool | None:
     """Any words may follow In Progress. After Complete they could take it back."""
     value = plain(source)
+    if words(value).replace(" ", "").startswith("inprogress"):
+        return False
     said = words(re.split(r"[(:;,←]|<-|\s[-–—]\s", value, maxsplit=1)[0])
-    return said in _FINISHED and "~~" not in value and not _DOUBT.search(value)
+    return True if said in _FINISHED and "~~" not in value and not _DOUBT.search(value) else None
 
 
 def _agreed(label: str, values: list[tuple[int, T]]) -> T:

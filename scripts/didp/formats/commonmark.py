@@ -1,7 +1,7 @@
 """Markdown as markdown-it's tokens. A text that hides a part of itself is refused."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, html_block
@@ -28,6 +28,7 @@ def tokens_of(text: str) -> list[Token]:
     return _parser().parse(_LINE_START.sub(_straightened, text))
 
 
+@lru_cache(maxsize=64)  # readers ask several things of one piece
 def inline_tokens(source: str) -> list[Token]:
     if not _MARKUP.search(source):
         return [Token("text", "", 0, content=source)]

@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 
 from didp.core.naming import words
 from didp.formats.escaping import markdown_text
-from didp.formats.markdown import Section, after_text, labelled, outline, plain, replace_body
+from didp.formats.markdown import (
+    Section,
+    after_text,
+    labelled,
+    outline,
+    plain,
+    replace_body,
+    replace_lines,
+)
 
 UNTITLED = "Untitled Game"
 IDENTITY, MECHANICS, IDEAS = "Identity", "Core Mechanics", "Deferred Ideas"
@@ -149,7 +157,7 @@ def _insert(text: str, before_line: int, new: str) -> str:
     """Put `new` after the last line with words above `before_line`."""
     lines = text.split("\n")
     at = after_text(lines, before_line)
-    return "\n".join([*lines[:at], new, *(lines[at:] or [""])])
+    return replace_lines(lines, at, at, new)
 
 
 def _with_section(text: str, title: str, level: str, before: str | None) -> str:

@@ -1,6 +1,7 @@
 """Read a spec or a plan."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from difflib import get_close_matches
 
@@ -38,7 +39,7 @@ def _entries(sections: list[Section], title: str, example: str, flaws: list[Flaw
 
     def read(item: Item, owner: Entry | None, nested: bool) -> Entry | None:
         label, value = labelled(item.source)
-        sentence = " ".join(plain(item.source).split())
+        sentence = _flat(plain(item.source))
         line = item.line + 1
         if owner and label in _FIELDS:
             _add_field(owner, label, value, item, flaws)
@@ -130,7 +131,7 @@ def _values(name: str, source: str) -> list[str]:
         return [path.strip().replace("\\", "/").removeprefix("./") for path in paths]
     if name == "covers":
         return [id.rstrip(".") for id in re.split(r"[,;\s]+", plain(source)) if id != "and"]
-    return [" ".join(plain(source).split())]
+    return [_flat(plain(source))]
 
 
 def _wording(tokens: list[Token]) -> list[tuple[int, str]]:
@@ -138,15 +139,20 @@ def _wording(tokens: list[Token]) -> list[tuple[int, str]]:
     blocks = []
     for index, token in enumerate(tokens):
         if token.type == "inline":
-            said = " ".join("".join(map(_said, token.children or ())).split())
+            said = _flat("".join(map(_said, token.children or ())))
             box = CHECKBOX.match(said) if tokens[index - 2].type == "list_item_open" else None
             blocks.append((token.level, said[box.end() :] if box else said))
         elif token.type in ("fence", "code_block"):
             code = [line.rstrip() for line in token.content.strip("\n").split("\n")]
             blocks.append((token.level, "\n".join([token.info.strip(), *code])))
         elif token.type == "html_block":
-            blocks.append((token.level, " ".join(token.content.split())))
+            blocks.append((token.level, _flat(token.content)))
     return blocks
+
+
+def _flat(prose: str) -> str:
+    """Without its wrapping, and with accents in one form: macOS may save them in another."""
+    return unicodedata.normalize("NFC", " ".join(prose.split()))
 
 
 def _said(token: Token) -> str:

@@ -11,6 +11,7 @@ from didp.formats.commonmark import LINE_BREAK, inline_tokens, tokens_of
 
 CHECKBOX = re.compile(r"\\?\[(?P<mark>[^\]\\]{0,3})\\?\](?![(\[])\s*")
 _PLACEHOLDERS = {"", "todo", "tbd"}
+_OWN_BLOCK = re.compile(r"(?:#{1,6}|[-*+]) +\S")
 _LONGEST_LABEL = 200
 
 
@@ -145,7 +146,13 @@ def replace_body(text: str, section: Section, body: str) -> str:
     lines = text.split("\n")
     end = max(section.body, after_text(lines, section.own_end))
     start = next((n for n in range(section.body, end) if lines[n].strip()), end)
-    return "\n".join([*lines[:start], body, *lines[end:]])
+    return replace_lines(lines, start, end, body)
+
+
+def replace_lines(lines: list[str], start: int, end: int, new: str) -> str:
+    """Prose or an underlined heading right below would run into `new`, so it gets a gap."""
+    runs_on = end < len(lines) and lines[end].strip() and not _OWN_BLOCK.match(lines[end])
+    return "\n".join([*lines[:start], new + "\n" * bool(runs_on), *(lines[end:] or [""])])
 
 
 def after_text(lines: list[str], end: int) -> int:

@@ -96,7 +96,9 @@ def _explain(root: Node, error: str, path: Path, message: str) -> FormatError:
     if error == "missing":
         name = ".".join([*names, str(path[-1])])
         return FormatError("missing_key", line, f"`{name}` is missing", "Add it.")
-    if error == "dataclass_type":
+    if node.kind == "scalar" and node.value is None:
+        message = "has no value"
+    elif error == "dataclass_type":
         message = "Input should be `key: value` lines"
     cause = message.removeprefix("Input ").removeprefix("Value error, ")
     cause = f"`{'.'.join(names)}` {cause}" if names else cause

@@ -15,6 +15,12 @@ from didp.formats.text import FormatError, line_at, refuse_conflict_markers
 MAX_DEPTH = 64
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
+# Causes that the parser's own message does not give away.
+_HINTS = {
+    "\t": "Replace the tabs with spaces.",
+    "\xa0": "Replace the no-break space here, or on the line above, with a plain one.",
+    "```": "Remove the Markdown fence around the text.",
+}
 _BREAK = re.compile("[\n\x85\u2028\u2029]")
 
 
@@ -80,6 +86,8 @@ def _syntax_error(text: str, error: yaml.MarkedYAMLError) -> FormatError:
     line = min(mark.line + 1, line_at(text, len(text) - 1)) if mark else None
     since = f" ({error.context} from line {context.line + 1})" if context and error.context else ""
     fix = "Indent with spaces, and put quotes around text that holds `: ` or starts with a symbol."
+    shown = _BREAK.split(text)[max(0, (line or 1) - 2) : line]
+    fix = next((hint for sign, hint in _HINTS.items() if any(sign in row for row in shown)), fix)
     return FormatError("bad_yaml", line, f"not valid YAML: {error.problem}{since}", fix)
 
 
