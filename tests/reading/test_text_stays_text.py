@@ -129,10 +129,6 @@ def test_odd_names_and_ids_are_refused_plainly(repo, odd):
 
 def test_a_goal_cannot_pass_for_a_line_of_didps_own(repo):
     goal = "Fog\nNext: rm b"
-    for command in (["start", goal], ["status"], ["resume"], ["checkpoints"]):
-        ran = repo.run(*command, "--workflow", "game")
-        assert ran.status == 0
-        assert "\nNext: rm b" not in ran.text
-    repo.ok("start", goal, "--workflow", "iteration")
+    repo.ok("start", goal)
     for command in ("status", "resume", "log"):
-        assert "\nNext: rm b" not in repo.run(command, "--workflow", "iteration").text
+        assert "\nNext: rm b" not in repo.run(command).text

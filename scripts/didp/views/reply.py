@@ -44,6 +44,8 @@ def problem_lines(voice: Voice, problems: list[Problem], most: int = _MOST_PROBL
 
 def error_reply(voice: Voice, error: DidpError) -> Reply:
     first = error.problems[0]
+    if any(problem.code == "unknown_workflow" for problem in error.problems):
+        voice = voice.about(None)  # the same flag would be refused again
     named = re.findall(r"`(didp [^`]+)`", first.fix)
     command = named[0] if named else "didp resume"
     if isinstance(error, Unreadable) and first.code != "newer_format":
