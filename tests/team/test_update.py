@@ -143,6 +143,14 @@ def test_a_project_from_a_wheel_updates_without_a_commit_to_go_by(tmp_path, newe
     assert os.access(repo.root / ".didp/didp", os.X_OK)
 
 
+def test_init_again_neither_resets_a_lost_state_nor_replaces_an_edit(tmp_path):
+    repo = full_install(tmp_path / "project", git=False)
+    repo.delete(STATE)
+    assert repo.ok("init")["written"] == []
+    append(repo, CONTRACT, "Ours.\n")
+    assert codes(repo.refused("init")) == ["installed"]
+
+
 def test_a_dry_run_or_a_wrong_source_changes_nothing(tmp_path, newer):
     repo = full_install(tmp_path / "project")
     before = repo.contents()
@@ -150,6 +158,8 @@ def test_a_dry_run_or_a_wrong_source_changes_nothing(tmp_path, newer):
     assert codes(repo.refused("update", "--from", "docs")) == ["no_template"]
     assert codes(repo.refused("update", "--ref", "no-such-branch")) == ["copier_failed"]
     assert repo.contents() == before
+    repo.write(".didp/lib/didp/__init__.py", '__version__ = "999.0"\n')
+    assert codes(repo.refused("update")) == ["downgrade"]
 
 
 @pytest.mark.slow

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from importlib import import_module
+from importlib.util import find_spec
 from pkgutil import iter_modules
-from types import ModuleType
 from typing import Literal
 
 from didp.core.problems import Refused, located
@@ -16,6 +16,9 @@ Kind = Literal["proof", "chore"]
 
 # The fewest and the most arguments, and an example. A proof that is not here takes any.
 _ARGUMENTS: dict[str, tuple[int, int | None, str]] = {
+    "action": (1, None, 'action: "src/rules/*.ts"'),
+    "component": (1, None, 'component: "src/ui/**/*.vue"'),
+    "own_rules": (1, None, 'own_rules: "src/rules/*.ts"'),
     "changed": (1, None, 'changed: "src/**"'),
     "command": (1, None, "command: make test"),
     "exists": (1, None, "exists: CHANGELOG.md"),
@@ -26,6 +29,7 @@ _ARGUMENTS: dict[str, tuple[int, int | None, str]] = {
         for name in (
             *("above", "acceptance", "archived", "committed", "locked"),
             *("merged", "no_replan", "tasks", "traceable"),
+            *("agreed", "bots", "design", "named", "typecheck"),
         )
     },
 }
@@ -33,7 +37,11 @@ _NEED_DOCUMENTS = (
     *("acceptance", "listed", "locked", "tasks", "traceable"),
     *("ingest", "lock", "plan", "roadmap", "spec"),
 )
-_NEED_THE_ITERATION_STORE = ("archived", "merged", "record")
+_NEED_A_STORE = {
+    **dict.fromkeys(("archived", "merged", "record"), "iteration"),
+    **dict.fromkeys(("action", "agreed", "component", "design", "own_rules"), "checklist"),
+    **dict.fromkeys(("answers", "finish", "room", "starter", "way_back"), "checklist"),
+}
 
 
 def known(kind: Kind) -> list[str]:
@@ -73,19 +81,14 @@ def chore_faults(workflow: Workflow, only: list[str] | None = None) -> Iterator[
 
 
 def _use_faults(workflow: Workflow, kind: Kind, name: str, keys: Keys) -> Iterator[Fault]:
-    if not (module := _module(kind, name)):
+    if not _exists(kind, name):
         yield Fault(keys, f"unknown_{kind}", f"unknown {kind} `{name}`", nearest(name, known(kind)))
     elif name in _NEED_DOCUMENTS and not workflow.documents:
         cause = f"the {kind} `{name}` needs a spec and a plan"
         yield Fault(keys, "needs_documents", cause, "Add `documents: true`, or take it out.")
-    elif (store := _store_for(name, module)) not in (None, workflow.store):
+    elif (store := _NEED_A_STORE.get(name, workflow.store)) != workflow.store:
         cause = f"the {kind} `{name}` needs the {store} store"
         yield Fault(keys, "wrong_store", cause, "Take it out.")
-
-
-def _store_for(name: str, module: ModuleType) -> str | None:
-    """A module that fits one store only may say so in `STORE`."""
-    return "iteration" if name in _NEED_THE_ITERATION_STORE else getattr(module, "STORE", None)
 
 
 def _argument_faults(name: str, arguments: list[str], keys: Keys) -> Iterator[Fault]:
@@ -103,15 +106,9 @@ def _argument_faults(name: str, arguments: list[str], keys: Keys) -> Iterator[Fa
     yield Fault(keys, "bad_arguments", f"the proof `{name}` {cause}", f"Write it like `{example}`.")
 
 
-def _module(kind: Kind, name: str) -> ModuleType | None:
-    qualified = f"didp.{kind}s.{name}"
-    if name.isidentifier() and not name.startswith("_"):
-        try:
-            return import_module(qualified)
-        except ModuleNotFoundError as error:
-            if error.name != qualified:
-                raise
-    return None
+def _exists(kind: Kind, name: str) -> bool:
+    is_public = name.isidentifier() and not name.startswith("_")
+    return is_public and find_spec(f"didp.{kind}s.{name}") is not None
 
 
 def _refuse(work: Work, faults: Iterator[Fault]) -> None:

@@ -61,6 +61,8 @@ def update(root: Path, source: str | None, ref: str | None, *, dry_run: bool) ->
         for path in done.changed:
             if os.access(rendered / path, os.X_OK):
                 (root / path).chmod((root / path).stat().st_mode | 0o111)
+    # The old code made it, and would otherwise refresh it on the way out.
+    (root / ".didp/cache/hooks/policy.json").unlink(missing_ok=True)
     installation.remove_empty_folders(root, done.removed)
     installation.remember_originals(root, new)
     return done
