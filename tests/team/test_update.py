@@ -133,7 +133,7 @@ def test_a_project_from_a_wheel_updates_without_a_commit_to_go_by(tmp_path, newe
     shutil.unpack_archive(wheel(template_repository(), "old"), tmp_path / "site", "zip")
     repo = Repo(tmp_path / "project")
     init = [sys.executable, "-m", "didp", "init", repo.root]
-    subprocess.run(init, cwd=tmp_path / "site", check=True, capture_output=True)
+    subprocess.run(init, cwd=tmp_path / "site", env={"PATH": ""}, check=True, capture_output=True)
     assert "_commit" not in repo.read(ANSWERS)
     prepend(repo, CONTRACT, "Our own first rule.\n\n")
     edited = repo.read(CONTRACT)

@@ -103,9 +103,6 @@ def _copy(source: str, scratch: Path, ref: str | None, origin: dict[str, str]) -
 
 @contextmanager
 def _copier(job: str, fix: str = "Run `didp update` again once that is mended.") -> Iterator[None]:
-    if not shutil.which("git"):
-        message = "Copier needs the git program, although the project needs no repository"
-        raise refusal("missing_tool", message, "Install git, then run the command again.")
     if not find_spec("copier"):
         _add_pinned_copier()
     from plumbum import local
@@ -116,6 +113,10 @@ def _copier(job: str, fix: str = "Run `didp update` again once that is mended.")
         try:
             yield
         except Exception as error:  # Copier lets git's, Jinja's and the system's errors through
+            if not shutil.which("git"):
+                message = f"Copier needs the git program to {job}; nothing was changed"
+                fix = "Install git, then run `didp update`. The project needs no repository."
+                raise refusal("missing_tool", message, fix) from error
             detail = "\n".join(str(error).strip().splitlines()[-8:])
             message = f"Copier could not {job}; nothing was changed"
             raise Refused(Problem("copier_failed", message, fix, detail=detail)) from error
