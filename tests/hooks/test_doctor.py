@@ -56,6 +56,10 @@ def test_the_fix_for_a_lost_exec_bit_is_chmod(project):
     assert "chmod +x .didp/didp" in project.run("doctor").out
 
 
+def test_a_path_that_the_slash_commands_cannot_run_from_is_named(project):
+    assert faults(Repo(project.root.rename(project.root.with_name("$5")))) == {"hooks": "warning"}
+
+
 def test_an_old_node_is_an_error_only_for_a_game(project, tmp_path, monkeypatch):
     (tmp_path / "node").write_text("#!/bin/sh\necho v18.20.0\n")
     (tmp_path / "node").chmod(0o755)

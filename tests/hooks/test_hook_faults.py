@@ -100,9 +100,16 @@ def test_the_guard_does_not_load_the_engine_even_just_after_a_verb(installed):
     hook(installed, "session-start")
     reach(installed, "planning")
     command = [sys.executable, "-ISX", "importtime", installed.root / ".didp/didp", "hook", "guard"]
-    call = write_event(installed, "app.py")
-    done = subprocess.run(command, input=call, capture_output=True, text=True)
-    assert verdict(done.stdout)[0] == "deny"
-    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "didp.core.writes" in imported
+
+    def traced(call):
+        done = subprocess.run(command, input=call, capture_output=True, text=True)
+        names = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+        return verdict(done.stdout)[0], names
+
+    decision, imported = traced(write_event(installed, "app.py"))
+    assert decision == "deny"
+    assert "json" in imported
     assert imported.isdisjoint({"didp.operations", "dataclasses", "pathlib", "subprocess"})
+    decision, imported = traced(event(installed, tool_name="Bash", tool_input={"command": "ls"}))
+    assert decision == "silent"
+    assert "json" not in imported

@@ -16,7 +16,7 @@ WORDS = "it's $5; echo x"
 
 @pytest.fixture
 def project(tmp_path):
-    repo = Repo.install(tmp_path / "mon projét (d'été)", launcher=True)
+    repo = Repo.install(tmp_path / "mon projét (d'été) *", launcher=True)
     add_application(repo)
     repo.ok("status")  # installs the packages, which no hook does
     return Repo(repo.root)

@@ -2,9 +2,6 @@
 
 import io
 import sys
-from importlib import import_module
-
-from didp.hooks._event import Event
 
 HOOKS = ("session-start", "guard", "status-line")
 
@@ -15,7 +12,14 @@ def run_hook(arguments: list[str], *, through_launcher: bool) -> int:
         usage = f"usage: didp hook {'|'.join(HOOKS)}\nReads Claude Code's JSON on standard input."
         print(usage, file=sys.stdout if wanted else sys.stderr)
         return 0 if wanted else 1
-    event = Event(b"" if sys.stdin.isatty() else sys.stdin.buffer.read(), through_launcher)
+    data = b"" if sys.stdin.isatty() else sys.stdin.buffer.read()
+    if _is_everyday_shell_call(data):
+        return 0
+    from importlib import import_module
+
+    from didp.hooks._event import Event
+
+    event = Event(data, through_launcher)
     try:
         text = import_module(f"didp.hooks.{arguments[0].replace('-', '_')}").run(event)
     except Exception as error:
@@ -25,3 +29,8 @@ def run_hook(arguments: list[str], *, through_launcher: bool) -> int:
     if text:
         print(text)
     return 0
+
+
+def _is_everyday_shell_call(data: bytes) -> bool:
+    """Told without importing a JSON parser. Inside a string, these quotes would be escaped."""
+    return b"approve" not in data and b'"tool_name":"Bash"' in data.replace(b": ", b":")

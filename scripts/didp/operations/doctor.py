@@ -92,6 +92,11 @@ def _hooks(root: Path) -> Diagnosis:
     for path in (".claude/settings.local.json", ".claude/settings.json"):
         if _json_object(root / path).get("disableAllHooks") is True:
             return Diagnosis("warning", f"{path} switches hooks off", "Remove `disableAllHooks`.")
+    if odd := re.search(r'[$"`]', str(root)):
+        found = (
+            f"the project's path has a {odd[0]} in it, so Claude Code refuses the slash commands"
+        )
+        return Diagnosis("warning", found, "Rename that folder.")
     if not (root / ".didp/cache/hooks").is_dir():
         fix = (
             "Start Claude Code 2.1.157 or newer in the project's top folder, and trust the folder."
