@@ -24,6 +24,7 @@
 - {s: scripts/didp/commands/note.py, d: .didp/lib/didp/commands/note.py}
 - {s: scripts/didp/commands/recover.py, d: .didp/lib/didp/commands/recover.py}
 - {s: scripts/didp/commands/replan.py, d: .didp/lib/didp/commands/replan.py}
+- {s: scripts/didp/commands/report.py, d: .didp/lib/didp/commands/report.py}
 - {s: scripts/didp/commands/restore.py, d: .didp/lib/didp/commands/restore.py}
 - {s: scripts/didp/commands/resume.py, d: .didp/lib/didp/commands/resume.py}
 - {s: scripts/didp/commands/setup.py, d: .didp/lib/didp/commands/setup.py}
@@ -44,6 +45,8 @@
 - {s: scripts/didp/core/problems.py, d: .didp/lib/didp/core/problems.py}
 - {s: scripts/didp/core/round.py, d: .didp/lib/didp/core/round.py}
 - {s: scripts/didp/core/route.py, d: .didp/lib/didp/core/route.py}
+- {s: scripts/didp/core/timeline.py, d: .didp/lib/didp/core/timeline.py}
+- {s: scripts/didp/core/trace.py, d: .didp/lib/didp/core/trace.py}
 - {s: scripts/didp/core/workflow.py, d: .didp/lib/didp/core/workflow.py}
 - {s: scripts/didp/core/writes.py, d: .didp/lib/didp/core/writes.py}
 - {s: scripts/didp/engines/__init__.py, d: .didp/lib/didp/engines/__init__.py}
@@ -89,6 +92,7 @@
 - {s: scripts/didp/operations/install.py, d: .didp/lib/didp/operations/install.py}
 - {s: scripts/didp/operations/look.py, d: .didp/lib/didp/operations/look.py}
 - {s: scripts/didp/operations/moves.py, d: .didp/lib/didp/operations/moves.py}
+- {s: scripts/didp/operations/outputs.py, d: .didp/lib/didp/operations/outputs.py}
 - {s: scripts/didp/operations/plugins.py, d: .didp/lib/didp/operations/plugins.py}
 - {s: scripts/didp/operations/proposals.py, d: .didp/lib/didp/operations/proposals.py}
 - {s: scripts/didp/operations/recovery/__init__.py, d: .didp/lib/didp/operations/recovery/__init__.py}
@@ -106,6 +110,7 @@
 - {s: scripts/didp/operations/report.py, d: .didp/lib/didp/operations/report.py}
 - {s: scripts/didp/operations/restrictions.py, d: .didp/lib/didp/operations/restrictions.py}
 - {s: scripts/didp/operations/resume.py, d: .didp/lib/didp/operations/resume.py}
+- {s: scripts/didp/operations/review.py, d: .didp/lib/didp/operations/review.py}
 - {s: scripts/didp/operations/session.py, d: .didp/lib/didp/operations/session.py}
 - {s: scripts/didp/operations/start.py, d: .didp/lib/didp/operations/start.py}
 - {s: scripts/didp/operations/tasks.py, d: .didp/lib/didp/operations/tasks.py}
@@ -174,6 +179,7 @@
 - {s: scripts/didp/views/diagram.py, d: .didp/lib/didp/views/diagram.py}
 - {s: scripts/didp/views/reply.py, d: .didp/lib/didp/views/reply.py}
 - {s: scripts/didp/views/report.py, d: .didp/lib/didp/views/report.py}
+- {s: scripts/didp/views/review.py, d: .didp/lib/didp/views/review.py}
 - {s: scripts/didp/views/voice.py, d: .didp/lib/didp/views/voice.py}
 - {s: skill/design-game/SKILL.md, d: .claude/skills/design-game/SKILL.md}
 - {s: skill/design-game/reference/boardgameio.md, d: .claude/skills/design-game/reference/boardgameio.md}
@@ -213,6 +219,11 @@
 - {s: templates/github_workflow.yml.j2, d: .didp/templates/github_workflow.yml.j2}
 - {s: templates/idle_state.yaml.j2, d: .didp/templates/idle_state.yaml.j2}
 - {s: templates/ingest.txt.j2, d: .didp/templates/ingest.txt.j2}
+- {s: templates/pages/base.css.j2, d: .didp/templates/pages/base.css.j2}
+- {s: templates/pages/base.html.j2, d: .didp/templates/pages/base.html.j2}
+- {s: templates/pages/report.css.j2, d: .didp/templates/pages/report.css.j2}
+- {s: templates/pages/report.html.j2, d: .didp/templates/pages/report.html.j2}
+- {s: templates/pages/report.md.j2, d: .didp/templates/pages/report.md.j2}
 - {s: templates/plan.md.j2, d: .didp/templates/plan.md.j2}
 - {s: templates/resume.md.j2, d: .didp/templates/resume.md.j2}
 - {s: templates/roadmap.md.j2, d: .didp/templates/roadmap.md.j2}
