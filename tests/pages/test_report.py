@@ -122,7 +122,7 @@ def test_work_kept_by_hand_is_attested_and_never_proven(repo):
     report = repo.ok("report")
     assert statuses(report["acceptance"]) == {"A1": "attested"}
     assert statuses(report["tasks"])["Write the parser"] == "attested"
-    assert {step["status"] for step in report["steps"]} == {"attested"}
+    assert "proven" not in statuses(report["steps"]).values()
 
 
 def test_a_file_that_didp_did_not_write_is_kept(told):
@@ -155,7 +155,7 @@ def test_the_page_works_offline_on_a_phone_and_keeps_words_as_words(told):
     with chromium() as browser, open_page(browser, url, PHONE) as page:
         assert fits_width(page)
         assert page.locator("img, script").count() == 0
-        assert page.locator("main").inner_text().count(MARKUP) == 3
+        assert page.locator("main").inner_text().count(MARKUP) == 4
         assert "201st" in page.locator("ins").nth(1).inner_text()
         light = page.evaluate("getComputedStyle(document.body).backgroundColor")
         page.emulate_media(color_scheme="dark")

@@ -68,7 +68,8 @@ def timeline(events: list[Event], titles: dict[str, str]) -> list[Moment]:
 
 def _moment(event: Event, titles: dict[str, str]) -> Moment:
     kind = event["event"]
-    label, tone = _KINDS.get(kind, (kind.replace("_", " ").capitalize(), "step"))
+    unknown: tuple[str, Tone] = (kind.replace("_", " ").capitalize(), "step")
+    label, tone = _KINDS.get(kind, unknown)
     text = event["summary"]
     match kind:
         case "start":
