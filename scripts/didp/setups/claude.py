@@ -17,7 +17,7 @@ RECEIPT = ".didp/setup-claude.json"
 # None of these approves, unlocks or discards anything.
 EVERYDAY = (
     *("status", "checkpoints", "validate", "resume", "log", "doctor"),
-    *("start", "advance", "task", "note", "answer", "replan", "playtest"),
+    *("start", "advance", "task", "note", "answer", "replan", "playtest", "simulate"),
 )
 STATUS_LINE = {
     "type": "command",
