@@ -1,0 +1,36 @@
+"""`answers`: put back into PROJECT.md what the journal knows and the file has lost."""
+
+from contextlib import suppress
+
+from didp.core.problems import Refused
+from didp.stores import versions
+from didp.stores.checklist import DESIGN_PATH, game_events
+from didp.stores.work import Work
+
+
+def run(work: Work, moving: bool) -> None:
+    if moving:
+        return
+    events, store = game_events(work), work.store
+    if not work.files.exists(DESIGN_PATH):
+        _rebuild(work)
+    answers = {e["key"]: e["text"] for e in events if e["event"] == "answer"}
+    known = store.answers(work.round)
+    for key, text in answers.items():
+        if key not in known and (key in work.workflow.questions() or key in work.ledger.answers):
+            store.add_answer(work.round, key, text)
+
+
+def _rebuild(work: Work) -> None:
+    """From the last kept version, and all that was said since."""
+    events = game_events(work)
+    kept = [n for n, event in enumerate(events) if event["event"] == "kept"]
+    with suppress(Refused, IndexError, KeyError):
+        work.files.write_bytes(DESIGN_PATH, versions.read(work, events[kept[-1]]["path"])[DESIGN_PATH])
+        events = events[kept[-1] :]
+    for event in events:
+        is_ours = event["round"] == work.round.id or event.get("key") in work.workflow.questions()
+        if event["event"] == "answer" and is_ours:
+            work.store.add_answer(work.round, event["key"], event["text"])
+        elif event["event"] == "note" and event["kind"] == "idea":
+            work.store.add_note(work.round, "idea", event["text"])

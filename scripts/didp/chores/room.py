@@ -1,0 +1,15 @@
+"""`room`: before the first question, refuse a folder that the starter could not go into."""
+
+from didp.core.problems import refusal
+from didp.engines import engine_for
+from didp.engines.starter import in_the_way
+from didp.stores.work import Work
+
+
+def run(work: Work, moving: bool) -> None:
+    if not moving or not engine_for(work.project.root).has_starter:
+        return
+    if path := in_the_way(work.files):
+        message = f"This folder holds another project (it has its own {path}), so it is left alone."
+        fix = "Give the game a folder of its own: `didp init ../my-game`, and open Claude Code there."
+        raise refusal("foreign_project", message, fix)

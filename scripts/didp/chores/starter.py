@@ -1,0 +1,26 @@
+"""`starter`: lay down the starter game, never over a file, and install its packages."""
+
+import json
+
+from didp.engines import engine_for
+from didp.engines.starter import in_the_way, install_packages, missing_files
+from didp.stores.work import Work
+
+
+def run(work: Work, moving: bool) -> None:
+    if not engine_for(work.project.root).has_starter:
+        return
+    if path := in_the_way(work.files):
+        work.notices.append(f"The sample game was left out, since {path} is another project's.")
+        return
+    for path, data in missing_files(work.files).items():
+        if path == "game.json":
+            name = work.answers().get("name", "Untitled Game")
+            data = (json.dumps({"name": name}, ensure_ascii=False) + "\n").encode()
+        work.files.write_bytes(path, data)
+
+    def install() -> None:
+        if trouble := install_packages(work.project.root):
+            work.notices.append(trouble)
+
+    work.after_commit.append(install)

@@ -1,0 +1,10 @@
+"""`way_back`: as a feature begins, keep the game as it is, for `didp undo`."""
+
+from didp.stores import versions
+from didp.stores.work import Work
+
+
+def run(work: Work, moving: bool) -> None:
+    # The new round is not saved yet, so the store still has the one before.
+    if moving and (last := work.store.read()) and last.id != work.round.id:
+        versions.record(work, "before", last.title)

@@ -1,0 +1,57 @@
+"""A game's playable versions, kept without git: one zip file each, named by its content."""
+
+import hashlib
+import io
+import zipfile
+
+from didp.core.naming import digest
+from didp.core.problems import refusal
+from didp.stores.checklist import DESIGN_PATH
+from didp.stores.work import Work
+
+FOLDER = ".didp/versions"
+MOST_BYTES = 1 << 30
+_CODE = ("src", "tests/**/*.ts")
+
+
+def code_paths(work: Work) -> list[str]:
+    found = [path for path in work.tree.content(list(_CODE)) if work.files.is_inside(path)]
+    return sorted({*found, *(path for path in work.files.staged if path.startswith("src/"))})
+
+
+def keep(work: Work) -> str:
+    """Stage a copy of the code and the design, and return its path."""
+    contents = _contents(work, [*code_paths(work), DESIGN_PATH])
+    hashes = {name: hashlib.sha256(data).hexdigest() for name, data in contents.items()}
+    path = f"{FOLDER}/{digest(hashes)}.zip"
+    if not work.files.exists(path):
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, data in contents.items():
+                archive.writestr(name, data)
+        work.files.write_bytes(path, buffer.getvalue())
+    return path
+
+
+def record(work: Work, role: str, title: str | None = None) -> None:
+    facts = {"path": keep(work), "role": role, "title": title}
+    work.record("kept", "Kept this version of the game", quiet=True, **facts)
+
+
+def read(work: Work, path: str) -> dict[str, bytes]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(work.files.read_bytes(path, MOST_BYTES) or b"")) as archive:
+            return {name: archive.read(name) for name in archive.namelist()}
+    except zipfile.BadZipFile as error:
+        message = f"The earlier version is missing from {FOLDER}, or damaged."
+        raise refusal("version_lost", message, "Run `didp resume` to go on with this one.") from error
+
+
+def differs(work: Work, path: str) -> bool:
+    code = {name: data for name, data in read(work, path).items() if name != DESIGN_PATH}
+    return code != _contents(work, code_paths(work))
+
+
+def _contents(work: Work, paths: list[str]) -> dict[str, bytes]:
+    found = {path: work.files.read_bytes(path, MOST_BYTES) for path in paths}
+    return {path: data for path, data in found.items() if data is not None}
