@@ -1,7 +1,10 @@
+# yaml-language-server: $schema=../../../.didp/schemas/workflow.json
 format: 1
 name: game
 store: checklist
 plain: true
+needs_node: true
+ranks_options: true
 first: [interview_complete, project_created, code_generated, code_compiles, ready_for_playtest]
 repeat: [feature_selected, mini_interview_complete, rules_implemented, ui_implemented, code_compiles, ready_for_playtest]
 first_title: Initial Generation
@@ -12,16 +15,17 @@ notes: [idea, works, fix]
 ask_start: Shall we design a game?
 ask_continue: How did the playtest go, and what shall we add next?
 when_stuck: go back to the last version that worked, or try a simpler rule
+way_out: didp undo
 
 checkpoints:
   interview_complete:
     title: Interview complete
     doing: the interview
     next: Finish the interview
-    proofs:
-      - section: [PROJECT.md, Components, Turn Structure, Round End, Game End]
+    enter: [room, answers]
+    proofs: [design]
     questions:
-      - {key: idea, ask: "What is your game about?"}
+      - {key: idea, ask: "What is your game about, and what does a player do in it?"}
       - {key: components, ask: "What is on the table: cards, a board, dice, tokens?"}
       - {key: turns, ask: "Do players go in turn, all at once, or in phases?"}
       - {key: round_end, ask: "How does a round end?"}
@@ -30,26 +34,53 @@ checkpoints:
       - {key: name, ask: "What shall we call it for now?", cosmetic: true}
   project_created:
     title: PROJECT.md created
+    doing: your design notes
+    next: Look over the design notes
     proofs: [{exists: [PROJECT.md, STATE.md]}]
   code_generated:
     title: Code generated
-    proofs: [{exists: "src/rules/*.ts"}]
+    doing: the first playable game
+    next: Build the first playable game
+    read: [PROJECT.md]
+    enter: [starter]
+    proofs: [{own_rules: "src/rules/*.ts"}]
   feature_selected:
     title: Feature selected
+    doing: the choice of a feature
+    next: Confirm the feature
+    enter: [way_back]
+    proofs: [named]
   mini_interview_complete:
     title: Mini-interview complete
+    doing: a few questions about the feature
+    next: Agree how the feature works
     free_answers: true
     optional: true
+    enter: [answers]
+    proofs: [agreed]
   rules_implemented:
     title: Rules implemented
     doing: the rules
+    next: Build the feature's rules
     optional: true
-    questions: [{key: action, ask: "Which action does this feature add?", for_agent: true}]
+    read: [PROJECT.md]
+    proofs: [{action: "src/rules/*.ts"}]
+    questions:
+      - {key: action, ask: "Which action does this feature add?", for_agent: true, cosmetic: true}
   ui_implemented:
     title: UI implemented
+    doing: the game's screen
+    next: Show the feature on the screen
     optional: true
+    proofs: [{component: "src/ui/**/*.vue"}]
   code_compiles:
     title: Code compiles
+    doing: a check for mistakes
+    next: Check the code for mistakes
+    proofs: [typecheck]
   ready_for_playtest:
     title: Ready for playtest
-    proofs: [above]
+    doing: a trial run by bots
+    next: Let the bots try the game
+    proofs: [above, bots]
+    leave: [finish]

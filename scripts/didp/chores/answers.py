@@ -16,8 +16,11 @@ def run(work: Work, moving: bool) -> None:
         _rebuild(work)
     answers = {e["key"]: e["text"] for e in events if e["event"] == "answer"}
     known = store.answers(work.round)
+    rules = work.ledger.answers.keys() - work.workflow.questions().keys()
+    # One rule that is gone was struck out on purpose.
+    wanted = {*work.workflow.questions(), *(rules if rules.isdisjoint(known) else ())}
     for key, text in answers.items():
-        if key not in known and (key in work.workflow.questions() or key in work.ledger.answers):
+        if key in wanted and key not in known:
             store.add_answer(work.round, key, text)
 
 
@@ -26,7 +29,9 @@ def _rebuild(work: Work) -> None:
     events = game_events(work)
     kept = [n for n, event in enumerate(events) if event["event"] == "kept"]
     with suppress(Refused, IndexError, KeyError):
-        work.files.write_bytes(DESIGN_PATH, versions.read(work, events[kept[-1]]["path"])[DESIGN_PATH])
+        work.files.write_bytes(
+            DESIGN_PATH, versions.read(work, events[kept[-1]]["path"])[DESIGN_PATH]
+        )
         events = events[kept[-1] :]
     for event in events:
         is_ours = event["round"] == work.round.id or event.get("key") in work.workflow.questions()

@@ -15,7 +15,9 @@ def run(work: Work, moving: bool) -> None:
         design = files.read(DESIGN_PATH) or ""
         files.write(DESIGN_PATH, history.tick_idea(design, round.title, f"Phase {round.number}"))
     said = work.ledger.answers
-    built = [said.get("idea")] if round.number == 1 else [v for k, v in said.items() if k != "action"]
+    built = (
+        [said.get("idea")] if round.number == 1 else [v for k, v in said.items() if k != "action"]
+    )
     lines = [
         ("Completed", date.today().isoformat()),
         ("Built", "; ".join(filter(None, built)) or round.title),
@@ -23,6 +25,8 @@ def run(work: Work, moving: bool) -> None:
     ]
     with reading(HISTORY_PATH):
         for label, value in lines:
-            files.write(HISTORY_PATH, history.add_line(files.read(HISTORY_PATH), round, label, value))
+            files.write(
+                HISTORY_PATH, history.add_line(files.read(HISTORY_PATH), round, label, value)
+            )
     work.record("built", f"Built: {round.title}", text=round.title, quiet=True)
     versions.record(work, "playable")

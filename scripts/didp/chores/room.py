@@ -11,5 +11,7 @@ def run(work: Work, moving: bool) -> None:
         return
     if path := in_the_way(work.files):
         message = f"This folder holds another project (it has its own {path}), so it is left alone."
-        fix = "Give the game a folder of its own: `didp init ../my-game`, and open Claude Code there."
+        fix = (
+            "Give the game a folder of its own: `didp init ../my-game`, and open Claude Code there."
+        )
         raise refusal("foreign_project", message, fix)

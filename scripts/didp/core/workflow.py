@@ -81,6 +81,9 @@ class Workflow(Strict):
     ask_start: str = "What should be done?"
     ask_continue: str = "What should be done next?"
     when_stuck: str = "allow more attempts, or give the work up"
+    way_out: str = "didp approve"  # the command for a later round whose repairs are used up
+    needs_node: bool = False  # a missing Node.js is explained before the first question
+    ranks_options: bool = False  # `continue` lists what could come next
 
     def sequence(self, number: int = 1) -> list[str]:
         """The checkpoints that round `number` has to prove, in order."""

@@ -45,14 +45,16 @@ def install_packages(root: Path) -> str | None:
     if problem := node_problem():
         return f"{problem.message} {problem.fix}"
     if not (npm := shutil.which("npm")):
-        return "Node.js is here without its helper, npm. The installer at https://nodejs.org has both."
+        return (
+            "Node.js is here without its helper, npm. The installer at https://nodejs.org has both."
+        )
     print("Downloading the game's building blocks. This takes about a minute.", file=sys.stderr)
     command = [npm, "ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund"]
     log = ".didp/cache/logs/install.log"
     if run_logged(command, root, root / log, 540, "the download").status != 0:
         return (
             "The game's building blocks could not be downloaded. Nothing is lost. Check that the "
-            f"computer is online and has free space; resuming tries again. The details are in {log}."
+            f"computer is online and has free space; resuming tries again. Details: {log}."
         )
     (packages / ".gitignore").write_text("*\n")
     return None

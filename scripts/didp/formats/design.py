@@ -1,8 +1,9 @@
 """Read and edit a game's PROJECT.md."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
+from didp.core.design import Design, Feature, Idea, is_section_of
 from didp.core.naming import words
 from didp.formats.escaping import markdown_text
 from didp.formats.markdown import (
@@ -42,31 +43,6 @@ class _Labelled:
     @property
     def value(self) -> str:
         return plain(" ".join(self.sources))
-
-
-@dataclass(frozen=True)
-class Idea:
-    text: str
-    done: bool
-    line: int
-
-
-@dataclass(frozen=True)
-class Feature:
-    name: str  # in `words`
-    filled: bool
-    rules: dict[str, str] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Design:
-    is_ours: bool
-    answers: dict[str, str] = field(default_factory=dict)
-    features: list[Feature] = field(default_factory=list)
-    ideas: list[Idea] = field(default_factory=list)
-
-    def feature(self, title: str) -> Feature | None:
-        return next((found for found in self.features if _names(found.name, title)), None)
 
 
 def parse_design(text: str) -> Design:
@@ -200,17 +176,10 @@ def _feature_sections(top: Section) -> list[Section]:
 
 
 def _feature_section(text: str, title: str) -> Section | None:
-    return next((s for s in _feature_sections(outline(text)) if _names(_heading(s), title)), None)
+    return next(
+        (s for s in _feature_sections(outline(text)) if is_section_of(_heading(s), title)), None
+    )
 
 
 def _heading(section: Section) -> str:
     return words(plain(section.source))
-
-
-def _names(heading: str, title: str) -> bool:
-    """`Trading`, `Feature: Trading` and `Trading (Phase 2)` are all the section of Trading."""
-
-    def essence(text: str) -> list[str]:
-        return re.sub(r"\bphase \d+\b|\bfeature\b", "", text).split()
-
-    return essence(heading) == essence(words(title))

@@ -23,7 +23,11 @@ def answer(session: Session, key: str, text: str) -> str:
     replaced = work.answers().get(key, text) != text
     save_answer(work, key, text)
     built = [id for id in work.workflow.builds if id in work.round.claimed]
-    if not replaced or not built or (key in questions and questions[key].cosmetic):
+    if not replaced or (key in questions and questions[key].cosmetic):
+        return "Saved."
+    if failures := list(work.ledger.failures):
+        work.record("correct", "A new rule gets new attempts", cleared=failures, quiet=True)
+    if not built:
         return "Saved."
     fallen = withdraw(work, from_here_on(work, built[0]))
     # The code has to change again, so what it is compared with is how it stands now.

@@ -15,7 +15,9 @@ USUAL_PORT = 5173
 def playtest(root: Path, wanted_port: int, *, open_browser: bool) -> tuple[str, str]:
     """The game's address, and what to say about it."""
     if not (root / "src/rules").is_dir():
-        raise refusal("no_game", "There is no game to play yet.", "Run `didp resume --workflow game`.")
+        raise refusal(
+            "no_game", "There is no game to play yet.", "Run `didp resume --workflow game`."
+        )
     server = Server(engine_for(root))
     running = server.port()
     port = running or server.start(wanted_port)

@@ -12,6 +12,7 @@ from didp.formats.text import decode
 from didp.operations.assess import assess
 from didp.operations.blockers import ADOPTION, AMENDMENT
 from didp.operations.findings import problems_and_todo, warnings_of
+from didp.operations.options import options_text
 from didp.operations.session import Session, Slot
 from didp.stores.lock import commands_to_approve
 from didp.stores.project import Project, reading
@@ -62,6 +63,11 @@ def report(session: Session, slot: Slot, standing: Standing | None = None) -> Re
         )
     else:
         found = _of_round(slot.work, standing or assess(slot.work, session.checks))
+    if wanted.needs_node and found.decision.route == "start":
+        from didp.engines.node import node_problem
+
+        if problem := node_problem():
+            found = replace(found, notices=[f"{problem.message} {problem.fix}"])
     unasked = session.unasked_slot
     implied = unasked.workflow if unasked.under_way else session.usual_workflow(unasked)
     asked = session.request.workflow is not None
@@ -123,7 +129,7 @@ def _of_round(work: Work, standing: Standing) -> Report:
 def _next(work: Work, standing: Standing, decision: Decision) -> tuple[str, str | None]:
     if decision.stuck:
         choice = f"Three repairs have failed. Choose: {work.workflow.when_stuck}."
-        return "didp approve", choice
+        return work.workflow.way_out if work.round.number > 1 else "didp approve", choice
     if decision.route == "wait":
         gate = standing.open_checkpoint
         findings = standing.blockers or (gate.failing("person") if gate else [])
@@ -182,6 +188,8 @@ def _notices(work: Work, standing: Standing, decision: Decision) -> list[str]:
     relocking = any(f.ask and f.ask.key in (AMENDMENT, ADOPTION) for f in standing.blockers)
     if decision.route == "wait" and (at_lock or relocking):
         notices.append(commands_to_approve(work))
+    if decision.route == "continue" and work.workflow.ranks_options:
+        notices.append(options_text(work))
     if work.round.replan and standing.current:
         notices.append(f"Replanning, because: {work.round.replan_reason}")
     return notices

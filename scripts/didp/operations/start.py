@@ -14,6 +14,8 @@ from didp.operations.session import Session, Slot
 from didp.proofs._files import baseline
 from didp.stores.work import Work
 
+_COMPARING = ("changed", "component")  # the proofs that need a baseline
+
 
 def start(session: Session, title: str, id: str | None) -> str:
     slot = session.slot
@@ -70,5 +72,5 @@ def _require_finished(session: Session, slot: Slot, last: Work, wanted: Workflow
 
 def _watched(work: Work) -> list[str]:
     uses = (use for id in work.sequence for use in work.checkpoint(id).proof_uses())
-    changed = [pattern for name, patterns in uses if name == "changed" for pattern in patterns]
+    changed = [pattern for name, patterns in uses if name in _COMPARING for pattern in patterns]
     return [work.place(pattern) for pattern in (*changed, *work.workflow.watch)]

@@ -22,7 +22,9 @@ def checked(trial: Trial, name: str, identity: str, run: Callable[[], Outcome]) 
         try:
             return run()
         except Refused as error:
-            return Outcome(error.problems[0], "tool" if isinstance(error, ToolMissing) else "command")
+            return Outcome(
+                error.problems[0], "tool" if isinstance(error, ToolMissing) else "command"
+            )
 
     return trial.checks.finding(trial.work, Job(name, identity, execute, SOURCES))
 

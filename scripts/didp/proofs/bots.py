@@ -38,7 +38,9 @@ def prove(trial: Trial, _: list[str]) -> list[Finding]:
 
 def _play(engine: Engine) -> Outcome:
     def simulate(players: int | None) -> dict[str, Any]:
-        return engine.run("simulate", games=_GAMES, seed="didp", players=players, timeout_seconds=300)
+        return engine.run(
+            "simulate", games=_GAMES, seed="didp", players=players, timeout_seconds=300
+        )
 
     runs = [simulate(None)]
     if runs[0]["max_players"] != runs[0]["players"] and not _fault(runs[0]):

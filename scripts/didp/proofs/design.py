@@ -23,4 +23,6 @@ def prove(trial: Trial, _: list[str]) -> list[Finding]:
 
 def _unsaid(key: str) -> Finding:
     message = f"{DESIGN_PATH} does not say {_PARTS[key]}"
-    return unmet(Problem("section_empty", message, f'Ask, then run `didp answer {key} "<answer>"`.'))
+    return unmet(
+        Problem("section_empty", message, f'Ask, then run `didp answer {key} "<answer>"`.')
+    )

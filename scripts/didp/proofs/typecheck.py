@@ -29,7 +29,9 @@ def prove(trial: Trial, _: list[str]) -> list[Finding]:
 
     tools = f"{checker} {engine.version_of(checker)} --noEmit, on {engine.name} {version}"
     found = checked(trial, "type check", tools, run)
-    return [found, *_engine_change(trial, engine, version)] if found.fails_by("command") else [found]
+    return (
+        [found, *_engine_change(trial, engine, version)] if found.fails_by("command") else [found]
+    )
 
 
 def _engine_change(trial: Trial, engine: Engine, now: str | None) -> list[Finding]:

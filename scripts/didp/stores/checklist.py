@@ -1,20 +1,24 @@
 """The store in a game's STATE.md, with its design in PROJECT.md."""
 
-from dataclasses import replace
+import json
+import re
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import TYPE_CHECKING
 
-from didp.core.problems import Refused, Unreadable, located, refusal
+from didp.core.design import Design
+from didp.core.ledger import Event
+from didp.core.problems import Problem, Refused, Unreadable, located, refusal
 from didp.core.round import Round
 from didp.core.workflow import Workflow
 from didp.formats.text import FormatError
-from didp.stores.project import reading
+from didp.stores.project import Project, reading
 from didp.stores.store import Store
 from didp.system.resources import render
 
 if TYPE_CHECKING:
     from didp.formats.checklist import Box
-    from didp.formats.design import Design
+    from didp.stores.work import Work
 
 DESIGN_PATH = "PROJECT.md"
 HISTORY_PATH = "HISTORY.md"
@@ -23,6 +27,41 @@ _CHOICES = (
     "Or run `didp recover` to rebuild it from PROJECT.md and the code, "
     "or `didp recover --fresh` for a new interview. Both keep this file."
 )
+_FEEDBACK = {"works": "Worked in the playtest", "fix": "Needs fixing", "idea": "Put off"}
+# A line of BoardSmith's template that nobody has filled in.
+_UNFILLED = re.compile(
+    r"(.*: )?\[(.*from (interview|phase)|display name|one sentence|how some).*\]", re.I
+)
+
+
+@dataclass(frozen=True)
+class Reading:
+    round: Round
+    warnings: list[Problem]
+
+
+def read_design(project: Project) -> Design | None:
+    def parse() -> Design:
+        from didp.formats.design import parse_design
+
+        design = parse_design(text or "")
+        said = {
+            k: v
+            for k, v in design.answers.items()
+            if not all(map(_UNFILLED.fullmatch, v.splitlines()))
+        }
+        return replace(design, answers=said)
+
+    with reading(DESIGN_PATH):
+        text = project.files.read(DESIGN_PATH)
+        return None if text is None else project.cache.parsed(DESIGN_PATH, text, Design, parse)
+
+
+def game_events(work: "Work") -> list[Event]:
+    """All phases' events, since the interview was last begun."""
+    events = work.journal.events
+    starts = (n for n, e in enumerate(events) if (e["event"], e["round"]) == ("start", "phase-1"))
+    return events[max(starts, default=0) :]
 
 
 class ChecklistStore(Store):
@@ -36,25 +75,35 @@ class ChecklistStore(Store):
             text = self.files.read(self.path)
             if text is None:
                 raise FormatError("state_missing", None, "the file is missing", "Put it back.")
-            return self.parse(text)
+            steps = repr([self.workflow.name, *self._titles(1).items(), *self._titles(2).items()])
+            found = self.project.cache.parsed(
+                self.path, steps + text, Reading, lambda: Reading(self.parse(text), self.warnings)
+            )
+        self.warnings = found.warnings
+        return found.round
 
     def parse(self, text: str) -> Round:
         from didp.formats.checklist import parse_checklist
 
-        state, workflow = parse_checklist(text), self.workflow
-        titles = {id: workflow.checkpoints[id].title for id in workflow.sequence(state.number)}
+        workflow = self.workflow
+        state = parse_checklist(text, [point.title for point in workflow.checkpoints.values()])
+        titles = self._titles(state.number)
         self.warnings = []
-        for box in state.boxes:
-            if box.mark is not None and not any(box.is_for(title) for title in titles.values()):
-                self._warn(
-                    "unknown_checkpoint", box.line + 1, f"`{box.name}` is no step of this phase"
-                )
+        if self._has_stale_boxes(state.number, state.boxes):
+            finished = state.complete and all(box.ticked for box in state.boxes)
+            claimed = list(titles) if finished else []
+        else:
+            for box in state.boxes:
+                if box.mark is not None and not any(map(box.is_for, titles.values())):
+                    cause = f"`{box.name}` is no step of this phase"
+                    self._warn("unknown_checkpoint", box.line + 1, cause)
+            claimed = [id for id, title in titles.items() if self._is_ticked(title, state.boxes)]
         return Round(
             workflow=workflow.name,
             id=f"phase-{state.number}",
             title=state.name,
             number=state.number,
-            claimed=[id for id, title in titles.items() if self._is_ticked(title, state.boxes)],
+            claimed=claimed,
             complete=state.complete,
             last_action=state.last_action,
             next_step=state.next_steps,
@@ -69,10 +118,12 @@ class ChecklistStore(Store):
         from didp.formats import checklist
 
         points = self.workflow.checkpoints
-        titles = {id: points[id].title for id in self.workflow.sequence(after.number)}
+        titles = self._titles(after.number)
         with reading(self.path):
             text = self.files.read(self.path) or render("game/state.md", name=self._game_name())
-            if before is None:
+            if before is None or self._has_stale_boxes(
+                after.number, checklist.parse_checklist(text).boxes
+            ):
                 known = [point.title for point in points.values()]
                 text = checklist.begin_phase(
                     text, after.number, after.title, [*titles.values()], known
@@ -118,11 +169,19 @@ class ChecklistStore(Store):
         return f"{round.number} - {round.title}".removesuffix(" - ")
 
     def add_note(self, round: Round, kind: str, text: str) -> None:
+        from didp.formats import history
         from didp.formats.design import add_idea
 
         known = self.design()
         if kind == "idea" and not (known and any(idea.text == text for idea in known.ideas)):
-            self.files.write(DESIGN_PATH, add_idea(self._design_text(), text))
+            with reading(DESIGN_PATH):
+                self.files.write(DESIGN_PATH, add_idea(self._design_text(), text))
+        if round.complete and kind in _FEEDBACK:
+            with reading(HISTORY_PATH):
+                before = self.files.read(HISTORY_PATH)
+                self.files.write(
+                    HISTORY_PATH, history.add_line(before, round, _FEEDBACK[kind], text)
+                )
 
     def answers(self, round: Round) -> dict[str, str]:
         design = self.design()
@@ -135,20 +194,44 @@ class ChecklistStore(Store):
     def add_answer(self, round: Round, key: str, text: str) -> None:
         from didp.formats import design
 
-        question = self.workflow.questions().get(key)
-        if key == "name" or key in design.IDENTITY_LABELS or key in design.MECHANICS_TITLES:
-            self.files.write(DESIGN_PATH, design.set_answer(self._design_text(), key, text))
-        elif not question:
-            self.files.write(
-                DESIGN_PATH, design.set_rule(self._design_text(), round.title, key, text)
-            )
-
-    def design(self) -> "Design | None":
-        from didp.formats.design import parse_design
-
+        if key == "name":
+            self._rename(text)
         with reading(DESIGN_PATH):
-            text = self.files.read(DESIGN_PATH)
-            return None if text is None else parse_design(text)
+            if key == "name" or key in design.IDENTITY_LABELS or key in design.MECHANICS_TITLES:
+                self.files.write(DESIGN_PATH, design.set_answer(self._design_text(), key, text))
+            elif key not in self.workflow.questions():
+                edited = design.set_rule(self._design_text(), round.title, key, text)
+                self.files.write(DESIGN_PATH, edited)
+
+    def design(self) -> Design | None:
+        return read_design(self.project)
+
+    def _titles(self, number: int) -> dict[str, str]:
+        workflow = self.workflow
+        return {id: workflow.checkpoints[id].title for id in workflow.sequence(number)}
+
+    def _has_stale_boxes(self, number: int, boxes: "list[Box]") -> bool:
+        """A later phase that still shows the first one's list, as BoardSmith's skill left some."""
+        first, own = set(self._titles(1).values()), set(self._titles(number).values())
+        shown = {title for title in first | own if any(box.is_for(title) for box in boxes)}
+        return bool(shown - own) and shown <= first
+
+    def _rename(self, name: str) -> None:
+        """The name also stands at the top of STATE.md, and on the game's screen."""
+        old, new = (
+            render("game/state.md", name=n).split("\n")[0] for n in (self._game_name(), name)
+        )
+        with reading(self.path):
+            if state := self.files.read(self.path):
+                self.files.write(self.path, state.replace(old, new, 1))
+        try:
+            about = json.loads(self.files.read_bytes("game.json") or b"null")
+        except ValueError:
+            return  # the type check reports a broken game.json
+        if isinstance(about, dict) and "name" in about:
+            self.files.write(
+                "game.json", json.dumps(about | {"name": name}, ensure_ascii=False) + "\n"
+            )
 
     def _design_text(self) -> str:
         from didp.formats.design import BLANK_DESIGN
@@ -185,7 +268,11 @@ class ChecklistStore(Store):
         if not own:
             self._warn("missing_checkpoint", None, f"there is no box for `{title}`")
         for box in own:
-            if not box.ticked and (box.mark or "").strip():
+            if box.doubted:
+                self._warn(
+                    "odd_mark", box.line + 1, f"the note after `{title}` takes its tick back"
+                )
+            elif not box.ticked and (box.mark or "").strip():
                 self._warn("odd_mark", box.line + 1, f"`[{box.mark}] {title}` is not a tick")
         if len({box.ticked for box in own}) > 1:
             self._warn("ambiguous", own[-1].line + 1, f"`{title}` is both ticked and open")

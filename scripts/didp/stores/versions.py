@@ -44,7 +44,9 @@ def read(work: Work, path: str) -> dict[str, bytes]:
             return {name: archive.read(name) for name in archive.namelist()}
     except zipfile.BadZipFile as error:
         message = f"The earlier version is missing from {FOLDER}, or damaged."
-        raise refusal("version_lost", message, "Run `didp resume` to go on with this one.") from error
+        raise refusal(
+            "version_lost", message, "Run `didp resume` to go on with this one."
+        ) from error
 
 
 def differs(work: Work, path: str) -> bool:

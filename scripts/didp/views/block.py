@@ -1,7 +1,8 @@
 """The resume block: short for `status` and the start hook, and in full for `resume`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from didp.core.problems import Problem
 from didp.formats.escaping import clip
 from didp.operations.report import Report
 from didp.system.resources import render
@@ -10,6 +11,8 @@ from didp.views.report import closing_line, verdict_of, voice_of
 from didp.views.voice import Voice
 
 SHORT_BLOCK_BYTES = 1900
+FULL_BLOCK_BYTES = 4700
+_FOR_THE_AGENT = "--- The rest is for you, not for the designer. ---"
 
 
 @dataclass(frozen=True)
@@ -36,19 +39,68 @@ def short_block(voice: Voice, report: Report, most_bytes: int = SHORT_BLOCK_BYTE
 
 
 def full_block(voice: Voice, report: Report) -> str:
+    """Lists and details shrink until it fits. The instructions and the last line never do."""
     voice = voice_of(voice, report)
+    for room in (Room(5, 200), Room(3, 140), Room(2, 100), Room(1, 60)):
+        text = _full_block(voice, report, room)
+        if len(text.encode()) <= FULL_BLOCK_BYTES:
+            break
+    return text
+
+
+def _full_block(voice: Voice, report: Report, room: Room) -> str:
     opening = f"Read in this order: {', '.join(report.read)}" if report.read else ""
     if voice.root_from_here != ".":
         opening += f"\nPaths are relative to {voice.root_from_here}"
-    block = _block(voice, report, Room(5, 200), problem_lines(voice, report.problems, 4), full=True)
-    parts = [opening.strip(), block, *report.notices, voice.say(report.instructions)]
+    shortened = [_shortened(problem, room) for problem in report.problems]
+    problems = problem_lines(voice, shortened, min(4, room.items))
+    aside = []
+    if report.workflow.plain:
+        # The block is read out to someone who does not program. The rest is for the agent.
+        todo = [f"- Still to do: {clip(p.message, room.line_bytes)}" for p in report.todo[:1]]
+        aside = ["\n".join([_FOR_THE_AGENT, *problems, *todo])]
+        problems = [f"- {clip(p.message, 2 * room.line_bytes)}" for p in _worth_telling(report)]
+    block = _block(voice, report, room, problems[: room.items] if aside else problems, full=True)
+    parts = [opening.strip(), block, *report.notices, *aside, voice.say(report.instructions)]
     return "\n\n".join(part for part in [*parts, closing_line(voice, report)] if part)
+
+
+def _shortened(problem: Problem, room: Room) -> Problem:
+    lines = problem.detail.splitlines()[-4 * room.items :]
+    detail = "\n".join(line[: room.line_bytes + 100] for line in lines)
+    return replace(problem, message=clip(problem.message, 100 * room.items + 60), detail=detail)
+
+
+def _worth_telling(report: Report) -> list[Problem]:
+    tells_why = report.decision.route in ("backtrack", "missing_tool", "recover")
+    return [
+        problem
+        for problem in report.problems
+        if problem.code == "engine_changed"
+        or (tells_why and problem.severity == "error" and not problem.detail)
+    ]
+
+
+def _answers(report: Report) -> tuple[dict[str, str], str | None]:
+    """The answers that this step builds on, and the question that is open."""
+    at = report.workflow.checkpoints.get(report.decision.at or "")
+    if not report.workflow.plain:
+        return report.answers, None
+    if not at or not (report.decision.route == "backtrack" or at.free_answers or report.ask):
+        return {}, None
+    questions = report.workflow.questions()
+    is_feature = report.round and report.round.number > 1 and not report.ask
+    shown = [key for key in report.answers if (key not in questions) == bool(is_feature)]
+    labelled = {key.replace("_", " ").capitalize(): report.answers[key] for key in shown}
+    is_asking = report.decision.route in ("resume", "backtrack")
+    return (labelled, report.ask) if is_asking else ({}, None)
 
 
 def _block(voice: Voice, report: Report, room: Room, problems: list[str], *, full: bool) -> str:
     checkpoints = [claim for claim in report.claims if not claim.parent]
     tasks = [claim for claim in report.claims if claim.parent]
     at = report.workflow.checkpoints.get(report.decision.at or "")
+    answers, question = _answers(report)
     return render(
         "resume.md",
         report=report,
@@ -62,6 +114,8 @@ def _block(voice: Voice, report: Report, room: Room, problems: list[str], *, ful
         task=next((task for task in tasks if task.id == report.decision.task), None),
         doing=at and (at.doing or at.title.lower()),
         problems=problems,
+        answers=answers,
+        question=question,
         room=room,
         full=full,
     ).strip()
