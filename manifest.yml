@@ -37,9 +37,9 @@
 - {s: scripts/didp/commands/start.py, d: .didp/lib/didp/commands/start.py}
 - {s: scripts/didp/commands/status.py, d: .didp/lib/didp/commands/status.py}
 - {s: scripts/didp/commands/task.py, d: .didp/lib/didp/commands/task.py}
+- {s: scripts/didp/commands/undo.py, d: .didp/lib/didp/commands/undo.py}
 - {s: scripts/didp/commands/uninstall.py, d: .didp/lib/didp/commands/uninstall.py}
 - {s: scripts/didp/commands/update.py, d: .didp/lib/didp/commands/update.py}
-- {s: scripts/didp/commands/undo.py, d: .didp/lib/didp/commands/undo.py}
 - {s: scripts/didp/commands/validate.py, d: .didp/lib/didp/commands/validate.py}
 - {s: scripts/didp/commands/workflow.py, d: .didp/lib/didp/commands/workflow.py}
 - {s: scripts/didp/core/__init__.py, d: .didp/lib/didp/core/__init__.py}
@@ -105,8 +105,8 @@
 - {s: scripts/didp/operations/install.py, d: .didp/lib/didp/operations/install.py}
 - {s: scripts/didp/operations/look.py, d: .didp/lib/didp/operations/look.py}
 - {s: scripts/didp/operations/moves.py, d: .didp/lib/didp/operations/moves.py}
-- {s: scripts/didp/operations/outputs.py, d: .didp/lib/didp/operations/outputs.py}
 - {s: scripts/didp/operations/options.py, d: .didp/lib/didp/operations/options.py}
+- {s: scripts/didp/operations/outputs.py, d: .didp/lib/didp/operations/outputs.py}
 - {s: scripts/didp/operations/playtest.py, d: .didp/lib/didp/operations/playtest.py}
 - {s: scripts/didp/operations/plugins.py, d: .didp/lib/didp/operations/plugins.py}
 - {s: scripts/didp/operations/proposals.py, d: .didp/lib/didp/operations/proposals.py}
@@ -129,11 +129,11 @@
 - {s: scripts/didp/operations/session.py, d: .didp/lib/didp/operations/session.py}
 - {s: scripts/didp/operations/start.py, d: .didp/lib/didp/operations/start.py}
 - {s: scripts/didp/operations/tasks.py, d: .didp/lib/didp/operations/tasks.py}
+- {s: scripts/didp/operations/undo.py, d: .didp/lib/didp/operations/undo.py}
 - {s: scripts/didp/operations/uninstall.py, d: .didp/lib/didp/operations/uninstall.py}
 - {s: scripts/didp/operations/update.py, d: .didp/lib/didp/operations/update.py}
 - {s: scripts/didp/operations/workflow_check.py, d: .didp/lib/didp/operations/workflow_check.py}
 - {s: scripts/didp/operations/workflow_new.py, d: .didp/lib/didp/operations/workflow_new.py}
-- {s: scripts/didp/operations/undo.py, d: .didp/lib/didp/operations/undo.py}
 - {s: scripts/didp/proofs/__init__.py, d: .didp/lib/didp/proofs/__init__.py}
 - {s: scripts/didp/proofs/_asking.py, d: .didp/lib/didp/proofs/_asking.py}
 - {s: scripts/didp/proofs/_checks.py, d: .didp/lib/didp/proofs/_checks.py}

@@ -248,15 +248,16 @@ class ChecklistStore(Store):
         present = [path for path in (self.path, DESIGN_PATH) if (self.files.root / path).is_file()]
         if not present or self.files.exists(JOURNAL_PATH):
             return bool(present)
-        return any(self._is_ours(path) for path in present)
+        # The design goes first, since its reading is cached.
+        return any(self._is_ours(path) for path in reversed(present))
 
     def _is_ours(self, path: str) -> bool:
-        from didp.formats.checklist import looks_like_checklist
-        from didp.formats.design import parse_design
-
         try:
-            text = self.files.read(path) or ""
-            return looks_like_checklist(text) if path == self.path else parse_design(text).is_ours
+            if path == DESIGN_PATH:
+                return bool((design := self.design()) and design.is_ours)
+            from didp.formats.checklist import looks_like_checklist
+
+            return looks_like_checklist(self.files.read(path) or "")
         except (FormatError, Refused):
             # Too damaged to parse, so only its words can tell.
             with (self.files.root / path).open("rb") as file:
