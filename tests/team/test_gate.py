@@ -77,6 +77,14 @@ def test_later_commits_are_not_held_to_a_merged_iteration(branch, monkeypatch):
     bare.ok(*GATE)
 
 
+def test_another_iteration_with_the_same_id_does_not_count_as_the_merge(branch):
+    branch.git("switch", "-q", "main")
+    reach(branch, "merge").commit()
+    branch.git("switch", "-q", "feature")
+    break_the_code(branch)
+    assert errors(branch) == ["command_failed"]
+
+
 def add_event(repo, **facts):
     journal = f"{repo.folder}/journal.jsonl"
     event = {**repo.events()[-1], "changes": {}, **facts}

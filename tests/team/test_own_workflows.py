@@ -32,7 +32,7 @@ def own(repo):
 
 
 def test_a_new_workflow_runs_as_it_is(own):
-    assert own.ok("workflow", "check", "audit")["problems"] == []
+    assert own.ok("workflow", "check")["problems"] == []
     assert own.position("resume", "--workflow", "audit") == ("start", None, None)
     own.ok("start", "--workflow", "audit", "Licences")
     own.write("audit.txt", "Fine.\n")

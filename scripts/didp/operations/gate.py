@@ -14,7 +14,7 @@ from didp.core.problems import DidpError, Problem, located
 from didp.formats.text import FormatError
 from didp.operations.assess import is_history
 from didp.operations.session import Session
-from didp.proofs.merged import base_refs
+from didp.proofs.merged import base_refs, is_merged
 from didp.stores.iteration import IterationStore
 from didp.stores.journal import parse_journal
 from didp.stores.lock import present_file
@@ -69,7 +69,7 @@ def _is_settled(work: Work, bases: list[str]) -> bool:
     if not bases:
         return False
     if work.checkpoint_with(proof="merged") and not work.ledger.hand_kept:
-        return any(git.blobs(ref, [work.place("{record}")]) for ref in bases)
+        return is_merged(work)
     for ref in (*bases, _fork_point(work.project, bases)):
         with suppress(FormatError, DidpError, KeyError, TypeError, ValueError, AttributeError):
             ledger = Ledger()

@@ -26,7 +26,17 @@ def prove(trial: Trial, _: list[str]) -> list[Finding]:
 
 
 def is_merged(work: Work) -> bool:
-    return any(work.project.git.blobs(ref, [work.place("{record}")]) for ref in base_refs(work))
+    git, record = work.project.git, work.place("{record}")
+    return any(
+        git.blobs(ref, [record]) and not _is_a_namesake(work, ref) for ref in base_refs(work)
+    )
+
+
+def _is_a_namesake(work: Work, ref: str) -> bool:
+    """Two clones that start the same goal on the same day get the same id."""
+    ours = [event["at"] for event in work.journal.events[:1] if event["event"] == "start"]
+    theirs = work.project.git.show(ref, work.journal.path) or ""
+    return bool(ours) and '"event": "start"' in theirs and ours[0] not in theirs
 
 
 def base_refs(work: Work) -> list[str]:
