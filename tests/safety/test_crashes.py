@@ -1,0 +1,143 @@
+"""Each changing command is killed, and meets a full disk, at each of its writes."""
+
+import fcntl
+import os
+import re
+import shutil
+import signal
+
+import pytest
+
+from didp.operations.session import changing
+from didp.system import transaction
+from didp.system.files import Files
+from support.faults import count_writes, fill_disk, kill, run_with_fault
+from support.iteration import add_application, do_first_task, make_ready, reach
+from support.repo import Repo
+from support.template import ROOT
+
+UNTOUCHED = ("cache", "schemas", "didp", "design-game", "quick-fix")  # and slow to read
+WHY = ("--reason", "why")
+STATE = "iteration_state.yaml"
+
+
+def at(phase, then=lambda repo: None):
+    return lambda repo: then(reach(repo, phase))
+
+
+def first_task_done(repo):
+    do_first_task(repo)
+    repo.ok("task", "done", "T1")
+
+
+SCENES = {
+    ("start", "Goal"): lambda repo: None,
+    ("note", "risk", "Slow"): at("planning"),
+    ("replan", *WHY): at("analysis"),
+    ("approve",): at("spec_lock"),
+    ("advance",): at("spec_lock", lambda repo: make_ready(repo, "spec_lock")),
+    ("task", "done", "T1"): at("implementation", do_first_task),
+    ("task", "reopen", "T1", *WHY): at("implementation", first_task_done),
+    ("task", "drop", "T1", *WHY): at("implementation"),
+    ("amend", *WHY): at("implementation"),
+    ("restore",): at("implementation", lambda repo: repo.edit(repo.spec, "100", "999")),
+    ("resume",): at("planning", lambda repo: repo.edit(STATE, "name: planning", "name: testing")),
+    ("abandon", *WHY): at("planning"),
+    ("recover",): at("planning", lambda repo: repo.write(STATE, "cut")),
+    ("recover", "--fresh"): at("planning"),
+    ("answer", "win", "Shells"): lambda repo: repo.ok("start", "--workflow", "game"),
+    ("setup", "agents"): lambda repo: None,
+    ("workflow", "new", "release"): lambda repo: None,
+}
+# They commit through the same writer, but what they replace or remove is didp itself.
+INSTALLERS = {"update", "uninstall"}
+
+
+def files_of(root):
+    found = {}
+    for folder, folders, names in os.walk(root):
+        folders[:] = [name for name in folders if name not in UNTOUCHED]
+        for name in names:
+            with open(path := os.path.join(folder, name), "rb") as file:
+                found[os.path.relpath(path, root)] = file.read()
+    return found
+
+
+def timeless(files):
+    times = re.compile(rb'"at": "[^"]*"|"seconds": [\d.]+|\d{4}-\d\d-\d\d')
+    return {path: times.sub(b"", data) for path, data in files.items() if data is not None}
+
+
+def put_back(root, files):
+    present = files_of(root)
+    for path in present.keys() - files.keys():
+        (root / path).unlink()
+        for folder in (root / path).parents:
+            if any(folder.iterdir()):
+                break
+            folder.rmdir()
+    for path, data in files.items():
+        if present.get(path) != data:
+            (root / path).parent.mkdir(parents=True, exist_ok=True)
+            (root / path).write_bytes(data)
+    shutil.rmtree(root / ".didp/cache/results", ignore_errors=True)
+
+
+def assert_unlocked(root):
+    descriptor = os.open(root / ".didp", os.O_RDONLY)
+    fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    os.close(descriptor)
+
+
+@pytest.mark.parametrize("command", SCENES, ids=" ".join)
+def test_a_fault_at_any_write_leaves_the_state_from_before_or_after(tmp_path, command):
+    repo = Repo.install(tmp_path.resolve() / "project", git=False)
+    add_application(repo)
+    SCENES[command](repo)
+    root, before = repo.root, files_of(repo.root)
+    assert repo.run(*command).status == 0  # loads the modules once, for every fork
+    put_back(root, before)
+    points = count_writes(repo, command)
+    ends = [timeless(before), timeless(files_of(root))]
+    assert ends[0] != ends[1]
+    print(f"write points: {points}")
+
+    for fault in (kill, fill_disk):
+        outcomes = []
+        for point in range(points):
+            put_back(root, before)
+            status = run_with_fault(repo, command, point, fault)
+            assert_unlocked(root)
+            transaction.see_unfinished(reader := Files(root))
+            read = timeless(files_of(root) | reader.staged)
+            with changing(root):
+                assert timeless(files_of(root)) == read
+            assert read in ends, (fault, point)
+            outcomes.append(took_effect := ends.index(read))
+            assert status == (-signal.SIGKILL if fault is kill else 1 - took_effect), point
+            assert not (root / ".didp/cache/staging").exists()
+        assert outcomes == sorted(outcomes) and set(outcomes) == {0, 1}
+
+
+def test_every_command_that_commits_has_a_scene():
+    package = ROOT / "scripts/didp"
+    commits = re.compile(r"\.perform\(|(?<![\w.])change\(|transaction\.commit\(")
+
+    def source(command):
+        text = command.read_text()
+        names = re.findall(r"^ *from didp\.((?:operations|setups)\.[\w.]+) import", text, re.M)
+        used = (package / f"{name.replace('.', '/')}.py" for name in names)
+        return text + "".join(path.read_text() for path in used if path.stem != "session")
+
+    found = {p.stem for p in package.glob("commands/[a-z]*.py") if commits.search(source(p))}
+    assert found - INSTALLERS == {command[0] for command in SCENES}
+
+
+def test_an_edit_after_a_crash_is_not_overwritten(repo):
+    reach(repo, "planning")
+    command = ("note", "risk", "Slow")
+    for point in range(count_writes(repo, command)):
+        run_with_fault(repo, command, point, kill)
+        repo.write(STATE, f"{repo.read(STATE)}# edit {point}\n")
+        assert repo.position("resume")[0] == "resume"
+        assert f"# edit {point}\n" in repo.read(STATE)
