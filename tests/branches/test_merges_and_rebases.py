@@ -109,14 +109,16 @@ def test_markers_that_were_committed_are_resolved_too(repo):
     assert "<<<<<<<" not in repo.read("docs/roadmap.md")
 
 
-def test_a_conflict_in_the_code_is_named_and_left_alone(repo):
+def test_conflicts_in_other_files_are_named_and_left_alone(repo):
+    strangers = ["STATE.md", "app.py", "specs/api/archive.md", "specs/api/journal.jsonl"]
     for name in ("left", "right"):
         branch(repo, name)
-        repo.write("app.py", name)
+        for path in strangers:
+            repo.write(path, f"{name}\n")
         work_on(repo, name, "analysis")
     assert not try_git(repo, "merge", "left")
-    assert repo.ok("recover")["unresolved"] == ["app.py"]
-    assert "<<<<<<<" in repo.read("app.py")
+    assert repo.ok("recover")["unresolved"] == strangers
+    assert all("<<<<<<<" in repo.read(path) for path in strangers)
 
 
 def test_three_clones_overlap_against_one_remote(repo, tmp_path):

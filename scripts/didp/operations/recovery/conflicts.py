@@ -28,7 +28,7 @@ from didp.stores.checklist import DESIGN_PATH, HISTORY_PATH, JOURNAL_PATH, Check
 from didp.stores.iteration import IterationStore
 from didp.stores.project import Project
 
-_GENERATED = re.compile(r"specs/[^/]+/(lock\.json|archive\.md)|ingests/[^/]+\.txt")
+_GENERATED = re.compile(r"specs/ITER-[^/]+/(lock\.json|archive\.md)|ingests/\d{4}-[^/]+\.txt")
 
 
 def resolve_conflicts(account: Account) -> None:

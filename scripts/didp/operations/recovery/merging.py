@@ -37,7 +37,8 @@ def merged(project: Project, path: str, sides: Sides, *, insist: bool) -> bytes 
         return merged_state(project, path, sides)
     if path == JOURNAL_PATH or ITERATION_JOURNAL.fullmatch(path):
         mine, other = salvage(path, sides.mine), salvage(path, sides.other)
-        if collide(path, sides) or not (insist or (mine.sound and other.sound)):
+        is_ours = mine.events or other.events  # other tools keep folders in specs/ too
+        if not is_ours or collide(path, sides) or not (insist or (mine.sound and other.sound)):
             return None
         return as_journal(joined(other.events, mine.events))
     return _merged_prose(path, sides, insist)
