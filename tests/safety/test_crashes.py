@@ -8,7 +8,8 @@ import signal
 
 import pytest
 
-from didp.operations.session import changing
+from didp.operations.session import Request, change, changing
+from didp.stores import versions
 from didp.system import transaction
 from didp.system.files import Files
 from support.faults import count_writes, fill_disk, kill, run_with_fault
@@ -30,6 +31,13 @@ def first_task_done(repo):
     repo.ok("task", "done", "T1")
 
 
+def game_changed_since_it_was_playable(repo):
+    repo.ok("start", "--workflow", "game")
+    repo.write("src/rules/game.ts", "export const cards = 5;\n")
+    change(Request(repo.root), lambda session: versions.record(session.work, "playable"))
+    repo.write("src/rules/game.ts", "export const cards = 6;\n")
+
+
 SCENES = {
     ("start", "Goal"): lambda repo: None,
     ("note", "risk", "Slow"): at("planning"),
@@ -46,6 +54,7 @@ SCENES = {
     ("recover",): at("planning", lambda repo: repo.write(STATE, "cut")),
     ("recover", "--fresh"): at("planning"),
     ("answer", "win", "Shells"): lambda repo: repo.ok("start", "--workflow", "game"),
+    ("undo",): game_changed_since_it_was_playable,
     ("setup", "agents"): lambda repo: None,
     ("workflow", "new", "release"): lambda repo: None,
 }
@@ -65,7 +74,11 @@ def files_of(root):
 
 def timeless(files):
     times = re.compile(rb'"at": "[^"]*"|"seconds": [\d.]+|\d{4}-\d\d-\d\d')
-    return {path: times.sub(b"", data) for path, data in files.items() if data is not None}
+    return {
+        path: len(data) if path.endswith(".zip") else times.sub(b"", data)
+        for path, data in files.items()
+        if data is not None
+    }
 
 
 def put_back(root, files):
