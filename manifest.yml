@@ -34,6 +34,8 @@
 - {s: scripts/didp/commands/restore.py, d: .didp/lib/didp/commands/restore.py}
 - {s: scripts/didp/commands/resume.py, d: .didp/lib/didp/commands/resume.py}
 - {s: scripts/didp/commands/setup.py, d: .didp/lib/didp/commands/setup.py}
+- {s: scripts/didp/commands/share.py, d: .didp/lib/didp/commands/share.py}
+- {s: scripts/didp/commands/simulate.py, d: .didp/lib/didp/commands/simulate.py}
 - {s: scripts/didp/commands/start.py, d: .didp/lib/didp/commands/start.py}
 - {s: scripts/didp/commands/status.py, d: .didp/lib/didp/commands/status.py}
 - {s: scripts/didp/commands/task.py, d: .didp/lib/didp/commands/task.py}
@@ -43,14 +45,17 @@
 - {s: scripts/didp/commands/validate.py, d: .didp/lib/didp/commands/validate.py}
 - {s: scripts/didp/commands/workflow.py, d: .didp/lib/didp/commands/workflow.py}
 - {s: scripts/didp/core/__init__.py, d: .didp/lib/didp/core/__init__.py}
+- {s: scripts/didp/core/balance.py, d: .didp/lib/didp/core/balance.py}
 - {s: scripts/didp/core/claims.py, d: .didp/lib/didp/core/claims.py}
 - {s: scripts/didp/core/config.py, d: .didp/lib/didp/core/config.py}
 - {s: scripts/didp/core/design.py, d: .didp/lib/didp/core/design.py}
 - {s: scripts/didp/core/document.py, d: .didp/lib/didp/core/document.py}
 - {s: scripts/didp/core/globs.py, d: .didp/lib/didp/core/globs.py}
+- {s: scripts/didp/core/intervals.py, d: .didp/lib/didp/core/intervals.py}
 - {s: scripts/didp/core/ledger.py, d: .didp/lib/didp/core/ledger.py}
 - {s: scripts/didp/core/naming.py, d: .didp/lib/didp/core/naming.py}
 - {s: scripts/didp/core/options.py, d: .didp/lib/didp/core/options.py}
+- {s: scripts/didp/core/playtests.py, d: .didp/lib/didp/core/playtests.py}
 - {s: scripts/didp/core/problems.py, d: .didp/lib/didp/core/problems.py}
 - {s: scripts/didp/core/round.py, d: .didp/lib/didp/core/round.py}
 - {s: scripts/didp/core/route.py, d: .didp/lib/didp/core/route.py}
@@ -127,6 +132,7 @@
 - {s: scripts/didp/operations/resume.py, d: .didp/lib/didp/operations/resume.py}
 - {s: scripts/didp/operations/review.py, d: .didp/lib/didp/operations/review.py}
 - {s: scripts/didp/operations/session.py, d: .didp/lib/didp/operations/session.py}
+- {s: scripts/didp/operations/simulate.py, d: .didp/lib/didp/operations/simulate.py}
 - {s: scripts/didp/operations/start.py, d: .didp/lib/didp/operations/start.py}
 - {s: scripts/didp/operations/tasks.py, d: .didp/lib/didp/operations/tasks.py}
 - {s: scripts/didp/operations/undo.py, d: .didp/lib/didp/operations/undo.py}
@@ -175,6 +181,7 @@
 - {s: scripts/didp/setups/git.py, d: .didp/lib/didp/setups/git.py}
 - {s: scripts/didp/setups/precommit.py, d: .didp/lib/didp/setups/precommit.py}
 - {s: scripts/didp/stores/__init__.py, d: .didp/lib/didp/stores/__init__.py}
+- {s: scripts/didp/stores/balance.py, d: .didp/lib/didp/stores/balance.py}
 - {s: scripts/didp/stores/checklist.py, d: .didp/lib/didp/stores/checklist.py}
 - {s: scripts/didp/stores/installation.py, d: .didp/lib/didp/stores/installation.py}
 - {s: scripts/didp/stores/iteration.py, d: .didp/lib/didp/stores/iteration.py}
@@ -200,6 +207,7 @@
 - {s: scripts/didp/system/tree.py, d: .didp/lib/didp/system/tree.py}
 - {s: scripts/didp/views/__init__.py, d: .didp/lib/didp/views/__init__.py}
 - {s: scripts/didp/views/annotations.py, d: .didp/lib/didp/views/annotations.py}
+- {s: scripts/didp/views/balance.py, d: .didp/lib/didp/views/balance.py}
 - {s: scripts/didp/views/block.py, d: .didp/lib/didp/views/block.py}
 - {s: scripts/didp/views/branches.py, d: .didp/lib/didp/views/branches.py}
 - {s: scripts/didp/views/diagram.py, d: .didp/lib/didp/views/diagram.py}
@@ -261,6 +269,7 @@
 - {s: templates/github_workflow.yml.j2, d: .didp/templates/github_workflow.yml.j2}
 - {s: templates/idle_state.yaml.j2, d: .didp/templates/idle_state.yaml.j2}
 - {s: templates/ingest.txt.j2, d: .didp/templates/ingest.txt.j2}
+- {s: templates/pages/balance.html.j2, d: .didp/templates/pages/balance.html.j2}
 - {s: templates/pages/base.css.j2, d: .didp/templates/pages/base.css.j2}
 - {s: templates/pages/base.html.j2, d: .didp/templates/pages/base.html.j2}
 - {s: templates/pages/report.css.j2, d: .didp/templates/pages/report.css.j2}

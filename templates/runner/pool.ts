@@ -19,7 +19,7 @@ class WorkerDied extends Error {}
 export class Worker {
   private readonly child = fork(fileURLToPath(new URL('worker.ts', import.meta.url)), {
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-    execArgv: [...process.execArgv, '--max-old-space-size=1024'],
+    execArgv: [...process.execArgv, '--max-old-space-size=1024', '--min-semi-space-size=16'],
     // Turns off the engine's slow checks of the whole state; faults.ts checks what changed.
     env: { ...process.env, NODE_ENV: 'production' },
   })

@@ -1,0 +1,55 @@
+"""95% confidence intervals. Each is widened when several questions are asked at once."""
+
+from dataclasses import dataclass
+from math import hypot, sqrt
+from statistics import NormalDist
+
+FALSE_ALARMS = 0.05
+
+
+@dataclass(frozen=True)
+class Interval:
+    value: float
+    low: float
+    high: float
+
+    def covers(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
+
+def critical_value(questions: int = 1) -> float:
+    """Bonferroni's: the chance of any false alarm among them stays within `FALSE_ALARMS`."""
+    return NormalDist().inv_cdf(1 - FALSE_ALARMS / (2 * questions))
+
+
+def proportion(successes: float, trials: int, questions: int = 1) -> Interval:
+    """Wilson's, with the continuity correction. A split success only makes it more cautious."""
+    if not trials:
+        return Interval(0, 0, 1)
+    z = critical_value(questions)
+
+    def bound(side: int) -> float:
+        count = successes + side / 2
+        if not 0 < count < trials:
+            return float(side > 0)
+        spread = z * sqrt(count * (trials - count) / trials + z * z / 4)
+        return (count + z * z / 2 + side * spread) / (trials + z * z)
+
+    return Interval(successes / trials, bound(-1), bound(1))
+
+
+def mean(counts: list[tuple[int, int]], questions: int = 1) -> Interval:
+    """Of values, each with how often it came up. Normal theory, so it needs a few dozen."""
+    total = sum(count for _, count in counts)
+    centre = sum(value * count for value, count in counts) / total
+    variance = sum((value - centre) ** 2 * count for value, count in counts) / max(1, total - 1)
+    margin = critical_value(questions) * sqrt(variance / total)
+    return Interval(centre, centre - margin, centre + margin)
+
+
+def difference(after: Interval, before: Interval) -> Interval:
+    """Newcombe's, from the intervals of the two samples."""
+    change = after.value - before.value
+    down = hypot(after.value - after.low, before.high - before.value)
+    up = hypot(after.high - after.value, before.value - before.low)
+    return Interval(change, change - down, change + up)
