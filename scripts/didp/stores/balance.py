@@ -5,6 +5,7 @@ import json
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from didp.core.balance import findings
 from didp.core.playtests import Summary
@@ -54,3 +55,12 @@ def stage(files: Files, summary: Summary) -> None:
         (FINDINGS, {"version": summary.version, "findings": rows}),
     ):
         files.write(path, json.dumps({"format": BALANCE_FORMAT, **data}, indent=1) + "\n")
+
+
+def current_findings(files: Files) -> list[dict[str, Any]]:
+    """Those that call for a change, unless the rules have changed since."""
+    with suppress(ValueError, KeyError, TypeError, AttributeError):  # the next run writes it afresh
+        data = json.loads(files.read_bytes(FINDINGS) or b"{}")
+        if data.get("version") in (None, rules_version(files.root)):
+            return [row for row in data["findings"] if isinstance(row["text"], str)]
+    return []
