@@ -96,3 +96,11 @@ def test_the_ingest_is_bounded_and_quotes_no_file(repo):
     assert "Add many files" in ingest
     assert "hunter2" not in ingest
     assert len(ingest) < 8000
+
+
+def test_once_a_branch_is_committed_the_next_step_is_a_persons(repo):
+    repo.git("switch", "-qc", "feature")
+    assert reach(repo, "merge").ok("resume")["ask"] is None
+    repo.commit()
+    for command in ("resume", "advance"):
+        assert repo.run(command).text.splitlines()[-1].startswith("Next (person): ")

@@ -12,7 +12,11 @@ from didp.system.resources import render
 
 _MOST_FILES = 120
 _MOST_FOLDERS = 40
-_NOT_THE_PROJECT = (".didp/", ".claude/", ".agents/", "specs/ITER-", "ingests/")
+_NOT_THE_PROJECT = (
+    *(".didp/", ".claude/", ".agents/", ".copier-answers.didp.yml", "specs/ITER-", "ingests/"),
+    *("iteration_state.yaml", "docs/phase_model.md", "docs/workflow_contract.md"),
+    "prompts/bootstrap_prompt_minimal.txt",
+)
 
 
 def run(work: Work, moving: bool) -> None:

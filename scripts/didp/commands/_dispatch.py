@@ -76,7 +76,11 @@ def _run(call: Call, arguments: list[str]) -> Reply:
     if name in ("-h", "--help", "help"):
         return _help()
     if name not in command_names():
-        raise WrongUsage(Problem("usage", f"there is no command `{name}`", "See `didp --help`."))
+        from difflib import get_close_matches
+
+        close = "".join(f"Did you mean {n}? " for n in get_close_matches(name, command_names(), 1))
+        fix = f"{close}See `didp --help`."
+        raise WrongUsage(Problem("usage", f"there is no command `{name}`", fix))
     module = import_module(f"didp.commands.{name}")
     parser = _Parser(prog=f"didp {name}", description=module.__doc__, allow_abbrev=False)
     if hasattr(module, "configure"):

@@ -18,6 +18,7 @@ class Ask:
     key: str
     digest: str
     question: str
+    subject: str = ""  # ends the sentence "A person approved ..."
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,10 @@ class Claim:
 
     @property
     def verdict(self) -> Verdict:
-        return "unchecked" if self.findings is None else worst([f.verdict for f in self.findings])
+        """A check that cannot run says nothing against a claim."""
+        if self.findings is None:
+            return "unchecked"
+        return worst(["unchecked" if f.fails_by("tool") else f.verdict for f in self.findings])
 
     def failing(self, *causes: Cause) -> list[Finding]:
         return [f for f in self.findings or () if any(f.fails_by(cause) for cause in causes)]

@@ -5,7 +5,7 @@ import json
 import re
 import unicodedata
 
-_SLUG_LENGTH = 32
+_SLUG_LENGTH = 24
 
 
 def digest(value: object) -> str:

@@ -12,6 +12,7 @@ class Problem:
     line: int | None = None
     detail: str = ""  # a diff, or the tail of a command's output
     severity: str = "error"
+    ask: str = ""  # set where only a person can take the next step
 
 
 def located(code: str, file: str, line: int | None, cause: str, fix: str) -> Problem:

@@ -37,7 +37,8 @@ def approve_amendment(work: Work) -> str:
     claims = [claim for id in passed for claim in prove_checkpoint(work, Checks("none"), id, [])]
     if problems := problems_of(claim for claim in claims if claim.failing("artifact")):
         raise Refused(*problems)
-    changed, done_before = bool(drift(work)), list(work.round.tasks_done)
+    changed, done_before = drift(work), list(work.round.tasks_done)
+    work.notices += [each.diff for each in changed]
     _lock_as_approved(work, "Locked the amended text", reason=work.ledger.amending)
 
     # What was proven after the tasks was proven against the old text.

@@ -29,13 +29,13 @@ def approve(session: Session, reason: str | None) -> str:
     cleared = list(work.ledger.failures)
     if not asks and not cleared:
         raise _nothing_to_approve(standing)
-    said = "; ".join(ask.question for ask in asks) or "more attempts at the repair"
+    said = "; ".join(ask.subject for ask in asks) or "more attempts at the repair"
     approved = {ask.key: ask.digest for ask in asks}
     facts = {"approved": approved, "cleared": cleared or None, "reason": reason}
-    work.record("approve", f"A person approved: {said}", **facts)
+    work.record("approve", f"A person approved {said}", **facts)
     if asks and work.current == work.checkpoint_with(proof="locked"):
         work.notices.append(commands_to_approve(work))
-    return f"Approved: {said}"
+    return f"Approved {said}."
 
 
 def waive(session: Session, name: str, reason: str) -> str:

@@ -76,7 +76,7 @@ def prove_checkpoint(work: Work, checks: Checks, id: str, earlier: list[Claim]) 
             trial = replace(trial, checks=Checks("none"))  # a run could only repeat the bad news
     if id == work.current:
         findings += [
-            approval(trial, f"criterion {line}", line, f"Is this exit criterion met? {line}")
+            approval(trial, f"criterion {line}", line, f"this exit criterion as met ({line})")
             for line in added_criteria(work)
         ]
     excuse = work.ledger.passed.get(id, {}).get("not_needed")

@@ -1,5 +1,7 @@
 """What a person has to settle about the lock before any work goes on."""
 
+from dataclasses import replace
+
 from didp.core.claims import Ask, Finding
 from didp.core.problems import Problem
 from didp.proofs._asking import APPROVE
@@ -19,13 +21,15 @@ def lock_blockers(work: Work) -> list[Finding]:
         message = f"an amendment is open: {work.ledger.amending}"
         fix = f"Make the edits. {APPROVE} To call it off, run `didp restore`."
         diff = "\n".join(each.diff for each in drift(work))
-        question = "Do you approve the amended text, once it is written?"
+        question = "Do you approve the amended text?"
         return [_blocker(Problem("amendment_open", message, fix, detail=diff), AMENDMENT, question)]
     findings = [_drifted(each) for each in drift(work)]
     if work.ledger.lock and work.round.locked is not True:
         message = f"a lock flag in {work.store.path} was changed by hand, which unlocks nothing"
         problem = Problem("lock_flag", message, _RESTORE_OR_AMEND, work.store.path)
-        findings.append(_blocker(problem, "flag", "Should the lock stand, or be amended?"))
+        findings.append(
+            _blocker(problem, "flag", "Should the lock stand? If not, it takes an amendment.")
+        )
     return findings
 
 
@@ -44,8 +48,8 @@ def _drifted(found: Drift) -> Finding:
     path = found.locked.path
     message = f"{path} is locked, and has {'vanished' if found.vanished else 'been changed'}"
     problem = Problem("lock_broken", message, _RESTORE_OR_AMEND, path, detail=found.diff)
-    return _blocker(problem, "drift", f"Should {path} be restored, or is this an amendment?")
+    return _blocker(problem, "drift", f"Should {path} be restored? If not, it takes an amendment.")
 
 
 def _blocker(problem: Problem, key: str, question: str) -> Finding:
-    return Finding("fails", problem, "person", ask=Ask(key, "", question))
+    return Finding("fails", replace(problem, ask=question), "person", ask=Ask(key, "", question))

@@ -138,7 +138,11 @@ def _next(work: Work, standing: Standing, decision: Decision) -> tuple[str, str 
         return "didp approve" if approvable else "didp restore", " ".join(a.question for a in asks)
     if decision.route == "continue":
         return _start_command(work.workflow, first=False), work.workflow.ask_continue
-    return _open_step(work, decision) if decision.route == "resume" else (RESUME, None)
+    if decision.route != "resume":
+        return RESUME, None
+    unmet = standing.open_checkpoint.failing("artifact") if standing.open_checkpoint else []
+    asked = next((f.problem.ask for f in unmet if f.problem and f.problem.ask), None)
+    return (RESUME, asked) if asked else _open_step(work, decision)
 
 
 def _open_step(work: Work, decision: Decision) -> tuple[str, str | None]:

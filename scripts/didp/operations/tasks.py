@@ -23,8 +23,7 @@ from didp.stores.work import Work
 def finish_task(session: Session, id: str, moved: dict[str, str]) -> str:
     work = session.work
     task, home = _find(work, id)
-    if task.id in work.round.tasks_done or task.id in work.ledger.dropped:
-        raise refusal("task_closed", f"{task.id} is not open", "Run `didp resume` for what is.")
+    _require_open(work, task)
     is_planned = bool(task.line)  # a task in the state's own words can be finished in any phase
     if is_planned and work.current != home:
         message = f"tasks are done in {home}, and the work is in {work.current}"
@@ -62,12 +61,17 @@ def reopen_task(session: Session, id: str, reason: str) -> str:
 def drop_task(session: Session, id: str, reason: str) -> str:
     work = session.work
     task, _ = _find(work, id)
-    if task not in work.open_tasks():
-        raise refusal("task_closed", f"{task.id} is not open", "Run `didp resume` for what is.")
+    _require_open(work, task)
     _close(work, task)
     work.record("task_drop", f"Dropped {task.id}: {reason}", task=task.id, reason=reason)
     point_ahead(work)
     return f"{task.id} is dropped. A person has to approve that before the phase can end."
+
+
+def _require_open(work: Work, task: Entry) -> None:
+    if task not in work.open_tasks():
+        message = f"{task.id} is {'dropped' if task.id in work.ledger.dropped else 'done'} already"
+        raise refusal("task_closed", message, "Run `didp resume` for the next step.")
 
 
 def _close(work: Work, task: Entry) -> None:

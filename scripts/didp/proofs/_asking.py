@@ -9,17 +9,21 @@ GATE = "gate"
 APPROVE = "Ask the person. Only they run `didp approve`."
 
 
-def approval(trial: Trial, what: str, about: object, question: str) -> Finding:
+def approval(trial: Trial, what: str, about: object, subject: str) -> Finding:
     """Passes once a person has said yes to this very thing at this checkpoint."""
-    ask = Ask(f"{trial.checkpoint}:{what}", digest(about), question)
+    question = f"Do you approve {subject}?"
+    ask = Ask(f"{trial.checkpoint}:{what}", digest(about), question, subject)
     ledger = trial.work.ledger
     # Leaving the checkpoint took the yes; later edits are the lock's business.
     left = trial.claimed and trial.checkpoint in ledger.passed
     if left or ledger.approvals.get(ask.key) == ask.digest:
-        return HOLDS if what == GATE else attested(f"approved by a person: {question}")
-    message = question
+        return HOLDS if what == GATE else attested(f"a person approved {subject}")
+    message = f"a person has to approve {subject}"
     if ask.key in ledger.approvals:
-        message = f"the text has changed since it was approved. {question}"
+        message = f"the text has changed since it was approved, so {message} again"
     elif trial.claimed:
         message = f"{trial.checkpoint} was left without a person's approval"
-    return Finding("fails", Problem("approval_required", message, APPROVE), "person", ask=ask)
+        problem = Problem("approval_required", message, "Run `didp resume` to go back to it.")
+        return Finding("fails", problem, "person", ask=ask)
+    problem = Problem("approval_required", message, APPROVE, ask=question)
+    return Finding("fails", problem, "person", ask=ask)

@@ -15,6 +15,6 @@ def prove(trial: Trial, _: list[str]) -> list[Finding]:
     for item in spec.acceptance:
         findings += [shell_finding(trial, item.id, Check(command)) for command in item.get("check")]
         if item.get("manual"):
-            question = f"Is {item.id} met? {item.title}"
-            findings.append(approval(trial, item.id, [item.title, item.fields], question))
+            subject = f"{item.id} as met ({item.title})"
+            findings.append(approval(trial, item.id, [item.title, item.fields], subject))
     return findings or [attested("the spec lists no acceptance items that didp can read")]

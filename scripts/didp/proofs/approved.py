@@ -10,12 +10,12 @@ from didp.stores.work import Work
 def prove(trial: Trial, paths: list[str]) -> list[Finding]:
     work = trial.work
     checkpoint = work.checkpoint(trial.checkpoint)
-    question = f"May the work leave {checkpoint.title}?"
+    subject = f"the end of {checkpoint.title}"
     if checkpoint.uses("locked"):
-        question = work.place("Do you approve {spec} and {plan}, with the commands in them?")
+        subject = "the spec, the plan and their commands"
     elif paths:
-        question = f"Do you approve {', '.join(paths)}?"
-    return [approval(trial, GATE, gate_text(work, paths), question)]
+        subject = ", ".join(paths)
+    return [approval(trial, GATE, gate_text(work, paths), subject)]
 
 
 def gate_text(work: Work, paths: list[str]) -> object:

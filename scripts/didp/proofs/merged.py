@@ -1,5 +1,7 @@
 """`merged`: the archive record is on the base branch. So a squash merge counts."""
 
+from dataclasses import replace
+
 from didp.core.claims import HOLDS, Finding, attested, unmet
 from didp.core.problems import Problem
 from didp.proofs._trial import Trial
@@ -11,7 +13,7 @@ def prove(trial: Trial, _: list[str]) -> list[Finding]:
     work = trial.work
     git, record = work.project.git, work.place("{record}")
     base = ci.target_branch() or work.base_branch
-    if not git.present:
+    if not git.present and not (work.project.root / ".git").exists():
         return [attested("there is no git repository, so there is nothing to merge into")]
     if is_merged(work):
         return [HOLDS]
@@ -22,7 +24,10 @@ def prove(trial: Trial, _: list[str]) -> list[Finding]:
     elif not base_refs(work):
         message = f"this clone has no base branch {base or ''}".strip()
         fix = "Fetch it, or set `base_branch` in .didp/config.yaml."
-    return [unmet(Problem("not_merged", message, f"{fix} Then run `didp advance`."))]
+    problem = Problem("not_merged", message, f"{fix} Then run `didp resume`.")
+    if git.branch != base and git.blobs("HEAD", [record]) and not work.uncommitted():
+        problem = replace(problem, ask=f"The work is committed. How should it get onto {base}?")
+    return [unmet(problem)]
 
 
 def is_merged(work: Work) -> bool:

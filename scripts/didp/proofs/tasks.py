@@ -19,7 +19,7 @@ from didp.system.tree import combined_hash
 def prove(trial: Trial, _: list[str]) -> list[Finding]:
     work = trial.work
     findings = [
-        approval(trial, f"drop {id}", reason, f"May {id} be dropped? The reason given: {reason}")
+        approval(trial, f"drop {id}", reason, f"dropping {id} ({reason})")
         for id, reason in work.ledger.dropped.items()
     ]
     if still_open := [task.id for task in work.open_tasks()]:

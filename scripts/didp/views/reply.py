@@ -50,11 +50,11 @@ def error_reply(voice: Voice, error: DidpError) -> Reply:
     command = named[0] if named else "didp resume"
     if isinstance(error, Unreadable) and first.code != "newer_format":
         command = "didp recover"
-    ask = None
-    if command == "didp approve":
-        ask = " ".join(p.message for p in error.problems if p.fix == first.fix)
-    elif _PLACEHOLDER.search(command):
-        command = "didp resume"
+    elif (command == "didp advance" and first.code != "replan_pending") or _PLACEHOLDER.search(
+        command
+    ):
+        command = "didp resume"  # as printed, those would fail again or say nothing
+    ask = " ".join(p.ask for p in error.problems if p.ask and p.fix == first.fix) or None
     problems = [problem_data(voice, problem) for problem in error.problems]
     lines = ["Not done:", *problem_lines(voice, error.problems), next_line(voice, command, ask)]
     data = {"problems": problems, "next": voice.say(command), "ask": ask}

@@ -58,10 +58,9 @@ def verb_text(voice: Voice, said: str, report: Report, *, with_instructions: boo
     if with_instructions:
         files = [path for path in report.read if path not in report.workflow.read]
         parts += ["\n".join(problem_lines(voice, report.problems))]
-        parts += [
-            f"Read: {', '.join(files[1:])}" if files[1:] else "",
-            voice.say(report.instructions),
-        ]
+        root = "" if voice.root_from_here == "." else f" (from {voice.root_from_here})"
+        parts += [f"Read{root}: {', '.join(files[1:])}" if files[1:] else ""]
+        parts += [voice.say(report.instructions)]
     task = next((c for c in report.claims if c.parent and c.id == report.decision.task), None)
     parts += [f"Open task: {clip(f'{task.id} {task.title}', 300)}" if task else ""]
     return "\n\n".join(part for part in [*parts, closing_line(voice, report)] if part)
@@ -72,6 +71,10 @@ def table_text(voice: Voice, reports: list[Report], verdict: str = "") -> str:
     for report in reports:
         problems = problem_lines(voice_of(voice, report), report.problems)
         parts += ["\n".join(_checkpoint_lines(report)), "\n".join(problems)]
+        if report.decision.route == "continue" and not report.workflow.repeat:
+            parts.append(
+                "This work is complete, so its proofs are history: they are not run again."
+            )
     parts += [verdict, closing_line(voice, reports[0])]
     return "\n\n".join(part for part in parts if part)
 
