@@ -9,8 +9,8 @@ approvals: [spec_lock]
 builds: [implementation]
 abandon: [record]
 read: [docs/phase_model.md, docs/workflow_contract.md]
-ask_start: What should be built?
-ask_continue: What should be built next?
+ask_start: What should be built? (Do not ask if they have said.)
+ask_continue: What should be built next? (Do not ask if they have said.)
 when_stuck: allow more attempts, waive the check, amend the spec, or abandon the iteration
 
 checkpoints:

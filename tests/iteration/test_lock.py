@@ -114,3 +114,10 @@ def test_restore_calls_an_amendment_off(repo):
     repo.edit(repo.spec, "429", "503")
     assert repo.ok("restore")["route"] == "resume"
     assert repo.read(repo.spec) == SPEC
+
+
+def test_after_the_approval_nobody_is_told_to_ask_again(repo):
+    reach(repo, "spec_lock").ok("approve")
+    text = repo.run("resume").out
+    assert "has approved" in text
+    assert "didp approve" not in text

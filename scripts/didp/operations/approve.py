@@ -33,6 +33,8 @@ def approve(session: Session, reason: str | None) -> str:
     approved = {ask.key: ask.digest for ask in asks}
     facts = {"approved": approved, "cleared": cleared or None, "reason": reason}
     work.record("approve", f"A person approved {said}", **facts)
+    if asks and not work.open_tasks():
+        work.round.next_step = "It is approved, so advance"
     if asks and work.current == work.checkpoint_with(proof="locked"):
         work.notices.append(commands_to_approve(work))
     return f"Approved {said}."

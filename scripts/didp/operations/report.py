@@ -14,6 +14,7 @@ from didp.operations.blockers import ADOPTION, AMENDMENT
 from didp.operations.findings import problems_and_todo, warnings_of
 from didp.operations.options import options_text
 from didp.operations.session import Session, Slot
+from didp.proofs._asking import GATE
 from didp.stores.lock import commands_to_approve
 from didp.stores.project import Project, reading
 from didp.stores.work import Work
@@ -168,9 +169,17 @@ def _instructions(work: Work, standing: Standing, decision: Decision) -> str:
         return step("amend") if work.ledger.amending is not None else ""
     if decision.stuck or decision.route == "missing_tool":
         return step("stuck" if decision.stuck else "missing_tool")
+    if decision.route == "resume" and _is_approved(work, standing):
+        return "A person has approved this step as it stands. Change nothing, and go on."
     if decision.rebuild:
         return step(*(id for id in work.workflow.builds if id in work.sequence), decision.at)
     return step("repair" if decision.route == "repair" else None, decision.at or COMPLETE)
+
+
+def _is_approved(work: Work, standing: Standing) -> bool:
+    gate = standing.open_checkpoint
+    asked = f"{standing.current}:{GATE}" in work.ledger.approvals
+    return asked and gate is not None and gate.verdict in ("holds", "attested")
 
 
 def _step(project: Project, workflow: Workflow, name: str) -> str:
