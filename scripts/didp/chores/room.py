@@ -12,6 +12,7 @@ def run(work: Work, moving: bool) -> None:
     if path := in_the_way(work.files):
         message = f"This folder holds another project (it has its own {path}), so it is left alone."
         fix = (
-            "Give the game a folder of its own: `didp init ../my-game`, and open Claude Code there."
+            "Give the game a new, empty folder. Install didp there from the source that "
+            ".copier-answers.didp.yml names, open Claude Code in it and type /design-game."
         )
         raise refusal("foreign_project", message, fix)
