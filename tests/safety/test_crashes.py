@@ -58,8 +58,9 @@ SCENES = {
     ("setup", "agents"): lambda repo: None,
     ("workflow", "new", "release"): lambda repo: None,
 }
-# They commit through the same writer, but what they replace or remove is didp itself.
-INSTALLERS = {"update", "uninstall"}
+# None of these changes a state or a journal. Two replace didp itself; two write what bots or a
+# build made, and would need Node.js at every write point.
+LEFT_OUT = {"update", "uninstall", "simulate", "share"}
 
 
 def files_of(root):
@@ -143,7 +144,7 @@ def test_every_command_that_commits_has_a_scene():
         return text + "".join(path.read_text() for path in used if path.stem != "session")
 
     found = {p.stem for p in package.glob("commands/[a-z]*.py") if commits.search(source(p))}
-    assert found - INSTALLERS == {command[0] for command in SCENES}
+    assert found - LEFT_OUT == {command[0] for command in SCENES}
 
 
 def test_an_edit_after_a_crash_is_not_overwritten(repo):
