@@ -1,14 +1,13 @@
 """Gather what a game could get next. A new source is one more function in `_SOURCES`."""
 
-import json
 from collections.abc import Iterator
 
 from didp.core.options import Option, ranked, same_work
 from didp.formats.escaping import clip
+from didp.stores.balance import current_findings
 from didp.stores.checklist import game_events, read_design
 from didp.stores.work import Work
 
-FINDINGS_PATH = ".didp/balance/findings.json"
 _MOST_SHOWN = 6
 
 
@@ -45,12 +44,9 @@ def _ideas(work: Work) -> Iterator[Option]:
 
 def _balance(work: Work) -> Iterator[Option]:
     built = [event["text"] for event in game_events(work) if event["event"] == "built"]
-    try:
-        for row in json.loads(work.files.read_bytes(FINDINGS_PATH) or b"{}").get("findings", ()):
-            if not any(same_work(row["text"], title) for title in built):
-                yield Option("fix" if row.get("fault") else "from the bots", row["text"])
-    except (ValueError, KeyError, TypeError, AttributeError):
-        return  # the next simulation writes it afresh
+    for row in current_findings(work.files):
+        if not any(same_work(row["text"], title) for title in built):
+            yield Option("fix" if row.get("fault") else "from the bots", row["text"])
 
 
 _SOURCES = (_fixes, _balance, _ideas)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from didp.core.problems import Problem, Refused, WrongUsage, refusal
 from didp.core.route import decide
 from didp.core.workflow import Workflow
+from didp.formats.escaping import clip
 from didp.operations.advance import pass_checkpoint
 from didp.operations.answer import save_answer
 from didp.operations.assess import assess
@@ -47,7 +48,7 @@ def start(session: Session, title: str, id: str | None) -> str:
         save_answer(work, "name", title)
     if work.checkpoint_with(proof="checks") and not config.checks:
         work.notices.append(propose_checks(session.project.root))
-    return f"Started {round.id}." if slot.store.linear else f"Started: {round.title}"
+    return f"Started {round.id}." if slot.store.linear else f"Started: {clip(round.title, 300)}"
 
 
 def _require_finished(session: Session, slot: Slot, last: Work, wanted: Workflow) -> None:
