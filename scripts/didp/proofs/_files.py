@@ -23,9 +23,9 @@ def absence(work: Work, path: str) -> str | None:
         return "leads out of the project"
     if path in work.files.staged:
         return None if work.files.staged[path] else "is missing"
-    place = work.project.root / path
+    place = os.path.join(work.project.root, path)
     if os.path.isfile(place):
-        with place.open("rb") as file:
+        with open(place, "rb") as file:
             return None if file.read(4096).strip() or file.read(1) else "is empty"
     if not os.path.isdir(place) and not is_pattern(path):
         return "is missing"

@@ -21,7 +21,8 @@ class Files:
         """False for a path that leads out of the project, through `..` or a link."""
         if "\0" in path or os.path.isabs(path):
             return False
-        return Path(os.path.realpath(self.root / path)).is_relative_to(self.root)
+        top = os.path.join(self.root, "")
+        return os.path.join(os.path.realpath(top + path), "").startswith(top)
 
     def locate(self, path: str) -> Path:
         if not self.is_inside(path):

@@ -6,10 +6,12 @@ import re
 import stat
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from threading import Thread
+from typing import Any, NamedTuple
 
 from didp.core.globs import compile_globs
 from didp.core.ledger import Hashes
+from didp.core.naming import digest
 from didp.system.cache import Cache
 from didp.system.git import Git
 
@@ -31,11 +33,13 @@ class Tree:
         return _NEVER_CONTENT.isdisjoint(path.split("/")) and not self._bookkeeping.match(path)
 
     @cached_property
+    def _listing(self) -> "_Listing":
+        listing = _ask_git(self._root)
+        return listing if listing.files else _Listing(_walk(self._root, self._cache), None)
+
+    @cached_property
     def files(self) -> Hashes:
-        found = _ask_git(self._root) or _walk(self._root, self._cache)
-        for path in [path for path in found if not self.is_content(path)]:
-            del found[path]
-        return found
+        return {path: hash for path, hash in self._listing.files.items() if self.is_content(path)}
 
     @cached_property
     def litter(self) -> Hashes:
@@ -48,6 +52,7 @@ class Tree:
         self._cache.store("litter", {p: h for p, h in self.litter.items() if p in self.files})
 
     def look_again(self) -> None:
+        self.__dict__.pop("_listing", None)
         self.__dict__.pop("files", None)
         self._fingerprints.clear()
 
@@ -59,14 +64,27 @@ class Tree:
     def fingerprint(self, patterns: list[str]) -> str:
         key = tuple(patterns)
         if key not in self._fingerprints:
-            self._fingerprints[key] = combined_hash(self.content(patterns))
+            self._fingerprints[key] = self._remembered_fingerprint(patterns)
         return self._fingerprints[key]
+
+    def _remembered_fingerprint(self, patterns: list[str]) -> str:
+        """Filtering and sorting a large tree takes longer than asking git about it."""
+        name = f"fingerprints/{digest(patterns)}"
+        stamp = self._listing.stamp and digest(
+            [self._listing.stamp, self.litter, self._bookkeeping.pattern, sorted(_NEVER_CONTENT)]
+        )
+        if stamp and (known := self._cache.load(name).get(stamp)):
+            return str(known)
+        fingerprint = combined_hash(self.content(patterns))
+        if stamp:
+            self._cache.store(name, {stamp: fingerprint})
+        return fingerprint
 
     def hash_of(self, path: str) -> str:
         """The hash of one file or folder, ignored or not. Empty if there is none."""
+        if path in self._listing.files:
+            return self._listing.files[path]
         place = self._root / path
-        if path in self.files:
-            return self.files[path]
         if place.is_dir():
             return combined_hash(self.content([path]))
         return _hash_with_git(Git(self._root), [path]).get(path) or _blob_hash(place) or ""
@@ -79,28 +97,36 @@ def combined_hash(files: Hashes) -> str:
     return hasher.hexdigest()
 
 
-def _ask_git(root: Path) -> Hashes:
+class _Listing(NamedTuple):
+    files: Hashes
+    stamp: str | None  # cheap, and equal only for equal files; a commit changes it
+
+
+def _ask_git(root: Path) -> _Listing:
     """The index has the hashes of clean files, so only the others are read."""
     git = Git(root)
-    found: Hashes = {}
-    doubtful = []
-    for row in (git.ask("ls-files", "-z", "--stage", "-v") or "").split("\0")[:-1]:
-        facts, _, path = row.partition("\t")
-        found[path] = facts[9:-2]
-        if facts[0] != "H" or facts.startswith("160000", 2):  # assumed unchanged, or a submodule
-            doubtful.append(path)
-    doubtful += git.uncommitted()
+    doubtful: list[str] = []
+    asking = Thread(target=lambda: doubtful.extend(git.uncommitted()))
+    asking.start()
+    index = git.ask("ls-files", "-z", "--stage", "-v") or ""
+    rows, tab = index.split("\0")[:-1], index.find("\t")  # each is "TAG MODE HASH STAGE\tPATH"
+    found = {row[tab + 1 :]: row[9 : tab - 2] for row in rows}
+    # Git does not look at a file that is assumed unchanged, and a submodule's hash is a commit.
+    unlooked = [row[tab + 1 :] for row in rows if not row.startswith(("H 100", "H 120"))]
+    asking.join()
+    doubtful += unlooked
     doubtful = [path for path in doubtful if _NEVER_CONTENT.isdisjoint(path.split("/"))]
     hashed = _hash_with_git(git, doubtful)
     for path in doubtful:
         place = root / path
         if place.is_dir() and not place.is_symlink():
-            found[path] = combined_hash(_ask_git(place) if (place / ".git").exists() else {})
+            found[path] = combined_hash(_ask_git(place).files if (place / ".git").exists() else {})
         elif content := hashed.get(path) or _blob_hash(place):
             found[path] = content
         else:
             found.pop(path, None)
-    return found
+    indexed = hashlib.sha1(os.fsencode(index), usedforsecurity=False).hexdigest()
+    return _Listing(found, digest([indexed, {path: found.get(path) for path in doubtful}]))
 
 
 def _hash_with_git(git: Git, paths: list[str]) -> Hashes:
