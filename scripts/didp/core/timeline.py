@@ -90,6 +90,8 @@ def _moment(event: Event, titles: dict[str, str]) -> Moment:
             text = f"{event.get('task') or event.get('check')}: {event.get('reason')}"
         case "replan" | "amend" | "abandon":
             text = event.get("reason", text)
+        case _:
+            text = text.removeprefix(f"{label}: ").removeprefix(f"{label} ")
     by, commit = (str(event.get(key) or "") for key in ("by", "commit"))
     return Moment(event["at"], label, tone, str(text), by, commit)
 

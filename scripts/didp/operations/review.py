@@ -185,6 +185,8 @@ def _of_game(common: Review, work: Work) -> Review:
             written = work.journal.replayed(id)
             each = Work(work.store, _round(Round(work.workflow.name, id), written))
             steps = _steps(each, Tracer(each.round, each.ledger))
+        if each.round.number > work.round.number:
+            continue  # it was undone, and only the timeline keeps it
         name = f"Phase {each.round.number}"
         status = worst_status([step.status for step in steps])
         phases.append(Traced(name, each.round.title, status, parts=steps))
