@@ -85,7 +85,7 @@ def _moment(event: Event, titles: dict[str, str]) -> Moment:
         case "task_done":
             text = text.removeprefix("Finished ")
         case "approve":
-            text = text.removeprefix("A person approved: ")
+            text = text.removeprefix("A person approved").lstrip(": ")
         case "waive" | "task_drop" | "task_reopen":
             text = f"{event.get('task') or event.get('check')}: {event.get('reason')}"
         case "replan" | "amend" | "abandon":

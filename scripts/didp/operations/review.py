@@ -154,7 +154,7 @@ def _of_iteration(common: Review, work: Work, tracer: Tracer) -> Review:
         if name not in {each.id for each in (*acceptance, *tasks)}
     ]
     # A checkpoint repeats the waivers and the manual items that are listed already.
-    repeats = ("waived: ", *(f"approved by a person: Is {id} met?" for id in items))
+    repeats = ("waived: ", *(f"a person approved {id} as met" for id in items))
     attested += [row for row in _attested(steps, named=False) if not row[1].startswith(repeats)]
     sections = outline(spec_text).walk()
     about = {
