@@ -2,8 +2,6 @@
 
 import pytest
 
-from didp.stores.balance import current_findings
-from didp.system.files import Files
 from support import game
 
 pytestmark = pytest.mark.slow
@@ -16,13 +14,14 @@ def test_a_finding_is_offered_until_the_rules_change_and_the_game_is_reported(tm
         repo.ok("advance")
     repo.ok("simulate", "--games", 30)
     assert "Player 1 has an advantage" in repo.ok("resume")["notices"][-1]
+    repo.edit("src/rules/game.ts", "? 30", "? 0")
+    resumed = repo.ok("resume")
+    assert resumed["route"] == "continue"
+    assert "advantage" not in resumed["notices"][-1]
 
     repo.ok("note", "works", "Selling feels good")
     repo.ok("start", "Fair start")
     repo.ok("answer", "opening", "Everyone starts at zero")
-    assert current_findings(Files(repo.root))
-    repo.edit("src/rules/game.ts", "? 30", "? 0")
-    assert current_findings(Files(repo.root)) == []
 
     report = repo.ok("report")
     assert [(phase["title"], phase["status"]) for phase in report["phases"]] == [
