@@ -12,8 +12,7 @@ rests_on: [interview_complete]
 builds: [code_generated, rules_implemented]
 watch: ["src/rules/*.ts"]
 notes: [idea, works, fix]
-ask_start: Shall we design a game?
-ask_continue: How did the playtest go, and what shall we add next?
+ask_continue: Once they have played, how did it go, and what shall we add next?
 when_stuck: go back to the last version that worked, or try a simpler rule
 way_out: didp undo
 
@@ -32,6 +31,9 @@ checkpoints:
       - {key: game_end, ask: "How does the game end?"}
       - {key: win, ask: "Who wins?"}
       - {key: name, ask: "What shall we call it for now?", cosmetic: true}
+      - {key: core_loop, ask: "What does a player do on a turn?", for_agent: true}
+      - {key: details, ask: "What did you fill in for them?", for_agent: true}
+    confirm: Is this summary of the game right?
   project_created:
     title: PROJECT.md created
     doing: your design notes

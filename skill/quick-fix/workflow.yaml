@@ -5,7 +5,7 @@ store: iteration
 first: [fix, verify, complete]
 builds: [fix]
 ask_start: What should be fixed? (Do not ask if they have said.)
-ask_continue: Is there more to fix?
+ask_continue: Shall it be committed, and is there more to fix?
 when_stuck: allow more attempts, waive the check, or abandon the fix
 
 checkpoints:

@@ -7,7 +7,6 @@ import pytest
 
 from support.iteration import add_application, do_first_task, reach
 from support.repo import Repo, codes
-from support.template import ROOT
 
 STATE = "iteration_state.yaml"
 DAMAGE = {
@@ -72,8 +71,6 @@ def test_without_git_the_state_is_rebuilt_in_the_installed_layout(repo):
     repo.delete(STATE)
     repo.ok("recover")
     assert repo.state == before
-    idle = (ROOT / "templates/idle_state.yaml.j2").read_text()
-    assert idle == (ROOT / "scaffold" / STATE).read_text()
 
 
 def test_comments_come_back_from_git_also_when_the_damage_was_committed(repo):

@@ -23,5 +23,5 @@ def run(call: Call, arguments: Namespace) -> Reply:
     enter = "" if inside else f"cd {shlex.quote(str(arguments.path))} && "
     launcher = shlex.quote(os.path.relpath(target / LAUNCHER, call.here if inside else target))
     step = f"{enter}{launcher} resume"
-    text = f"{said} Commit the new files, and type /didp in Claude Code.\nNext: {step}"
+    text = f"{said} Open Claude Code there anew, and type /didp or /design-game.\nNext: {step}"
     return Reply({"root": str(target), "written": written, "next": step}, text)

@@ -43,6 +43,7 @@ class Checkpoint(Strict):
     read: list[str] = field(default_factory=list)
     writes: Writes = field(default_factory=Writes)
     questions: list[Question] = field(default_factory=list)
+    confirm: str | None = None  # the last question, once the others are answered
     free_answers: bool = False  # `answer` takes any key in a round that has this checkpoint
     optional: bool = False  # `advance --not-needed` may pass it
     back: str | None = None  # where `replan` leads

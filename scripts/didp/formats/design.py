@@ -19,7 +19,12 @@ from didp.formats.markdown import (
 UNTITLED = "Untitled Game"
 IDENTITY, MECHANICS, IDEAS = "Identity", "Core Mechanics", "Deferred Ideas"
 # Where each answer of the interview stands.
-IDENTITY_LABELS = {"idea": "Theme", "core_loop": "Core Loop", "win": "Win Condition"}
+IDENTITY_LABELS = {
+    "idea": "Theme",
+    "core_loop": "Core Loop",
+    "win": "Win Condition",
+    "details": "Details",
+}
 MECHANICS_TITLES = {
     "components": "Components",
     "turns": "Turn Structure",

@@ -63,6 +63,9 @@ def pass_checkpoint(work: Work, id: str, evidence: list[dict[str, Any]], **facts
     summary = f"Finished {id}" if work.store.linear else checkpoint.title
     facts |= {"checkpoint": id, "to": work.current or "complete", "evidence": evidence}
     arrive(work, "advance", summary, moving=True, **facts)
+    passed = list(dict.fromkeys(row["check"] for row in evidence if "check" in row))
+    if passed and not work.workflow.plain:
+        work.notices.append(f"Passed: {', '.join(passed)}.")
     return f"{checkpoint.title}: done."
 
 

@@ -58,7 +58,8 @@ def report(session: Session, slot: Slot, standing: Standing | None = None) -> Re
         found = replace(found, sound=False, instructions=_step(session.project, wanted, "recover"))
     elif slot.work is None or is_other:
         _ = session.project.config  # a mistake in it is best heard of before the work begins
-        found = Report(wanted, Decision("start"), _start_command(wanted), wanted.ask_start)
+        ask = None if wanted.first_title else wanted.ask_start
+        found = Report(wanted, Decision("start"), _start_command(wanted), ask)
         found = replace(
             found, read=wanted.read, instructions=_step(session.project, wanted, "start")
         )
@@ -142,22 +143,26 @@ def _next(work: Work, standing: Standing, decision: Decision) -> tuple[str, str 
     if decision.route != "resume":
         return RESUME, None
     unmet = standing.open_checkpoint.failing("artifact") if standing.open_checkpoint else []
-    asked = next((f.problem.ask for f in unmet if f.problem and f.problem.ask), None)
-    return (RESUME, asked) if asked else _open_step(work, decision)
+    for problem in (finding.problem for finding in unmet):
+        # The merge itself ends the round; an `advance` would leave one more change to commit.
+        if problem and problem.code == "not_merged":
+            return RESUME, problem.ask or None
+    return _open_step(work, decision)
 
 
 def _open_step(work: Work, decision: Decision) -> tuple[str, str | None]:
     if decision.task:
         return f"didp task done {shlex.quote(decision.task)}", None
-    answers = work.answers()
-    for question in work.checkpoint(decision.at or "").questions:
+    answers, checkpoint = work.answers(), work.checkpoint(decision.at or "")
+    for question in checkpoint.questions:
         if question.key not in answers and not question.for_agent:
-            return f'didp answer {question.key} "<answer>"', question.ask
-    return "didp advance", None
+            return f"didp answer {question.key} '<answer>'", question.ask
+    return "didp advance", checkpoint.confirm
 
 
 def _start_command(workflow: Workflow, first: bool = True) -> str:
-    return "didp start" if first and workflow.first_title else 'didp start "<goal>"'
+    """In single quotes, since a shell runs the backticks and `$` between double ones."""
+    return "didp start" if first and workflow.first_title else "didp start '<goal>'"
 
 
 def _instructions(work: Work, standing: Standing, decision: Decision) -> str:

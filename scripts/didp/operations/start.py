@@ -27,7 +27,7 @@ def start(session: Session, title: str, id: str | None) -> str:
         _require_finished(session, slot, last, workflow)
     fixed_title = None if last and workflow.repeat else workflow.first_title
     if not title and not fixed_title:
-        fix = 'Say what the work is: `didp start "<goal>"`.'
+        fix = "Say what the work is: `didp start '<goal>'`."
         raise WrongUsage(Problem("no_title", "there is no title", fix))
     config = session.project.config
 

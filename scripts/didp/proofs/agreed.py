@@ -17,7 +17,7 @@ def prove(trial: Trial, _: list[str]) -> list[Finding]:
     if not feature or not feature.filled:
         message = f"the rules of this feature are not in {DESIGN_PATH}"
         return [
-            unmet(Problem("unanswered", message, 'Ask, then run `didp answer KEY "<answer>"`.'))
+            unmet(Problem("unanswered", message, "Ask, then run `didp answer KEY '<answer>'`."))
         ]
     if len(feature.rules) > _MOST_RULES and not trial.claimed:
         fix = f"Keep {_MOST_RULES} in {DESIGN_PATH}, and save the others with `didp note idea -`."

@@ -13,5 +13,5 @@ def prove(trial: Trial, keys: list[str]) -> list[Finding]:
 
 
 def _unanswered(key: str) -> Finding:
-    fix = f'Ask, then run `didp answer {key} "<answer>"`.'
+    fix = f"Ask, then run `didp answer {key} '<answer>'`."
     return unmet(Problem("unanswered", f"the question `{key}` has no answer", fix))

@@ -24,5 +24,5 @@ def prove(trial: Trial, _: list[str]) -> list[Finding]:
 def _unsaid(key: str) -> Finding:
     message = f"{DESIGN_PATH} does not say {_PARTS[key]}"
     return unmet(
-        Problem("section_empty", message, f'Ask, then run `didp answer {key} "<answer>"`.')
+        Problem("section_empty", message, f"Ask, then run `didp answer {key} '<answer>'`.")
     )

@@ -16,7 +16,7 @@ from didp.core.problems import Unreadable, located
 from didp.core.round import Round, changes_between
 from didp.core.workflow import Checkpoint, Workflow
 from didp.stores.journal import JOURNAL_FORMAT, Journal
-from didp.stores.project import Project
+from didp.stores.project import CONFIG_PATH, Project
 from didp.stores.store import Store
 from didp.system.tree import Tree
 
@@ -67,10 +67,9 @@ class Work:
         return Tree(self.project.root, self.project.cache, self.store.bookkeeping(self.round))
 
     def uncommitted(self) -> list[str]:
-        paths = self.project.git.uncommitted()
-        return [
-            path for path in paths if self.tree.is_content(path) and path not in self.tree.litter
-        ]
+        """The user's own changes that git does not have yet."""
+        paths = (path for path in self.project.git.uncommitted() if path not in self.tree.litter)
+        return [path for path in paths if self.tree.is_content(path) or path == CONFIG_PATH]
 
     @property
     def config(self) -> Config:

@@ -9,7 +9,7 @@ from didp.formats.escaping import clip
 from didp.views.voice import Voice
 
 _MOST_PROBLEMS = 12
-_PLACEHOLDER = re.compile(r'"<\w+>"')
+_PLACEHOLDER = re.compile(r"<\w+>")
 
 
 @dataclass(frozen=True)

@@ -104,7 +104,7 @@ def _rebuild_state(
 
     mend_journal(account, journal_of(id), needs=id)
     if wanted and was_given_up(Journal(project.files, journal_of(id)).events):
-        fix = 'Begin a new one with `didp start "<goal>"`.'
+        fix = "Begin a new one with `didp start '<goal>'`."
         raise refusal("abandoned", f"{id} was abandoned", fix)
     in_git = committed.round if committed and committed.round and committed.round.id == id else None
     if round := replayed_round(project, journal_of(id), id):
