@@ -12,7 +12,7 @@ rests_on: [interview_complete]
 builds: [code_generated, rules_implemented]
 watch: ["src/rules/*.ts"]
 notes: [idea, works, fix]
-ask_continue: Once they have played, how did it go, and what shall we add next?
+ask_continue: Whichever is open, in this order. Will you try it? How did it go? What shall we add next?
 when_stuck: go back to the last version that worked, or try a simpler rule
 way_out: didp undo
 
@@ -32,7 +32,7 @@ checkpoints:
       - {key: win, ask: "Who wins?"}
       - {key: name, ask: "What shall we call it for now?", cosmetic: true}
       - {key: core_loop, ask: "What does a player do on a turn?", for_agent: true}
-      - {key: details, ask: "What did you fill in for them?", for_agent: true}
+      - {key: assumed, ask: "What did you fill in for them?", for_agent: true}
     confirm: Is this summary of the game right?
   project_created:
     title: PROJECT.md created
@@ -60,6 +60,7 @@ checkpoints:
     optional: true
     enter: [answers]
     proofs: [agreed]
+    confirm: Your next question about the feature; after the last, are these its rules?
   rules_implemented:
     title: Rules implemented
     doing: the rules

@@ -26,7 +26,7 @@ TOP_TO_BOTTOM = [
 ]
 DEPTH = {name: depth for depth, names in enumerate(TOP_TO_BOTTOM) for name in names}
 PURE_MODULES = {
-    *("collections", "dataclasses", "hashlib", "itertools", "json", "math", "re"),
+    *("collections", "dataclasses", "difflib", "hashlib", "itertools", "json", "math", "re"),
     *("statistics", "typing", "unicodedata"),
 }
 

@@ -121,3 +121,10 @@ def test_after_the_approval_nobody_is_told_to_ask_again(repo):
     text = repo.run("resume").out
     assert "has approved" in text
     assert "didp approve" not in text
+
+
+def test_an_amendment_asks_for_approval_only_once_there_is_one_and_can_rename_the_goal(repo):
+    assert reach(repo, "implementation").ok("amend", "--reason", "Quotas instead")["ask"] is None
+    repo.edit(repo.spec, "# Rate limiting", "# Quotas")
+    assert repo.ok("resume")["next"].endswith("approve")
+    assert repo.ok("approve")["goal"] == "Quotas"

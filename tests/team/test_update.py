@@ -35,7 +35,7 @@ def newer(tmp_path_factory):
     """The template's repository, one commit later."""
     source = Repo(template_repository()).clone(tmp_path_factory.mktemp("newer") / "didp")
     append(source, f"scaffold/{CONTRACT}", "A new last rule.\n")
-    append(source, f"scaffold/{STATE}", "# new\n")
+    append(source, "templates/idle_state.yaml.j2", "# new\n")
     append(source, "scaffold/.didp/config.yaml", "# new\n")
     append(source, "scaffold/.didp/.ignore", "new\n")
     append(source, "skill/quick-fix/steps/verify.md", "New words.\n")

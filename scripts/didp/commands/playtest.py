@@ -15,8 +15,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(call: Call, arguments: Namespace) -> Reply:
     if arguments.stop:
-        url, said = None, stop_playtest(call.root)
+        url, said, ask = None, stop_playtest(call.root), "Come back whenever you like."
     else:
         url, said = playtest(call.root, arguments.port, open_browser=not arguments.no_open)
+        ask = "Play it, and say how it went."
     data = {"done": said, "url": url, "next": call.voice.say("didp resume")}
-    return Reply(data, f"{said}\n\n{next_line(call.voice, 'didp resume')}")
+    return Reply(data, f"{said}\n\n{next_line(call.voice, 'didp resume', ask)}")

@@ -45,6 +45,7 @@ class Document:
     acceptance: list[Entry] = field(default_factory=list)
     tasks: list[Entry] = field(default_factory=list)
     flaws: list[Flaw] = field(default_factory=list)
+    title: str = ""
 
     def sections(self, title: str) -> list[Heading]:
         return [heading for heading in self.headings if is_section(heading.name, title)]

@@ -23,7 +23,7 @@ IDENTITY_LABELS = {
     "idea": "Theme",
     "core_loop": "Core Loop",
     "win": "Win Condition",
-    "details": "Details",
+    "assumed": "Assumed",
 }
 MECHANICS_TITLES = {
     "components": "Components",

@@ -31,7 +31,8 @@ def parse_document(text: str) -> Document:
     flaws += _strays(sections)
     proofs = [(entry.id, entry.fields) for entry in (*acceptance, *tasks)]
     headings = [Heading(section.name, section.line + 1, section.filled) for section in sections]
-    return Document(digest([_wording(tokens), proofs]), headings, acceptance, tasks, flaws)
+    title = plain(top[0].source) if titled else ""
+    return Document(digest([_wording(tokens), proofs]), headings, acceptance, tasks, flaws, title)
 
 
 def _entries(sections: list[Section], title: str, example: str, flaws: list[Flaw]) -> list[Entry]:

@@ -39,7 +39,11 @@ def approve_amendment(work: Work) -> str:
         raise Refused(*problems)
     changed, done_before = drift(work), list(work.round.tasks_done)
     work.notices += [each.diff for each in changed]
+    old_spec = work.locked_document("spec")
     _lock_as_approved(work, "Locked the amended text", reason=work.ledger.amending)
+    new_spec = work.locked_document("spec")
+    if old_spec and new_spec and new_spec.title not in ("", old_spec.title):
+        work.round.title = new_spec.title
 
     # What was proven after the tasks was proven against the old text.
     home = work.checkpoint_with(proof="tasks") or gate

@@ -19,7 +19,7 @@ _RESTORE_OR_AMEND = (
 def lock_blockers(work: Work) -> list[Finding]:
     if work.ledger.amending is not None:
         message = f"an amendment is open: {work.ledger.amending}"
-        fix = f"Make the edits. {APPROVE} To call it off, run `didp restore`."
+        fix = f"Once the edits are made: {APPROVE} To call it off, run `didp restore`."
         diff = "\n".join(each.diff for each in drift(work))
         question = "Do you approve the amended text?"
         return [_blocker(Problem("amendment_open", message, fix, detail=diff), AMENDMENT, question)]

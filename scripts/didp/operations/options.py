@@ -9,6 +9,7 @@ from didp.stores.checklist import game_events, read_design
 from didp.stores.work import Work
 
 _MOST_SHOWN = 6
+_ORDER_EXPLAINED = "Fixes come first, then the ideas that have waited longest."
 
 
 def options_text(work: Work) -> str:
@@ -20,7 +21,7 @@ def options_text(work: Work) -> str:
         for number, option in enumerate(options[:_MOST_SHOWN], 1)
     ]
     more = [f"And {len(options) - _MOST_SHOWN} more."] * (len(options) > _MOST_SHOWN)
-    return "\n".join(["**What could come next:**", *lines, *more])
+    return "\n".join(["**What could come next:**", *lines, *more, _ORDER_EXPLAINED])
 
 
 def _fixes(work: Work) -> Iterator[Option]:

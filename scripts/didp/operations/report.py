@@ -15,7 +15,7 @@ from didp.operations.findings import problems_and_todo, warnings_of
 from didp.operations.options import options_text
 from didp.operations.session import Session, Slot
 from didp.proofs._asking import GATE
-from didp.stores.lock import commands_to_approve
+from didp.stores.lock import commands_to_approve, drift
 from didp.stores.project import Project, reading
 from didp.stores.work import Work
 
@@ -91,11 +91,11 @@ def after_backtrack(session: Session, found: Standing) -> Report:
     corrected = replace(after, decision=before.decision, problems=withdrawn, todo=[], sound=False)
     if not same_place:
         return replace(corrected, next=RESUME, ask=None, instructions="")
-    if after.decision.route == "backtrack":  # a lost foundation has no box to untick
-        work = session.work
-        step, ask = _open_step(work, before.decision)
-        return replace(corrected, next=step, ask=ask)
-    return corrected
+    if after.decision.route == "wait":
+        return corrected
+    # What was put back has been confirmed before, so only an open question is asked.
+    step, ask = _open_step(session.work, before.decision)
+    return replace(corrected, next=step, ask=ask)
 
 
 def _of_round(work: Work, standing: Standing) -> Report:
@@ -132,6 +132,8 @@ def _next(work: Work, standing: Standing, decision: Decision) -> tuple[str, str 
     if decision.stuck:
         choice = f"Three repairs have failed. Choose: {work.workflow.when_stuck}."
         return work.workflow.way_out if work.round.number > 1 else "didp approve", choice
+    if work.ledger.amending is not None and not drift(work):
+        return RESUME, None  # there is nothing to approve before the edits
     if decision.route == "wait":
         gate = standing.open_checkpoint
         findings = standing.blockers or (gate.failing("person") if gate else [])
@@ -147,17 +149,17 @@ def _next(work: Work, standing: Standing, decision: Decision) -> tuple[str, str 
         # The merge itself ends the round; an `advance` would leave one more change to commit.
         if problem and problem.code == "not_merged":
             return RESUME, problem.ask or None
-    return _open_step(work, decision)
+    return _open_step(work, decision, confirm=not unmet)
 
 
-def _open_step(work: Work, decision: Decision) -> tuple[str, str | None]:
+def _open_step(work: Work, decision: Decision, *, confirm: bool = False) -> tuple[str, str | None]:
     if decision.task:
         return f"didp task done {shlex.quote(decision.task)}", None
     answers, checkpoint = work.answers(), work.checkpoint(decision.at or "")
     for question in checkpoint.questions:
         if question.key not in answers and not question.for_agent:
             return f"didp answer {question.key} '<answer>'", question.ask
-    return "didp advance", checkpoint.confirm
+    return "didp advance", checkpoint.confirm if confirm else None
 
 
 def _start_command(workflow: Workflow, first: bool = True) -> str:

@@ -66,7 +66,10 @@ def _full_block(voice: Voice, report: Report, room: Room) -> str:
 
 
 def _shortened(problem: Problem, room: Room) -> Problem:
-    lines = problem.detail.splitlines()[-4 * room.items :]
+    lines, most = problem.detail.splitlines(), 4 * room.items
+    if len(lines) > most:  # a diff starts with what matters; a command's output ends with it
+        is_diff = lines[0].startswith("--- ")
+        lines = [*lines[:most], "..."] if is_diff else ["...", *lines[-most:]]
     detail = "\n".join(line[: room.line_bytes + 100] for line in lines)
     return replace(problem, message=clip(problem.message, 100 * room.items + 60), detail=detail)
 
