@@ -107,6 +107,7 @@
 - {s: scripts/didp/operations/doctor.py, d: .didp/lib/didp/operations/doctor.py}
 - {s: scripts/didp/operations/findings.py, d: .didp/lib/didp/operations/findings.py}
 - {s: scripts/didp/operations/gate.py, d: .didp/lib/didp/operations/gate.py}
+- {s: scripts/didp/operations/guidance.py, d: .didp/lib/didp/operations/guidance.py}
 - {s: scripts/didp/operations/install.py, d: .didp/lib/didp/operations/install.py}
 - {s: scripts/didp/operations/look.py, d: .didp/lib/didp/operations/look.py}
 - {s: scripts/didp/operations/moves.py, d: .didp/lib/didp/operations/moves.py}
@@ -114,6 +115,7 @@
 - {s: scripts/didp/operations/outputs.py, d: .didp/lib/didp/operations/outputs.py}
 - {s: scripts/didp/operations/playtest.py, d: .didp/lib/didp/operations/playtest.py}
 - {s: scripts/didp/operations/plugins.py, d: .didp/lib/didp/operations/plugins.py}
+- {s: scripts/didp/operations/position.py, d: .didp/lib/didp/operations/position.py}
 - {s: scripts/didp/operations/proposals.py, d: .didp/lib/didp/operations/proposals.py}
 - {s: scripts/didp/operations/recovery/__init__.py, d: .didp/lib/didp/operations/recovery/__init__.py}
 - {s: scripts/didp/operations/recovery/account.py, d: .didp/lib/didp/operations/recovery/account.py}
@@ -127,7 +129,6 @@
 - {s: scripts/didp/operations/recovery/run.py, d: .didp/lib/didp/operations/recovery/run.py}
 - {s: scripts/didp/operations/recovery/states.py, d: .didp/lib/didp/operations/recovery/states.py}
 - {s: scripts/didp/operations/repairs.py, d: .didp/lib/didp/operations/repairs.py}
-- {s: scripts/didp/operations/report.py, d: .didp/lib/didp/operations/report.py}
 - {s: scripts/didp/operations/restrictions.py, d: .didp/lib/didp/operations/restrictions.py}
 - {s: scripts/didp/operations/resume.py, d: .didp/lib/didp/operations/resume.py}
 - {s: scripts/didp/operations/review.py, d: .didp/lib/didp/operations/review.py}
@@ -183,6 +184,7 @@
 - {s: scripts/didp/stores/__init__.py, d: .didp/lib/didp/stores/__init__.py}
 - {s: scripts/didp/stores/balance.py, d: .didp/lib/didp/stores/balance.py}
 - {s: scripts/didp/stores/checklist.py, d: .didp/lib/didp/stores/checklist.py}
+- {s: scripts/didp/stores/design.py, d: .didp/lib/didp/stores/design.py}
 - {s: scripts/didp/stores/installation.py, d: .didp/lib/didp/stores/installation.py}
 - {s: scripts/didp/stores/iteration.py, d: .didp/lib/didp/stores/iteration.py}
 - {s: scripts/didp/stores/iteration_format.py, d: .didp/lib/didp/stores/iteration_format.py}
@@ -211,8 +213,8 @@
 - {s: scripts/didp/views/block.py, d: .didp/lib/didp/views/block.py}
 - {s: scripts/didp/views/branches.py, d: .didp/lib/didp/views/branches.py}
 - {s: scripts/didp/views/diagram.py, d: .didp/lib/didp/views/diagram.py}
+- {s: scripts/didp/views/position.py, d: .didp/lib/didp/views/position.py}
 - {s: scripts/didp/views/reply.py, d: .didp/lib/didp/views/reply.py}
-- {s: scripts/didp/views/report.py, d: .didp/lib/didp/views/report.py}
 - {s: scripts/didp/views/review.py, d: .didp/lib/didp/views/review.py}
 - {s: scripts/didp/views/voice.py, d: .didp/lib/didp/views/voice.py}
 - {s: skill/design-game/SKILL.md, d: .claude/skills/design-game/SKILL.md}

@@ -3,9 +3,13 @@
 from contextlib import suppress
 
 from didp.core.problems import Refused
+from didp.core.workflow import Usage
 from didp.stores import versions
-from didp.stores.checklist import DESIGN_PATH, game_events
+from didp.stores.checklist import game_events
+from didp.stores.design import DESIGN_PATH
 from didp.stores.work import Work
+
+USAGE = Usage(store="checklist")
 
 
 def run(work: Work, moving: bool) -> None:

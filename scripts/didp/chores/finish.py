@@ -2,11 +2,15 @@
 
 from datetime import date
 
+from didp.core.workflow import Usage
 from didp.formats import history
 from didp.stores import versions
-from didp.stores.checklist import DESIGN_PATH, HISTORY_PATH
+from didp.stores.checklist import HISTORY_PATH
+from didp.stores.design import DESIGN_PATH
 from didp.stores.project import reading
 from didp.stores.work import Work
+
+USAGE = Usage(store="checklist")
 
 
 def run(work: Work, moving: bool) -> None:

@@ -6,10 +6,12 @@ It names files and never quotes one, since no list of names tells which of them 
 from collections import Counter
 from pathlib import PurePosixPath
 
+from didp.core.workflow import Usage
 from didp.proofs._files import absence
 from didp.stores.work import Work
 from didp.system.resources import render
 
+USAGE = Usage(documents=True)
 _MOST_FILES = 120
 _MOST_FOLDERS = 40
 _NOT_THE_PROJECT = (

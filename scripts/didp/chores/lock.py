@@ -6,10 +6,12 @@ from typing import Any
 
 from didp.core.document import Entry
 from didp.core.ledger import Hashes, Lock
+from didp.core.workflow import Usage
 from didp.proofs.tasks import content_hash
 from didp.stores.lock import present_files
 from didp.stores.work import Work
 
+USAGE = Usage(documents=True)
 LOCK_FORMAT = 1
 
 

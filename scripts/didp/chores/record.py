@@ -4,6 +4,7 @@ import posixpath
 from datetime import date
 from urllib.parse import quote
 
+from didp.core.workflow import Usage
 from didp.formats.escaping import markdown_text
 from didp.proofs._files import absence
 from didp.proofs.archived import has_roadmap_entry
@@ -11,6 +12,7 @@ from didp.stores.project import reading
 from didp.stores.work import Work
 from didp.system.resources import render
 
+USAGE = Usage(store="iteration")
 # What people add below this line survives when the record is written again.
 _END = "<!-- didp rewrites what is above this line. Add your own notes below it. -->\n"
 

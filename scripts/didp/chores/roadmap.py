@@ -1,7 +1,10 @@
 """`roadmap`: create the roadmap, unless there is one."""
 
+from didp.core.workflow import Usage
 from didp.stores.work import Work
 from didp.system.resources import render
+
+USAGE = Usage(documents=True)
 
 
 def run(work: Work, moving: bool) -> None:

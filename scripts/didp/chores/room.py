@@ -1,9 +1,12 @@
 """`room`: before the first question, refuse a folder that the starter could not go into."""
 
 from didp.core.problems import refusal
+from didp.core.workflow import Usage
 from didp.engines import engine_for
 from didp.engines.starter import in_the_way
 from didp.stores.work import Work
+
+USAGE = Usage(store="checklist")
 
 
 def run(work: Work, moving: bool) -> None:

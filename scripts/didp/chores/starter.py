@@ -2,9 +2,12 @@
 
 import json
 
+from didp.core.workflow import Usage
 from didp.engines import engine_for
 from didp.engines.starter import in_the_way, install_packages, missing_files
 from didp.stores.work import Work
+
+USAGE = Usage(store="checklist")
 
 
 def run(work: Work, moving: bool) -> None:

@@ -1,7 +1,10 @@
 """`way_back`: as a feature begins, keep the game as it is, for `didp undo`."""
 
+from didp.core.workflow import Usage
 from didp.stores import versions
 from didp.stores.work import Work
+
+USAGE = Usage(store="checklist")
 
 
 def run(work: Work, moving: bool) -> None:

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from didp.core.problems import DidpError
 from didp.formats.text import FormatError, decode
-from didp.operations.report import report
+from didp.operations.position import position_of
 from didp.operations.session import Request, Session, change
 from didp.proofs._checks import Effort
 from didp.stores.project import find_root
 from didp.stores.work import timestamp
+from didp.views.position import position_data, verb_text
 from didp.views.reply import Reply
-from didp.views.report import report_data, verb_text
 from didp.views.voice import Voice, voice_for
 
 MAX_TEXT_BYTES = 64 * 1024
@@ -56,11 +56,11 @@ class Call:
         slot = session.slot
         if slot.work:
             slot.work.tree.look_again()
-        found = report(session, slot)
+        found = position_of(session, slot)
         text = verb_text(
             self.voice, said, found, with_instructions=_step_of(session) != step_before
         )
-        return Reply({"done": said, **report_data(self.voice, found)}, text)
+        return Reply({"done": said, **position_data(self.voice, found)}, text)
 
 
 def _step_of(session: Session) -> object:

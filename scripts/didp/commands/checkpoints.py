@@ -4,10 +4,10 @@ from argparse import Namespace
 
 from didp.commands._call import Call
 from didp.operations.look import look
+from didp.views.position import positions_data, table_text
 from didp.views.reply import Reply
-from didp.views.report import reports_data, table_text
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
-    reports = look(call.request)
-    return Reply(reports_data(call.voice, reports), table_text(call.voice, reports))
+    positions = look(call.request)
+    return Reply(positions_data(call.voice, positions), table_text(call.voice, positions))

@@ -10,8 +10,8 @@ from didp.operations.look import look
 from didp.operations.recovery.account import Account
 from didp.operations.recovery.conflicts import merge_for_git
 from didp.operations.recovery.run import recover
+from didp.views.position import closing_line, positions_data
 from didp.views.reply import Reply, error_reply
-from didp.views.report import closing_line, reports_data
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -34,13 +34,13 @@ def run(call: Call, arguments: Namespace) -> Reply:
         "unresolved": account.unresolved,
     }
     try:
-        reports = look(call.request)
+        positions = look(call.request)
     except DidpError as error:  # a fault elsewhere, as in the config: the recovery stands
         rest = error_reply(call.voice, error)
         text = rest.text.replace("Not done:", "Still in the way:", 1)
         return replace(rest, data={**data, **rest.data}, text=f"{said}\n\n{text}")
-    text = f"{said}\n\n{closing_line(call.voice, reports[0])}"
-    return Reply({**data, **reports_data(call.voice, reports)}, text)
+    text = f"{said}\n\n{closing_line(call.voice, positions[0])}"
+    return Reply({**data, **positions_data(call.voice, positions)}, text)
 
 
 def _drive_merge(call: Call, base: str, ours: str, theirs: str, path: str) -> Reply:

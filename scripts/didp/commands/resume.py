@@ -5,10 +5,10 @@ from argparse import Namespace
 from didp.commands._call import Call
 from didp.operations.resume import resume
 from didp.views.block import full_block
+from didp.views.position import position_data
 from didp.views.reply import Reply
-from didp.views.report import report_data
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
     found = resume(call.request)
-    return Reply(report_data(call.voice, found), full_block(call.voice, found))
+    return Reply(position_data(call.voice, found), full_block(call.voice, found))

@@ -6,8 +6,8 @@ from dataclasses import asdict
 from didp.commands._call import Call
 from didp.operations.look import look
 from didp.views.block import short_block
+from didp.views.position import closing_line, positions_data
 from didp.views.reply import Reply, next_line
-from didp.views.report import closing_line, reports_data
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -17,10 +17,10 @@ def configure(parser: ArgumentParser) -> None:
 def run(call: Call, arguments: Namespace) -> Reply:
     if arguments.all:
         return _everywhere(call)
-    reports = look(call.request)
-    blocks = [short_block(call.voice, found) for found in reports]
-    text = "\n\n".join([*blocks, closing_line(call.voice, reports[0])])
-    return Reply(reports_data(call.voice, reports), text)
+    positions = look(call.request)
+    blocks = [short_block(call.voice, found) for found in positions]
+    text = "\n\n".join([*blocks, closing_line(call.voice, positions[0])])
+    return Reply(positions_data(call.voice, positions), text)
 
 
 def _everywhere(call: Call) -> Reply:

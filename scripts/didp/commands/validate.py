@@ -9,8 +9,8 @@ from didp.operations.look import validate
 from didp.system import ci
 from didp.system.git import Git
 from didp.views.annotations import annotated, on_trust
+from didp.views.position import positions_data, table_text
 from didp.views.reply import Reply, error_reply
-from didp.views.report import reports_data, table_text
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -36,11 +36,11 @@ def run(call: Call, arguments: Namespace) -> Reply:
 
 
 def _validate(call: Call, arguments: Namespace) -> tuple[Reply, list[Problem]]:
-    reports = validate(call.request, fresh=arguments.fresh, finished=arguments.finished)
+    positions = validate(call.request, fresh=arguments.fresh, finished=arguments.finished)
     status = max(
-        3 if found.decision.route == "recover" else int(not found.sound) for found in reports
+        3 if found.decision.route == "recover" else int(not found.sound) for found in positions
     )
     verdict = "Every claim holds." if status == 0 else "Not every claim holds."
-    text = table_text(call.voice, reports, verdict)
-    problems = [problem for found in reports for problem in (*found.problems, *on_trust(found))]
-    return Reply(reports_data(call.voice, reports), text, status), problems
+    text = table_text(call.voice, positions, verdict)
+    problems = [problem for found in positions for problem in (*found.problems, *on_trust(found))]
+    return Reply(positions_data(call.voice, positions), text, status), problems

@@ -99,3 +99,15 @@ class Workflow(Strict):
         ids = self.sequence()
         forward = set(zip(ids, [*ids[1:], COMPLETE], strict=True))
         return forward | {(id, back) for id in ids if (back := self.checkpoints[id].back)}
+
+
+@dataclass(frozen=True)
+class Usage:
+    """How a workflow.yaml may use a proof or a chore. Its module declares this as `USAGE`."""
+
+    example: str = ""  # with arguments
+    fewest: int = 0
+    most: int | None = 0  # None: any number
+    choices: tuple[str, ...] = ()
+    documents: bool = False
+    store: str | None = None

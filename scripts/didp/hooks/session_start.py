@@ -28,18 +28,18 @@ def _position(event: Event, root: Path) -> str:
     from didp.operations.look import look
     from didp.operations.session import Request
     from didp.views.block import short_block
-    from didp.views.report import closing_line
+    from didp.views.position import closing_line
     from didp.views.voice import voice_for
 
     voice = voice_for(root, Path(event.here), through_launcher=event.through_launcher)
-    reports = look(Request(root))
-    first = reports[0]
+    positions = look(Request(root))
+    first = positions[0]
     if first.decision.route == "continue" and first.workflow.repeat:
         finished = clip(first.phase or "", 100)
         return f"didp: phase {finished} is complete. " + voice.say("`didp resume` goes on.")
     if first.decision.route in ("start", "continue"):
         return "didp: nothing is under way."
     # Each block leaves room for its own closing line.
-    share = MOST_BYTES // len(reports)
-    parts = [(short_block(voice, found, share), closing_line(voice, found)) for found in reports]
+    share = MOST_BYTES // len(positions)
+    parts = [(short_block(voice, found, share), closing_line(voice, found)) for found in positions]
     return terminal_text("\n\n".join(part for pair in parts for part in pair))

@@ -4,23 +4,23 @@ from dataclasses import replace
 
 from didp.core.ledger import Event
 from didp.core.problems import refusal
-from didp.operations.report import Report, report
+from didp.operations.position import Position, position_of
 from didp.operations.session import Request, read
 from didp.proofs._checks import Checks
 from didp.stores.journal import Journal
 
 
-def look(request: Request) -> list[Report]:
-    """One report, or one for each workflow if several are under way."""
+def look(request: Request) -> list[Position]:
+    """One position, or one for each workflow if several are under way."""
     session = read(request, Checks("none"))
     several = not request.workflow and len(session.active) > 1
     return [
-        report(session, slot).as_glance()
+        position_of(session, slot).as_glance()
         for slot in (session.active if several else [session.slot])
     ]
 
 
-def validate(request: Request, *, fresh: bool, finished: bool = False) -> list[Report]:
+def validate(request: Request, *, fresh: bool, finished: bool = False) -> list[Position]:
     """This is the gate in CI, so without `--workflow` nothing is left out. Worst first."""
     from didp.operations.gate import examine
 
@@ -29,12 +29,12 @@ def validate(request: Request, *, fresh: bool, finished: bool = False) -> list[R
     if not request.workflow:
         slots += [s for s in session.slots.values() if s is not slots[0] and (s.work or s.error)]
     doubts = examine(session, finished=finished) if fresh or finished else []
-    reports = []
+    positions = []
     for slot in slots:
-        found = report(session, slot).as_glance()
+        found = position_of(session, slot).as_glance()
         unproven = any(claim.claimed and claim.verdict == "unchecked" for claim in found.claims)
         own = doubts if slot is next((s for s in slots if s.store.linear), slots[0]) else []
-        reports.append(
+        positions.append(
             replace(
                 found,
                 problems=[*found.problems, *own],
@@ -42,7 +42,7 @@ def validate(request: Request, *, fresh: bool, finished: bool = False) -> list[R
                 needs_flag=found.needs_flag or len(slots) > 1,
             )
         )
-    return sorted(reports, key=lambda found: found.sound)
+    return sorted(positions, key=lambda found: found.sound)
 
 
 def journal_events(request: Request, id: str | None) -> list[Event]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from didp.core.options import Option, ranked, same_work
 from didp.formats.escaping import clip
 from didp.stores.balance import current_findings
-from didp.stores.checklist import game_events, read_design
+from didp.stores.checklist import game_events
+from didp.stores.design import read_design
 from didp.stores.work import Work
 
 _MOST_SHOWN = 6

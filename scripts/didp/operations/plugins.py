@@ -7,41 +7,12 @@ from pkgutil import iter_modules
 from typing import Literal
 
 from didp.core.problems import Refused, located
-from didp.core.workflow import Workflow
+from didp.core.workflow import Usage, Workflow
 from didp.proofs._trial import Proof
 from didp.stores.work import Work
 from didp.stores.workflow_rules import Fault, Keys, nearest
 
 Kind = Literal["proof", "chore"]
-
-# The fewest and the most arguments, and an example. A proof that is not here takes any.
-_ARGUMENTS: dict[str, tuple[int, int | None, str]] = {
-    "action": (1, None, 'action: "src/rules/*.ts"'),
-    "component": (1, None, 'component: "src/ui/**/*.vue"'),
-    "own_rules": (1, None, 'own_rules: "src/rules/*.ts"'),
-    "changed": (1, None, 'changed: "src/**"'),
-    "command": (1, None, "command: make test"),
-    "exists": (1, None, "exists: CHANGELOG.md"),
-    "listed": (1, 2, "listed: acceptance"),
-    "section": (2, None, "section: [NOTES.md, Heading]"),
-    **{
-        name: (0, 0, name)
-        for name in (
-            *("above", "acceptance", "archived", "committed", "locked"),
-            *("merged", "no_replan", "tasks", "traceable"),
-            *("agreed", "bots", "design", "named", "typecheck"),
-        )
-    },
-}
-_NEED_DOCUMENTS = (
-    *("acceptance", "listed", "locked", "tasks", "traceable"),
-    *("ingest", "lock", "plan", "roadmap", "spec"),
-)
-_NEED_A_STORE = {
-    **dict.fromkeys(("archived", "merged", "record"), "iteration"),
-    **dict.fromkeys(("action", "agreed", "component", "design", "own_rules"), "checklist"),
-    **dict.fromkeys(("answers", "finish", "room", "starter", "way_back"), "checklist"),
-}
 
 
 def known(kind: Kind) -> list[str]:
@@ -66,7 +37,10 @@ def proof_faults(workflow: Workflow, checkpoint: str) -> Iterator[Fault]:
         for name, given in ({use: []} if isinstance(use, str) else use).items():
             keys = ("checkpoints", checkpoint, "proofs", index, name)
             yield from _use_faults(workflow, "proof", name, keys)
-            yield from _argument_faults(name, [given] if isinstance(given, str) else given, keys)
+            if _exists("proof", name):
+                yield from _argument_faults(
+                    name, [given] if isinstance(given, str) else given, keys
+                )
 
 
 def chore_faults(workflow: Workflow, only: list[str] | None = None) -> Iterator[Fault]:
@@ -83,27 +57,33 @@ def chore_faults(workflow: Workflow, only: list[str] | None = None) -> Iterator[
 def _use_faults(workflow: Workflow, kind: Kind, name: str, keys: Keys) -> Iterator[Fault]:
     if not _exists(kind, name):
         yield Fault(keys, f"unknown_{kind}", f"unknown {kind} `{name}`", nearest(name, known(kind)))
-    elif name in _NEED_DOCUMENTS and not workflow.documents:
+    elif _usage(kind, name).documents and not workflow.documents:
         cause = f"the {kind} `{name}` needs a spec and a plan"
         yield Fault(keys, "needs_documents", cause, "Add `documents: true`, or take it out.")
-    elif (store := _NEED_A_STORE.get(name, workflow.store)) != workflow.store:
+    elif (store := _usage(kind, name).store) not in (None, workflow.store):
         cause = f"the {kind} `{name}` needs the {store} store"
         yield Fault(keys, "wrong_store", cause, "Take it out.")
 
 
 def _argument_faults(name: str, arguments: list[str], keys: Keys) -> Iterator[Fault]:
-    fewest, most, example = _ARGUMENTS.get(name, (0, None, f"{name}: VALUE"))
+    usage = _usage("proof", name)
+    fewest, most, example = usage.fewest, usage.most, usage.example or name
     if len(arguments) < fewest:
         cause = f"needs at least {fewest} argument{'s' * (fewest > 1)}"
     elif most is not None and len(arguments) > most:
         cause = f"takes {f'at most {most}' if most else 'no'} arguments"
     elif not all(each.strip() and "\0" not in each for each in arguments):
         cause = "has an argument that is empty or not text"
-    elif name == "listed" and not {"acceptance", "tasks"}.issuperset(arguments):
-        cause = "takes `acceptance` or `tasks`"
+    elif usage.choices and not set(usage.choices).issuperset(arguments):
+        cause = f"takes {' or '.join(f'`{choice}`' for choice in usage.choices)}"
     else:
         return
     yield Fault(keys, "bad_arguments", f"the proof `{name}` {cause}", f"Write it like `{example}`.")
+
+
+def _usage(kind: Kind, name: str) -> Usage:
+    usage: Usage = getattr(import_module(f"didp.{kind}s.{name}"), "USAGE", Usage())
+    return usage
 
 
 def _exists(kind: Kind, name: str) -> bool:

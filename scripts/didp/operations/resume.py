@@ -6,21 +6,21 @@ from didp.core.route import Standing, decide
 from didp.operations.assess import assess, is_history
 from didp.operations.moves import arrive, problems_of, withdraw
 from didp.operations.plugins import do_chores
+from didp.operations.position import Position, after_backtrack, position_of
 from didp.operations.repairs import count_repairs
-from didp.operations.report import Report, after_backtrack, report
 from didp.operations.session import Request, Session, change
 from didp.stores.work import Work
 
 
-def resume(request: Request) -> Report:
+def resume(request: Request) -> Position:
     session, standing = change(request, _correct, "quick")
     work = session.slot.work
     if work is None or standing is None:
-        return report(session, session.slot)
+        return position_of(session, session.slot)
     if decide(standing).route == "backtrack" and not session.project.git.is_mid_merge():
         found = after_backtrack(session, standing)
     else:
-        found = report(session, session.slot, None if work.changed else standing)
+        found = position_of(session, session.slot, None if work.changed else standing)
     under_way = found.round and found.decision.at and not work.workflow.plain
     return replace(found, uncommitted=work.uncommitted()) if under_way else found
 

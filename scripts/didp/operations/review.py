@@ -15,6 +15,7 @@ from didp.operations.moves import blocker_problems, problems_of
 from didp.operations.session import Request, Session, read
 from didp.proofs._checks import Checks
 from didp.stores.checklist import ChecklistStore
+from didp.stores.design import read_design
 from didp.stores.journal import Journal
 from didp.stores.work import Work
 
@@ -175,7 +176,7 @@ def _of_iteration(common: Review, work: Work, tracer: Tracer) -> Review:
 def _of_game(common: Review, work: Work) -> Review:
     from didp.formats.design import IDENTITY_LABELS, MECHANICS_TITLES
 
-    design = work.store.design() if isinstance(work.store, ChecklistStore) else None
+    design = read_design(work.project) if isinstance(work.store, ChecklistStore) else None
     answers = {**work.answers(), **(design.answers if design else {})}
     events = work.journal.events
     phases, attested, decisions = [], [], []

@@ -13,7 +13,7 @@ from didp.engines.boardgameio import BoardgameIo
 from didp.engines.engine import Engine
 from didp.operations.outputs import require_free, write_output
 from didp.stores import balance
-from didp.stores.checklist import ChecklistStore
+from didp.stores.design import read_design
 from didp.stores.project import Project
 from didp.stores.work import timestamp
 from didp.system import transaction
@@ -79,7 +79,7 @@ def share(root: Path, place: Path) -> None:
 
 def game_name(root: Path) -> str:
     with suppress(DidpError):
-        design = ChecklistStore(Project(root)).design()
+        design = read_design(Project(root))
         if design and design.is_ours and "name" in design.answers:
             return design.answers["name"]
     return root.name

@@ -9,7 +9,8 @@ from didp.formats.design import parse_design, set_answer
 from didp.operations.moves import point_ahead
 from didp.operations.session import Session
 from didp.stores import versions
-from didp.stores.checklist import DESIGN_PATH, HISTORY_PATH
+from didp.stores.checklist import HISTORY_PATH
+from didp.stores.design import DESIGN_PATH
 from didp.stores.work import Work
 
 

@@ -2,9 +2,12 @@
 
 from didp.core.claims import Finding, attested
 from didp.core.config import Check
+from didp.core.workflow import Usage
 from didp.proofs._asking import approval
 from didp.proofs._shell import shell_finding
 from didp.proofs._trial import Trial
+
+USAGE = Usage(documents=True)
 
 
 def prove(trial: Trial, _: list[str]) -> list[Finding]:

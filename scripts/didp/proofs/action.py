@@ -4,6 +4,7 @@ import re
 
 from didp.core.claims import Finding, unmet
 from didp.core.problems import Problem
+from didp.core.workflow import Usage
 from didp.engines import engine_for
 from didp.proofs import changed, typecheck
 from didp.proofs._checks import Outcome
@@ -11,6 +12,7 @@ from didp.proofs._files import absence, missing_file
 from didp.proofs._game import checked, new_action
 from didp.proofs._trial import Trial
 
+USAGE = Usage('action: "src/rules/*.ts"', fewest=1, most=None, store="checklist")
 ACTIONS = "src/rules/actions.ts"
 _ANY_ACTION = re.compile(r"\bAction\b[^\n]*\.create\b|\bexport\s")
 _COMMENT = re.compile(r"/\*.*?\*/|(?<!:)//[^\n]*", re.DOTALL)

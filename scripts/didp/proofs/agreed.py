@@ -2,10 +2,12 @@
 
 from didp.core.claims import HOLDS, Finding, unmet
 from didp.core.problems import Problem, warning
+from didp.core.workflow import Usage
 from didp.proofs._files import missing_file
 from didp.proofs._trial import Trial
-from didp.stores.checklist import DESIGN_PATH, read_design
+from didp.stores.design import DESIGN_PATH, read_design
 
+USAGE = Usage(store="checklist")
 _MOST_RULES = 4
 
 

@@ -1,10 +1,13 @@
 """`approved: [FILE...]`: a person said yes to leaving this checkpoint, with the present text."""
 
 from didp.core.claims import Finding
+from didp.core.workflow import Usage
 from didp.proofs._asking import GATE, approval
 from didp.proofs._trial import Trial
 from didp.stores.lock import present_digest
 from didp.stores.work import Work
+
+USAGE = Usage("approved: CHANGELOG.md", most=None)
 
 
 def prove(trial: Trial, paths: list[str]) -> list[Finding]:

@@ -4,11 +4,13 @@ import re
 
 from didp.core.claims import HOLDS, Finding, unmet
 from didp.core.problems import Problem
+from didp.core.workflow import Usage
 from didp.proofs._files import absence
 from didp.proofs._trial import Trial
 from didp.stores.project import reading
 from didp.stores.work import Work
 
+USAGE = Usage(store="iteration")
 _FIX = "Run `didp resume`, which writes it again."
 
 

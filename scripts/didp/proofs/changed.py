@@ -2,8 +2,11 @@
 
 from didp.core.claims import HOLDS, Finding, attested, unmet
 from didp.core.problems import Problem
+from didp.core.workflow import Usage
 from didp.proofs._files import baseline
 from didp.proofs._trial import Trial
+
+USAGE = Usage('changed: "src/**"', fewest=1, most=None)
 
 
 def prove(trial: Trial, patterns: list[str]) -> list[Finding]:

@@ -2,9 +2,12 @@
 
 from didp.core.claims import Finding, attested, unmet
 from didp.core.problems import located
+from didp.core.workflow import Usage
 from didp.proofs._shell import shell_finding
 from didp.proofs._trial import Trial
 from didp.stores.project import CONFIG_PATH
+
+USAGE = Usage("checks: test", most=None)
 
 
 def prove(trial: Trial, names: list[str]) -> list[Finding]:

@@ -2,8 +2,11 @@
 
 from didp.core.claims import Finding
 from didp.core.config import Check
+from didp.core.workflow import Usage
 from didp.proofs._shell import shell_finding
 from didp.proofs._trial import Trial
+
+USAGE = Usage("command: make test", fewest=1, most=None)
 
 
 def prove(trial: Trial, lines: list[str]) -> list[Finding]:

@@ -2,11 +2,14 @@
 
 from didp.core.claims import Finding, unmet
 from didp.core.problems import Problem
+from didp.core.workflow import Usage
 from didp.engines.starter import KIT
 from didp.proofs import changed
 from didp.proofs._files import WHOLE, missing_file
 from didp.proofs._game import lost_files
 from didp.proofs._trial import Trial
+
+USAGE = Usage('component: "src/ui/**/*.vue"', fewest=1, most=None, store="checklist")
 
 
 def prove(trial: Trial, patterns: list[str]) -> list[Finding]:

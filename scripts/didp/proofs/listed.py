@@ -1,9 +1,13 @@
 """`listed: acceptance | tasks`: the spec or the plan has such items, and each can be read."""
 
 from didp.core.claims import HOLDS, Finding
+from didp.core.workflow import Usage
 from didp.proofs._files import flaw
 from didp.proofs._trial import Trial
 
+USAGE = Usage(
+    "listed: acceptance", fewest=1, most=2, choices=("acceptance", "tasks"), documents=True
+)
 _LISTS = {
     "acceptance": ("{spec}", "Acceptance", "- A1 What a user can observe"),
     "tasks": ("{plan}", "Tasks", "- T1 What to do"),

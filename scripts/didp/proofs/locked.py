@@ -2,7 +2,10 @@
 
 from didp.core.claims import HOLDS, Finding, unmet
 from didp.core.problems import Problem
+from didp.core.workflow import Usage
 from didp.proofs._trial import Trial
+
+USAGE = Usage(documents=True)
 
 
 def prove(trial: Trial, _: list[str]) -> list[Finding]:

@@ -4,9 +4,12 @@ from dataclasses import replace
 
 from didp.core.claims import HOLDS, Finding, attested, unmet
 from didp.core.problems import Problem
+from didp.core.workflow import Usage
 from didp.proofs._trial import Trial
 from didp.stores.work import Work
 from didp.system import ci
+
+USAGE = Usage(store="iteration")
 
 
 def prove(trial: Trial, _: list[str]) -> list[Finding]:

@@ -2,12 +2,14 @@
 
 from didp.core.claims import Finding, unmet
 from didp.core.problems import Problem
+from didp.core.workflow import Usage
 from didp.engines.starter import is_untouched
 from didp.proofs import changed
 from didp.proofs._files import absence, missing_file
 from didp.proofs._game import lost_files
 from didp.proofs._trial import Trial
 
+USAGE = Usage('own_rules: "src/rules/*.ts"', fewest=1, most=None, store="checklist")
 _USUAL = [f"src/rules/{name}.ts" for name in ("game", "elements", "actions", "flow", "index")]
 
 

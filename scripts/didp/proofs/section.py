@@ -1,8 +1,11 @@
 """`section: [FILE, HEADING...]`: each of these sections of a Markdown file says something."""
 
 from didp.core.claims import HOLDS, Finding
+from didp.core.workflow import Usage
 from didp.proofs._files import flaw, missing_file
 from didp.proofs._trial import Trial
+
+USAGE = Usage("section: [NOTES.md, Heading]", fewest=2, most=None)
 
 
 def prove(trial: Trial, arguments: list[str]) -> list[Finding]:

@@ -8,12 +8,15 @@ from didp.core.config import Check
 from didp.core.document import Entry
 from didp.core.ledger import Hashes
 from didp.core.problems import Problem
+from didp.core.workflow import Usage
 from didp.proofs._asking import approval
 from didp.proofs._files import absence, is_pattern
 from didp.proofs._shell import shell_finding
 from didp.proofs._trial import Trial
 from didp.stores.work import Work
 from didp.system.tree import combined_hash
+
+USAGE = Usage(documents=True)
 
 
 def prove(trial: Trial, _: list[str]) -> list[Finding]:

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 from didp.core.claims import HOLDS, Finding
 from didp.core.document import FILE_PROOFS, PROOF_FIELDS, Document
+from didp.core.workflow import Usage
 from didp.proofs._files import flaw
 from didp.proofs._trial import Trial
 from didp.stores.work import Work
+
+USAGE = Usage(documents=True)
 
 
 def prove(trial: Trial, _: list[str]) -> list[Finding]:

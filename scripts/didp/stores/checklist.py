@@ -1,18 +1,16 @@
-"""The store in a game's STATE.md, with its design in PROJECT.md."""
+"""The store in a game's STATE.md."""
 
-import json
-import re
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import TYPE_CHECKING
 
-from didp.core.design import Design
 from didp.core.ledger import Event
 from didp.core.problems import Problem, Refused, Unreadable, located, refusal
 from didp.core.round import Round
 from didp.core.workflow import Workflow
 from didp.formats.text import FormatError
-from didp.stores.project import Project, reading
+from didp.stores.design import DESIGN_PATH, design_text, game_name, name_the_screen, read_design
+from didp.stores.project import reading
 from didp.stores.store import Store
 from didp.system.resources import render
 
@@ -20,7 +18,6 @@ if TYPE_CHECKING:
     from didp.formats.checklist import Box
     from didp.stores.work import Work
 
-DESIGN_PATH = "PROJECT.md"
 HISTORY_PATH = "HISTORY.md"
 JOURNAL_PATH = ".didp/game.jsonl"
 _CHOICES = (
@@ -28,33 +25,12 @@ _CHOICES = (
     "or `didp recover --fresh` for a new interview. Both keep this file."
 )
 _FEEDBACK = {"works": "Worked in the playtest", "fix": "Needs fixing", "idea": "Put off"}
-# A line of BoardSmith's template that nobody has filled in.
-_UNFILLED = re.compile(
-    r"(.*: )?\[(.*from (interview|phase)|display name|one sentence|how some).*\]", re.I
-)
 
 
 @dataclass(frozen=True)
 class Reading:
     round: Round
     warnings: list[Problem]
-
-
-def read_design(project: Project) -> Design | None:
-    def parse() -> Design:
-        from didp.formats.design import parse_design
-
-        design = parse_design(text or "")
-        said = {
-            k: v
-            for k, v in design.answers.items()
-            if not all(map(_UNFILLED.fullmatch, v.splitlines()))
-        }
-        return replace(design, answers=said)
-
-    with reading(DESIGN_PATH):
-        text = project.files.read(DESIGN_PATH)
-        return None if text is None else project.cache.parsed(DESIGN_PATH, text, Design, parse)
 
 
 def game_events(work: "Work") -> list[Event]:
@@ -120,7 +96,9 @@ class ChecklistStore(Store):
         points = self.workflow.checkpoints
         titles = self._titles(after.number)
         with reading(self.path):
-            text = self.files.read(self.path) or render("game/state.md", name=self._game_name())
+            text = self.files.read(self.path) or render(
+                "game/state.md", name=game_name(self.project)
+            )
             if before is None or self._has_stale_boxes(
                 after.number, checklist.parse_checklist(text).boxes
             ):
@@ -172,10 +150,10 @@ class ChecklistStore(Store):
         from didp.formats import history
         from didp.formats.design import add_idea
 
-        known = self.design()
+        known = read_design(self.project)
         if kind == "idea" and not (known and any(idea.text == text for idea in known.ideas)):
             with reading(DESIGN_PATH):
-                self.files.write(DESIGN_PATH, add_idea(self._design_text(), text))
+                self.files.write(DESIGN_PATH, add_idea(design_text(self.project), text))
         if round.complete and kind in _FEEDBACK:
             with reading(HISTORY_PATH):
                 before = self.files.read(HISTORY_PATH)
@@ -184,7 +162,7 @@ class ChecklistStore(Store):
                 )
 
     def answers(self, round: Round) -> dict[str, str]:
-        design = self.design()
+        design = read_design(self.project)
         feature = design.feature(round.title) if design and round.number > 1 else None
         rules = {
             key.replace(" ", "_"): text for key, text in (feature.rules if feature else {}).items()
@@ -198,13 +176,12 @@ class ChecklistStore(Store):
             self._rename(text)
         with reading(DESIGN_PATH):
             if key == "name" or key in design.IDENTITY_LABELS or key in design.MECHANICS_TITLES:
-                self.files.write(DESIGN_PATH, design.set_answer(self._design_text(), key, text))
+                self.files.write(
+                    DESIGN_PATH, design.set_answer(design_text(self.project), key, text)
+                )
             elif key not in self.workflow.questions():
-                edited = design.set_rule(self._design_text(), round.title, key, text)
+                edited = design.set_rule(design_text(self.project), round.title, key, text)
                 self.files.write(DESIGN_PATH, edited)
-
-    def design(self) -> Design | None:
-        return read_design(self.project)
 
     def _titles(self, number: int) -> dict[str, str]:
         workflow = self.workflow
@@ -219,29 +196,12 @@ class ChecklistStore(Store):
     def _rename(self, name: str) -> None:
         """The name also stands at the top of STATE.md, and on the game's screen."""
         old, new = (
-            render("game/state.md", name=n).split("\n")[0] for n in (self._game_name(), name)
+            render("game/state.md", name=n).split("\n")[0] for n in (game_name(self.project), name)
         )
         with reading(self.path):
             if state := self.files.read(self.path):
                 self.files.write(self.path, state.replace(old, new, 1))
-        try:
-            about = json.loads(self.files.read_bytes("game.json") or b"null")
-        except ValueError:
-            return  # the type check reports a broken game.json
-        if isinstance(about, dict) and "name" in about:
-            self.files.write(
-                "game.json", json.dumps(about | {"name": name}, ensure_ascii=False) + "\n"
-            )
-
-    def _design_text(self) -> str:
-        from didp.formats.design import BLANK_DESIGN
-
-        self.design()  # refuses a file that cannot be read
-        return self.files.read(DESIGN_PATH) or BLANK_DESIGN
-
-    def _game_name(self) -> str:
-        design = self.design()
-        return design.answers.get("name", "") if design else ""
+        name_the_screen(self.files, name)
 
     def _is_a_game(self) -> bool:
         """Other tools keep a STATE.md or a PROJECT.md too."""
@@ -254,7 +214,7 @@ class ChecklistStore(Store):
     def _is_ours(self, path: str) -> bool:
         try:
             if path == DESIGN_PATH:
-                return bool((design := self.design()) and design.is_ours)
+                return bool((design := read_design(self.project)) and design.is_ours)
             from didp.formats.checklist import looks_like_checklist
 
             return looks_like_checklist(self.files.read(path) or "")

@@ -6,7 +6,7 @@ import zipfile
 
 from didp.core.naming import digest
 from didp.core.problems import refusal
-from didp.stores.checklist import DESIGN_PATH
+from didp.stores.design import DESIGN_PATH
 from didp.stores.work import Work
 
 FOLDER = ".didp/versions"

@@ -3,7 +3,7 @@
 import secrets
 
 from didp.core.problems import Problem
-from didp.operations.report import Report
+from didp.operations.position import Position
 from didp.views.voice import Voice
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -20,12 +20,12 @@ def annotated(voice: Voice, text: str, problems: list[Problem], prefix: str) -> 
     return "\n".join(lines)
 
 
-def on_trust(report: Report) -> list[Problem]:
+def on_trust(position: Position) -> list[Problem]:
     """What passes on somebody's word, for the reviewer to see."""
-    whys = ((c.id, f.evidence.get("attested")) for c in report.claims for f in c.findings or ())
+    whys = ((c.id, f.evidence.get("attested")) for c in position.claims for f in c.findings or ())
     return [
         Problem("attested", f"{id} is attested, not proven: {why}", "", severity="notice")
-        for id, why in (whys if report.decision.route != "continue" else ())
+        for id, why in (whys if position.decision.route != "continue" else ())
         if why
     ]
 

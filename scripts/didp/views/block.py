@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 from didp.core.problems import Problem
 from didp.formats.escaping import clip
-from didp.operations.report import Report
+from didp.operations.position import Position
 from didp.system.resources import render
+from didp.views.position import closing_line, verdict_of, voice_of
 from didp.views.reply import problem_lines
-from didp.views.report import closing_line, verdict_of, voice_of
 from didp.views.voice import Voice
 
 SHORT_BLOCK_BYTES = 1900
@@ -23,46 +23,46 @@ class Room:
     line_bytes: int
 
 
-def short_block(voice: Voice, report: Report, most_bytes: int = SHORT_BLOCK_BYTES) -> str:
+def short_block(voice: Voice, position: Position, most_bytes: int = SHORT_BLOCK_BYTES) -> str:
     """Without the closing line, for which it leaves room."""
-    most_bytes -= len(closing_line(voice, report).encode())
+    most_bytes -= len(closing_line(voice, position).encode())
     for room in (Room(3, 160), Room(2, 100), Room(1, 60)):
         problems = [
-            f"- {clip(p.message, 2 * room.line_bytes)}" for p in report.problems[: room.items]
+            f"- {clip(p.message, 2 * room.line_bytes)}" for p in position.problems[: room.items]
         ]
-        if report.decision.route in ("wait", "recover") and report.problems:
-            problems.append(f"  Fix: {voice_of(voice, report).say(report.problems[0].fix)}")
-        text = _block(voice, report, room, problems, full=False)
+        if position.decision.route in ("wait", "recover") and position.problems:
+            problems.append(f"  Fix: {voice_of(voice, position).say(position.problems[0].fix)}")
+        text = _block(voice, position, room, problems, full=False)
         if len(text.encode()) <= most_bytes:
             break
     return text.encode()[:most_bytes].decode(errors="ignore")
 
 
-def full_block(voice: Voice, report: Report) -> str:
+def full_block(voice: Voice, position: Position) -> str:
     """Lists and details shrink until it fits. The instructions and the last line never do."""
-    voice = voice_of(voice, report)
+    voice = voice_of(voice, position)
     for room in (Room(5, 200), Room(3, 140), Room(2, 100), Room(1, 60)):
-        text = _full_block(voice, report, room)
+        text = _full_block(voice, position, room)
         if len(text.encode()) <= FULL_BLOCK_BYTES:
             break
     return text
 
 
-def _full_block(voice: Voice, report: Report, room: Room) -> str:
-    opening = f"Read in this order: {', '.join(report.read)}" if report.read else ""
+def _full_block(voice: Voice, position: Position, room: Room) -> str:
+    opening = f"Read in this order: {', '.join(position.read)}" if position.read else ""
     if voice.root_from_here != ".":
         opening += f"\nPaths are relative to {voice.root_from_here}"
-    shortened = [_shortened(problem, room) for problem in report.problems]
+    shortened = [_shortened(problem, room) for problem in position.problems]
     problems = problem_lines(voice, shortened, min(4, room.items))
     aside = []
-    if report.workflow.plain:
+    if position.workflow.plain:
         # The block is read out to someone who does not program. The rest is for the agent.
-        todo = [f"- Still to do: {clip(p.message, room.line_bytes)}" for p in report.todo[:1]]
+        todo = [f"- Still to do: {clip(p.message, room.line_bytes)}" for p in position.todo[:1]]
         aside = ["\n".join([_FOR_THE_AGENT, *problems, *todo])]
-        problems = [f"- {clip(p.message, 2 * room.line_bytes)}" for p in _worth_telling(report)]
-    block = _block(voice, report, room, problems[: room.items] if aside else problems, full=True)
-    parts = [opening.strip(), block, *report.notices, *aside, voice.say(report.instructions)]
-    return "\n\n".join(part for part in [*parts, closing_line(voice, report)] if part)
+        problems = [f"- {clip(p.message, 2 * room.line_bytes)}" for p in _worth_telling(position)]
+    block = _block(voice, position, room, problems[: room.items] if aside else problems, full=True)
+    parts = [opening.strip(), block, *position.notices, *aside, voice.say(position.instructions)]
+    return "\n\n".join(part for part in [*parts, closing_line(voice, position)] if part)
 
 
 def _shortened(problem: Problem, room: Room) -> Problem:
@@ -74,47 +74,47 @@ def _shortened(problem: Problem, room: Room) -> Problem:
     return replace(problem, message=clip(problem.message, 100 * room.items + 60), detail=detail)
 
 
-def _worth_telling(report: Report) -> list[Problem]:
-    tells_why = report.decision.route in ("backtrack", "missing_tool", "recover")
+def _worth_telling(position: Position) -> list[Problem]:
+    tells_why = position.decision.route in ("backtrack", "missing_tool", "recover")
     return [
         problem
-        for problem in report.problems
+        for problem in position.problems
         if problem.code == "engine_changed"
         or (tells_why and problem.severity == "error" and not problem.detail)
     ]
 
 
-def _answers(report: Report) -> tuple[dict[str, str], str | None]:
+def _answers(position: Position) -> tuple[dict[str, str], str | None]:
     """The answers that this step builds on, and the question that is open."""
-    at = report.workflow.checkpoints.get(report.decision.at or "")
-    if not report.workflow.plain:
-        return report.answers, None
-    if not at or not (report.decision.route == "backtrack" or at.free_answers or report.ask):
+    at = position.workflow.checkpoints.get(position.decision.at or "")
+    if not position.workflow.plain:
+        return position.answers, None
+    if not at or not (position.decision.route == "backtrack" or at.free_answers or position.ask):
         return {}, None
-    questions = report.workflow.questions()
-    is_feature = report.round and report.round.number > 1 and not report.ask
-    shown = [key for key in report.answers if (key not in questions) == bool(is_feature)]
-    labelled = {key.replace("_", " ").capitalize(): report.answers[key] for key in shown}
-    is_asking = report.decision.route in ("resume", "backtrack")
-    return (labelled, report.ask) if is_asking else ({}, None)
+    questions = position.workflow.questions()
+    is_feature = position.round and position.round.number > 1 and not position.ask
+    shown = [key for key in position.answers if (key not in questions) == bool(is_feature)]
+    labelled = {key.replace("_", " ").capitalize(): position.answers[key] for key in shown}
+    is_asking = position.decision.route in ("resume", "backtrack")
+    return (labelled, position.ask) if is_asking else ({}, None)
 
 
-def _block(voice: Voice, report: Report, room: Room, problems: list[str], *, full: bool) -> str:
-    checkpoints = [claim for claim in report.claims if not claim.parent]
-    tasks = [claim for claim in report.claims if claim.parent]
-    at = report.workflow.checkpoints.get(report.decision.at or "")
-    answers, question = _answers(report)
+def _block(voice: Voice, position: Position, room: Room, problems: list[str], *, full: bool) -> str:
+    checkpoints = [claim for claim in position.claims if not claim.parent]
+    tasks = [claim for claim in position.claims if claim.parent]
+    at = position.workflow.checkpoints.get(position.decision.at or "")
+    answers, question = _answers(position)
     return render(
         "resume.md",
-        report=report,
-        round=report.round,
-        route=report.decision.route,
-        plain=report.workflow.plain,
-        done=[(claim, verdict_of(report, claim)) for claim in checkpoints if claim.claimed],
+        position=position,
+        round=position.round,
+        route=position.decision.route,
+        plain=position.workflow.plain,
+        done=[(claim, verdict_of(position, claim)) for claim in checkpoints if claim.claimed],
         remaining=[claim for claim in checkpoints if not claim.claimed],
         tasks=tasks,
         tasks_done=sum(task.claimed for task in tasks),
-        task=next((task for task in tasks if task.id == report.decision.task), None),
+        task=next((task for task in tasks if task.id == position.decision.task), None),
         doing=at and (at.doing or at.title.lower()),
         problems=problems,
         answers=answers,

@@ -24,7 +24,8 @@ from didp.operations.recovery.merging import (
     merged,
 )
 from didp.operations.recovery.states import readable
-from didp.stores.checklist import DESIGN_PATH, HISTORY_PATH, JOURNAL_PATH, ChecklistStore
+from didp.stores.checklist import HISTORY_PATH, JOURNAL_PATH, ChecklistStore
+from didp.stores.design import DESIGN_PATH
 from didp.stores.iteration import IterationStore
 from didp.stores.project import Project
 

@@ -11,7 +11,8 @@ from didp.operations.moves import point_ahead
 from didp.operations.recovery.account import Account, Source
 from didp.operations.recovery.journals import mend_journal, replayed_round, salvage, was_given_up
 from didp.operations.recovery.states import HAND_EDITS, claim_what_holds, committed_versions
-from didp.stores.checklist import DESIGN_PATH, HISTORY_PATH, JOURNAL_PATH, ChecklistStore
+from didp.stores.checklist import HISTORY_PATH, JOURNAL_PATH, ChecklistStore
+from didp.stores.design import DESIGN_PATH, read_design
 from didp.stores.journal import Journal
 from didp.stores.work import Work
 
@@ -36,7 +37,7 @@ def recover_game(account: Account) -> None:
     if round is None or not store.files.exists(JOURNAL_PATH):
         mend_journal(account, JOURNAL_PATH, needs=round.id if round else "phase-1")
     try:
-        store.design()
+        read_design(store.project)
     except DidpError:
         _rebuild_design(account, store)
     if round is None:

@@ -10,7 +10,8 @@ from didp.formats.conflicts import Hunk, hunks, settled
 from didp.formats.text import decode
 from didp.operations.recovery.journals import as_journal, joined, salvage, tidied
 from didp.operations.recovery.states import Version, readable
-from didp.stores.checklist import DESIGN_PATH, HISTORY_PATH, JOURNAL_PATH, ChecklistStore
+from didp.stores.checklist import HISTORY_PATH, JOURNAL_PATH, ChecklistStore
+from didp.stores.design import DESIGN_PATH
 from didp.stores.iteration import IterationStore
 from didp.stores.project import Project
 from didp.system.git import merge_texts

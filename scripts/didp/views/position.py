@@ -1,0 +1,106 @@
+"""A position as JSON, and as the text that follows a verb or lists the checkpoints."""
+
+from typing import Any
+
+from didp.core.claims import Claim, worst
+from didp.formats.escaping import clip
+from didp.operations.position import Position
+from didp.views.reply import next_line, problem_data, problem_lines
+from didp.views.voice import Voice
+
+
+def voice_of(voice: Voice, position: Position) -> Voice:
+    return voice.about(position.workflow.name if position.needs_flag else None)
+
+
+def position_data(voice: Voice, position: Position) -> dict[str, Any]:
+    voice, round = voice_of(voice, position), position.round
+    return {
+        "workflow": position.workflow.name,
+        "route": position.decision.route,
+        "at": position.decision.at,
+        "task": position.decision.task,
+        "id": round.id if round else None,
+        "goal": round.title if round else None,
+        "phase": position.phase,
+        "last_action": round.last_action if round else None,
+        "next": voice.say(position.next),
+        "ask": position.ask,
+        "read": position.read,
+        "answers": position.answers,
+        "instructions": voice.say(position.instructions),
+        "checkpoints": [_claim_data(position, claim) for claim in position.claims],
+        "problems": [problem_data(voice, problem) for problem in position.problems],
+        "todo": [problem_data(voice, problem) for problem in position.todo],
+        "notices": position.notices,
+        "uncommitted": position.uncommitted,
+    }
+
+
+def positions_data(voice: Voice, positions: list[Position]) -> dict[str, Any]:
+    first, *others = (position_data(voice, position) for position in positions)
+    return {**first, "others": others} if others else first
+
+
+def verdict_of(position: Position, claim: Claim) -> str:
+    """A checkpoint is no better than the tasks that it claims."""
+    tasks = (
+        [] if claim.parent else [c for c in position.claims if c.parent == claim.id and c.claimed]
+    )
+    return worst([claim.verdict, *(task.verdict for task in tasks)])
+
+
+def closing_line(voice: Voice, position: Position) -> str:
+    return next_line(voice_of(voice, position), position.next, position.ask)
+
+
+def verb_text(voice: Voice, said: str, position: Position, *, with_instructions: bool) -> str:
+    voice = voice_of(voice, position)
+    parts = [said, *position.notices]
+    if with_instructions:
+        files = [path for path in position.read if path not in position.workflow.read]
+        parts += ["\n".join(problem_lines(voice, position.problems))]
+        root = "" if voice.root_from_here == "." else f" (from {voice.root_from_here})"
+        parts += [f"Read{root}: {', '.join(files[1:])}" if files[1:] else ""]
+        parts += [voice.say(position.instructions)]
+    task = next((c for c in position.claims if c.parent and c.id == position.decision.task), None)
+    parts += [f"Open task: {clip(f'{task.id} {task.title}', 300)}" if task else ""]
+    return "\n\n".join(part for part in [*parts, closing_line(voice, position)] if part)
+
+
+def table_text(voice: Voice, positions: list[Position], verdict: str = "") -> str:
+    parts = []
+    for position in positions:
+        problems = problem_lines(voice_of(voice, position), position.problems)
+        parts += ["\n".join(_checkpoint_lines(position)), "\n".join(problems)]
+        if position.decision.route == "continue" and not position.workflow.repeat:
+            parts.append(
+                "This work is complete, so its proofs are history: they are not run again."
+            )
+    parts += [verdict, closing_line(voice, positions[0])]
+    return "\n\n".join(part for part in parts if part)
+
+
+def _checkpoint_lines(position: Position) -> list[str]:
+    if not position.claims:
+        return ["There are no checkpoints to show." if position.problems else "Nothing has begun."]
+    labels = [clip(f"{c.id} {c.title}" if c.parent else c.id, 60) for c in position.claims]
+    labels = [
+        "  " * bool(c.parent) + label for c, label in zip(position.claims, labels, strict=True)
+    ]
+    width = max(map(len, labels))
+    lines = []
+    for claim, label in zip(position.claims, labels, strict=True):
+        verdict = verdict_of(position, claim)
+        if not claim.claimed:
+            verdict = "open" + (", and its proofs hold" if verdict == "holds" else "")
+        whys = [f.evidence["attested"] for f in claim.findings or () if "attested" in f.evidence]
+        why = f" ({clip(whys[0], 100)})" if whys and verdict == "attested" else ""
+        lines.append(f"[{'x' if claim.claimed else ' '}] {label:<{width}}  {verdict}{why}")
+    return lines
+
+
+def _claim_data(position: Position, claim: Claim) -> dict[str, Any]:
+    data = {"id": claim.id, "title": claim.title, "claimed": claim.claimed}
+    parent = {"parent": claim.parent} if claim.parent else {}
+    return {**data, "proof": verdict_of(position, claim), **parent}
