@@ -140,6 +140,33 @@ def test_undo_leads_out_of_a_stuck_tweak_and_loses_nothing(finished):
 
 
 @pytest.mark.slow
+def test_more_than_four_rules_are_more_than_one_feature(finished):
+    finished.ok("start", "Storms")
+    finished.ok("advance")
+    found = [finished.ok("answer", f"rule{n}", f"Rule {n}") for n in range(5)]
+    assert [codes(each["problems"]) for each in found[3:]] == [[], ["feature_too_big"]]
+
+
+@pytest.mark.slow
+def test_an_unused_action_is_a_warning_and_undo_mends_a_later_break(tmp_path):
+    repo = game.at_first_code(tmp_path / "game")
+    game.write_own_rules(repo)
+    game.write_action(repo)
+    repo.edit("src/rules/actions.ts", "label: 'Rest',", "label: 'Rest',\n  when: () => false,")
+    game.register_action(repo)
+    repo.ok("answer", "action", "rest")
+    repo.ok("advance")
+    repo.ok("advance")
+    found = repo.ok("advance")
+    assert (found["route"], codes(found["problems"])) == ("continue", ["action_unused"])
+
+    playable = repo.read("src/rules/flow.ts")
+    repo.write("src/rules/flow.ts", "broken")
+    repo.ok("undo")
+    assert repo.read("src/rules/flow.ts") == playable
+
+
+@pytest.mark.slow
 def test_options_rank_fixes_then_the_backlog_then_new_ideas(finished):
     findings = [{"text": "Games run long", "fault": False}, {"text": "A dead end", "fault": True}]
     finished.write(".didp/balance/findings.json", json.dumps({"findings": findings}))
@@ -152,5 +179,6 @@ def test_options_rank_fixes_then_the_backlog_then_new_ideas(finished):
         "4. Storms (captured Phase 1) (backlog)",
         "5. Gulls (new idea)",
         "6. Games run long (from the bots)",
+        "Fixes come first, then the ideas that have waited longest.",
     ]
     assert "- **Needs fixing:** Slow" in finished.read("HISTORY.md")

@@ -76,7 +76,7 @@ def replan(session: Session, reason: str) -> str:
     back = work.checkpoint(current).back
     if work.ledger.lock:
         message = "the spec is locked, so there is no way back to planning"
-        raise refusal("illegal_transition", message, 'Run `didp amend --reason "<why>"` instead.')
+        raise refusal("illegal_transition", message, "Run `didp amend --reason '<why>'` instead.")
     if back is None:
         sources = ", ".join(id for id in work.sequence if work.checkpoint(id).back) or "no phase"
         message = f"there is no way back from {current}: a replan starts from {sources}"

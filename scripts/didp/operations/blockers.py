@@ -12,7 +12,7 @@ AMENDMENT = "amendment"
 ADOPTION = "adoption"
 _RESTORE_OR_AMEND = (
     "Run `didp restore` to go back to what was agreed (the edited text is kept aside), "
-    'or `didp amend --reason "<why>"` to change it.'
+    "or `didp amend --reason '<why>'` to change it."
 )
 
 

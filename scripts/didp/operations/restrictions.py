@@ -78,7 +78,7 @@ def _rules(work: Work, at: str | None, flag: str) -> Rules:
     for path in documents if work.ledger.amending is None else ():
         kept[real(path)] = (
             f"{path} is locked. If the scope has to change, run "
-            f'`didp amend{flag} --reason "<why>"`, edit it, and ask the user to approve. '
+            f"`didp amend{flag} --reason '<why>'`, edit it, and ask the user to approve. "
             f"To record a finished task, run `didp task{flag} done <id>`."
         )
     writes = work.checkpoint(at).writes if at else Writes()

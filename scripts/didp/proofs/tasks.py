@@ -101,7 +101,7 @@ class TaskProofs:
         return self._unmet(task, "file_present", path, f"is to delete {path}, which is still there")
 
     def _unmet(self, task: Entry, code: str, path: str, cause: str) -> Finding:
-        fix = 'Do that first. If the plan is wrong, run `didp amend --reason "<why>"`.'
+        fix = "Do that first. If the plan is wrong, run `didp amend --reason '<why>'`."
         if task.id in self.work.round.tasks_done:
             fix = "Put it back, or run `didp resume` to reopen the task."
         problem = Problem(code, f"{task.id} {cause}", fix, path)
