@@ -104,3 +104,54 @@ def test_once_a_branch_is_committed_the_next_step_is_a_persons(repo):
     repo.commit()
     for command in ("resume", "advance"):
         assert repo.run(command).text.splitlines()[-1].startswith("Next (person): ")
+
+
+def test_the_base_branch_can_be_set_or_renamed_after_the_lock(repo):
+    repo.git("switch", "-qc", "feature")
+    reach(repo, "merge").commit()
+    repo.git("branch", "develop")
+    assert repo.position() == ("resume", "merge", None)
+    repo.write(".didp/config.yaml", repo.read(".didp/config.yaml") + "base_branch: develop\n")
+    assert repo.position() == ("continue", None, None)
+
+    repo.git("checkout", "-q", ".")
+    repo.git("branch", "-D", "main")
+    repo.git("branch", "-m", "develop", "trunk")
+    assert repo.position() == ("continue", None, None)
+
+
+def test_a_feature_branch_is_never_guessed_to_be_the_base(repo):
+    repo.git("branch", "-m", "production")
+    repo.git("switch", "-qc", "feature")
+    assert "Set `base_branch`" in repo.run("start", "Rate limiting").out
+    reach(repo, "merge").commit()
+    assert repo.position() == ("resume", "merge", None)
+
+
+def test_a_record_that_was_committed_early_does_not_complete_later_edits(repo):
+    reach(repo, "archive").commit()
+    repo.write("app.py", "limit, and more\n")
+    assert repo.ok("advance")["at"] == "merge"
+    repo.ok("note", "decision", "Merge on Monday")
+    assert "Merge on Monday" in repo.read(f"{repo.folder}/archive.md")
+    repo.commit()
+    assert repo.position() == ("continue", None, None)
+
+
+def test_an_iteration_that_is_taken_up_again_is_not_recorded_as_abandoned(repo):
+    reach(repo, "testing").commit()
+    repo.ok("abandon", "--reason", "Too soon")
+    repo.git("checkout", "iteration_state.yaml")
+    reach(repo, "merge")
+    assert "ready to merge" in repo.read(f"{repo.folder}/archive.md")
+    assert "done: Rate limiting" in repo.read("docs/roadmap.md")
+
+
+def test_the_projects_ignore_rules_keep_no_helper_out_and_an_ignored_journal_is_named(
+    installed, tmp_path
+):
+    installed.git("rm", "-rq", "--cached", ".didp")
+    installed.write(".gitignore", "lib/\n*.lock\n*.jsonl\ntemplates/\n")
+    installed.commit()
+    assert installed.clone(tmp_path / "clone").position() == ("start", None, None)
+    assert "journal.jsonl, which a clone needs" in installed.run("start", "Dark mode").out

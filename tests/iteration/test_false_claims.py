@@ -131,3 +131,29 @@ def test_nothing_is_corrected_in_the_middle_of_a_merge(repo):
     before = repo.contents()
     assert repo.position("resume") == ("backtrack", "implementation", "T1")
     assert repo.contents() == before
+
+
+@pytest.mark.parametrize("changes", ["src", "src/*.py"])
+def test_changes_from_the_base_branch_do_not_prove_a_folder_or_a_pattern(repo, changes):
+    repo.write("src/a.py", "a = 1\n")
+    repo.commit()
+    repo.git("switch", "-qc", "feature")
+    reach(repo, "implementation", plan=PLAN.replace("changes: app.py", f"changes: {changes}"))
+    repo.commit()
+    repo.git("switch", "-q", "main")
+    repo.write("src/a.py", "a = 2\n")
+    repo.commit()
+    repo.git("rebase", "-q", "main", "feature")
+    assert "came from the base branch" in messages(repo.refused("task", "done", "T2"))
+    repo.write("src/b.py", "b = 1\n")
+    repo.ok("task", "done", "T2")
+
+
+def test_a_lighter_workflow_cannot_be_claimed_by_hand(repo):
+    reach(repo, "implementation").edit(
+        "iteration_state.yaml", "workflow: iteration", "workflow: quick"
+    )
+    repo.edit("iteration_state.yaml", "name: implementation", "name: verify")
+    assert codes(repo.refused("advance", status=3)) == ["wrong_workflow"]
+    repo.ok("recover")
+    assert repo.position() == ("resume", "implementation", "T1")

@@ -107,3 +107,15 @@ def test_one_of_our_own_without_its_journal_is_a_recover(repo, helper):
     repo.ok("start", "Rate limiting")
     repo.delete(f"{repo.folder}/journal.jsonl")
     assert repo.position(helper) == ("recover", None, None)
+
+
+def test_the_notes_of_a_finished_one_outlive_the_next_start(repo):
+    keep_by_hand(repo, "complete", locked=True).ok("start", "Vouchers")
+    assert "Refund to the original card" in repo.read("specs/ITER-2026-02-02-B/journal.jsonl")
+
+
+def test_a_dropped_task_in_free_text_can_be_reopened(repo):
+    task = "Post refunds to the ledger"
+    keep_by_hand(repo, "implementation", locked=True).ok("approve")
+    repo.ok("task", "drop", task, "--reason", "Later")
+    assert repo.ok("task", "reopen", task, "--reason", "Now after all")["task"] == task

@@ -128,3 +128,24 @@ def test_an_amendment_asks_for_approval_only_once_there_is_one_and_can_rename_th
     repo.edit(repo.spec, "# Rate limiting", "# Quotas")
     assert repo.ok("resume")["next"].endswith("approve")
     assert repo.ok("approve")["goal"] == "Quotas"
+
+
+def test_a_waiver_ends_when_its_item_is_reworded(repo):
+    reach(repo, "testing").ok("approve", "--waive", "A1", "--reason", "Flaky")
+    repo.ok("amend", "--reason", "A better check")
+    repo.edit(repo.spec, "grep -q limit app.py", "false")
+    repo.ok("approve")
+    assert codes(repo.refused("advance")) == ["command_failed"]
+
+
+def test_a_renumbered_task_keeps_its_work(repo):
+    do_second_task(reach(repo, "implementation"))
+    repo.ok("amend", "--reason", "Make room")
+    repo.edit(repo.plan, "- T2", "- T3")
+    repo.ok("approve")
+    repo.ok("task", "done", "T3")
+
+
+def test_stars_inside_a_word_are_part_of_the_locked_text(repo):
+    reach(repo, "implementation", spec=SPEC.replace("100", "2*3*4")).edit(repo.spec, "2*3*4", "234")
+    assert codes(repo.refused("validate")) == ["lock_broken"]

@@ -78,3 +78,14 @@ def test_ticking_a_box_in_the_plan_neither_breaks_the_lock_nor_completes_a_task(
     reach(repo, "implementation", plan=PLAN.replace("- T", "- [ ] T"))
     repo.edit(repo.plan, "[ ] T1", "[x] T1")
     assert repo.position() == ("resume", "implementation", "T1")
+
+
+def test_a_rename_proves_no_work(repo):
+    reach(repo, "implementation")
+    assert codes(repo.refused("task", "done", "T1", "--moved", "limiter.py", "check.sh")) == [
+        "bad_move"
+    ]
+    repo.git("mv", "app.py", "main.py")
+    assert codes(repo.refused("task", "done", "T2", "--moved", "app.py", "main.py")) == [
+        "file_unchanged"
+    ]

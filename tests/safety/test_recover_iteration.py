@@ -188,3 +188,9 @@ def test_a_fresh_start_deletes_nothing_and_stays_fresh(repo, how):
     repo.delete(STATE)
     assert repo.ok("recover")["route"] == "start"
     assert repo.ok("start", "Again")["at"] == "planning"
+
+
+def test_an_id_that_was_blanked_in_mid_iteration_comes_back(repo):
+    id = reach(repo, "implementation").state["iteration"]["id"]
+    repo.edit(STATE, f"id: {id}", "id: null")
+    assert repo.ok("recover")["id"] == id

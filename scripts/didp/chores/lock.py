@@ -4,7 +4,8 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from didp.core.document import Entry
+from didp.core.config import Config
+from didp.core.document import Document, Entry
 from didp.core.ledger import Hashes, Lock
 from didp.core.workflow import Usage
 from didp.proofs.tasks import content_hash
@@ -28,16 +29,28 @@ def take_lock(work: Work, summary: str, *, with_plan: bool = True, **facts: Any)
     }
     plan = work.project.document(files["plan"].path) if "plan" in files else None
     tasks = plan.tasks if plan else []
-    old_plan = work.locked_document("plan")
+    old_plan, proofs_before = (
+        work.locked_document("plan"),
+        _by_name(work.locked_document("spec"), work.config),
+    )
     old_tasks = {task.id: task for task in old_plan.tasks} if old_plan else {}
     same = {t.id for t in tasks if t.id in old_tasks and t.says_the_same_as(old_tasks[t.id])}
     outdated = [id for id in old_tasks if id not in same]
     lock = {
         "files": {role: asdict(file) for role, file in files.items()},
-        "task_baselines": {t.id: _baseline(work, t, old_lock) for t in tasks if t.get("changes")},
+        "task_baselines": {
+            task.id: _baseline(work, task, old_lock, outdated)
+            for task in tasks
+            if task.get("changes")
+        },
         "lock_commit": old_lock.commit if old_lock else work.project.git.head,
     }
-    work.record("lock", summary, withdrawn=outdated, unwaived=outdated, **lock, **facts)
+    spec = work.project.document(files["spec"].path) if "spec" in files else None
+    proofs_now = _by_name(spec, work.project.config)
+    reworded = [name for name, text in proofs_before.items() if proofs_now.get(name) != text]
+    work.record(
+        "lock", summary, withdrawn=outdated, unwaived=[*outdated, *reworded], **lock, **facts
+    )
     text = json.dumps({"format": LOCK_FORMAT, **lock}, indent=1, ensure_ascii=False)
     work.files.write(work.place("{lock}"), f"{text}\n")
 
@@ -47,13 +60,20 @@ def take_lock(work: Work, summary: str, *, with_plan: bool = True, **facts: Any)
     round.tasks_open = [task.id for task in work.open_tasks()]
 
 
-def _baseline(work: Work, task: Entry, old: Lock | None) -> Hashes:
-    """A reworded task keeps its first baseline, or its work so far would count for nothing."""
+def _by_name(spec: Document | None, config: Config) -> dict[str, object]:
+    """What each waiver would be about, apart from tasks."""
+    items = {item.id: (item.title, item.fields) for item in (spec.acceptance if spec else ())}
+    return {**config.named_checks(), **items}
+
+
+def _baseline(work: Work, task: Entry, old: Lock | None, outdated: list[str]) -> Hashes:
+    """A reworded or renumbered task keeps its baseline, or its work would count for nothing."""
     paths = task.get("changes")
     if task.id in work.ledger.inherited:
         return {}
     known: Hashes = {}
-    if old and task.id in old.baselines:
-        known = work.project.git.blobs(old.commit, paths) if old.commit else {}
-        known |= old.baselines[task.id]
+    if old and old.commit and task.id in outdated:
+        known = work.project.git.blobs(old.commit, [p for p in paths if work.tree.files.get(p)])
+    for id in (*outdated, task.id):
+        known |= old.baselines.get(id, {}) if old else {}
     return {path: known[path] if path in known else content_hash(work, path) for path in paths}

@@ -19,7 +19,7 @@ _END = "<!-- didp rewrites what is above this line. Add your own notes below it.
 
 def run(work: Work, moving: bool) -> None:
     events = work.events()
-    abandoned = next((event["reason"] for event in events if event["event"] == "abandon"), None)
+    abandoned = events[-1]["reason"] if events and events[-1]["event"] == "abandon" else None
     path = work.place("{record}")
     if moving or absence(work, path):
         with reading(path):
@@ -47,8 +47,9 @@ def _add_roadmap_entry(work: Work, record: str, outcome: str) -> None:
     entry = f"- [{work.round.id}]({link}), "
     known = has_roadmap_entry(work)
     text = work.files.read(roadmap) or render("roadmap.md")
-    if known:  # it may have been archived as done, and be abandoned now
-        work.files.write(roadmap, text.replace(f"{entry}done", f"{entry}{outcome}"))
+    if known:  # it may have been archived with the other outcome
+        other = "abandoned" if outcome == "done" else "done"
+        work.files.write(roadmap, text.replace(f"{entry}{other}", f"{entry}{outcome}"))
         return
     last_line = text.rstrip().rpartition("\n")[2]
     gap = "\n" if last_line.startswith("- ") else "\n\n"

@@ -140,7 +140,9 @@ def _wording(tokens: list[Token]) -> list[tuple[int, str]]:
     blocks = []
     for index, token in enumerate(tokens):
         if token.type == "inline":
-            said = _flat("".join(map(_said, token.children or ())))
+            marked = "".join(map(_said, token.children or ()))
+            # Stars inside a word, as in 2*3*4, are no emphasis to whoever wrote them.
+            said = _flat(re.sub(r"(?<=\w)\0+(?=\w)", "*", marked).replace("\0", ""))
             box = CHECKBOX.match(said) if tokens[index - 2].type == "list_item_open" else None
             blocks.append((token.level, said[box.end() :] if box else said))
         elif token.type in ("fence", "code_block"):
@@ -159,5 +161,7 @@ def _flat(prose: str) -> str:
 def _said(token: Token) -> str:
     if token.type in ("softbreak", "hardbreak"):
         return " "
+    if token.tag in ("em", "strong"):
+        return "\0"
     target = token.attrs.get("href") or token.attrs.get("src")
     return f"<{target} {token.attrs.get('title', '')}>{token.content}" if target else token.content

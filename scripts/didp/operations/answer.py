@@ -3,7 +3,9 @@
 import re
 
 from didp.core.problems import Problem, WrongUsage
+from didp.operations.assess import is_history
 from didp.operations.moves import arrive, from_here_on, withdraw
+from didp.operations.plugins import do_chores
 from didp.operations.session import Session
 from didp.proofs._files import baseline
 from didp.stores.work import Work
@@ -49,4 +51,7 @@ def note(session: Session, kind: str, text: str) -> str:
         raise WrongUsage(Problem("unknown_kind", f"there is no kind of note called `{kind}`", fix))
     work.store.add_note(work.round, kind, text)
     work.record("note", f"Noted ({kind}): {text}", kind=kind, text=text, quiet=True)
+    checkpoint = work.checkpoint(work.current) if work.current and not is_history(work) else None
+    if checkpoint and "record" in checkpoint.enter:  # no later step would write it again
+        do_chores(work, ["record"], work.current or "", moving=True)
     return "Noted."

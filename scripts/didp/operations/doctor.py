@@ -55,6 +55,10 @@ def _git(root: Path) -> Diagnosis:
         return Diagnosis("warning", "git is not installed", f"Install git. {without}")
     if not Git(root).present:
         return Diagnosis("warning", "this is not a git repository", f"Run `git init`. {without}")
+    shared = [".didp/didp", ".claude/skills/didp/workflow.yaml", "iteration_state.yaml"]
+    if ignored := Git(root).ignored(shared):
+        fix = "Take the pattern out of .gitignore, or a clone will lack it."
+        return Diagnosis("warning", f"git ignores {', '.join(ignored)}", fix)
     return Diagnosis("ok", version)
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from didp.core.problems import Problem, Refused, WrongUsage, refusal
 from didp.core.route import decide
-from didp.core.workflow import Workflow
+from didp.core.workflow import COMPLETE, Workflow
 from didp.formats.escaping import clip
 from didp.operations.advance import pass_checkpoint
 from didp.operations.answer import save_answer
@@ -13,6 +13,7 @@ from didp.operations.moves import arrive, problems_of
 from didp.operations.proposals import propose_checks
 from didp.operations.session import Session, Slot
 from didp.proofs._files import baseline
+from didp.stores.project import CONFIG_PATH
 from didp.stores.work import Work
 
 _COMPARING = ("changed", "component")  # the proofs that need a baseline
@@ -48,6 +49,7 @@ def start(session: Session, title: str, id: str | None) -> str:
         save_answer(work, "name", title)
     if work.checkpoint_with(proof="checks") and not config.checks:
         work.notices.append(propose_checks(session.project.root))
+    work.notices += _git_notices(work)
     return f"Started {round.id}." if slot.store.linear else f"Started: {clip(round.title, 300)}"
 
 
@@ -68,7 +70,22 @@ def _require_finished(session: Session, slot: Slot, last: Work, wanted: Workflow
         raise Refused(unfinished, *reasons)
     if last.current:  # it has been merged, and that is not written down yet
         pass_checkpoint(last, last.current, [])
-        session.touched.append(last)
+    elif slot.store.linear and last.unjournalled():
+        last.record("close", "Kept what the state said last", to=COMPLETE, quiet=True)
+    session.touched.append(last)
+
+
+def _git_notices(work: Work) -> list[str]:
+    """What would otherwise come to light only at the merge, or in a clone."""
+    git, notices = work.project.git, []
+    if git.present and work.checkpoint_with(proof="merged") and git.branch != work.base_branch:
+        base = work.base_branch
+        said = f"It is complete once merged into {base}. If that is wrong, set" if base else "Set"
+        notices.append(f"{said} `base_branch` in {CONFIG_PATH}.")
+    records = [work.store.path, work.journal.path, *work.round.artifacts.values()]
+    if ignored := git.ignored(records):
+        notices.append(f"Git ignores {', '.join(ignored)}, which a clone needs. Mend .gitignore.")
+    return notices
 
 
 def _watched(work: Work) -> list[str]:

@@ -99,8 +99,14 @@ def _find(work: Work, id: str) -> tuple[Entry, str]:
 
 def _check_moves(work: Work, moved: dict[str, str]) -> None:
     fix = "Move the file first, and give both paths from the project's root."
+    lock = work.ledger.lock
     for old, new in moved.items():
         if why := absence(work, new):
             raise refusal("bad_move", f"{new} {why}", fix)
         if work.files.exists(old):
             raise refusal("bad_move", f"{old} is still there", fix)
+        if lock and lock.commit and work.project.git.blobs(lock.commit, [new]):
+            message = f"{new} was there at the lock, so it is not {old} under a new name"
+            raise refusal(
+                "bad_move", message, "If the plan is wrong, run `didp amend --reason '<why>'`."
+            )

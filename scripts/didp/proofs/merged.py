@@ -23,9 +23,9 @@ def prove(trial: Trial, _: list[str]) -> list[Finding]:
     message = f"{record} is not on the base branch {base} yet"
     fix = "Commit the work and have it merged; fetch if that happened elsewhere."
     if git.branch == base:
-        message, fix = f"{record} is not committed yet", "Commit the work."
+        message, fix = f"the work is not committed yet, with {record}", "Commit it."
     elif not base_refs(work):
-        message = f"this clone has no base branch {base or ''}".strip()
+        message = f"this clone has no base branch {base}" if base else "the base branch is unknown"
         fix = "Fetch it, or set `base_branch` in .didp/config.yaml."
     problem = Problem("not_merged", message, f"{fix} Then run `didp resume`.")
     if git.branch != base and git.blobs("HEAD", [record]) and not work.uncommitted():
@@ -35,9 +35,12 @@ def prove(trial: Trial, _: list[str]) -> list[Finding]:
 
 def is_merged(work: Work) -> bool:
     git, record = work.project.git, work.place("{record}")
-    return any(
-        git.blobs(ref, [record]) and not _is_a_namesake(work, ref) for ref in base_refs(work)
+    refs = [r for r in base_refs(work) if git.blobs(r, [record]) and not _is_a_namesake(work, r)]
+    # A record that was committed early does not vouch for the edits made since.
+    saw_the_end = any(
+        f'"to": "{work.sequence[-1]}"' in (git.show(ref, work.journal.path) or "") for ref in refs
     )
+    return bool(refs) and (saw_the_end or not work.uncommitted())
 
 
 def _is_a_namesake(work: Work, ref: str) -> bool:

@@ -1,12 +1,12 @@
 """`tasks`: each task of the locked plan is done, or dropped with a person's approval."""
 
-import json
+import os
 from functools import cached_property
 
 from didp.core.claims import HOLDS, Finding, attested, unmet
 from didp.core.config import Check
 from didp.core.document import Entry
-from didp.core.ledger import Hashes
+from didp.core.globs import compile_globs
 from didp.core.problems import Problem
 from didp.core.workflow import Usage
 from didp.proofs._asking import approval
@@ -86,10 +86,11 @@ class TaskProofs:
             return self._unmet(task, "file_missing", path, f"is to change {path}, which {why}")
         present = content_hash(self.work, path)
         before = ledger.lock.baselines.get(task.id, {}).get(planned) if ledger.lock else None
-        if present == before and path == planned:
+        if present == before:
             cause = f"is to change {path}, which is as it was at the lock"
             return self._unmet(task, "file_unchanged", path, cause)
-        if present == self._on_base.get(path) and task.id not in self._merged_tasks:
+        # Once it is proven, the task's own change may reach the base before the rest does.
+        if task.id not in ledger.passed and self._is_as_on_base(path):
             cause = f"is to change {path}, whose changes all came from the base branch"
             return self._unmet(task, "file_unchanged", path, cause)
         return HOLDS
@@ -115,14 +116,12 @@ class TaskProofs:
             return None
         return git.ask("merge-base", "HEAD", *refs)
 
-    @cached_property
-    def _on_base(self) -> Hashes:
-        paths = {self.work.ledger.moved_to(p) for task in self.tasks for p in task.get("changes")}
-        return self.work.project.git.blobs(self._fork, sorted(paths)) if self._fork else {}
-
-    @cached_property
-    def _merged_tasks(self) -> set[str]:
-        """Tasks whose own work has reached the base already."""
-        journal = self.work.project.git.show(self._fork or "", self.work.journal.path) or ""
-        done = (line for line in journal.split("\n") if line.startswith('{"event": "task_done"'))
-        return {json.loads(line)["task"] for line in done if line.rstrip().endswith("}")}
+    def _is_as_on_base(self, path: str) -> bool:
+        git, tree = self.work.project.git, self.work.tree
+        if not self._fork:
+            return False
+        if os.path.isfile(self.work.project.root / path):
+            return git.blobs(self._fork, [path]).get(path) == tree.hash_of(path)
+        own = git.paths("diff", "--name-only", "--relative", "-z", self._fork) + git.uncommitted()
+        wanted = compile_globs([path])
+        return not any(wanted.match(name) and tree.is_content(name) for name in own)

@@ -1,6 +1,7 @@
 """The store in `iteration_state.yaml`."""
 
 import re
+from contextlib import suppress
 from datetime import date
 from typing import TYPE_CHECKING, NoReturn
 
@@ -8,7 +9,7 @@ from didp.core.naming import slug, words
 from didp.core.problems import Unreadable, located, refusal
 from didp.core.round import Round
 from didp.core.workflow import COMPLETE, Workflow
-from didp.formats.text import FormatError
+from didp.formats.text import FormatError, decode
 from didp.stores.iteration_format import (
     STATE_FORMAT,
     Artifacts,
@@ -16,6 +17,7 @@ from didp.stores.iteration_format import (
     HandoffNotes,
     IterationState,
 )
+from didp.stores.journal import MAX_JOURNAL_BYTES, parse_event
 from didp.stores.project import reading
 from didp.stores.store import RECOVER, Store
 from didp.system.files import MAX_TEXT_BYTES
@@ -49,7 +51,22 @@ class IterationStore(Store):
                 raise Unreadable(
                     located("state_missing", self.path, None, "the file is missing", fix)
                 )
-            return self.parse(text)
+            round = self.parse(text)
+            if round and (begun_as := self.other_workflow(round)):
+                cause = f"the journal says that this work was begun as `{begun_as}`"
+                self._bad(
+                    text, ("iteration", "workflow"), "wrong_workflow", cause, "Put that back."
+                )
+            return round
+
+    def other_workflow(self, round: Round) -> str | None:
+        """The workflow that the round began in, if the state names another one."""
+        with suppress(FormatError):  # the journal's own reader reports that
+            data = self.files.read_bytes(self.journal_path(round), MAX_JOURNAL_BYTES) or b""
+            first = parse_event(decode(data[: data.find(b"\n") + 1]).text, 1)
+            if first.get("workflow", round.workflow) != round.workflow:
+                return str(first["workflow"])
+        return None
 
     def parse(self, text: str) -> Round | None:
         if not text.strip():

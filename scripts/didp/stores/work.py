@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from datetime import datetime, timezone
@@ -12,8 +13,8 @@ from typing import Any
 from didp.core.config import Config
 from didp.core.document import Document, Entry
 from didp.core.ledger import Event, Ledger
-from didp.core.problems import Unreadable, located
-from didp.core.round import Round, changes_between
+from didp.core.problems import Refused, Unreadable, located
+from didp.core.round import Changes, Round, changes_between
 from didp.core.workflow import Checkpoint, Workflow
 from didp.stores.journal import JOURNAL_FORMAT, Journal
 from didp.stores.project import CONFIG_PATH, Project
@@ -91,7 +92,7 @@ class Work:
         plan = self.locked_document("plan")
         tasks = {task.id: task for task in plan.tasks} if plan else {}
         if self.ledger.hand_kept:
-            for text in (*self.round.tasks_done, *self.round.tasks_open):
+            for text in (*self.round.tasks_done, *self.round.tasks_open, *self.ledger.dropped):
                 tasks.setdefault(text, Entry(text, "", fields={"manual": ["kept by hand"]}))
         return list(tasks.values())
 
@@ -104,8 +105,15 @@ class Work:
 
     @property
     def base_branch(self) -> str | None:
-        known = self.config.base_branch or self.ledger.base_branch
-        return known or self.project.git.guess_base_branch()
+        """The lock does not cover it, so the config counts as it stands now."""
+        with suppress(Refused):
+            if configured := self.project.config.base_branch:
+                return configured
+        git, recorded = self.project.git, self.ledger.base_branch
+        if recorded and (git.refs_of(recorded) or git.branch == recorded):
+            return recorded
+        # It may have been renamed. A clone of one branch must not take that one for it.
+        return (git.usual_base() or recorded) if recorded else git.guess_base_branch()
 
     def events(self) -> list[Event]:
         """The round's history, with what this command has recorded so far."""
@@ -131,13 +139,17 @@ class Work:
         if not facts.get("quiet"):
             self.round.last_action = summary
 
+    def unjournalled(self) -> Changes:
+        """What the state has and the journal does not, edits by hand included."""
+        known = self.journal.replayed(self.round.id) if self._saved else {}
+        # Each event's summary is the last action already.
+        return changes_between(known, replace(self.round, last_action=""))
+
     def save(self) -> None:
         """Stage the journal, then the state."""
         if not self._events:
             return
-        known = self.journal.replayed(self.round.id) if self._saved else {}
-        # Each event's summary is the last action already.
-        if changes := changes_between(known, replace(self.round, last_action="")):
+        if changes := self.unjournalled():
             self._events[-1]["changes"] = changes
         self.journal.append(self._events)
         self.store.write(self._saved, self.round)
@@ -152,4 +164,5 @@ class Work:
 
     def _adoption(self) -> dict[str, Any]:
         found = self._saved or self.round
-        return {"inherited": [*found.claimed, *found.tasks_done], "quiet": True}
+        inherited = [*found.claimed, *found.tasks_done]
+        return {"workflow": found.workflow, "inherited": inherited, "quiet": True}

@@ -119,9 +119,14 @@ class Git:
         ]
 
     def guess_base_branch(self) -> str | None:
+        """None rather than a wrong guess: work on the base branch needs no merge."""
         if default := self.ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"):
             return default.removeprefix("refs/remotes/origin/")
-        return next((name for name in _USUAL_BASES if self.refs_of(name)), self.branch)
+        is_only_branch = set(self._refs) <= set(self.refs_of(self.branch or ""))
+        return self.usual_base() or (self.branch if is_only_branch else None)
+
+    def usual_base(self) -> str | None:
+        return next((name for name in _USUAL_BASES if self.refs_of(name)), None)
 
     def blobs(self, revision: str, paths: list[str]) -> dict[str, str]:
         """The hash of each of `paths` that `revision` has."""
@@ -145,6 +150,11 @@ class Git:
     def paths(self, *arguments: str) -> list[str]:
         """The answer to a question that was asked with `-z`."""
         return (self.ask(*arguments) or "").split("\0")[:-1]
+
+    def ignored(self, paths: list[str]) -> list[str]:
+        """Those of `paths` that an ignore rule would keep out of a commit."""
+        ours = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin")
+        return (self.ask(*ours, stdin="\0".join(paths)) or "").split("\0")[:-1]
 
     def unmerged(self) -> list[str]:
         rows = self.paths("ls-files", "-z", "--unmerged")

@@ -10,6 +10,7 @@ from didp.stores.project import Project
 
 # Only a whole line counts: a cut id may be the id of another iteration.
 _ID_LINE = re.compile(r"^[ \t]+id: *[\"']?([\w.-]+)[\"']?[ \t]*(?:#.*)?\r?\n", re.MULTILINE)
+_NAMES_A_PHASE = re.compile(r"^[ \t]+name: *(?!null\b)\w+\r?\n", re.MULTILINE)
 _FOLDER = re.compile(r"\w[\w.-]{0,119}")
 
 
@@ -40,8 +41,9 @@ def pick_iteration(account: Account, committed: Version | None) -> str | None:
 def _pick(account: Account, committed: Version | None) -> str | None:
     project = account.project
     ids = iteration_ids(project)
-    named = set(_ID_LINE.findall(account.remains_of(IterationStore.path)))
-    if named == {"null"}:
+    remains = account.remains_of(IterationStore.path)
+    named = set(_ID_LINE.findall(remains))
+    if named == {"null"} and not _NAMES_A_PHASE.search(remains):
         return None
     if len(named) == 1 and named <= set(ids):
         return str(named.pop())
