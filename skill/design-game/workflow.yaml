@@ -12,7 +12,7 @@ rests_on: [interview_complete]
 builds: [code_generated, rules_implemented]
 watch: ["src/rules/*.ts"]
 notes: [idea, works, fix]
-ask_continue: Whichever is open, in this order. Will you try it? How did it go? What shall we add next?
+ask_continue: Try the game. Then say how it went, and after that choose what to add.
 when_stuck: go back to the last version that worked, or try a simpler rule
 way_out: didp undo
 

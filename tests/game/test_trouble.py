@@ -166,6 +166,85 @@ def test_an_unused_action_is_a_warning_and_undo_mends_a_later_break(tmp_path):
     assert repo.read("src/rules/flow.ts") == playable
 
 
+def finish_phase(repo):
+    while repo.ok("advance")["route"] != "continue":
+        pass
+
+
+@pytest.mark.slow
+def test_undo_steps_back_through_each_playable_version(tmp_path):
+    repo = game.at_first_code(tmp_path / "game")
+    game.write_own_rules(repo)
+    finish_phase(repo)
+    first = repo.read("src/rules/game.ts")
+    repo.ok("answer", "win", "Fewest shells")
+    assert repo.ok("undo")["answers"]["win"] == "Most shells"
+    assert game.where(repo) == ("continue", None)
+
+    repo.ok("answer", "win", "Fewest shells")
+    repo.edit("src/rules/game.ts", "maxPlayers: 3", "maxPlayers: 2")
+    finish_phase(repo)
+    repo.ok("undo")
+    assert (repo.read("src/rules/game.ts"), game.where(repo)) == (first, ("continue", None))
+    assert codes(repo.refused("undo")) == ["nothing_to_undo"]
+
+    repo.delete("STATE.md")
+    repo.delete(".didp/game.jsonl")
+    assert repo.ok("recover")["at"] == "ready_for_playtest"
+
+
+@pytest.mark.slow
+def test_undo_keeps_the_designs_layout_and_what_was_written_by_hand(finished):
+    finished.ok("start", "Storms")
+    finished.ok("answer", "components", "A deck")
+    finished.edit("PROJECT.md", "The wind drops", "The wind drops\n\nOr night falls.")
+    finished.ok("undo")
+    assert "### Components\n- **Cards:** Gusts\n" in finished.read("PROJECT.md")
+    assert "Or night falls." in finished.read("PROJECT.md")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("then", [["resume"], ["note", "idea", "Gulls"]])
+def test_an_emptied_design_comes_back_whole_and_unticks_nothing(finished, then):
+    for command in (["start", "Storms"], ["advance"], ["answer", "when", "At dusk"], ["advance"]):
+        finished.ok(*command)
+    finished.write("PROJECT.md", "")
+    finished.ok(*then)
+    assert game.where(finished) == ("resume", "rules_implemented")
+    assert "Tangled lines" in finished.read("PROJECT.md")
+
+
+@pytest.mark.slow
+def test_a_first_simpler_rule_gets_new_attempts(finished):
+    for attempt in range(4):
+        finished.write("src/rules/actions.ts", f"export const fly: string = {attempt}\n")
+        finished.ok("resume")
+    assert game.where(finished, "status") == ("wait", "code_compiles")
+    assert finished.ok("answer", "win", "The highest kite")["route"] == "repair"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "options", [{"compilerOptions": {"noCheck": True}}, {"include": ["src/rules/*.ts"]}]
+)
+def test_a_check_that_skips_some_of_the_rules_is_no_pass(finished, options):
+    finished.write("src/rules/deep/score.ts", "export const score: string = 1\n")
+    finished.write(
+        "tsconfig.json", json.dumps(json.loads(finished.read("tsconfig.json")) | options)
+    )
+    assert codes(finished.refused("validate")) == ["nothing_checked"]
+
+
+@pytest.mark.slow
+def test_the_designer_chooses_how_to_recover_and_a_fresh_start_can_begin(finished):
+    finished.write("package.json", "{}\n")
+    finished.write("STATE.md", "")
+    assert finished.run("resume").out.splitlines()[-1].startswith("Next (person): ")
+    finished.ok("recover", "--fresh")
+    assert finished.ok("start", "--workflow", "game")["at"] == "interview_complete"
+    assert codes(finished.refused("answer", "turns", "TBD")) == ["no_answer"]
+
+
 @pytest.mark.slow
 def test_options_rank_fixes_then_the_backlog_then_new_ideas(finished):
     findings = [{"text": "Games run long", "fault": False}, {"text": "A dead end", "fault": True}]

@@ -16,7 +16,7 @@ def run(work: Work, moving: bool) -> None:
     if moving:
         return
     events, store = game_events(work), work.store
-    if not work.files.exists(DESIGN_PATH):
+    if not (work.files.read_bytes(DESIGN_PATH) or b"").strip():
         _rebuild(work)
     answers = {e["key"]: e["text"] for e in events if e["event"] == "answer"}
     known = store.answers(work.round)

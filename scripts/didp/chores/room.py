@@ -4,6 +4,8 @@ from didp.core.problems import refusal
 from didp.core.workflow import Usage
 from didp.engines import engine_for
 from didp.engines.starter import in_the_way
+from didp.proofs._files import absence
+from didp.proofs._game import RULES
 from didp.stores.work import Work
 
 USAGE = Usage(store="checklist")
@@ -12,7 +14,8 @@ USAGE = Usage(store="checklist")
 def run(work: Work, moving: bool) -> None:
     if not moving or not engine_for(work.project.root).has_starter:
         return
-    if path := in_the_way(work.files):
+    # A game that starts afresh keeps its own set-up.
+    if absence(work, RULES) and (path := in_the_way(work.files)):
         message = f"This folder holds another project (it has its own {path}), so it is left alone."
         fix = (
             "Give the game a new, empty folder. Install didp there from the source that "

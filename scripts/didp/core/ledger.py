@@ -27,6 +27,16 @@ class Failure:
     attempts: int
 
 
+@dataclass(frozen=True)
+class Playable:
+    """A version of a game that was finished, and what it was proven by."""
+
+    event: Event
+    passed: dict[str, Event]
+    baselines: dict[str, Hashes]
+    answers: dict[str, str]
+
+
 @dataclass
 class Ledger:
     passed: dict[str, Event] = field(default_factory=dict)  # checkpoints and tasks, as proven
@@ -42,6 +52,7 @@ class Ledger:
     baselines: dict[str, Hashes] = field(default_factory=dict)  # by pattern
     criteria: set[str] = field(default_factory=set)  # the exit criteria that didp wrote
     answers: dict[str, str] = field(default_factory=dict)
+    playable: list[Playable] = field(default_factory=list)  # oldest first; `undo` drops the newest
     base_branch: str | None = None
     last_action: str = ""
     moved_at: str = ""
@@ -73,6 +84,14 @@ class Ledger:
                 self.failures[event["check"]] = Failure(event["fingerprint"], event["attempts"])
             case "answer":
                 self.answers[event["key"]] = event["text"]
+            case "kept" if event["role"] == "playable":
+                proof = (dict(self.passed), dict(self.baselines), dict(self.answers))
+                self.playable.append(Playable(event, *proof))
+            case "undo" if "version" in event:
+                del self.playable[event["version"] + 1 :]
+                kept = self.playable[event["version"]]
+                self.passed, self.baselines = dict(kept.passed), dict(kept.baselines)
+                self.answers = dict(kept.answers)
 
     def _apply_common_keys(self, event: Event) -> None:
         for id in event.get("withdrawn", ()):

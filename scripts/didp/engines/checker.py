@@ -10,6 +10,7 @@ from didp.engines.node import find_node, locate_node, run_node
 
 _PROGRAMS = {"vue-tsc": "vue-tsc/bin/vue-tsc.js", "typescript": "typescript/bin/tsc"}
 _ERROR = re.compile(r"^.*\berror (TS\d+):.*$", re.MULTILINE)
+_NO_CHECK = re.compile(r'"noCheck"\s*:\s*true')
 _NO_INPUTS = {"TS18002", "TS18003"}
 _SECONDS = 300
 
@@ -24,12 +25,14 @@ def find_checker(engine: Engine) -> str:
 
 def check_types(engine: Engine, checker: str) -> Problem | None:
     root, program = engine.root, [find_node(), f"node_modules/{_PROGRAMS[checker]}"]
-    uncovered = {path.resolve() for path in root.glob("src/rules/*.ts")}
+    uncovered = {path.resolve() for path in root.glob("src/rules/**/*.ts")}
     uncovered = {path for path in uncovered if not path.stem.endswith((".test", ".spec"))}
     if checker == "vue-tsc":
         uncovered |= {path.resolve() for path in root.glob("src/ui/**/*.vue")}
     # The main file may do nothing but refer to the others, and then it passes on no files.
     for config in [*root.glob("tsconfig.json"), *sorted(root.glob("tsconfig.*.json"))]:
+        if _NO_CHECK.search(config.read_text(errors="replace")):
+            continue
         options = ["--noEmit", "--listFiles", "--pretty", "false", "-p", config.name]
         printed = run_node([*program, *options], root, _SECONDS)
         errors = [found[0] for found in _ERROR.finditer(printed.out) if found[1] not in _NO_INPUTS]
@@ -44,7 +47,7 @@ def check_types(engine: Engine, checker: str) -> Problem | None:
         if covered and not uncovered:
             return None
     example = f", such as {min(uncovered).name}" if uncovered else ""
-    fix = 'Have a tsconfig.json here whose "include" covers src/. Then run `didp resume`.'
+    fix = "Have a tsconfig.json here that includes src/, without noCheck. Then run `didp resume`."
     return Problem("nothing_checked", f"the check did not look at the game's files{example}", fix)
 
 

@@ -98,6 +98,20 @@ def set_rule(text: str, feature: str, key: str, value: str) -> str:
     return _set_labelled(text, section, key, value, bullet="- ")
 
 
+def restore_answer(text: str, old: str, feature: str, key: str) -> str:
+    """Put back what `old` said under `key`, if anything. A section keeps its old layout."""
+    design = parse_design(old)
+    if key in MECHANICS_TITLES and key in design.answers:
+        title = MECHANICS_TITLES[key]
+        text, was = set_answer(text, key, design.answers[key]), _need(old, title)
+        body = "\n".join(old.split("\n")[was.body : was.own_end]).strip("\n")
+        return replace_body(text, _need(text, title), body)
+    if key in design.answers:
+        return set_answer(text, key, design.answers[key])
+    rules = found.rules if (found := design.feature(feature)) else {}
+    return set_rule(text, feature, key, rules[words(key)]) if words(key) in rules else text
+
+
 def add_idea(text: str, idea: str) -> str:
     text = _with_section(text, IDEAS, "##", before=None)
     return _insert(text, _need(text, IDEAS).own_end, f"- [ ] {markdown_text(idea)}")

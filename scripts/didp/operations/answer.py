@@ -2,11 +2,12 @@
 
 import re
 
-from didp.core.problems import Problem, WrongUsage
-from didp.operations.assess import is_history
+from didp.core.problems import Problem, WrongUsage, refusal
+from didp.operations.assess import is_history, prove_checkpoint
 from didp.operations.moves import arrive, from_here_on, withdraw
 from didp.operations.plugins import do_chores
 from didp.operations.session import Session
+from didp.proofs._checks import Checks
 from didp.proofs._files import baseline
 from didp.stores.work import Work
 
@@ -22,14 +23,19 @@ def answer(session: Session, key: str, text: str) -> str:
         raise WrongUsage(
             Problem("unknown_key", f"no question has the key `{key}` (keys: {known})", fix)
         )
-    replaced = work.answers().get(key, text) != text
+    _put_back_foundations(work)
+    earlier = work.answers().get(key)
     save_answer(work, key, text)
+    is_asked = key in questions and not questions[key].for_agent
+    if is_asked and not work.store.linear and key not in work.store.answers(work.round):
+        fix = "Suggest something simple, which they can change later. Then run `didp resume`."
+        raise refusal("no_answer", "that leaves the question open", fix)
     built = [id for id in work.workflow.builds if id in work.round.claimed]
-    if not replaced or (key in questions and questions[key].cosmetic):
+    if earlier == text or (key in questions and questions[key].cosmetic):
         return "Saved."
     if failures := list(work.ledger.failures):
         work.record("correct", "A new rule gets new attempts", cleared=failures, quiet=True)
-    if not built:
+    if not built or earlier is None:
         return "Saved."
     fallen = withdraw(work, from_here_on(work, built[0]))
     # The code has to change again, so what it is compared with is how it stands now.
@@ -49,9 +55,17 @@ def note(session: Session, kind: str, text: str) -> str:
     if kind not in work.workflow.notes:
         fix = f"Use one of: {', '.join(work.workflow.notes)}."
         raise WrongUsage(Problem("unknown_kind", f"there is no kind of note called `{kind}`", fix))
+    _put_back_foundations(work)
     work.store.add_note(work.round, kind, text)
     work.record("note", f"Noted ({kind}): {text}", kind=kind, text=text, quiet=True)
     checkpoint = work.checkpoint(work.current) if work.current and not is_history(work) else None
     if checkpoint and "record" in checkpoint.enter:  # no later step would write it again
         do_chores(work, ["record"], work.current or "", moving=True)
     return "Noted."
+
+
+def _put_back_foundations(work: Work) -> None:
+    """A lost file comes back whole, before anything new is written into its place."""
+    for id in work.workflow.rests_on:
+        if prove_checkpoint(work, Checks("none"), id, [])[0].failing("artifact"):
+            do_chores(work, work.checkpoint(id).enter, id, moving=False)

@@ -55,9 +55,9 @@ def position_of(session: Session, slot: Slot, standing: Standing | None = None) 
     is_other = bool(session.request.workflow) and wanted != slot.workflow and not slot.under_way
     if slot.error:
         found = Position(wanted, Decision("recover"), "didp recover", problems=slot.error.problems)
-        found = replace(
-            found, sound=False, instructions=step_text(session.project, wanted, "recover")
-        )
+        ask = "Shall we pick up from what is there, or begin again?" if wanted.plain else None
+        instructions = step_text(session.project, wanted, "recover")
+        found = replace(found, ask=ask, sound=False, instructions=instructions)
     elif slot.work is None or is_other:
         _ = session.project.config  # a mistake in it is best heard of before the work begins
         ask = None if wanted.first_title else wanted.ask_start

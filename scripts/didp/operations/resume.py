@@ -9,6 +9,7 @@ from didp.operations.plugins import do_chores
 from didp.operations.position import Position, after_backtrack, position_of
 from didp.operations.repairs import count_repairs
 from didp.operations.session import Request, Session, change
+from didp.proofs._checks import Checks
 from didp.stores.work import Work
 
 
@@ -38,15 +39,24 @@ def _correct(session: Session) -> Standing | None:
     elif not standing.blockers and not is_history(work):
         count_repairs(work, standing)
         if decide(standing).route == "backtrack":
-            _backtrack(work, standing)
+            _backtrack(work, _with_foundations_back(work, standing))
         else:
             _correct_flags(work)
             _put_back(work, work.current)
     return standing
 
 
+def _with_foundations_back(work: Work, standing: Standing) -> Standing:
+    """A claim that failed only for want of an earlier round's file stays, if that comes back."""
+    lost = [c.id for c in standing.claims if c.is_false and c.checkpoint not in work.sequence]
+    for id in lost:
+        _put_back(work, id)
+    return assess(work, Checks("none")) if lost else standing
+
+
 def _backtrack(work: Work, standing: Standing) -> None:
-    false = [claim for claim in standing.claims if claim.is_false]
+    if not (false := [claim for claim in standing.claims if claim.is_false]):
+        return
     # A box whose command fails for want of those files does not hold either.
     broken = [c for c in standing.claims if c.claimed and not c.parent and c.failing("command")]
     fallen = false if work.store.linear else [*false, *broken]
@@ -58,8 +68,6 @@ def _backtrack(work: Work, standing: Standing) -> None:
     summary = f"Went back to {false[0].title or false[0].id}, because {reason}"
     if withdrawn:
         arrive(work, "backtrack", summary, moving=False, withdrawn=withdrawn, reason=reason)
-    if false[0].checkpoint != work.current:
-        _put_back(work, false[0].checkpoint)
 
 
 def _correct_flags(work: Work) -> None:

@@ -5,46 +5,59 @@ from dataclasses import replace
 from didp.core.ledger import Event
 from didp.core.problems import refusal
 from didp.formats import history
-from didp.formats.design import parse_design, set_answer
+from didp.formats.design import restore_answer
+from didp.formats.text import decode
 from didp.operations.moves import point_ahead
 from didp.operations.session import Session
 from didp.stores import versions
 from didp.stores.checklist import HISTORY_PATH
 from didp.stores.design import DESIGN_PATH
+from didp.stores.project import reading
 from didp.stores.work import Work
 
 
 def undo(session: Session) -> str:
     work = session.work
-    kept = {event["role"]: event for event in work.events() if event["event"] == "kept"}
-    own, before = kept.get("playable"), kept.get("before")
-    # A finished version that broke later is repaired by going back to itself.
-    if own and (work.ledger.failures or not before) and versions.differs(work, own["path"]):
-        aside = _go_back(work, own["path"])
+    version = _version_before(work)
+    if version is not None:
+        aside = _go_back(work, work.ledger.playable[version].event)
+        work.round.claimed, work.round.complete = list(work.sequence), True
         summary = "Went back to the last version that worked"
-        work.record("undo", summary, aside=aside, cleared=list(work.ledger.failures))
+        work.record("undo", summary, aside=aside, version=version, cleared=[*work.ledger.failures])
+        point_ahead(work)
         return f"{summary}. What it replaced is kept in {versions.FOLDER}."
+    before = next((e for e in work.events() if e.get("role") == "before"), None)
     if not before:
         fix = "Change a rule with `didp answer KEY -`, or run `didp resume` to go on."
         raise refusal("nothing_to_undo", "There is no earlier version of the game.", fix)
-    aside = _go_back(work, before["path"])
+    aside = _go_back(work, before)
     _mark_removed(work)
     session.slot.work = _reopen_earlier(work, before, aside)
     return f"{work.round.title} is out of the game again. A copy is kept in {versions.FOLDER}."
 
 
-def _go_back(work: Work, path: str) -> str:
-    wanted = versions.read(work, path)
+def _version_before(work: Work) -> int | None:
+    """This phase's newest playable version that is not the present one."""
+    for index, kept in reversed(list(enumerate(work.ledger.playable))):
+        if not work.round.complete or versions.differs(work, kept.event["path"]):
+            return index
+    return None
+
+
+def _go_back(work: Work, kept: Event) -> str:
+    wanted = versions.read(work, kept["path"])
     aside = versions.keep(work)
-    old_design = wanted.pop(DESIGN_PATH, b"").decode(errors="replace")
+    old_design = decode(wanted.pop(DESIGN_PATH, b"")).text
     for name in {*versions.code_paths(work), *wanted}:
         if work.files.read_bytes(name, versions.MOST_BYTES) != wanted.get(name):
             work.files.write_bytes(name, wanted.get(name))
-    text = work.files.read(DESIGN_PATH) or old_design
-    answers = parse_design(text).answers
-    for key, answer in parse_design(old_design).answers.items():
-        if key != "name" and answers.get(key) != answer:
-            text = set_answer(text, key, answer)
+    # Only answers that were given since go back. What was written by hand stays.
+    events = work.events()
+    keys = {event["key"] for event in events[events.index(kept) :] if event["event"] == "answer"}
+    with reading(DESIGN_PATH):
+        text = work.files.read(DESIGN_PATH) or old_design
+        for key in sorted(keys - {"name"}):
+            text = restore_answer(text, old_design, work.round.title, key)
     work.files.write(DESIGN_PATH, text)
     return aside
 
@@ -64,6 +77,9 @@ def _reopen_earlier(work: Work, before: Event, aside: str) -> Work:
     if not earlier.journal.of_round(round.id):
         earlier.record("adopt", "Took over a phase kept by hand", inherited=claimed, quiet=True)
     earlier.record("undo", f"Tried and removed: {work.round.title}", aside=aside)
-    versions.record(earlier, "playable")
+    # It may have been edited after it was finished, and is now as the feature found it.
+    kept = earlier.ledger.playable
+    if not kept or versions.differs(earlier, kept[-1].event["path"]):
+        versions.record(earlier, "playable")
     point_ahead(earlier)
     return earlier

@@ -12,7 +12,7 @@ from didp.proofs._files import absence, missing_file
 from didp.proofs._trial import Trial
 
 RULES = "src/rules/*.ts"
-SOURCES = ["src", "**/*.ts", "**/*.vue", "package*.json", "tsconfig*.json", "game.json"]
+SOURCES = ["src", "**/*.ts", "**/*.vue", "**/*.json"]
 
 
 def checked(trial: Trial, name: str, identity: str, run: Callable[[], Outcome]) -> Finding:

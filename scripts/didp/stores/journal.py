@@ -36,7 +36,7 @@ class Journal:
             for line, event in self._round_lines(id).items():
                 try:
                     ledger.apply(event)
-                except (KeyError, TypeError, ValueError, AttributeError) as error:
+                except (LookupError, TypeError, ValueError, AttributeError) as error:
                     raise _damaged(line) from error
         return ledger
 

@@ -20,7 +20,8 @@ _RESUME = "didp resume --workflow game"
 def balance_reply(voice: Voice, now: Summary, before: Summary | None, page: str) -> Reply:
     found, changed = _findings(voice, now), changes(before, now) if before else []
     lines = [
-        f"Bots played {now.games:,} games with {now.players} players; {now.finished:,} finished."
+        f"Bots played {now.games:,} game{'s' * (now.games != 1)} with {now.players} players; "
+        f"{now.finished:,} finished."
     ]
     for insight in found:
         lines.append(f"- {clip(insight.text, 600)}")

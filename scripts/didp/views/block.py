@@ -92,11 +92,13 @@ def _answers(position: Position) -> tuple[dict[str, str], str | None]:
     if not at or not (position.decision.route == "backtrack" or at.free_answers or position.ask):
         return {}, None
     questions = position.workflow.questions()
-    is_feature = position.round and position.round.number > 1 and not position.ask
-    shown = [key for key in position.answers if (key not in questions) == bool(is_feature)]
+    is_interview = any(not question.for_agent for question in at.questions)
+    is_feature = bool(position.round and position.round.number > 1 and not is_interview)
+    shown = [key for key in position.answers if (key not in questions) == is_feature]
     labelled = {key.replace("_", " ").capitalize(): position.answers[key] for key in shown}
-    is_asking = position.decision.route in ("resume", "backtrack")
-    return (labelled, position.ask) if is_asking else ({}, None)
+    if position.decision.route not in ("resume", "backtrack"):
+        return {}, None
+    return labelled, position.ask if is_interview else None
 
 
 def _block(voice: Voice, position: Position, room: Room, problems: list[str], *, full: bool) -> str:

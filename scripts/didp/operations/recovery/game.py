@@ -90,11 +90,13 @@ def _rebuild_state(account: Account, store: ChecklistStore) -> Round:
         round = Round(store.workflow.name, f"phase-{number}", title, number)
         source, said, lost = "artifacts", f"{DESIGN_PATH} and the code", "ticks that no file proves"
         round.last_action = f"Rebuilt {store.path} from {said}"
+    account.replace(store.path, committed.data if committed else None)
+    store.write(None, round)
+    if source == "artifacts":  # only now, since one of the proofs is that the file is there
         work = Work(store, round)
         claim_what_holds(work)
         point_ahead(work)
-    account.replace(store.path, committed.data if committed else None)
-    store.write(None, round)
+        store.write(None, round)
     account.say(store.path, source, f"rebuilt from {said}")
     account.lost.append(f"{store.path}: {lost}")
     return round

@@ -47,7 +47,11 @@ def claim_what_holds(work: Work) -> None:
             claim = prove_checkpoint(work, Checks("none"), id, earlier)[0]
         except DidpError:
             return
-        if not claim.findings or claim.verdict != "holds" or work.checkpoint(id).leave:
+        verdicts = {finding.verdict for finding in claim.findings or ()}
+        on_files = verdicts == {"holds"} or (
+            verdicts == {"holds", "attested"} and not work.store.linear
+        )
+        if not on_files or work.checkpoint(id).leave:
             return
         earlier.append(claim)
         work.round.claimed.append(id)
