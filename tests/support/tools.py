@@ -9,13 +9,14 @@ from filelock import FileLock
 from support.template import CACHE
 
 _FROM_CONDA_FORGE = """
-import asyncio, sys
+import asyncio, os, sys
 import rattler
 
 async def install(package, folder):
     system = rattler.VirtualPackage.detect()
     records = await rattler.solve(["conda-forge"], [package], virtual_packages=system)
     await rattler.install(records, folder, show_progress=False)
+    os._exit(0)  # rattler's threads can crash an interpreter that shuts down in the usual way
 
 asyncio.run(install(*sys.argv[1:]))
 """
@@ -49,5 +50,5 @@ def _once(folder, *commands):
     with FileLock(CACHE / "tools.lock"):
         for command in () if (folder / "done").exists() else commands:
             done = subprocess.run(command, capture_output=True, text=True)
-            assert done.returncode == 0, done.stdout + done.stderr
+            assert done.returncode == 0, f"exit {done.returncode}: {done.stdout}{done.stderr}"
         (folder / "done").touch()
