@@ -202,6 +202,7 @@
 - {s: scripts/didp/system/dependencies.py, d: .didp/lib/didp/system/dependencies.py}
 - {s: scripts/didp/system/files.py, d: .didp/lib/didp/system/files.py}
 - {s: scripts/didp/system/git.py, d: .didp/lib/didp/system/git.py}
+- {s: scripts/didp/system/listing.py, d: .didp/lib/didp/system/listing.py}
 - {s: scripts/didp/system/processes.py, d: .didp/lib/didp/system/processes.py}
 - {s: scripts/didp/system/resources.py, d: .didp/lib/didp/system/resources.py}
 - {s: scripts/didp/system/template.py, d: .didp/lib/didp/system/template.py}

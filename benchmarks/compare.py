@@ -37,6 +37,9 @@ def main() -> None:
             "git status, large": Command(["git", "status", "--porcelain"], large.root),
         }
         costs = measure(commands, rounds)
+        # Apart from the others, since each edit would make their caches stale too.
+        edited = Command(["sh", "-c", "echo x >> src/0/1.py && .didp/didp status"], large.root)
+        costs |= measure({"didp status, large, after an edit": edited}, rounds)
         print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
         _print_costs(costs)
         _print_targets(costs, [f"{name} status" for name in others])

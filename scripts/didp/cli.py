@@ -1,10 +1,13 @@
 """The entry point. It imports next to nothing, because a hook comes through here too."""
 
+import gc
 import sys
 import time
 
 
 def run(*, through_launcher: bool = False) -> None:
+    # A command builds its data once and exits, so frequent searches for cycles find nothing.
+    gc.set_threshold(200_000)
     sys.exit(main(sys.argv[1:], through_launcher=through_launcher))
 
 

@@ -137,3 +137,17 @@ def test_start_proposes_checks_and_the_approver_hears_that_there_are_none(repo):
     text = reach(repo, "spec_lock").run("resume").out
     assert "no checks of its own" in text
     assert "A1: grep -q limit app.py" in text
+
+
+def test_an_edit_that_git_does_not_look_at_makes_a_pass_stale(repo):
+    nested = Repo(repo.root / "vendor")
+    nested.write("lib.py", "x = 1\n")
+    nested.git("init", "-q")
+    nested.commit()
+    repo.git("add", "vendor")
+    repo.git("update-index", "--assume-unchanged", "check.sh")
+    reach(repo, "archive")
+    for path in ("check.sh", "vendor/lib.py"):
+        assert proof_of(repo.ok("validate"), "testing") == "holds"
+        repo.write(path, repo.read(path) + "# edited\n")
+        assert proof_of(repo.ok("status"), "testing") == "unchecked"

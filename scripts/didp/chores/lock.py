@@ -8,7 +8,6 @@ from didp.core.config import Config
 from didp.core.document import Document, Entry
 from didp.core.ledger import Hashes, Lock
 from didp.core.workflow import Usage
-from didp.proofs.tasks import content_hash
 from didp.stores.lock import present_files
 from didp.stores.work import Work
 
@@ -36,10 +35,11 @@ def take_lock(work: Work, summary: str, *, with_plan: bool = True, **facts: Any)
     old_tasks = {task.id: task for task in old_plan.tasks} if old_plan else {}
     same = {t.id for t in tasks if t.id in old_tasks and t.says_the_same_as(old_tasks[t.id])}
     outdated = [id for id in old_tasks if id not in same]
+    present = work.tree.hashes_of([path for task in tasks for path in task.get("changes")])
     lock = {
         "files": {role: asdict(file) for role, file in files.items()},
         "task_baselines": {
-            task.id: _baseline(work, task, old_lock, outdated)
+            task.id: _baseline(work, task, old_lock, outdated, present)
             for task in tasks
             if task.get("changes")
         },
@@ -66,7 +66,9 @@ def _by_name(spec: Document | None, config: Config) -> dict[str, object]:
     return {**config.named_checks(), **items}
 
 
-def _baseline(work: Work, task: Entry, old: Lock | None, outdated: list[str]) -> Hashes:
+def _baseline(
+    work: Work, task: Entry, old: Lock | None, outdated: list[str], present: Hashes
+) -> Hashes:
     """A reworded or renumbered task keeps its baseline, or its work would count for nothing."""
     paths = task.get("changes")
     if task.id in work.ledger.inherited:
@@ -76,4 +78,4 @@ def _baseline(work: Work, task: Entry, old: Lock | None, outdated: list[str]) ->
         known = work.project.git.blobs(old.commit, [p for p in paths if work.tree.files.get(p)])
     for id in (*outdated, task.id):
         known |= old.baselines.get(id, {}) if old else {}
-    return {path: known[path] if path in known else content_hash(work, path) for path in paths}
+    return {path: known.get(path, present[path]) for path in paths}

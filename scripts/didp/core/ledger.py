@@ -58,6 +58,8 @@ class Ledger:
     moved_at: str = ""
 
     def apply(self, event: Event) -> None:
+        if event["event"] == "note":  # most events of a long journal, and none of them matters here
+            return
         self._apply_common_keys(event)
         match event["event"]:
             case "adopt":

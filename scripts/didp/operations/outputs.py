@@ -42,4 +42,4 @@ def _keep_passes_current(root: Path, place: Path) -> None:
     if place.is_relative_to(root):
         tree, path = Tree(root, Cache(root), []), place.relative_to(root).as_posix()
         if tree.is_content(path):
-            tree.add_litter({path: tree.hash_of(path)})
+            tree.add_litter(tree.hashes_of([path]))

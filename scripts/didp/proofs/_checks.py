@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 
@@ -13,7 +14,8 @@ from didp.core.naming import digest
 from didp.core.problems import Problem
 from didp.formats.plain import from_plain
 from didp.stores.work import Work
-from didp.system.tree import combined_hash
+from didp.system.cache import Cache
+from didp.system.listing import combined_hash
 
 Effort = Literal["none", "quick", "all"]
 SLOW_SECONDS = 60
@@ -108,7 +110,7 @@ class Checks:
 
     def result(self, work: Work, job: Job) -> Result | None:
         key = _key(job)
-        stored = self._results.get(key) or _load(work, key)
+        stored = self._results.get(key) or _load(work.project.cache, key)
         if stored and stored.fingerprint == work.tree.fingerprint(job.paths):
             if key in self._results or not stored.outcome.problem or self.effort == "none":
                 return stored
@@ -172,8 +174,9 @@ def _key(job: Job) -> str:
     return digest([job.identity, job.paths])
 
 
-def _load(work: Work, key: str) -> Result | None:
+@lru_cache(maxsize=64)  # many tasks share a command; each pass has a Cache of its own
+def _load(cache: Cache, key: str) -> Result | None:
     try:
-        return from_plain(Result, work.project.cache.load(f"results/{key}"))
+        return from_plain(Result, cache.load(f"results/{key}"))
     except TypeError:
         return None

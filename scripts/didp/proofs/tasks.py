@@ -7,14 +7,13 @@ from didp.core.claims import HOLDS, Finding, attested, unmet
 from didp.core.config import Check
 from didp.core.document import Entry
 from didp.core.globs import compile_globs
+from didp.core.ledger import Hashes
 from didp.core.problems import Problem
 from didp.core.workflow import Usage
 from didp.proofs._asking import approval
-from didp.proofs._files import absence, is_pattern
+from didp.proofs._files import absence
 from didp.proofs._shell import shell_finding
 from didp.proofs._trial import Trial
-from didp.stores.work import Work
-from didp.system.tree import combined_hash
 
 USAGE = Usage(documents=True)
 
@@ -30,12 +29,6 @@ def prove(trial: Trial, _: list[str]) -> list[Finding]:
         fix = "Run `didp resume` for the next one."
         findings.append(unmet(Problem("tasks_open", f"tasks are still open: {shown}", fix)))
     return findings or [HOLDS]
-
-
-def content_hash(work: Work, path: str) -> str:
-    if is_pattern(path) and path not in work.tree.files:
-        return combined_hash(work.tree.content([path]))
-    return work.tree.hash_of(path)
 
 
 class TaskProofs:
@@ -84,7 +77,7 @@ class TaskProofs:
         path = ledger.moved_to(planned)
         if why := absence(self.work, path):
             return self._unmet(task, "file_missing", path, f"is to change {path}, which {why}")
-        present = content_hash(self.work, path)
+        present = self._present[path]
         before = ledger.lock.baselines.get(task.id, {}).get(planned) if ledger.lock else None
         if present == before:
             cause = f"is to change {path}, which is as it was at the lock"
@@ -109,6 +102,11 @@ class TaskProofs:
         return Finding("fails", problem, check=task.id, firm=code == "file_missing")
 
     @cached_property
+    def _present(self) -> Hashes:
+        paths = (self.work.ledger.moved_to(p) for task in self.tasks for p in task.get("changes"))
+        return self.work.tree.hashes_of([path for path in paths if self.work.files.is_inside(path)])
+
+    @cached_property
     def _fork(self) -> str | None:
         """The newest commit that this branch shares with the base. None on the base itself."""
         git, base = self.work.project.git, self.work.base_branch
@@ -121,7 +119,7 @@ class TaskProofs:
         if not self._fork:
             return False
         if os.path.isfile(self.work.project.root / path):
-            return git.blobs(self._fork, [path]).get(path) == tree.hash_of(path)
+            return git.blobs(self._fork, [path]).get(path) == self._present[path]
         own = git.paths("diff", "--name-only", "--relative", "-z", self._fork) + git.uncommitted()
         wanted = compile_globs([path])
         return not any(wanted.match(name) and tree.is_content(name) for name in own)

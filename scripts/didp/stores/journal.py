@@ -1,6 +1,7 @@
 """The append-only record of a round: one JSON object on each line."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 from didp.core.ledger import Event, Ledger
@@ -66,9 +67,13 @@ def dump_event(event: Event) -> str:
 
 
 def parse_journal(text: str) -> dict[int, Event]:
-    lines = enumerate(text.split("\n"), 1)
+    lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
+    # One call parses a long journal in half the time. It cannot name a bad line, though.
+    with suppress(ValueError, RecursionError, FormatError):
+        events = zip(lines, json.loads(f"[{','.join(lines.values())}]"), strict=True)
+        return {number: _checked(event, number) for number, event in events}
     try:
-        return {number: parse_event(line, number) for number, line in lines if line.strip()}
+        return {number: parse_event(line, number) for number, line in lines.items()}
     except FormatError:
         refuse_conflict_markers(text)
         raise
@@ -76,14 +81,20 @@ def parse_journal(text: str) -> dict[int, Event]:
 
 def parse_event(line: str, number: int) -> Event:
     try:
-        event: Event = json.loads(line)
+        return _checked(json.loads(line), number)
+    except (ValueError, RecursionError) as error:
+        raise _damaged(number) from error
+
+
+def _checked(event: Event, number: int) -> Event:
+    try:
         newer = event["format"] > JOURNAL_FORMAT
         whole = newer or all(isinstance(event[k], str) for k in ("at", "round", "event", "summary"))
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
+    except (KeyError, TypeError) as error:
         raise _damaged(number) from error
     if newer:
         raise FormatError("newer_format", number, "a newer didp wrote this", "Run `didp update`.")
-    if not whole or not _are_changes(event.get("changes", {})):
+    if not whole or ("changes" in event and not _are_changes(event["changes"])):
         raise _damaged(number)
     return event
 

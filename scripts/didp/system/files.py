@@ -16,13 +16,23 @@ class Files:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.staged: dict[str, bytes | None] = {}  # None: to be deleted
+        self._top = os.path.join(root, "")
+        self._inside: set[str] = set()  # folders
 
     def is_inside(self, path: str) -> bool:
         """False for a path that leads out of the project, through `..` or a link."""
         if "\0" in path or os.path.isabs(path):
             return False
-        top = os.path.join(self.root, "")
-        return os.path.join(os.path.realpath(top + path), "").startswith(top)
+        folder, _, name = path.rpartition("/")
+        # A plan names hundreds of files in a few folders, and resolving each is slow.
+        if folder in self._inside and name != ".." and not os.path.islink(self._top + path):
+            return True
+        if self._resolves_inside(folder):
+            self._inside.add(folder)
+        return self._resolves_inside(path)
+
+    def _resolves_inside(self, path: str) -> bool:
+        return os.path.join(os.path.realpath(self._top + path), "").startswith(self._top)
 
     def locate(self, path: str) -> Path:
         if not self.is_inside(path):
