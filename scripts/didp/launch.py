@@ -13,11 +13,20 @@ def launch(home: str) -> None:
         sys.exit("didp needs a POSIX system. On Windows, run it in WSL.")
     requirements = os.path.join(home, "requirements.lock")
     folder = dependency_folder(requirements)
-    # A hook never installs: it has to answer at once, also without a network.
-    if sys.argv[1:2] != ["hook"] and not os.path.isdir(folder):
-        from didp.system.dependencies import install_dependencies
+    memo = os.path.join(home, "cache", os.path.basename(folder))
+    is_hook, installed, noted = (
+        sys.argv[1:2] == ["hook"],
+        os.path.isdir(folder),
+        os.path.isfile(memo),
+    )
+    if not is_hook and not (installed and noted):
+        from didp.system.dependencies import provide_dependencies
 
-        install_dependencies(requirements, folder)
+        provide_dependencies(requirements, folder, memo)
+    elif is_hook and not installed and noted:
+        # A hook never installs, and its client may have another HOME than the user's shell.
+        with open(memo, "rb") as file:
+            folder = os.fsdecode(file.read())
     sys.path.insert(1, folder)
     from didp.cli import run
 

@@ -50,6 +50,15 @@ def test_missing_packages_are_not_installed_by_a_hook(installed, tmp_path):
     assert not (tmp_path / "empty").exists()
 
 
+def test_hooks_find_the_packages_that_were_installed_under_another_home(installed, tmp_path):
+    installed.ok("start", "Rate limiting")
+    other = {"XDG_CACHE_HOME": str(tmp_path / "other")}
+    assert "**Phase:** planning" in as_registered(
+        installed, "SessionStart", event(installed), **other
+    )
+    assert guard_as_registered(installed, "app.py", **other)[0] == "deny"
+
+
 @pytest.mark.parametrize("lost", [".didp/lib", ".didp"])
 def test_missing_helpers_are_reported_at_the_start_only(installed, lost):
     shutil.rmtree(installed.root / lost)

@@ -10,6 +10,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
@@ -24,6 +25,8 @@ from support.iteration import (
     reach,
 )
 from support.repo import Repo
+
+pytestmark = pytest.mark.slow
 
 STATE = "iteration_state.yaml"
 WHY = ("--reason", "why")

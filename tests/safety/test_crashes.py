@@ -17,6 +17,8 @@ from support.iteration import add_application, do_first_task, make_ready, reach
 from support.repo import Repo
 from support.template import ROOT
 
+pytestmark = pytest.mark.slow
+
 UNTOUCHED = ("cache", "schemas", "didp", "design-game", "quick-fix")  # and slow to read
 WHY = ("--reason", "why")
 STATE = "iteration_state.yaml"

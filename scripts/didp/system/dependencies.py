@@ -8,6 +8,16 @@ import tempfile
 from contextlib import suppress
 
 
+def provide_dependencies(requirements: str, folder: str, memo: str) -> None:
+    """Install them unless they are there, and leave the folder's path in `memo`."""
+    if not os.path.isdir(folder):
+        install_dependencies(requirements, folder)
+    with suppress(OSError):
+        os.makedirs(os.path.dirname(memo), exist_ok=True)
+        with open(memo, "wb") as file:
+            file.write(os.fsencode(folder))
+
+
 def install_dependencies(requirements: str, folder: str) -> None:
     print(f"didp: installing its Python packages in {folder}, once.", file=sys.stderr)
     try:
