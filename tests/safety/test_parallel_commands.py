@@ -54,6 +54,13 @@ def test_fifty_notes_are_all_kept(repo):
     assert [event["text"] for event in repo.events() if event["event"] == "note"] == notes
 
 
+def test_fifty_ideas_for_a_game_are_all_kept(repo):
+    repo.ok("start", "--workflow", "game")
+    assert at_once(repo, lambda n: ("note", "idea", f"idea {n}")) == [0] * WRITERS
+    ideas = [line for line in repo.read("PROJECT.md").splitlines() if line.startswith("- [ ]")]
+    assert sorted(ideas) == sorted(f"- [ ] idea {n}" for n in range(WRITERS))
+
+
 def test_one_of_fifty_starts_takes_effect(repo):
     assert at_once(repo, lambda n: ("start", f"Goal {n}")) == [0] + [1] * (WRITERS - 1)
     assert len(list((repo.root / "specs").iterdir())) == 1
