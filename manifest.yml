@@ -189,6 +189,7 @@
 - {s: scripts/didp/stores/iteration.py, d: .didp/lib/didp/stores/iteration.py}
 - {s: scripts/didp/stores/iteration_format.py, d: .didp/lib/didp/stores/iteration_format.py}
 - {s: scripts/didp/stores/journal.py, d: .didp/lib/didp/stores/journal.py}
+- {s: scripts/didp/stores/layout.py, d: .didp/lib/didp/stores/layout.py}
 - {s: scripts/didp/stores/lock.py, d: .didp/lib/didp/stores/lock.py}
 - {s: scripts/didp/stores/project.py, d: .didp/lib/didp/stores/project.py}
 - {s: scripts/didp/stores/store.py, d: .didp/lib/didp/stores/store.py}

@@ -142,9 +142,12 @@ def test_an_iteration_that_is_taken_up_again_is_not_recorded_as_abandoned(repo):
     reach(repo, "testing").commit()
     repo.ok("abandon", "--reason", "Too soon")
     repo.git("checkout", "iteration_state.yaml")
+    assert "Under way: " in repo.run("report", "--markdown").out
     reach(repo, "merge")
     assert "ready to merge" in repo.read(f"{repo.folder}/archive.md")
     assert "done: Rate limiting" in repo.read("docs/roadmap.md")
+    repo.write("iteration_state.yaml", "")
+    assert repo.ok("recover")["at"] == "merge"
 
 
 def test_the_projects_ignore_rules_keep_no_helper_out_and_an_ignored_journal_is_named(

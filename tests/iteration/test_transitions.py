@@ -51,7 +51,8 @@ def test_the_phase_model_is_equal_to_the_workflow(repo):
         1:
     ]
     assert [name for name, _, _ in rows] == workflow.first == PHASES
-    assert workflow.transitions() == LEGAL
+    back = {(name, point.back) for name, point in workflow.checkpoints.items() if point.back}
+    assert {*itertools.pairwise(workflow.first), *back} == LEGAL
     for name, criteria, written in rows:
         point = workflow.checkpoints[name]
         assert criteria.strip() == "; ".join(point.criteria)

@@ -26,7 +26,7 @@ def run(work: Work, moving: bool) -> None:
     if not absence(work, path):
         return
     git = work.project.git
-    tracked = (git.ask("ls-files", "-z") or "").split("\0")[:-1] or list(work.tree.files)
+    tracked = git.paths("ls-files", "-z") or list(work.tree.files)
     files = sorted(name for name in tracked if not name.startswith(_NOT_THE_PROJECT))
     recent = git.ask("log", "-50", "--format=", "--name-only", "--relative", "-z", "--", ".") or ""
     present = set(files)

@@ -4,6 +4,7 @@ import posixpath
 from datetime import date
 from urllib.parse import quote
 
+from didp.core.ledger import abandonment
 from didp.core.workflow import Usage
 from didp.formats.escaping import markdown_text
 from didp.proofs._files import absence
@@ -19,7 +20,7 @@ _END = "<!-- didp rewrites what is above this line. Add your own notes below it.
 
 def run(work: Work, moving: bool) -> None:
     events = work.events()
-    abandoned = events[-1]["reason"] if events and events[-1]["event"] == "abandon" else None
+    abandoned = ending["reason"] if (ending := abandonment(events)) else None
     path = work.place("{record}")
     if moving or absence(work, path):
         with reading(path):

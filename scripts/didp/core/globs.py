@@ -6,6 +6,10 @@ from collections.abc import Iterable
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
+def is_pattern(path: str) -> bool:
+    return "*" in path or "?" in path
+
+
 def compile_globs(patterns: Iterable[str]) -> re.Pattern[str]:
     """A pattern that names a folder also matches all that is in it."""
     alternatives = "|".join(_translate(pattern) for pattern in patterns) or "(?!)"

@@ -37,6 +37,12 @@ class Playable:
     answers: dict[str, str]
 
 
+def abandonment(events: list[Event]) -> Event | None:
+    """The event that gave the round up, unless git brought the state back and work went on."""
+    last = next((event for event in reversed(events) if event["event"] != "recover"), None)
+    return last if last and last["event"] == "abandon" else None
+
+
 @dataclass
 class Ledger:
     passed: dict[str, Event] = field(default_factory=dict)  # checkpoints and tasks, as proven

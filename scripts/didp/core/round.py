@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 Changes = dict[str, dict[str, Any]]
@@ -37,6 +37,10 @@ class Round:
         """Where the work stands. With every box ticked, finishing is what is left."""
         fallback = None if self.complete else sequence[-1]
         return next((id for id in sequence if id not in self.claimed), fallback)
+
+    def updated(self, written: dict[str, Any]) -> "Round":
+        """With the fields that a journal replays to. A later didp may have written more."""
+        return replace(self, **{name: written[name] for name in vars(self) if name in written})
 
 
 def changes_between(before: dict[str, Any], after: Round) -> Changes:

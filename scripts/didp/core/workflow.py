@@ -94,12 +94,6 @@ class Workflow(Strict):
     def questions(self) -> dict[str, Question]:
         return {q.key: q for point in self.checkpoints.values() for q in point.questions}
 
-    def transitions(self) -> set[tuple[str, str]]:
-        """One step forward, and each checkpoint's way back."""
-        ids = self.sequence()
-        forward = set(zip(ids, [*ids[1:], COMPLETE], strict=True))
-        return forward | {(id, back) for id in ids if (back := self.checkpoints[id].back)}
-
 
 @dataclass(frozen=True)
 class Usage:

@@ -7,6 +7,7 @@ from didp.core.workflow import COMPLETE
 from didp.formats.text import FormatError, decode
 from didp.stores.iteration import IterationStore
 from didp.stores.iteration_format import STATE_FORMAT, IterationState
+from didp.stores.layout import record_of
 from didp.stores.project import Project
 
 _STATE = IterationStore.path
@@ -83,6 +84,4 @@ def _has_landed(project: Project, state: IterationState, phase: str) -> bool:
     checkpoint = workflow.checkpoints.get(phase) if workflow else None
     if not checkpoint or not checkpoint.uses("merged"):
         return False
-    git, record = project.git, f"specs/{state.iteration.id}/archive.md"
-    base = project.config.base_branch or git.guess_base_branch() or ""
-    return any(git.blobs(ref, [record]) for ref in git.refs_of(base))
+    return project.is_on_base_branch(record_of(state.iteration.id or ""))

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from didp.core.config import Config
-from didp.core.ledger import Event, Ledger
+from didp.core.ledger import Event, Ledger, abandonment
 from didp.core.problems import DidpError, Problem, located
 from didp.formats.text import FormatError
 from didp.operations.assess import is_history
@@ -17,6 +17,7 @@ from didp.operations.session import Session
 from didp.proofs.merged import base_refs, is_merged
 from didp.stores.iteration import IterationStore
 from didp.stores.journal import parse_journal
+from didp.stores.layout import journal_of
 from didp.stores.lock import present_file
 from didp.stores.project import CONFIG_PATH, Project, reading
 from didp.stores.work import Work
@@ -49,7 +50,7 @@ def examine(session: Session, *, finished: bool) -> list[Problem]:
 
 def _idle_base_refs(project: Project) -> list[str]:
     git = project.git
-    base = ci.target_branch() or project.config.base_branch or git.guess_base_branch() or ""
+    base = ci.target_branch() or project.base_branch or ""
     return git.refs_of(base) or ci.fetched_tips(git, base)
 
 
@@ -162,7 +163,7 @@ def _changed_machinery(project: Project, base: str) -> Iterator[Problem]:
     """An update changes these too, so only a reviewer can tell."""
     places = (".didp/didp", ".didp/lib", ".didp/requirements.lock", SKILLS)
     listing = ("diff", "--name-only", "--relative", "--diff-filter=MD", "-z", base, "--", *places)
-    for path in (project.git.ask(*listing) or "").split("\0")[:-1]:
+    for path in project.git.paths(*listing):
         if path.startswith(".didp/") or path.endswith("/workflow.yaml"):
             cause = "this branch changes the gate itself, here and maybe elsewhere"
             problem = located("gate_changed", path, None, cause, "Have a person review that.")
@@ -174,7 +175,7 @@ def _other_rounds(
     project: Project, bases: list[str], current: Work | None, *, finished: bool
 ) -> Iterator[Problem]:
     """Resetting the state must not hide a round that this branch brings along."""
-    places = sorted(project.root.glob("specs/*/journal.jsonl"))
+    places = sorted(project.root.glob(journal_of("*")))
     paths = [place.relative_to(project.root).as_posix() for place in places]
     known = {path for ref in bases for path in project.git.blobs(ref, paths)}
     for path in paths:
@@ -182,9 +183,8 @@ def _other_rounds(
             continue
         with reading(path):
             events = _events(project.files.read(path))
-        ends = [event.get("to") or event["event"] for event in events]
-        if "abandon" not in ends:
-            ended = bool({"merge", "complete"}.intersection(map(str, ends)))
+        if not abandonment(events):
+            ended = any(event.get("to") in ("merge", "complete") for event in events)
             cause = f"the state is no longer about this {'' if ended else 'unfinished '}round"
             fix = "If the state was reset by mistake, put it back with git."
             problem = located("round_not_proven", path, None, f"{cause}, so it is not proven", fix)

@@ -8,6 +8,7 @@ from didp.operations.position import Position, position_of
 from didp.operations.session import Request, read
 from didp.proofs._checks import Checks
 from didp.stores.journal import Journal
+from didp.stores.layout import journal_of
 
 
 def look(request: Request) -> list[Position]:
@@ -48,7 +49,7 @@ def validate(request: Request, *, fresh: bool, finished: bool = False) -> list[P
 def journal_events(request: Request, id: str | None) -> list[Event]:
     session = read(request, Checks("none"))
     if id:
-        events = Journal(session.project.files, f"specs/{id}/journal.jsonl").events
+        events = Journal(session.project.files, journal_of(id)).events
         if not events:
             raise refusal(
                 "unknown_id", f"specs/{id} has no journal", "Give the name of a folder in specs/."

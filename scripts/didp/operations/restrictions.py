@@ -33,7 +33,7 @@ def restrictions(root: Path) -> Restrictions:
     session = read(Request(root), Checks("none"))
     project, active = session.project, session.active
     found = Restrictions(mid_merge=project.git.is_mid_merge())
-    if git_folder := project.git.ask("rev-parse", "--absolute-git-dir"):
+    if git_folder := project.git.folder:
         found.git_folder = os.path.relpath(git_folder, root)
     found.sources = [f"{SKILLS}/{path.name}/workflow.yaml" for path in root.glob(f"{SKILLS}/*")]
     for slot in session.slots.values():

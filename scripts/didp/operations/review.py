@@ -1,10 +1,10 @@
 """`report`: all that a reviewer needs to know of an iteration or a game. It runs nothing."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 
 from didp.core.document import Document, is_section
-from didp.core.ledger import Event
+from didp.core.ledger import Event, abandonment
 from didp.core.problems import Refused, refusal
 from didp.core.round import Round
 from didp.core.timeline import Moment, timeline
@@ -17,6 +17,7 @@ from didp.proofs._checks import Checks
 from didp.stores.checklist import ChecklistStore
 from didp.stores.design import read_design
 from didp.stores.journal import Journal
+from didp.stores.layout import usual_artifacts
 from didp.stores.work import Work
 
 _NOTE_HEADINGS = {"works": "What worked in playtests", "fix": "What playtests found to fix"}
@@ -60,7 +61,7 @@ def review(request: Request, id: str | None) -> Review:
         work.round.id,
         work.workflow.name,
         title,
-        _state(work),
+        _state(work, is_present),
         steps,
         timeline(events, titles),
         alerts,
@@ -83,18 +84,13 @@ def _iteration(session: Session, id: str) -> Work:
     if slot and id in _folders(session):
         blank = Round(session.usual_workflow(slot).name, id)
         written = Journal(files, slot.store.journal_path(blank)).replayed(id)
-        documents = {"spec": f"specs/{id}/spec.md", "plan": f"specs/{id}/implementation_plan.md"}
+        documents = {role: usual_artifacts(id)[role] for role in ("spec", "plan")}
         if written:
-            return Work(slot.store, _round(blank, written))
+            return Work(slot.store, blank.updated(written))
         if any(map(files.exists, documents.values())):
             return Work(slot.store, replace(blank, artifacts=documents))
     message = f"there is no iteration `{id}`{_known(session)}"
     raise refusal("unknown_id", message, "Give the name of a folder in specs/.")
-
-
-def _round(blank: Round, written: dict[str, object]) -> Round:
-    known = {each.name for each in fields(Round)}
-    return Round(**{**vars(blank), **{k: v for k, v in written.items() if k in known}})
 
 
 def _folders(session: Session) -> list[str]:
@@ -106,9 +102,9 @@ def _known(session: Session) -> str:
     return f" (the latest in specs/: {', '.join(latest)})" if latest else ""
 
 
-def _state(work: Work) -> str:
+def _state(work: Work, is_present: bool) -> str:
     here = work.checkpoint(work.current).title if work.current else ""
-    if any(event["event"] == "abandon" for event in work.events()):
+    if not is_present and abandonment(work.events()):
         return f"Abandoned in {here}"
     if not work.current or has_landed(work):
         return "Complete" if work.store.linear else "Ready to play"
@@ -184,7 +180,7 @@ def _of_game(common: Review, work: Work) -> Review:
         each, steps = work, common.steps
         if id != work.round.id:
             written = work.journal.replayed(id)
-            each = Work(work.store, _round(Round(work.workflow.name, id), written))
+            each = Work(work.store, Round(work.workflow.name, id).updated(written))
             steps = _steps(each, Tracer(each.round, each.ledger))
         if each.round.number > work.round.number:
             continue  # it was undone, and only the timeline keeps it

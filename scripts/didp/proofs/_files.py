@@ -3,7 +3,7 @@
 import os
 
 from didp.core.claims import Finding, unmet
-from didp.core.globs import compile_globs
+from didp.core.globs import compile_globs, is_pattern
 from didp.core.ledger import Hashes
 from didp.core.problems import Problem, located
 from didp.stores.work import Work
@@ -11,10 +11,6 @@ from didp.system.listing import combined_hash
 
 _MOST_LISTED = 200
 WHOLE = "*"  # in a baseline: one hash for more files than a journal line should list
-
-
-def is_pattern(path: str) -> bool:
-    return "*" in path or "?" in path
 
 
 def absence(work: Work, path: str) -> str | None:

@@ -11,7 +11,7 @@ from didp.system.resources import render
 
 def apply(setup: Setup) -> None:
     project = setup.project
-    base = project.config.base_branch or project.git.guess_base_branch() or "main"
+    base = project.base_branch or "main"
     folder = project.git.prefix.rstrip("/")
     text = render(
         "github_workflow.yml",

@@ -5,10 +5,11 @@ import shlex
 from didp.core.naming import digest
 from didp.core.problems import refusal
 from didp.setups._setup import Setup
+from didp.stores.layout import ROADMAP_PATH, journal_of
 from didp.system.git import Git
 
 _ATTRIBUTES = ".gitattributes"
-_ITERATION_FILES = ("iteration_state.yaml", "docs/roadmap.md", "specs/*/journal.jsonl")
+_ITERATION_FILES = ("iteration_state.yaml", ROADMAP_PATH, journal_of("*"))
 _GAME_FILES = ("STATE.md", "PROJECT.md", "HISTORY.md", ".didp/game.jsonl")
 
 

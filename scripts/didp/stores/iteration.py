@@ -18,6 +18,7 @@ from didp.stores.iteration_format import (
     IterationState,
 )
 from didp.stores.journal import MAX_JOURNAL_BYTES, parse_event
+from didp.stores.layout import folder_of, journal_of, own_files, usual_artifacts
 from didp.stores.project import reading
 from didp.stores.store import RECOVER, Store
 from didp.system.files import MAX_TEXT_BYTES
@@ -144,7 +145,7 @@ class IterationStore(Store):
             raise refusal("bad_id", "the id has to be usable as the name of a folder", fix)
         wanted = id if id and id.startswith("ITER-") else f"ITER-{today}-{id or slug(title)}"
         free, number = wanted, 1
-        while self.files.exists(f"specs/{free}"):
+        while self.files.exists(folder_of(free)):
             number += 1
             free = f"{wanted}-{number}"
         with reading(self.path):
@@ -155,29 +156,23 @@ class IterationStore(Store):
             id=free,
             title=title,
             started=today,
-            artifacts=_usual_artifacts(free) if workflow.documents else {},
+            artifacts=usual_artifacts(free) if workflow.documents else {},
             auto_advance=state.phase.auto_advance if state.phase else True,
             versioned=True,
         )
 
     def journal_path(self, round: Round) -> str:
-        return f"specs/{round.id}/journal.jsonl"
+        return journal_of(round.id)
 
     def places(self, round: Round) -> dict[str, str]:
-        folder = f"specs/{round.id}"
-        own = {
-            "record": f"{folder}/archive.md",
-            "lock": f"{folder}/lock.json",
-            "kept": f"{folder}/kept",
-        }
-        return {"id": round.id, "dir": folder, **own, **round.artifacts}
+        id = round.id
+        return {"id": id, "dir": folder_of(id), **own_files(id), **round.artifacts}
 
     def bookkeeping(self, round: Round) -> list[str]:
         written = [
             round.artifacts[name] for name in ("roadmap", "ingest") if name in round.artifacts
         ]
-        own = ("journal.jsonl", "lock.json", "archive.md", "kept")
-        return [self.path, *written, *(f"specs/*/{name}" for name in own)]
+        return [self.path, *written, journal_of("*"), *own_files("*").values()]
 
     def phase(self, round: Round) -> str:
         return round.first_open(self.project.workflow(round.workflow).sequence()) or COMPLETE
@@ -258,7 +253,7 @@ class IterationStore(Store):
 
     def _artifacts(self, text: str, state: IterationState, workflow: Workflow) -> dict[str, str]:
         named = state.artifacts or Artifacts()
-        artifacts = _usual_artifacts(state.iteration.id or "") if workflow.documents else {}
+        artifacts = usual_artifacts(state.iteration.id or "") if workflow.documents else {}
         for role, key in _ARTIFACT_KEYS.items():
             path = getattr(named, key).replace("\\", "/").removeprefix("./")
             if path and not self.files.is_inside(path):
@@ -278,15 +273,6 @@ class IterationStore(Store):
         from didp.formats.yaml_tree import parse
 
         raise FormatError(code, parse(text).line_of(*keys), cause, fix)
-
-
-def _usual_artifacts(id: str) -> dict[str, str]:
-    return {
-        "spec": f"specs/{id}/spec.md",
-        "plan": f"specs/{id}/implementation_plan.md",
-        "roadmap": "docs/roadmap.md",
-        "ingest": f"ingests/{id.removeprefix('ITER-')}.txt",
-    }
 
 
 def _as_date(text: str) -> date | str | None:

@@ -80,6 +80,13 @@ class Project:
     def forget_config(self) -> None:
         self.__dict__.pop("config", None)
 
+    @property
+    def base_branch(self) -> str | None:
+        return self.config.base_branch or self.git.guess_base_branch()
+
+    def is_on_base_branch(self, path: str) -> bool:
+        return any(self.git.blobs(ref, [path]) for ref in self.git.refs_of(self.base_branch or ""))
+
     def parse_config(self, text: str, slot: str) -> Config:
         return self.parse_yaml(text, slot, Config, CONFIG_FORMAT)
 

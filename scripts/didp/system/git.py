@@ -81,9 +81,13 @@ class Git:
         """The project's folder within the repository."""
         return self._places[1] if len(self._places) > 1 else ""
 
+    @property
+    def folder(self) -> Path | None:
+        """This worktree's git folder."""
+        return Path(self._places[0]) if self.present else None
+
     def own_file(self, name: str) -> Path | None:
-        """A file in this worktree's git folder, if it is there."""
-        return place if self.present and (place := Path(self._places[0], name)).exists() else None
+        return place if self.folder and (place := self.folder / name).exists() else None
 
     def is_mid_merge(self) -> bool:
         return any(map(self.own_file, _UNDER_WAY))

@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from didp.core.globs import compile_globs
+from didp.core.globs import compile_globs, is_pattern
 from didp.core.ledger import Hashes
 from didp.core.naming import digest
 from didp.system.cache import Cache
@@ -69,6 +69,6 @@ class Tree:
         """For each file (ignored or not), folder or pattern, one hash. Empty if it is missing."""
         found = hash_files(Git(self._root), list(dict.fromkeys(paths)))
         for path in (path for path in paths if path not in found):
-            is_many = "*" in path or "?" in path or (self._root / path).is_dir()
+            is_many = is_pattern(path) or (self._root / path).is_dir()
             found[path] = combined_hash(self.content([path])) if is_many else ""
         return found

@@ -10,8 +10,9 @@ from typing import Any
 from didp.core.problems import refusal
 from didp.operations.recovery.account import Account
 from didp.operations.recovery.journals import as_journal, salvage
-from didp.operations.recovery.merging import ROADMAP_PATH, Sides, merged
+from didp.operations.recovery.merging import Sides, merged
 from didp.stores.iteration import IterationStore
+from didp.stores.layout import ROADMAP_PATH, folder_of, ingest_of
 from didp.system.git import Git
 
 _OWN_WORDS = ("text", "summary", "title", "reason", "decisions", "risks", "evidence")
@@ -21,7 +22,7 @@ def separate(account: Account, id: str) -> None:
     project = account.project
     mine, other = _commits(project.git, id)
     number = 2
-    while project.files.exists(f"specs/{id}-{number}"):
+    while project.files.exists(folder_of(f"{id}-{number}")):
         number += 1
     # An ingest's name has the id without its prefix.
     name = re.compile(rf"{re.escape(id.removeprefix('ITER-'))}(?![\w-])")
@@ -47,7 +48,7 @@ def separate(account: Account, id: str) -> None:
         project.files.write_bytes(path, data)
         account.resolved.append(path)
 
-    places = (f"specs/{id}", f"ingests/{id.removeprefix('ITER-')}.txt")
+    places = (folder_of(id), ingest_of(id))
     listing = ("ls-tree", "-r", "-z", "--name-only")
     for path in project.git.paths(*listing, other, "--", *places):
         put(renamed(path), in_file(path, project.git.content(other, path) or b""))
@@ -62,7 +63,7 @@ def separate(account: Account, id: str) -> None:
             account.keep(path)
             put(path, data)
     said = f"two iterations had this id; the other branch's is now {renamed(id)}"
-    account.say(f"specs/{id}", "merge", said)
+    account.say(folder_of(id), "merge", said)
 
 
 def _commits(git: Git, id: str) -> tuple[str, str]:

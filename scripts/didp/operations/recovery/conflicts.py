@@ -17,7 +17,6 @@ from didp.operations.recovery.journals import replayed_round
 from didp.operations.recovery.merging import (
     ITERATION_JOURNAL,
     PROSE,
-    ROADMAP_PATH,
     STATES,
     Sides,
     collide,
@@ -27,6 +26,7 @@ from didp.operations.recovery.states import readable
 from didp.stores.checklist import HISTORY_PATH, JOURNAL_PATH, ChecklistStore
 from didp.stores.design import DESIGN_PATH
 from didp.stores.iteration import IterationStore
+from didp.stores.layout import ROADMAP_PATH
 from didp.stores.project import Project
 
 _GENERATED = re.compile(r"specs/ITER-[^/]+/(lock\.json|archive\.md)|ingests/\d{4}-[^/]+\.txt")

@@ -3,13 +3,13 @@
 import re
 from contextlib import suppress
 
-from didp.core.ledger import Event
+from didp.core.ledger import Event, abandonment
 from didp.core.problems import DidpError
 from didp.core.round import Round
 from didp.formats.text import FormatError, decode
 from didp.operations.moves import point_ahead
 from didp.operations.recovery.account import Account, Source
-from didp.operations.recovery.journals import mend_journal, replayed_round, salvage, was_given_up
+from didp.operations.recovery.journals import mend_journal, replayed_round, salvage
 from didp.operations.recovery.states import HAND_EDITS, claim_what_holds, committed_versions
 from didp.stores.checklist import HISTORY_PATH, JOURNAL_PATH, ChecklistStore
 from didp.stores.design import DESIGN_PATH, read_design
@@ -79,7 +79,7 @@ def _rebuild_state(account: Account, store: ChecklistStore) -> Round:
     journalled = events and replayed_round(store.project, JOURNAL_PATH, events[-1]["round"])
     least = phase[0] if phase else 0  # a game can have gone on without didp
     source: Source
-    if journalled and journalled.number >= least and not was_given_up(events[-1:]):
+    if journalled and journalled.number >= least and not abandonment(events):
         round, source, said = journalled, "journal", JOURNAL_PATH
         lost = f"{HAND_EDITS} didp last wrote it"
     elif committed and committed.round and committed.round.number >= least:

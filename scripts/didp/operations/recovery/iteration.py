@@ -6,14 +6,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from didp.core.ledger import Ledger
+from didp.core.ledger import Ledger, abandonment
 from didp.core.problems import DidpError, Refused, refusal
 from didp.core.round import Round
 from didp.formats.text import FormatError
 from didp.operations.moves import arrive, from_here_on, withdraw
 from didp.operations.recovery.account import Account, Source
-from didp.operations.recovery.journals import mend_journal, replayed_round, was_given_up
-from didp.operations.recovery.picking import iteration_ids, journal_of, pick_iteration
+from didp.operations.recovery.journals import mend_journal, replayed_round
+from didp.operations.recovery.picking import iteration_ids, pick_iteration
 from didp.operations.recovery.states import (
     HAND_EDITS,
     Version,
@@ -24,6 +24,7 @@ from didp.operations.recovery.states import (
 from didp.stores.iteration import IterationStore
 from didp.stores.iteration_format import STATE_FORMAT
 from didp.stores.journal import Journal
+from didp.stores.layout import journal_of
 from didp.stores.work import Work
 from didp.system.resources import render
 
@@ -59,7 +60,7 @@ def start_afresh(account: Account) -> None:
     with suppress(DidpError):
         round = replayed_round(account.project, journal_of(id), id) if id else None
         work = Work(store, round) if round and not round.complete else None
-        if work and not was_given_up(work.events()):
+        if work and not abandonment(work.events()):
             work.record("abandon", "Abandoned for a fresh start", reason="didp recover --fresh")
             work.save()
             account.project.files.staged.pop(store.path, None)
@@ -103,7 +104,7 @@ def _rebuild_state(
         return
 
     mend_journal(account, journal_of(id), needs=id)
-    if wanted and was_given_up(Journal(project.files, journal_of(id)).events):
+    if wanted and abandonment(Journal(project.files, journal_of(id)).events):
         fix = "Begin a new one with `didp start '<goal>'`."
         raise refusal("abandoned", f"{id} was abandoned", fix)
     in_git = committed.round if committed and committed.round and committed.round.id == id else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 from didp.core.ledger import Event, Ledger
 from didp.core.problems import Refused
@@ -79,7 +79,7 @@ def replayed_round(project: Project, path: str, id: str) -> Round | None:
     known = journal.replayed(id)
     if known.get("id") != id or "workflow" not in known:
         return None
-    round = Round(**{f.name: known[f.name] for f in fields(Round) if f.name in known})
+    round = Round(known["workflow"], id).updated(known)
     round.last_action = journal.ledger(id).last_action
     return tidied(project, round)
 
@@ -95,10 +95,6 @@ def tidied(project: Project, round: Round) -> Round:
     round.tasks_done = list(dict.fromkeys(round.tasks_done))
     round.tasks_open = [id for id in dict.fromkeys(round.tasks_open) if id not in round.tasks_done]
     return round
-
-
-def was_given_up(events: list[Event]) -> bool:
-    return any(event["event"] == "abandon" for event in events)
 
 
 def _whole_event(path: str, line: str, number: int) -> Event | None:

@@ -13,10 +13,10 @@ from didp.operations.recovery.states import Version, readable
 from didp.stores.checklist import HISTORY_PATH, JOURNAL_PATH, ChecklistStore
 from didp.stores.design import DESIGN_PATH
 from didp.stores.iteration import IterationStore
+from didp.stores.layout import ROADMAP_PATH, record_of
 from didp.stores.project import Project
 from didp.system.git import merge_texts
 
-ROADMAP_PATH = "docs/roadmap.md"
 STATES: dict[str, type[IterationStore] | type[ChecklistStore]] = {
     IterationStore.path: IterationStore,
     ChecklistStore.path: ChecklistStore,
@@ -81,12 +81,10 @@ def gives_way(project: Project, mine: Round | None, other: Round | None) -> bool
 
 
 def _has_ended(project: Project, round: Round) -> bool:
-    sequence, git = project.workflow(round.workflow).sequence(), project.git
+    sequence = project.workflow(round.workflow).sequence()
     if round.complete or round.first_open(sequence) != sequence[-1]:
         return round.complete
-    record = IterationStore(project).places(round)["record"]
-    base = project.config.base_branch or git.guess_base_branch() or ""
-    return any(git.blobs(ref, [record]) for ref in git.refs_of(base))
+    return project.is_on_base_branch(record_of(round.id))
 
 
 def _name(version: Version) -> tuple[str, str] | None:

@@ -2,20 +2,18 @@
 
 import re
 
+from didp.core.ledger import abandonment
 from didp.operations.recovery.account import Account
-from didp.operations.recovery.journals import salvage, was_given_up
+from didp.operations.recovery.journals import salvage
 from didp.operations.recovery.states import Version
 from didp.stores.iteration import IterationStore
+from didp.stores.layout import folder_of, journal_of, record_of
 from didp.stores.project import Project
 
 # Only a whole line counts: a cut id may be the id of another iteration.
 _ID_LINE = re.compile(r"^[ \t]+id: *[\"']?([\w.-]+)[\"']?[ \t]*(?:#.*)?\r?\n", re.MULTILINE)
 _NAMES_A_PHASE = re.compile(r"^[ \t]+name: *(?!null\b)\w+\r?\n", re.MULTILINE)
 _FOLDER = re.compile(r"\w[\w.-]{0,119}")
-
-
-def journal_of(id: str) -> str:
-    return f"specs/{id}/journal.jsonl"
 
 
 def iteration_ids(project: Project) -> list[str]:
@@ -34,7 +32,7 @@ def iteration_ids(project: Project) -> list[str]:
 def pick_iteration(account: Account, committed: Version | None) -> str | None:
     """None: the project was idle."""
     id = _pick(account, committed)
-    given_up = id and was_given_up(salvage(journal_of(id), account.bytes_of(journal_of(id))).events)
+    given_up = id and abandonment(salvage(journal_of(id), account.bytes_of(journal_of(id))).events)
     return None if given_up else id
 
 
@@ -56,7 +54,7 @@ def _pick(account: Account, committed: Version | None) -> str | None:
         if committed.commit != next(project.git.versions(IterationStore.path))[0]:
             ever = project.git.blobs(committed.commit, [journal_of(id) for id in ids])
         ids = [id for id in ids if id != last and journal_of(id) not in ever]
-        ids = [id for id in ids if not project.git.blobs(committed.commit, [f"specs/{id}"])]
+        ids = [id for id in ids if not project.git.blobs(committed.commit, [folder_of(id)])]
     return max(ids, key=lambda id: _last_heard_of(account, id), default=last)
 
 
@@ -66,7 +64,7 @@ def _last_heard_of(account: Account, id: str) -> tuple[str, str]:
         return events[-1]["at"], id
     day = re.search(r"\d{4}-\d\d-\d\d", id)
     # With its journal gone too, one that has no record is the likeliest of its day.
-    ended = account.project.files.exists(f"specs/{id}/archive.md")
+    ended = account.project.files.exists(record_of(id))
     return (f"{day[0]}{'' if ended else 'T24'}" if day else ""), id
 
 

@@ -1,0 +1,34 @@
+"""Where the files of an iteration are, given its id. `*` for an id makes a pattern."""
+
+ROADMAP_PATH = "docs/roadmap.md"
+
+
+def folder_of(id: str) -> str:
+    return f"specs/{id}"
+
+
+def journal_of(id: str) -> str:
+    return f"{folder_of(id)}/journal.jsonl"
+
+
+def record_of(id: str) -> str:
+    return f"{folder_of(id)}/archive.md"
+
+
+def ingest_of(id: str) -> str:
+    return f"ingests/{id.removeprefix('ITER-')}.txt"
+
+
+def own_files(id: str) -> dict[str, str]:
+    """What didp writes there besides the journal, by the name that a workflow uses for it."""
+    folder = folder_of(id)
+    return {"record": record_of(id), "lock": f"{folder}/lock.json", "kept": f"{folder}/kept"}
+
+
+def usual_artifacts(id: str) -> dict[str, str]:
+    return {
+        "spec": f"{folder_of(id)}/spec.md",
+        "plan": f"{folder_of(id)}/implementation_plan.md",
+        "roadmap": ROADMAP_PATH,
+        "ingest": ingest_of(id),
+    }
