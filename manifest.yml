@@ -203,6 +203,7 @@
 - {s: scripts/didp/system/dependencies.py, d: .didp/lib/didp/system/dependencies.py}
 - {s: scripts/didp/system/files.py, d: .didp/lib/didp/system/files.py}
 - {s: scripts/didp/system/git.py, d: .didp/lib/didp/system/git.py}
+- {s: scripts/didp/system/hashing.py, d: .didp/lib/didp/system/hashing.py}
 - {s: scripts/didp/system/listing.py, d: .didp/lib/didp/system/listing.py}
 - {s: scripts/didp/system/processes.py, d: .didp/lib/didp/system/processes.py}
 - {s: scripts/didp/system/resources.py, d: .didp/lib/didp/system/resources.py}

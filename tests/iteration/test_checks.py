@@ -151,3 +151,11 @@ def test_an_edit_that_git_does_not_look_at_makes_a_pass_stale(repo):
         assert proof_of(repo.ok("validate"), "testing") == "holds"
         repo.write(path, repo.read(path) + "# edited\n")
         assert proof_of(repo.ok("status"), "testing") == "unchecked"
+
+
+def test_a_script_that_is_no_longer_executable_makes_a_pass_stale(either):
+    either.write(".didp/config.yaml", "checks:\n  test: ./check.sh\n")
+    (either.root / "check.sh").chmod(0o755)
+    reach(either, "archive")
+    (either.root / "check.sh").chmod(0o644)
+    assert either.position("resume") == ("repair", "testing", None)

@@ -20,6 +20,12 @@ def test_it_needs_a_change_and_passing_checks(repo):
     assert codes(repo.refused("advance")) == ["command_failed"]
 
 
+def test_making_a_script_executable_is_a_change(repo):
+    repo.ok("start", "--workflow", "quick", "Let the check be run directly")
+    (repo.root / "check.sh").chmod(0o755)
+    assert repo.ok("advance")["route"] == "resume"
+
+
 def test_the_next_fix_is_a_quick_one_too(repo):
     for number in range(2):
         step = repo.ok("resume", "--workflow", "quick")

@@ -15,7 +15,7 @@ from didp.core.problems import Problem
 from didp.formats.plain import from_plain
 from didp.stores.work import Work
 from didp.system.cache import Cache
-from didp.system.listing import combined_hash
+from didp.system.tree import fingerprint_of
 
 Effort = Literal["none", "quick", "all"]
 SLOW_SECONDS = 60
@@ -137,9 +137,8 @@ class Checks:
         litter = self._litter(key, before, tree.files, tree.litter)
         tree.add_litter(litter)
         fingerprint = tree.fingerprint(job.paths)
-        if fingerprint != combined_hash(
-            {p: h for p, h in content_before.items() if p not in litter}
-        ):
+        expected = {p: h for p, h in content_before.items() if p not in litter}
+        if fingerprint != fingerprint_of(expected):
             return None
         return Result(
             outcome, fingerprint, seconds, passed_in if outcome.problem else work.round.id

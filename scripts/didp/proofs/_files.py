@@ -7,7 +7,7 @@ from didp.core.globs import compile_globs, is_pattern
 from didp.core.ledger import Hashes
 from didp.core.problems import Problem, located
 from didp.stores.work import Work
-from didp.system.listing import combined_hash
+from didp.system.hashing import combined_hash
 
 _MOST_LISTED = 200
 WHOLE = "*"  # in a baseline: one hash for more files than a journal line should list

@@ -5,12 +5,24 @@ import subprocess
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 _USUAL_BASES = ("main", "master", "trunk", "develop")
 _PLACES = ("GIT_DIR", "GIT_WORK_TREE")
 _MOST_CONFLICTS_COUNTED = 127
 _MOST_VERSIONS = 50
 _UNDER_WAY = ("MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD")
+_FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}  # changed, in conflict, new
+
+
+class Uncommitted(NamedTuple):
+    """A row of `git status`. What it does not say is empty."""
+
+    path: str  # relative to the project
+    is_tracked: bool
+    mode: str = ""
+    index_mode: str = ""
+    index_hash: str = ""
 
 
 def outside_hook(environment: Mapping[str, str]) -> dict[str, str]:
@@ -165,6 +177,24 @@ class Git:
         return sorted({row.partition("\t")[2] for row in rows})
 
     def uncommitted(self) -> list[str]:
-        """Paths that differ from HEAD or are new, relative to the project."""
-        listed = self.ask("status", "--porcelain", "-z", "-uall", "--no-renames", "--", ".") or ""
-        return [row[3 + len(self.prefix) :].rstrip("/") for row in listed.split("\0") if row]
+        return [row.path for row in self.status()]
+
+    def status(self) -> list[Uncommitted]:
+        """The files that differ from HEAD or are new."""
+        rows = self.paths("status", "--porcelain=v2", "-z", "-uall", "--no-renames", "--", ".")
+        return [_uncommitted(row, self.prefix) for row in rows if row[0] in _FIELDS_BEFORE_PATH]
+
+    @cached_property
+    def trusts_modes(self) -> bool:
+        return self.ask("config", "--type=bool", "core.fileMode") != "false"
+
+
+def _uncommitted(row: str, prefix: str) -> Uncommitted:
+    *fields, path = row.split(" ", _FIELDS_BEFORE_PATH[row[0]])
+    path = path.removeprefix(prefix).rstrip("/")
+    if row[0] != "1":
+        return Uncommitted(path, is_tracked=row[0] == "u")
+    _, states, _, _, index_mode, mode, _, index_hash = fields
+    if states == "D.":  # if the file is still there, a row of its own says so
+        return Uncommitted(path, is_tracked=False)
+    return Uncommitted(path, True, mode, index_mode, index_hash if int(index_mode) else "")

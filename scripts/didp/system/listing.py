@@ -1,6 +1,8 @@
-"""Each file of a folder with the hash that git gives it, whether or not there is a repository."""
+"""Each file of a folder with the hash that git gives it, whether or not there is a repository.
 
-import hashlib
+An executable file's hash has a mark after it, since a check can depend on that as on the text.
+"""
+
 import os
 import re
 import stat
@@ -11,42 +13,85 @@ from typing import Any
 from didp.core.ledger import Hashes
 from didp.core.naming import digest
 from didp.system.cache import Cache
-from didp.system.git import Git
+from didp.system.git import Git, Uncommitted
+from didp.system.hashing import blob_hash, combined_hash, hash_files
 
 NEVER_CONTENT = frozenset(
     {".git", ".didp", "node_modules", ".venv", ".tox", ".DS_Store"}
     | {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis"}
 )
 # Git does not look at a file that is assumed unchanged, and a submodule's hash is a commit.
+# A file in conflict has several rows.
 _UNLOOKED = re.compile(r"\0(?!H 1[02]0)[^\t\0]*\t([^\0]*)")
-_CHUNK_BYTES = 1 << 20
+_EXECUTABLE = "100755"
 _SMALL_BYTES = 64 * 1024
 
 
 class Listing:
-    """One look at a folder. The index has the hashes of clean files, so only others are read."""
+    """One look at a folder. The index has the hashes of clean files, so only others are read.
+
+    With git, the files are those of `indexed`, less `outdated`, plus `edited`.
+    """
 
     def __init__(self, root: Path, cache: Cache) -> None:
         self._git, self._cache = Git(root), cache
 
-    @cached_property
-    def stamp(self) -> str | None:
-        """Cheap, and equal only for equal files. A commit changes it. None without git."""
-        if self._about_index["empty"] and not self._dirty:  # also where git ignores this folder
-            return None
-        return digest([self._about_index["stamp"], self._dirty])
+    @property
+    def has_git(self) -> bool:
+        """False also where git ignores this folder."""
+        return not self._about_index["empty"] or bool(self._uncommitted)
+
+    @property
+    def index_stamp(self) -> list[int] | None:
+        """Cheap, and equal only while `indexed` is."""
+        stamp: list[int] | None = self._about_index["stamp"]
+        return stamp
 
     def files(self) -> Hashes:
-        if self.stamp is None:
+        if not self.has_git:
             return _walk(self._git.root, self._cache)
-        tab = self._index.find("\t")  # each row is "TAG MODE HASH STAGE\tPATH"
-        found = {row[tab + 1 :]: row[9 : tab - 2] for row in self._index.split("\0")[:-1]}
-        for path, content in self._dirty.items():
-            if content:
-                found[path] = content
-            else:
-                found.pop(path, None)
+        found = self.indexed.copy()
+        for path in self._uncommitted:
+            found.pop(path, None)
+        found.update(self.edited)
         return found
+
+    @cached_property
+    def indexed(self) -> Hashes:
+        unlooked = set(self._about_index["unlooked"])
+        tab = self._index.find("\t")  # each row is "TAG MODE HASH STAGE\tPATH"
+        return {
+            path: _marked(row[9 : tab - 2], row[2:8] == _EXECUTABLE)
+            for row in self._index.split("\0")[:-1]
+            if (path := row[tab + 1 :]) not in unlooked
+        }
+
+    @cached_property
+    def outdated(self) -> Hashes:
+        """The part of `indexed` that may differ from the files, mostly without listing it."""
+        unlooked = set(self._about_index["unlooked"])
+        found = {
+            path: _marked(row.index_hash, row.index_mode == _EXECUTABLE)
+            if row.index_hash
+            else self.indexed.get(path)  # announced with `git add -N`
+            for path, row in self._uncommitted.items()
+            if row.is_tracked and path not in unlooked
+        }
+        return {path: content for path, content in found.items() if content}
+
+    @cached_property
+    def edited(self) -> Hashes:
+        paths = [*self._about_index["unlooked"], *self._uncommitted]
+        paths = [path for path in paths if NEVER_CONTENT.isdisjoint(path.split("/"))]
+        hashed = hash_files(self._git, paths)
+        found = {p: _marked(content, self._is_executable(p)) for p, content in hashed.items()}
+        nested = ((path, self._nested(path)) for path in paths if path not in found)
+        return found | {path: content for path, content in nested if content}
+
+    @cached_property
+    def _uncommitted(self) -> dict[str, Uncommitted]:
+        rows = self._git.status()
+        return {row.path: row for row in rows if NEVER_CONTENT.isdisjoint(row.path.split("/"))}
 
     @cached_property
     def _index(self) -> str:
@@ -65,12 +110,11 @@ class Listing:
             self._cache.store(name, known)
         return known
 
-    @cached_property
-    def _dirty(self) -> dict[str, str | None]:
-        paths = [*self._about_index["unlooked"], *self._git.uncommitted()]
-        paths = [path for path in paths if NEVER_CONTENT.isdisjoint(path.split("/"))]
-        hashed = hash_files(self._git, paths)
-        return {path: hashed.get(path) or self._nested(path) for path in paths}
+    def _is_executable(self, path: str) -> bool:
+        """As a commit would have it: some file systems call every file executable."""
+        if (row := self._uncommitted.get(path)) and row.mode:
+            return row.mode == _EXECUTABLE
+        return _has_executable_bit(self._git.root / path) and self._git.trusts_modes
 
     def _nested(self, path: str) -> str | None:
         place = self._git.root / path
@@ -79,31 +123,16 @@ class Listing:
         return combined_hash(Listing(place, self._cache).files())
 
 
-def hash_files(git: Git, paths: list[str]) -> Hashes:
-    """Those of `paths` that are files or links."""
-    found = _hash_with_git(git, paths)
-    others = ((path, _blob_hash(git.root / path)) for path in paths if path not in found)
-    return found | {path: content for path, content in others if content}
+def _marked(content: str, is_executable: bool) -> str:
+    return f"{content}+x" if is_executable else content
 
 
-def combined_hash(files: Hashes) -> str:
-    hasher = hashlib.sha1(usedforsecurity=False)
-    for path in sorted(files):
-        hasher.update(os.fsencode(f"{path}\0{files[path]}\0"))
-    return hasher.hexdigest()
-
-
-def _hash_with_git(git: Git, paths: list[str]) -> Hashes:
-    """Git applies its line-end rules, so a file's hash is the same before and after a commit."""
-    places = {path: os.path.join(git.root, path) for path in paths if "\n" not in path}
-    regular = [
-        p for p, place in places.items() if os.path.isfile(place) and not os.path.islink(place)
-    ]
-    if not regular or not git.present:
-        return {}
-    listed = "".join(f"{places[path]}\n" for path in regular)
-    hashes = git.ask("hash-object", "--stdin-paths", stdin=listed) or ""
-    return dict(zip(regular, hashes.split(), strict=False))
+def _has_executable_bit(place: Path) -> bool:
+    try:
+        mode = place.lstat().st_mode
+    except OSError:
+        return False
+    return stat.S_ISREG(mode) and bool(mode & stat.S_IXUSR)
 
 
 def _walk(root: Path, cache: Cache) -> Hashes:
@@ -125,26 +154,10 @@ def _walk(root: Path, cache: Cache) -> Hashes:
                 continue
             stamp = [facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns, facts.st_ino]
             # A small file is always read: two quick edits can share one tick of the clock.
-            trusted = facts.st_size > _SMALL_BYTES and known.get(path, [None])[0] == stamp
-            seen[path] = known[path] if trusted else [stamp, _blob_hash(place)]
+            if facts.st_size > _SMALL_BYTES and known.get(path, [None])[0] == stamp:
+                seen[path] = known[path]
+            elif content := blob_hash(place):
+                seen[path] = [stamp, _marked(content, _has_executable_bit(place))]
     if (large := {path: row for path, row in seen.items() if row[0][0] > _SMALL_BYTES}) != known:
         cache.store("hashes", large)
-    return {path: content for path, (_, content) in seen.items() if content}
-
-
-def _blob_hash(place: Path) -> str | None:
-    """The hash that git would give, so that `git init` makes nothing stale."""
-    try:
-        facts = place.lstat()
-        hasher = hashlib.sha1(b"blob %d\0" % facts.st_size, usedforsecurity=False)
-        if stat.S_ISLNK(facts.st_mode):
-            hasher.update(os.fsencode(os.readlink(place)))
-        elif stat.S_ISREG(facts.st_mode):
-            with place.open("rb") as file:
-                while chunk := file.read(_CHUNK_BYTES):
-                    hasher.update(chunk)
-        else:
-            return None
-    except OSError:
-        return None
-    return hasher.hexdigest()
+    return {path: content for path, (_, content) in seen.items()}

@@ -9,7 +9,8 @@ from didp.core.ledger import Hashes
 from didp.core.naming import digest
 from didp.system.cache import Cache
 from didp.system.git import Git
-from didp.system.listing import NEVER_CONTENT, Listing, combined_hash, hash_files
+from didp.system.hashing import combined_hash, folded, hash_files
+from didp.system.listing import NEVER_CONTENT, Listing
 
 
 class Tree:
@@ -24,7 +25,7 @@ class Tree:
 
     @cached_property
     def files(self) -> Hashes:
-        return {path: hash for path, hash in self._listing.files().items() if self.is_content(path)}
+        return self._only_content(self._listing.files())
 
     @cached_property
     def litter(self) -> Hashes:
@@ -42,28 +43,19 @@ class Tree:
         self._fingerprints.clear()
 
     def content(self, patterns: list[str]) -> Hashes:
-        wanted = compile_globs(patterns) if patterns else re.compile("")
-        litter = self.litter
-        return {p: h for p, h in self.files.items() if litter.get(p) != h and wanted.match(p)}
+        return self._select(self.files, patterns)
 
     def fingerprint(self, patterns: list[str]) -> str:
-        key = tuple(patterns)
-        if key not in self._fingerprints:
-            self._fingerprints[key] = self._remembered_fingerprint(patterns)
+        """The same as `fingerprint_of(self.content(patterns))`, in far less time."""
+        key, listing = tuple(patterns), self._listing
+        if key not in self._fingerprints and listing.has_git:
+            total = self._folded_index(patterns)
+            for part in (listing.outdated, listing.edited):
+                total ^= folded(self._select(self._only_content(part), patterns))
+            self._fingerprints[key] = _as_text(total)
+        elif key not in self._fingerprints:
+            self._fingerprints[key] = fingerprint_of(self.content(patterns))
         return self._fingerprints[key]
-
-    def _remembered_fingerprint(self, patterns: list[str]) -> str:
-        """Filtering and sorting a large tree takes longer than asking git about it."""
-        name = f"fingerprints/{digest(patterns)}"
-        stamp = self._listing.stamp and digest(
-            [self._listing.stamp, self.litter, self._bookkeeping.pattern, sorted(NEVER_CONTENT)]
-        )
-        if stamp and (known := self._cache.load(name).get(stamp)):
-            return str(known)
-        fingerprint = combined_hash(self.content(patterns))
-        if stamp:
-            self._cache.store(name, {stamp: fingerprint})
-        return fingerprint
 
     def hashes_of(self, paths: list[str]) -> Hashes:
         """For each file (ignored or not), folder or pattern, one hash. Empty if it is missing."""
@@ -72,3 +64,30 @@ class Tree:
             is_many = is_pattern(path) or (self._root / path).is_dir()
             found[path] = combined_hash(self.content([path])) if is_many else ""
         return found
+
+    def _only_content(self, files: Hashes) -> Hashes:
+        return {path: content for path, content in files.items() if self.is_content(path)}
+
+    def _select(self, files: Hashes, patterns: list[str]) -> Hashes:
+        wanted = compile_globs(patterns) if patterns else re.compile("")
+        litter = self.litter
+        return {p: h for p, h in files.items() if litter.get(p) != h and wanted.match(p)}
+
+    def _folded_index(self, patterns: list[str]) -> int:
+        """Remembered, since going through a large index takes longer than `git status`."""
+        name = f"fingerprints/{digest(patterns)}"
+        filters = [self.litter, self._bookkeeping.pattern, sorted(NEVER_CONTENT)]
+        stamp = digest([self._listing.index_stamp, filters])
+        if isinstance(known := self._cache.load(name).get(stamp), int):
+            return known
+        total = folded(self._select(self._only_content(self._listing.indexed), patterns))
+        self._cache.store(name, {stamp: total})
+        return total
+
+
+def fingerprint_of(files: Hashes) -> str:
+    return _as_text(folded(files))
+
+
+def _as_text(total: int) -> str:
+    return f"{total:040x}"
