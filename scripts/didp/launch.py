@@ -11,14 +11,13 @@ import zlib
 def launch(home: str) -> None:
     if sys.platform == "win32":
         sys.exit("didp needs a POSIX system. On Windows, run it in WSL.")
+    is_hook = sys.argv[1:2] == ["hook"]
+    if not is_hook and os.path.isdir(os.path.join(home, "cache", "staging")):
+        _finish_update(home)
     requirements = os.path.join(home, "requirements.lock")
     folder = dependency_folder(requirements)
     memo = os.path.join(home, "cache", os.path.basename(folder))
-    is_hook, installed, noted = (
-        sys.argv[1:2] == ["hook"],
-        os.path.isdir(folder),
-        os.path.isfile(memo),
-    )
+    installed, noted = os.path.isdir(folder), os.path.isfile(memo)
     if not is_hook and not (installed and noted):
         from didp.system.dependencies import provide_dependencies
 
@@ -31,6 +30,21 @@ def launch(home: str) -> None:
     from didp.cli import run
 
     run(through_launcher=True)
+
+
+def _finish_update(home: str) -> None:
+    """A killed update leaves modules of two versions, so this comes before the others load."""
+    from pathlib import Path
+
+    from didp.system.transaction import finish_update
+
+    try:
+        finished = finish_update(Path(home).parent)
+    except OSError as error:
+        sys.exit(f"didp cannot finish its update: {error}. Mend that, then run this again.")
+    if finished:
+        print("didp has finished an update that was interrupted.", file=sys.stderr, flush=True)
+        os.execv(sys.executable, sys.orig_argv)
 
 
 def dependency_folder(requirements: str) -> str:

@@ -60,8 +60,8 @@ SCENES = {
     ("setup", "agents"): lambda repo: None,
     ("workflow", "new", "release"): lambda repo: None,
 }
-# None of these changes a state or a journal. Two replace didp itself; two write what bots or a
-# build made, and would need Node.js at every write point.
+# None of these changes a state or a journal. Two replace didp itself, and their own tests kill
+# them; two write what bots or a build made, and would need Node.js at every write point.
 LEFT_OUT = {"update", "uninstall", "simulate", "share"}
 
 

@@ -65,6 +65,20 @@ def at_each_write(root, visit):
     sys.addaudithook(audit)
 
 
+def kill_after_change_of(repo, command, path):
+    """Kill didp at its first write after it has replaced or removed `path`."""
+
+    def work():
+        place = repo.root / path
+        before = place.read_bytes()
+        at_each_write(
+            repo.root, lambda _: (place.exists() and place.read_bytes() == before) or kill()
+        )
+        return repo.run(*command).status
+
+    assert wait(fork(work)) == -signal.SIGKILL
+
+
 def count_writes(repo, command):
     def work():
         seen = []

@@ -3,6 +3,7 @@ import os
 import pytest
 
 from didp.setups._run import targets
+from support.faults import kill_after_change_of
 from support.iteration import reach
 from support.repo import Repo, codes
 
@@ -33,6 +34,15 @@ def test_no_hook_is_left_and_the_work_stays(installed):
     assert os.listdir(repo.root / ".git/hooks") == git_hooks
     assert sorted(os.listdir(repo.root / ".didp")) == ["config.yaml", "kept"]
     assert not (repo.root / ".claude").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("gone", [HOOKS, "docs/phase_model.md"])
+def test_one_that_was_killed_can_be_repeated(installed, gone):
+    kill_after_change_of(Repo(installed.root), ("uninstall",), gone)
+    installed.ok("uninstall")
+    own = {"app.py", "check.sh", "iteration_state.yaml", ".didp/config.yaml"}
+    assert set(installed.contents()) == own
 
 
 def test_a_dry_run_removes_nothing(repo):

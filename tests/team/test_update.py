@@ -13,6 +13,7 @@ from didp.stores.installation import (
     files_in,
     installed_checksums,
 )
+from support.faults import kill_after_change_of
 from support.iteration import add_application, reach
 from support.repo import Repo, codes, messages
 from support.template import ROOT, copier_copy, rendered_template, template_repository
@@ -40,6 +41,9 @@ def newer(tmp_path_factory):
     append(source, "scaffold/.didp/.ignore", "new\n")
     append(source, "skill/quick-fix/steps/verify.md", "New words.\n")
     source.edit("scripts/didp/views/reply.py", 'f"Next: ', 'f"Next, newly: ')
+    # Neither of these two modules works beside the older version of the other.
+    prepend(source, "scripts/didp/cli.py", "from didp.views.reply import NEWER\n")
+    append(source, "scripts/didp/views/reply.py", "NEWER = True\n")
     source.write("skill/quick-fix/steps/added.md", "Added.\n")
     append(
         source, "manifest.yml", f"- {{s: skill/quick-fix/steps/added.md, d: {STEPS}/added.md}}\n"
@@ -99,6 +103,21 @@ def test_the_launcher_updates_itself_in_a_dirty_subfolder_in_mid_iteration(tmp_p
     assert Repo(newer).git("rev-parse", "--short", "HEAD").strip() in app.read(ANSWERS)
     assert "Next, newly:" in app.run("status").out
     assert app.position() == ("resume", "implementation", "T1")
+
+
+@pytest.mark.slow
+def test_an_update_that_is_killed_between_two_modules_is_finished_by_the_next_command(
+    installed, newer
+):
+    repo = reach(Repo(installed.root), "planning")
+    kill_after_change_of(repo, ("update", "--from", newer), ".didp/lib/didp/cli.py")
+    assert "NEWER" not in repo.read(".didp/lib/didp/views/reply.py")
+
+    ran = installed.run("status")
+
+    assert "Next, newly:" in ran.out and "finished an update" in ran.err
+    present = {path: checksum(data) for path, data in repo.contents().items()}
+    assert installed_checksums(repo.root).items() <= present.items()
 
 
 def test_a_conflict_exits_non_zero_and_loses_neither_text(tmp_path, newer):

@@ -10,12 +10,16 @@ from didp.formats.escaping import clip
 from didp.operations.assess import is_history
 from didp.operations.session import STORES, Request, read
 from didp.proofs._checks import Checks
+from didp.stores.installation import CHECKSUMS
 from didp.stores.project import CONFIG_PATH
 from didp.stores.work import Work
 from didp.stores.workflows import SKILLS
 
 # The files that the answer depends on in any project. `Restrictions.sources` has the others.
-USUAL_SOURCES = (*(store.path for store in STORES.values()), CONFIG_PATH, SKILLS, __file__)
+USUAL_SOURCES = (
+    *(store.path for store in STORES.values()),
+    *(CONFIG_PATH, SKILLS, CHECKSUMS, __file__),
+)
 
 
 @dataclass

@@ -16,6 +16,8 @@ from didp.stores.workflows import SKILLS
 from didp.system import transaction
 from didp.system.files import Files
 
+_LAUNCHER = ".didp/didp"
+
 
 @dataclass
 class Removal:
@@ -53,9 +55,14 @@ def uninstall(root: Path, *, dry_run: bool) -> Removal:
         done.removed += [path for path in RECORDS if files.exists(path)]
         if dry_run:
             return done
+        # The helpers go last, so that an interrupted run can be repeated.
+        helpers = [path for path in done.removed if path.startswith(".didp/")]
         for path in done.removed:
-            files.write_bytes(path, None)
+            if path not in helpers:
+                files.write_bytes(path, None)
         transaction.commit(files)
+        for path in sorted(helpers, key=lambda path: path != _LAUNCHER):
+            files.locate(path).unlink()
     shutil.rmtree(root / ".didp/cache", ignore_errors=True)
     remove_empty_folders(root, done.removed)
     return done

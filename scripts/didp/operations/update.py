@@ -57,10 +57,8 @@ def update(root: Path, source: str | None, ref: str | None, *, dry_run: bool) ->
             done = _Plan(files, new, source, scratch).stage()
             if dry_run:
                 return done
+            files.executable = {p for p in done.changed if os.access(rendered / p, os.X_OK)}
             transaction.commit(files)
-        for path in done.changed:
-            if os.access(rendered / path, os.X_OK):
-                (root / path).chmod((root / path).stat().st_mode | 0o111)
     # The old code made it, and would otherwise refresh it on the way out.
     (root / ".didp/cache/hooks/policy.json").unlink(missing_ok=True)
     installation.remove_empty_folders(root, done.removed)

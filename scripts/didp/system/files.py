@@ -16,6 +16,7 @@ class Files:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.staged: dict[str, bytes | None] = {}  # None: to be deleted
+        self.executable: set[str] = set()  # those of `staged` that are to become so
         self._top = os.path.join(root, "")
         self._inside: set[str] = set()  # folders
 

@@ -20,6 +20,7 @@ from didp.system.files import Files
 
 _STAGING = ".didp/cache/staging"
 _INTENT = "intent.json"
+_OWN_CODE = (".didp/lib/", ".didp/templates/", ".didp/requirements.lock")
 
 
 @contextmanager
@@ -75,6 +76,16 @@ def finish(files: Files) -> None:
     shutil.rmtree(staging)
 
 
+def finish_update(root: Path) -> bool:
+    """Complete an interrupted commit that replaces didp's own code. False if there is none."""
+    files = Files(root)
+    if not any(path.startswith(_OWN_CODE) for path, _ in _unfinished(files)):
+        return False
+    with project_lock(root, exclusive=True):
+        finish(files)
+    return True
+
+
 def see_unfinished(files: Files) -> None:
     """Let a reader see an interrupted commit as finished, without writing anything."""
     for path, source in _unfinished(files):
@@ -88,6 +99,8 @@ def _stage(files: Files, path: str, source: Path) -> dict[str, str | None]:
         _write_synced(source, data)
         if target.exists():
             shutil.copymode(target, source)
+        if path in files.executable:
+            source.chmod(source.stat().st_mode | 0o111)
     return {"path": path, "source": None if data is None else source.name, "was": _hash(target)}
 
 
