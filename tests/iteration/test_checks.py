@@ -159,3 +159,17 @@ def test_a_script_that_is_no_longer_executable_makes_a_pass_stale(either):
     reach(either, "archive")
     (either.root / "check.sh").chmod(0o644)
     assert either.position("resume") == ("repair", "testing", None)
+
+
+@pytest.mark.parametrize("paths", [".", "*.{py,pyi}", "no_such_folder/**"])
+def test_paths_never_keep_a_pass_for_ever(repo, paths):
+    repo.write(".didp/config.yaml", f"checks:\n  test: {{run: sh check.sh, paths: ['{paths}']}}\n")
+    reach(repo, "archive").write("app.py", "limit BROKEN\n")
+    assert codes(repo.refused("validate")) == ["command_failed"]
+
+
+def test_a_formatter_among_the_checks_outdates_what_passed_before_it(repo):
+    format = "sed -i s/untidy/BROKEN/ app.py"
+    repo.write(".didp/config.yaml", f"checks:\n  a_test: sh check.sh\n  format: {format}\n")
+    reach(repo, "archive").write("app.py", "limit untidy\n")
+    assert "a_test" in messages(repo.refused("validate"))

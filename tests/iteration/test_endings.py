@@ -158,3 +158,32 @@ def test_the_projects_ignore_rules_keep_no_helper_out_and_an_ignored_journal_is_
     installed.commit()
     assert installed.clone(tmp_path / "clone").position() == ("start", None, None)
     assert "journal.jsonl, which a clone needs" in installed.run("start", "Dark mode").out
+
+
+@pytest.mark.parametrize("forgotten", ["limiter.py", "app.py"])
+def test_a_commit_that_leaves_out_a_tasks_file_does_not_complete_the_work(repo, forgotten):
+    reach(repo, "merge").git("add", "--", ".", f":!{forgotten}")
+    repo.git("commit", "-qm", "Most of it")
+    assert forgotten in repo.refused("advance")[0]["message"]
+    repo.commit()
+    repo.write(forgotten, "the next thing\n")
+    assert repo.position()[0] == "continue"
+
+
+def test_a_record_that_was_merged_early_does_not_vouch_for_later_commits(repo):
+    repo.git("switch", "-qc", "feature")
+    reach(repo, "archive").commit()
+    repo.git("branch", "-f", "main")
+    reach(repo, "merge").write("app.py", "limit BROKEN\n")
+    repo.commit()
+    assert repo.position("resume")[0] == "repair"
+
+
+def test_words_written_into_the_record_are_kept_when_it_is_written_again(repo):
+    reach(repo, "archive")
+    record = f"{repo.folder}/archive.md"
+    repo.write(record, "Thanks to the night shift.\n" + repo.read(record))
+    repo.ok("task", "reopen", "T1", "--reason", "Once more")
+    reach(repo, "archive")
+    copies = (repo.root / repo.folder).rglob("*archive*")
+    assert any("night shift" in copy.read_text() for copy in copies)

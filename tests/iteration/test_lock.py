@@ -149,3 +149,34 @@ def test_a_renumbered_task_keeps_its_work(repo):
 def test_stars_inside_a_word_are_part_of_the_locked_text(repo):
     reach(repo, "implementation", spec=SPEC.replace("100", "2*3*4")).edit(repo.spec, "2*3*4", "234")
     assert codes(repo.refused("validate")) == ["lock_broken"]
+
+
+def test_an_amendment_may_catch_up_with_work_that_is_done(repo):
+    reach(repo, "implementation")
+    repo.edit("check.sh", "BROKEN", "BROKEN_BY_NOW")
+    repo.write("lib/new.py", "new = 1\n")
+    repo.ok("amend", "--reason", "More had to change")
+    repo.write(repo.plan, PLAN + "- T3 The rest\n  - changes: check.sh, lib/\n")
+    repo.ok("approve")
+    repo.ok("task", "done", "T3")
+
+
+def test_a_new_task_gets_no_credit_for_a_finished_ones_work(repo):
+    reach(repo, "testing").ok("amend", "--reason", "One more")
+    repo.write(repo.plan, PLAN + "- T3 Log it\n  - changes: app.py\n")
+    repo.ok("approve")
+    assert codes(repo.refused("task", "done", "T3")) == ["file_unchanged"]
+
+
+def test_a_manual_item_is_seen_again_after_an_amendment_adds_work(repo):
+    spec = SPEC + "- A2 It reads well\n  - manual: by eye\n"
+    plan = PLAN.replace("covers: A1", "covers: A1, A2")
+    reach(repo, "testing", spec=spec, plan=plan).ok("approve")
+    repo.ok("amend", "--reason", "Reword the page")
+    repo.write(repo.plan, plan + "- T3 Reword\n")
+    assert "didp approve" in repo.refused("approve")[0]["fix"]
+    repo.write(repo.plan, plan + "- T3 Reword\n  - manual: words\n")
+    repo.ok("approve")
+    repo.ok("task", "done", "T3")
+    repo.ok("advance")
+    assert codes(repo.refused("advance")) == ["approval_required"]

@@ -1,3 +1,5 @@
+import pytest
+
 from support.iteration import PLAN, do_first_task, do_second_task, make_ready, reach
 from support.repo import codes, messages
 
@@ -89,3 +91,53 @@ def test_a_rename_proves_no_work(repo):
     assert codes(repo.refused("task", "done", "T2", "--moved", "app.py", "main.py")) == [
         "file_unchanged"
     ]
+
+
+def test_an_open_task_that_deletes_a_file_does_not_excuse_making_it(repo):
+    reach(repo, "implementation", plan=PLAN + "- T3 Inline the bucket\n  - deletes: limiter.py\n")
+    assert codes(repo.refused("task", "done", "T1")) == ["file_missing"]
+
+
+def test_a_deleted_folder_retires_the_claims_on_its_files(repo):
+    tasks = "- T3 Draft\n  - creates: draft/a.py\n- T4 Tidy\n  - deletes: draft/\n"
+    make_ready(reach(repo, "implementation", plan=PLAN + tasks), "implementation")
+    repo.write("draft/a.py", "a = 1\n")
+    repo.ok("task", "done", "T3")
+    repo.delete("draft/a.py")
+    repo.ok("task", "done", "T4")
+    repo.ok("advance")
+
+
+def test_a_folder_can_be_renamed_and_renamed_back(repo):
+    repo.write("lib/old.py", "a = 1\n")
+    repo.commit()
+    tasks = "- T3 Add\n  - creates: lib/a.py\n- T4 Try\n  - manual: x\n- T5 Undo\n  - manual: x\n"
+    reach(repo, "implementation", plan=PLAN + tasks).write("lib/a.py", "a = 1\n")
+    repo.ok("task", "done", "T3")
+    for task, old, new in (("T4", "lib", "pkg"), ("T5", "pkg", "lib")):
+        (repo.root / old).rename(repo.root / new)
+        repo.ok("task", "done", task, "--moved", old, new)
+        repo.ok("validate")
+
+
+@pytest.mark.parametrize("proof", ["deletes: no_such.py", "creates: app.py"])
+def test_a_proof_that_holds_before_any_work_cannot_be_locked(repo, proof):
+    reach(repo, "spec_lock", plan=f"{PLAN}- T3 Tidy\n  - {proof}\n")
+    assert codes(repo.refused("advance")) == ["proves_nothing"]
+
+
+def test_a_path_without_backticks_beside_one_with_them_counts(repo):
+    plan = PLAN.replace("creates: limiter.py", "creates: `limiter.py` (see v1.2) and clock.py")
+    do_first_task(reach(repo, "implementation", plan=plan))
+    assert "clock.py" in messages(repo.refused("task", "done", "T1"))
+    repo.write("clock.py", "now = 0\n")
+    repo.write(".gitignore", "clock.py\n")
+    assert "Git ignores clock.py" in " ".join(repo.ok("task", "done", "T1")["notices"])
+
+
+def test_a_reopened_task_loses_its_waiver(repo):
+    reach(repo, "implementation").write("limiter.py", "wrong = 1\n")
+    repo.ok("approve", "--waive", "T1", "--reason", "Flaky")
+    repo.ok("task", "done", "T1")
+    repo.ok("task", "reopen", "T1", "--reason", "It is really broken")
+    assert codes(repo.refused("task", "done", "T1")) == ["command_failed"]

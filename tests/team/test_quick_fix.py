@@ -1,3 +1,5 @@
+import shutil
+
 from support.iteration import check_runs, reach
 from support.repo import codes
 
@@ -40,3 +42,14 @@ def test_during_an_iteration_it_is_sent_to_another_branch(repo):
     reach(repo, "planning")
     (problem,) = repo.refused("start", "--workflow", "quick", "Fix the typo")
     assert "own branch or worktree" in problem["fix"]
+
+
+def test_losing_the_cache_is_no_change(repo):
+    repo.write("check.sh", "date +%N > report.xml\n")
+    repo.ok("start", "--workflow", "quick", "First")
+    repo.write("app.py", "fixed\n")
+    repo.ok("advance")
+    repo.ok("advance")
+    repo.ok("start", "--workflow", "quick", "Second")
+    shutil.rmtree(repo.root / ".didp/cache")
+    assert codes(repo.refused("advance")) == ["file_unchanged"]

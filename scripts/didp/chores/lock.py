@@ -5,7 +5,8 @@ from dataclasses import asdict
 from typing import Any
 
 from didp.core.config import Config
-from didp.core.document import Document, Entry
+from didp.core.document import FILE_PROOFS, Document, Entry
+from didp.core.globs import compile_globs
 from didp.core.ledger import Hashes, Lock
 from didp.core.workflow import Usage
 from didp.stores.lock import present_files
@@ -36,6 +37,9 @@ def take_lock(work: Work, summary: str, *, with_plan: bool = True, **facts: Any)
     same = {t.id for t in tasks if t.id in old_tasks and t.says_the_same_as(old_tasks[t.id])}
     outdated = [id for id in old_tasks if id not in same]
     present = work.tree.hashes_of([path for task in tasks for path in task.get("changes")])
+    if old_lock and old_lock.commit:
+        standing = [task for task in tasks if task.id in same and task.id in round.tasks_done]
+        present |= _before_unclaimed_work(work, old_lock.commit, list(present), standing)
     lock = {
         "files": {role: asdict(file) for role, file in files.items()},
         "task_baselines": {
@@ -64,6 +68,19 @@ def _by_name(spec: Document | None, config: Config) -> dict[str, object]:
     """What each waiver would be about, apart from tasks."""
     items = {item.id: (item.title, item.fields) for item in (spec.acceptance if spec else ())}
     return {**config.named_checks(), **items}
+
+
+def _before_unclaimed_work(
+    work: Work, commit: str, paths: list[str], finished: list[Entry]
+) -> Hashes:
+    """Where an amendment catches up with work that no finished task claims, that work counts."""
+    git, now = work.project.git, work.ledger.moved_to
+    claimed = compile_globs(now(p) for t in finished for kind in FILE_PROOFS for p in t.get(kind))
+    edited = git.paths("diff", "--name-only", "--relative", "-z", commit) + work.uncommitted()
+    free = [name for name in edited if work.tree.is_content(name) and not claimed.match(name)]
+    worked_on = [path for path in paths if any(map(compile_globs([path]).match, free))]
+    files = [path for path in worked_on if path in work.tree.files]
+    return dict.fromkeys(worked_on, "") | git.blobs(commit, files)
 
 
 def _baseline(

@@ -37,7 +37,10 @@ def run(work: Work, moving: bool) -> None:
             tasks=work.tasks(),
             events=events,
         )
-        work.files.write(path, text + _END + before.rpartition(_END)[2])
+        ours, _, notes = before.rpartition(_END)
+        if ours not in ("", text):  # somebody may have written above the line all the same
+            work.files.keep_aside(path, work.place("{kept}"))
+        work.files.write(path, text + _END + notes)
     if "roadmap" in work.round.artifacts:
         _add_roadmap_entry(work, path, "abandoned" if abandoned else "done")
 

@@ -53,7 +53,7 @@ class Ledger:
     lock: Lock | None = None
     amending: str | None = None  # the reason
     dropped: dict[str, str] = field(default_factory=dict)
-    moves: dict[str, str] = field(default_factory=dict)
+    moves: list[tuple[str, str]] = field(default_factory=list)  # old and new path, oldest first
     failures: dict[str, Failure] = field(default_factory=dict)
     baselines: dict[str, Hashes] = field(default_factory=dict)  # by pattern
     criteria: set[str] = field(default_factory=set)  # the exit criteria that didp wrote
@@ -75,7 +75,7 @@ class Ledger:
                 self.moved_at = event["at"]
             case "task_done":
                 self.passed[event["task"]] = event
-                self.moves.update(event.get("moved", {}))
+                self.moves += event.get("moved", {}).items()
             case "task_drop":
                 self.dropped[event["task"]] = event["reason"]
             case "waive":
@@ -123,9 +123,8 @@ class Ledger:
             self.last_action = event["summary"]
 
     def moved_to(self, path: str) -> str:
-        """Where a file is now, after every recorded rename."""
-        seen = {path}
-        while path in self.moves and self.moves[path] not in seen:
-            path = self.moves[path]
-            seen.add(path)
+        """Where a file is now, after every recorded rename of it or of its folder."""
+        for old, new in self.moves:
+            if f"{path}/".startswith(f"{old.rstrip('/')}/"):
+                path = new.rstrip("/") + path.removeprefix(old.rstrip("/"))
         return path

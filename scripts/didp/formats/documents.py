@@ -16,6 +16,8 @@ _FIELDS = ("covers", *PROOF_FIELDS)
 _ID = re.compile(r"([A-Za-z]{1,8}-?\d+(?:\.\d+)*[a-z]?)(?:[:.)]|\s+[-–—:])?(?:\s+|$)")
 _BULLET = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])\s+(?:\[.\]\s+)?")
 _ESCAPE = re.compile(r"\\([\\_*\[\]<>#&])")
+_REMARK = re.compile(r"\([^()]*\)")
+_BARE_PATH = re.compile(r"(?:,|\band)\s+([\w-]+[./][\w./-]*\w)(?=\s*(?:,|and\b|\.?$))")
 _LISTS = ("Acceptance", "Tasks")
 
 
@@ -128,7 +130,11 @@ def _values(name: str, source: str) -> list[str]:
         return spans or [bare]
     if name in FILE_PROOFS:
         only_spans = spans and ("(" in prose or len(spans) > prose.count(","))
-        paths = spans if only_spans else bare.replace("`", "").split(",")
+        paths = (
+            [*spans, *_BARE_PATH.findall(_REMARK.sub("", prose))]
+            if only_spans
+            else bare.replace("`", "").split(",")
+        )
         return [path.strip().replace("\\", "/").removeprefix("./") for path in paths]
     if name == "covers":
         return [id.rstrip(".") for id in re.split(r"[,;\s]+", plain(source)) if id != "and"]

@@ -1,5 +1,7 @@
 """The ways round the lock: `amend`, its approval, `restore`, and adopting a hand-kept lock."""
 
+from dataclasses import replace
+
 from didp.chores.lock import take_lock
 from didp.core.naming import digest
 from didp.core.problems import Refused, refusal
@@ -15,6 +17,7 @@ from didp.operations.moves import (
 from didp.operations.session import Session
 from didp.proofs._asking import GATE
 from didp.proofs._checks import Checks
+from didp.proofs._files import THEN_ADVANCE
 from didp.proofs.approved import gate_text
 from didp.stores.lock import commands_to_approve, drift
 from didp.stores.work import Work
@@ -36,7 +39,8 @@ def approve_amendment(work: Work) -> str:
     ]
     claims = [claim for id in passed for claim in prove_checkpoint(work, Checks("none"), id, [])]
     if problems := problems_of(claim for claim in claims if claim.failing("artifact")):
-        raise Refused(*problems)
+        again = "Then the person runs `didp approve` again."
+        raise Refused(*(replace(p, fix=p.fix.replace(THEN_ADVANCE, again)) for p in problems))
     changed, done_before = drift(work), list(work.round.tasks_done)
     work.notices += [each.diff for each in changed]
     old_spec = work.locked_document("spec")
@@ -51,7 +55,10 @@ def approve_amendment(work: Work) -> str:
     fallen = withdraw(work, [id for id in outdated if id in work.round.claimed])
     cleared = list(work.ledger.failures) or None
     summary = "A person approved the amendment"
-    arrive(work, "approve", summary, moving=False, withdrawn=fallen, cleared=cleared)
+    # What a person has seen with their own eyes, they saw before the work that is open now.
+    revoked = from_here_on(work, home)[1:] if changed and work.open_tasks() else None
+    facts = {"withdrawn": fallen, "cleared": cleared, "revoked": revoked}
+    arrive(work, "approve", summary, moving=False, **facts)
     reopened = [id for id in done_before if id in work.round.tasks_open]
     changes = f" These tasks changed and are open again: {', '.join(reopened)}." if reopened else ""
     return f"The amendment is approved and locked.{changes}"

@@ -18,6 +18,15 @@ from didp.stores.work import Work
 
 
 def assess(work: Work, checks: Checks) -> Standing:
+    # A formatter among the checks outdates what passed before it. Each check's runs are bounded.
+    while True:
+        edits_seen = checks.edits_seen
+        standing = _assess_once(work, checks)
+        if checks.edits_seen == edits_seen:
+            return standing
+
+
+def _assess_once(work: Work, checks: Checks) -> Standing:
     if is_history(work):
         return Standing(_history(work), current=None)
     finished_by_hand = _finished_by_hand(work)

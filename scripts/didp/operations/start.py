@@ -12,7 +12,7 @@ from didp.operations.assess import assess
 from didp.operations.moves import arrive, problems_of
 from didp.operations.proposals import propose_checks
 from didp.operations.session import Session, Slot
-from didp.proofs._files import baseline
+from didp.proofs._files import baselines
 from didp.stores.project import CONFIG_PATH
 from didp.stores.work import Work
 
@@ -43,7 +43,7 @@ def start(session: Session, title: str, id: str | None) -> str:
         workflow=workflow.name,
         title=round.title,
         base_branch=session.project.git.guess_base_branch() if slot.store.linear else None,
-        baselines={pattern: baseline(work, pattern) for pattern in _watched(work)} or None,
+        baselines=baselines(work, _watched(work)) or None,
     )
     if title and fixed_title:
         save_answer(work, "name", title)

@@ -29,7 +29,7 @@ def finish_task(session: Session, id: str, moved: dict[str, str]) -> str:
         message = f"tasks are done in {home}, and the work is in {work.current}"
         raise refusal("wrong_phase", message, "Run `didp resume` for the present step.")
     _check_moves(work, moved)
-    work.ledger.moves.update(moved)
+    work.ledger.moves += moved.items()
 
     standing = assess(work, session.checks)
     if standing.blockers:
@@ -42,6 +42,9 @@ def finish_task(session: Session, id: str, moved: dict[str, str]) -> str:
     facts = {"task": task.id, "evidence": evidence_of(claim), "moved": moved or None}
     work.record("task_done", f"Finished {task.id} {task.title}".strip(), **facts)
     point_ahead(work)
+    created = [work.ledger.moved_to(path) for path in task.get("creates")]
+    if ignored := created and work.project.git.ignored(created):
+        work.notices.append(f"Git ignores {', '.join(ignored)}, so no clone will have that.")
     how = "attested, not proven" if claim.verdict == "attested" else "proven"
     return f"{task.id} is done ({how})."
 
@@ -53,6 +56,7 @@ def reopen_task(session: Session, id: str, reason: str) -> str:
         raise refusal("task_open", f"{task.id} is open already", "Run `didp resume`.")
     fallen = withdraw(work, [home] if home in work.round.claimed else [], [task.id])
     facts = {"task": task.id, "reason": reason, "withdrawn": fallen, "revoked": fallen}
+    facts["unwaived"] = [task.id]
     summary = f"Reopened {task.id}: {reason}"
     arrive(work, "task_reopen", summary, moving=False, cleared=list(work.ledger.failures), **facts)
     return f"{task.id} is open again."
@@ -105,7 +109,8 @@ def _check_moves(work: Work, moved: dict[str, str]) -> None:
             raise refusal("bad_move", f"{new} {why}", fix)
         if work.files.exists(old):
             raise refusal("bad_move", f"{old} is still there", fix)
-        if lock and lock.commit and work.project.git.blobs(lock.commit, [new]):
+        is_back = work.ledger.moved_to(new).rstrip("/") == old.rstrip("/")
+        if not is_back and lock and lock.commit and work.project.git.blobs(lock.commit, [new]):
             message = f"{new} was there at the lock, so it is not {old} under a new name"
             raise refusal(
                 "bad_move", message, "If the plan is wrong, run `didp amend --reason '<why>'`."

@@ -86,6 +86,7 @@ class Checks:
     def __init__(self, effort: Effort) -> None:
         self.effort = effort
         self.holding_lock = False
+        self.edits_seen = 0  # runs during which a file changed
         self._results: dict[str, Result] = {}
         self._runs: Counter[str] = Counter()
         self._touched: dict[str, set[str]] = {}
@@ -95,7 +96,7 @@ class Checks:
             return Finding("unchecked", check=job.name)  # the waiver takes its place
         result = self.result(work, job)
         if result is None:
-            return Finding("unchecked", self._restless(job), "command", job.name)
+            return Finding("unchecked", self._restless(_scoped(work, job)), "command", job.name)
         ran = {"check": job.name, "run": job.identity, "content": result.fingerprint}
         evidence = {**ran, "seconds": result.seconds, **result.outcome.data}
         problem = result.outcome.problem
@@ -109,6 +110,7 @@ class Checks:
         )
 
     def result(self, work: Work, job: Job) -> Result | None:
+        job = _scoped(work, job)
         key = _key(job)
         stored = self._results.get(key) or _load(work.project.cache, key)
         if stored and stored.fingerprint == work.tree.fingerprint(job.paths):
@@ -136,6 +138,7 @@ class Checks:
         tree.look_again()
         litter = self._litter(key, before, tree.files, tree.litter)
         tree.add_litter(litter)
+        self.edits_seen += tree.files != before
         fingerprint = tree.fingerprint(job.paths)
         expected = {p: h for p, h in content_before.items() if p not in litter}
         if fingerprint != fingerprint_of(expected):
@@ -167,6 +170,12 @@ class Checks:
         message = f"{job.name}: {names} changed during each run, so no result counts"
         fix = "Let the edits finish, or make the check leave them alone. Then run `didp validate`."
         return Problem("content_changed", message, fix)
+
+
+def _scoped(work: Work, job: Job) -> Job:
+    """Paths that match nothing would keep a pass for ever, so then every file counts."""
+    is_void = job.paths and work.tree.fingerprint(job.paths) == fingerprint_of({})
+    return replace(job, paths=[]) if is_void else job
 
 
 def _key(job: Job) -> str:

@@ -1,6 +1,7 @@
 """What several proofs ask about files."""
 
 import os
+from collections.abc import Iterable
 
 from didp.core.claims import Finding, unmet
 from didp.core.globs import compile_globs, is_pattern
@@ -9,8 +10,10 @@ from didp.core.problems import Problem, located
 from didp.stores.work import Work
 from didp.system.hashing import combined_hash
 
+THEN_ADVANCE = "Then run `didp advance`."
 _MOST_LISTED = 200
 WHOLE = "*"  # in a baseline: one hash for more files than a journal line should list
+WITH_LITTER = " with litter"  # after a pattern: its baseline, with what checks had left behind
 
 
 def absence(work: Work, path: str) -> str | None:
@@ -30,15 +33,34 @@ def absence(work: Work, path: str) -> str | None:
     return None if any(not absence(work, name) for name in matches) else "has no file with content"
 
 
+def is_gone(work: Work, path: str) -> bool:
+    return absence(work, path) in ("is missing", "has no file with content")
+
+
 def missing_file(path: str, why: str) -> Finding:
     fix = "Put it back, or run `didp resume` to take up the step that makes it."
     return unmet(Problem("file_missing", f"{path} {why}", fix, path), firm=True)
 
 
 def flaw(path: str, line: int | None, cause: str, fix: str, code: str = "bad_document") -> Finding:
-    return unmet(located(code, path, line, cause, f"{fix} Then run `didp advance`."))
+    return unmet(located(code, path, line, cause, f"{fix} {THEN_ADVANCE}"))
 
 
 def baseline(work: Work, pattern: str) -> Hashes:
-    files = work.tree.content([pattern])
+    return _bounded(work.tree.content([pattern]))
+
+
+def baselines(work: Work, patterns: Iterable[str]) -> dict[str, Hashes]:
+    """Only the cache knows what is litter, so the journal also gets the view with the litter."""
+    found = {}
+    for pattern in patterns:
+        found[pattern] = baseline(work, pattern)
+        wanted = compile_globs([pattern])
+        littered = _bounded({p: h for p, h in work.tree.files.items() if wanted.match(p)})
+        if littered != found[pattern]:
+            found[pattern + WITH_LITTER] = littered
+    return found
+
+
+def _bounded(files: Hashes) -> Hashes:
     return files if len(files) <= _MOST_LISTED else {WHOLE: combined_hash(files)}

@@ -3,7 +3,7 @@
 from didp.core.claims import HOLDS, Finding, attested, unmet
 from didp.core.problems import Problem
 from didp.core.workflow import Usage
-from didp.proofs._files import baseline
+from didp.proofs._files import WITH_LITTER, baseline
 from didp.proofs._trial import Trial
 
 USAGE = Usage('changed: "src/**"', fewest=1, most=None)
@@ -14,10 +14,11 @@ def prove(trial: Trial, patterns: list[str]) -> list[Finding]:
 
 
 def _changed(trial: Trial, pattern: str) -> Finding:
-    before = trial.work.ledger.baselines.get(pattern)
+    known = trial.work.ledger.baselines
+    before = known.get(pattern)
     if before is None:
         return attested("this round was begun without didp, so there is nothing to compare with")
-    if baseline(trial.work, pattern) != before:
+    if baseline(trial.work, pattern) not in (before, known.get(pattern + WITH_LITTER)):
         return HOLDS
     what = "no file" if pattern == "**" else f"nothing that matches {pattern}"
     fix = "Make the change, then run `didp advance`."

@@ -23,7 +23,10 @@ def prove(trial: Trial, _: list[str]) -> list[Finding]:
     message = f"{record} is not on the base branch {base} yet"
     fix = "Commit the work and have it merged; fetch if that happened elsewhere."
     if git.branch == base:
-        message, fix = f"the work is not committed yet, with {record}", "Commit it."
+        left = ", ".join(work.uncommitted()[:8]) if git.blobs("HEAD", [record]) else record
+        message, fix = f"the work is not committed yet, with {left or record}", "Commit it."
+    elif _refs_with_record(work):
+        message = f"{record} is on the base branch {base}, but not all of the work is"
     elif not base_refs(work):
         message = f"this clone has no base branch {base}" if base else "the base branch is unknown"
         fix = "Fetch it, or set `base_branch` in .didp/config.yaml."
@@ -34,13 +37,37 @@ def prove(trial: Trial, _: list[str]) -> list[Finding]:
 
 
 def is_merged(work: Work) -> bool:
+    return any(_has_the_work(work, ref) for ref in _refs_with_record(work))
+
+
+def _refs_with_record(work: Work) -> list[str]:
     git, record = work.project.git, work.place("{record}")
-    refs = [r for r in base_refs(work) if git.blobs(r, [record]) and not _is_a_namesake(work, r)]
+    return [r for r in base_refs(work) if git.blobs(r, [record]) and not _is_a_namesake(work, r)]
+
+
+def _has_the_work(work: Work, ref: str) -> bool:
+    git, uncommitted = work.project.git, work.uncommitted()
+    if f'"to": "{work.sequence[-1]}"' in (git.show(ref, work.journal.path) or ""):
+        return not (uncommitted and _was_left_out(work, ref, uncommitted))
     # A record that was committed early does not vouch for the edits made since.
-    saw_the_end = any(
-        f'"to": "{work.sequence[-1]}"' in (git.show(ref, work.journal.path) or "") for ref in refs
-    )
-    return bool(refs) and (saw_the_end or not work.uncommitted())
+    own = git.paths("diff", "--name-only", "--relative", "-z", f"{ref}...HEAD")
+    own = [path for path in own if work.tree.is_content(path)]
+    landing = git.ask("log", "-1", "--format=%H", ref, "--", work.place("{record}")) or ref
+    ours = git.blobs("HEAD", own)
+    return not uncommitted and any(git.blobs(theirs, own) == ours for theirs in (ref, landing))
+
+
+def _was_left_out(work: Work, ref: str, uncommitted: list[str]) -> bool:
+    """A task's file never got into a commit, as happens to new files with `git commit -a`."""
+    ledger = work.ledger
+    before: dict[str, str | None] = {}
+    for task in (task for task in work.tasks() if task.id in work.round.tasks_done):
+        at_lock = ledger.lock.baselines.get(task.id, {}) if ledger.lock else {}
+        before |= {ledger.moved_to(path): None for path in task.get("creates")}
+        before |= {ledger.moved_to(path): hash or None for path, hash in at_lock.items()}
+    paths = [path for path in uncommitted if path in before and work.files.exists(path)]
+    there = work.project.git.blobs(ref, paths)
+    return any(there.get(path) == before[path] for path in paths)
 
 
 def _is_a_namesake(work: Work, ref: str) -> bool:

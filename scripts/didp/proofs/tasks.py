@@ -6,12 +6,12 @@ from functools import cached_property
 from didp.core.claims import HOLDS, Finding, attested, unmet
 from didp.core.config import Check
 from didp.core.document import Entry
-from didp.core.globs import compile_globs
+from didp.core.globs import compile_globs, overlap
 from didp.core.ledger import Hashes
 from didp.core.problems import Problem
 from didp.core.workflow import Usage
 from didp.proofs._asking import approval
-from didp.proofs._files import absence
+from didp.proofs._files import absence, is_gone
 from didp.proofs._shell import shell_finding
 from didp.proofs._trial import Trial
 
@@ -38,12 +38,6 @@ class TaskProofs:
         self.trial, self.work = trial, trial.work
         self.tasks = self.work.tasks()
         self._order = {task.id: index for index, task in enumerate(self.tasks)}
-        self._last: dict[tuple[str, str], int] = {
-            (kind, self.work.ledger.moved_to(path)): index
-            for index, task in enumerate(self.tasks)
-            for kind in ("creates", "deletes")
-            for path in task.get(kind)
-        }
 
     def prove(self, task: Entry) -> list[Finding]:
         now = self.work.ledger.moved_to
@@ -61,10 +55,18 @@ class TaskProofs:
         return findings or [attested("nothing is left to prove it by", task.id)]
 
     def _is_retired(self, task: Entry, path: str) -> bool:
-        return self._comes_later(task, "deletes", path) and absence(self.work, path) is not None
+        return absence(self.work, path) is not None and self._is_overtaken(task, "deletes", path)
 
-    def _comes_later(self, task: Entry, kind: str, path: str) -> bool:
-        return self._last.get((kind, path), -1) > self._order[task.id]
+    def _is_overtaken(self, task: Entry, kind: str, path: str) -> bool:
+        """A later task does the opposite to `path`. Two open tasks do not excuse each other."""
+        ledger = self.work.ledger
+        proven = {*ledger.passed, *ledger.inherited}
+        return any(
+            overlap(ledger.moved_to(other), path)
+            for later in self.tasks[self._order[task.id] + 1 :]
+            if later.id not in ledger.dropped and (task.id in proven or later.id in proven)
+            for other in later.get(kind)
+        )
 
     def _created(self, task: Entry, path: str) -> Finding:
         why = absence(self.work, path)
@@ -89,8 +91,8 @@ class TaskProofs:
         return HOLDS
 
     def _deleted(self, task: Entry, path: str) -> Finding:
-        gone = absence(self.work, path) in ("is missing", "has no file with content")
-        if gone or self._comes_later(task, "creates", path):
+        gone = is_gone(self.work, path)
+        if gone or self._is_overtaken(task, "creates", path):
             return HOLDS
         return self._unmet(task, "file_present", path, f"is to delete {path}, which is still there")
 

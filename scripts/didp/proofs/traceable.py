@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from didp.core.claims import HOLDS, Finding
 from didp.core.document import FILE_PROOFS, PROOF_FIELDS, Document
+from didp.core.globs import overlap
 from didp.core.workflow import Usage
-from didp.proofs._files import flaw
+from didp.proofs._files import absence, flaw, is_gone
 from didp.proofs._trial import Trial
 from didp.stores.work import Work
 
@@ -15,7 +16,38 @@ USAGE = Usage(documents=True)
 def prove(trial: Trial, _: list[str]) -> list[Finding]:
     work = trial.work
     spec, plan = (work.project.document(work.place(name)) for name in ("{spec}", "{plan}"))
-    return (list(_gaps(work, spec, plan)) if spec and plan else []) or [HOLDS]
+    if not spec or not plan:
+        return [HOLDS]
+    findings = list(_gaps(work, spec, plan))
+    # Later on, and after a lost lock, these hold because the work has been done.
+    if not (trial.claimed or work.ledger.lock or _was_recovered(work)):
+        findings += _true_already(work, plan)
+    return findings or [HOLDS]
+
+
+def _was_recovered(work: Work) -> bool:
+    return any(event["event"] == "recover" for event in work.journal.events)
+
+
+def _true_already(work: Work, plan: Document) -> Iterator[Finding]:
+    """Proofs that would hold with no work done."""
+    earlier: dict[str, list[str]] = {"creates": [], "deletes": []}
+    place = work.place("{plan}")
+    for task in plan.tasks:
+        for path in task.get("deletes"):
+            if is_gone(work, path) and not any(overlap(path, p) for p in earlier["creates"]):
+                cause = f"{task.id} is to delete {path}, which is not there"
+                yield flaw(place, task.line, cause, "Correct the path.", "proves_nothing")
+        paths = task.get("creates")
+        if [name for name in PROOF_FIELDS if task.get(name)] == ["creates"] and not any(
+            absence(work, path) or any(overlap(path, p) for p in earlier["deletes"])
+            for path in paths
+        ):
+            cause = f"{task.id} is to create {', '.join(paths)}, which is there already"
+            fix = "Write `changes:` instead, or add a `check:`."
+            yield flaw(place, task.line, cause, fix, "proves_nothing")
+        for kind, named in earlier.items():
+            named += task.get(kind)
 
 
 def _gaps(work: Work, spec: Document, plan: Document) -> Iterator[Finding]:
