@@ -69,7 +69,11 @@ checkpoints:
     read: [PROJECT.md]
     proofs: [{action: "src/rules/*.ts"}]
     questions:
-      - {key: action, ask: "Which action does this feature add?", for_agent: true, cosmetic: true}
+      - key: action
+        ask: Which action does this feature add?
+        for_agent: true
+        one_word: true
+        cosmetic: true
   ui_implemented:
     title: UI implemented
     doing: the game's screen

@@ -8,7 +8,6 @@ import pytest
 
 from support import game
 from support.interview import interview
-from support.node import installed_packages
 from support.repo import codes, messages
 
 
@@ -90,21 +89,6 @@ def test_bots_catch_a_dead_end_and_a_simpler_rule_is_a_way_out(tmp_path):
     assert codes(repo.refused("advance")) == ["file_unchanged"]
 
 
-@pytest.fixture
-def finished(tmp_path):
-    """A finished first phase, checked by plain tsc, which is quick on two small files."""
-    repo = game.folder(tmp_path / "game")
-    repo.write("STATE.md", game.state(1, 5, "Complete"))
-    repo.write("PROJECT.md", game.DESIGN)
-    repo.write("src/rules/actions.ts", "export const fly = 1\n")
-    options = {"lib": ["es5"], "types": [], "skipLibCheck": True}
-    repo.write("tsconfig.json", json.dumps({"compilerOptions": options, "include": ["src"]}))
-    repo.write("node_modules/boardgame.io/package.json", '{"version": "0.50.2"}')
-    (repo.root / "node_modules/typescript").symlink_to(installed_packages() / "typescript")
-    assert game.where(repo) == ("continue", None)
-    return repo
-
-
 @pytest.mark.slow
 def test_a_repair_tells_of_a_new_engine_and_hides_the_errors(finished):
     finished.write("node_modules/boardgame.io/package.json", '{"version": "0.51.0"}')
@@ -166,16 +150,11 @@ def test_an_unused_action_is_a_warning_and_undo_mends_a_later_break(tmp_path):
     assert repo.read("src/rules/flow.ts") == playable
 
 
-def finish_phase(repo):
-    while repo.ok("advance")["route"] != "continue":
-        pass
-
-
 @pytest.mark.slow
 def test_undo_steps_back_through_each_playable_version(tmp_path):
     repo = game.at_first_code(tmp_path / "game")
     game.write_own_rules(repo)
-    finish_phase(repo)
+    game.finish_phase(repo)
     first = repo.read("src/rules/game.ts")
     repo.ok("answer", "win", "Fewest shells")
     assert repo.ok("undo")["answers"]["win"] == "Most shells"
@@ -183,7 +162,7 @@ def test_undo_steps_back_through_each_playable_version(tmp_path):
 
     repo.ok("answer", "win", "Fewest shells")
     repo.edit("src/rules/game.ts", "maxPlayers: 3", "maxPlayers: 2")
-    finish_phase(repo)
+    game.finish_phase(repo)
     repo.ok("undo")
     assert (repo.read("src/rules/game.ts"), game.where(repo)) == (first, ("continue", None))
     assert codes(repo.refused("undo")) == ["nothing_to_undo"]

@@ -63,3 +63,9 @@ def test_shared_wins_are_split_and_games_without_a_loser_are_set_apart():
     assert (summary.wins, summary.shared_wins) == ([1, 0, 0], [1, 1, 0])
     assert [share.value for share in summary.shares()] == [0.75, 0.25, 0]
     assert topics(summary) == ["fair", "length", "draws", "together", "together", "unused"]
+
+
+def test_a_cooperative_games_win_rate_is_compared():
+    hard, easy = ([game([0, 1])] * won + [game([])] * (100 - won) for won in (20, 80))
+    said = changes(*(summarise(records, 2, ["go"]) for records in (hard, easy)))
+    assert said == ["Games that everybody wins went from 20% to 80%."]

@@ -82,3 +82,8 @@ def write_component(repo):
 
 def where(repo, helper="resume"):
     return repo.position(helper, "--workflow", "game")[:2]
+
+
+def finish_phase(repo):
+    while repo.ok("advance")["route"] != "continue":
+        pass

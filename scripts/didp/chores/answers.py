@@ -1,8 +1,5 @@
 """`answers`: put back into PROJECT.md what the journal knows and the file has lost."""
 
-from contextlib import suppress
-
-from didp.core.problems import Refused
 from didp.core.workflow import Usage
 from didp.stores import versions
 from didp.stores.checklist import game_events
@@ -31,12 +28,9 @@ def run(work: Work, moving: bool) -> None:
 def _rebuild(work: Work) -> None:
     """From the last kept version, and all that was said since."""
     events = game_events(work)
-    kept = [n for n, event in enumerate(events) if event["event"] == "kept"]
-    with suppress(Refused, IndexError, KeyError):
-        work.files.write_bytes(
-            DESIGN_PATH, versions.read(work, events[kept[-1]]["path"])[DESIGN_PATH]
-        )
-        events = events[kept[-1] :]
+    if kept := versions.last_design(work.files, events):
+        design, events = kept
+        work.files.write_bytes(DESIGN_PATH, design)
     for event in events:
         is_ours = event["round"] == work.round.id or event.get("key") in work.workflow.questions()
         if event["event"] == "answer" and is_ours:

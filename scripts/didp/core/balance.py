@@ -44,7 +44,8 @@ def changes(before: Summary, after: Summary) -> list[str]:
     """What differs between two versions by more than chance."""
     if any(each.stopped_early or each.finished < _ENOUGH_GAMES for each in (before, after)):
         return ["One of the two versions has too few finished games for a comparison."]
-    asked = after.seat_questions + 2
+    is_together = bool(before.all_won or after.all_won)
+    asked = after.seat_questions + 2 + is_together
     said = []
     pairs = list(zip(before.shares(asked), after.shares(asked), strict=True))
     for seat, (old, new) in enumerate(pairs[: after.seat_questions]):
@@ -53,6 +54,9 @@ def changes(before: Summary, after: Summary) -> list[str]:
     old, new = (proportion(each.draws, each.finished, asked) for each in (before, after))
     if not difference(new, old).covers(0):
         said.append(f"Draws went {_from_to(old, new)} of games.")
+    old, new = (proportion(each.all_won, each.finished, asked) for each in (before, after))
+    if is_together and not difference(new, old).covers(0):
+        said.append(f"Games that everybody wins went {_from_to(old, new)}.")
     old, new = (mean(each.lengths, asked) for each in (before, after))
     if not difference(new, old).covers(0):
         said.append(f"The average game went from {old.value:.1f} to {new.value:.1f} turns.")

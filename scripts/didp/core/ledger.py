@@ -43,6 +43,23 @@ def abandonment(events: list[Event]) -> Event | None:
     return last if last and last["event"] == "abandon" else None
 
 
+def not_undone(events: list[Event]) -> list[Event]:
+    """A game's events, without those that an `undo` took back. Notes and the name stay."""
+    left: list[Event] = []
+    for event in events:
+        if event["event"] != "undo":
+            left.append(event)
+            continue
+        if "version" in event:
+            own = (n for n, each in enumerate(left) if each["round"] == event["round"])
+            cuts = [n + 1 for n in own if left[n].get("role") == "playable"][event["version"] :]
+        else:
+            cuts = [n for n, each in enumerate(left) if each["event"] == "start"][-1:]
+        for cut in cuts[:1]:
+            left[cut:] = [e for e in left[cut:] if e["event"] == "note" or e.get("key") == "name"]
+    return left
+
+
 @dataclass
 class Ledger:
     passed: dict[str, Event] = field(default_factory=dict)  # checkpoints and tasks, as proven
@@ -59,6 +76,7 @@ class Ledger:
     criteria: set[str] = field(default_factory=set)  # the exit criteria that didp wrote
     answers: dict[str, str] = field(default_factory=dict)
     playable: list[Playable] = field(default_factory=list)  # oldest first; `undo` drops the newest
+    reopened: bool = False  # a changed answer has sent the work back to its code
     base_branch: str | None = None
     last_action: str = ""
     moved_at: str = ""
@@ -92,6 +110,8 @@ class Ledger:
                 self.failures[event["check"]] = Failure(event["fingerprint"], event["attempts"])
             case "answer":
                 self.answers[event["key"]] = event["text"]
+            case "reopen":
+                self.reopened = True
             case "kept" if event["role"] == "playable":
                 proof = (dict(self.passed), dict(self.baselines), dict(self.answers))
                 self.playable.append(Playable(event, *proof))

@@ -8,7 +8,9 @@ from didp.core.naming import words
 
 Kind = Literal["fix", "backlog", "new idea", "from the bots"]
 _ORDER: tuple[Kind, ...] = ("fix", "backlog", "new idea", "from the bots")
-_NOTES = re.compile(r"(\s*\([^()]*\))+\s*$")
+REMOVED = "tried and removed"
+_BRACKETS = re.compile(r"(\s*\([^()]*\))+\s*$")
+_OUR_NOTES = re.compile(rf"\((?:[^()]*\bphase \d+|\d+|{REMOVED})\)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -18,9 +20,16 @@ class Option:
 
 
 def same_work(one: str, other: str) -> bool:
-    """The same words, apart from notes in brackets at the end."""
-    first, second = (words(_NOTES.sub("", text)) or text for text in (one, other))
-    return first == second
+    """The same words, though one may lack the other's closing brackets or be clipped."""
+    one, other = (_OUR_NOTES.sub("", text).strip() or text for text in (one, other))
+    return _is_short_for(one, other) or _is_short_for(other, one)
+
+
+def _is_short_for(short: str, full: str) -> bool:
+    said = words(short) or short
+    if short.endswith("...") and words(full).startswith(said):
+        return True
+    return said in (words(full) or full, words(_BRACKETS.sub("", full)))
 
 
 def ranked(options: list[Option]) -> list[Option]:

@@ -27,6 +27,7 @@ class Writes(Strict):
 class Question(Strict):
     key: str
     ask: str
+    one_word: bool = False
     cosmetic: bool = False  # a new answer does not reopen the code
     for_agent: bool = False  # the agent knows the answer; nobody is asked
 

@@ -112,6 +112,16 @@ def restore_answer(text: str, old: str, feature: str, key: str) -> str:
     return set_rule(text, feature, key, rules[words(key)]) if words(key) in rules else text
 
 
+def strike_new_rule(text: str, old: str, feature: str, key: str) -> str:
+    """Take out a rule that `old` did not have."""
+    was, section = parse_design(old).feature(feature), _feature_section(text, feature)
+    found = _labelled_lines(section).get(words(key)) if section else None
+    if not found or (was and words(key) in was.rules):
+        return text
+    lines = text.split("\n")
+    return "\n".join([*lines[: found.line], *lines[found.line + len(found.sources) :]])
+
+
 def add_idea(text: str, idea: str) -> str:
     text = _with_section(text, IDEAS, "##", before=None)
     return _insert(text, _need(text, IDEAS).own_end, f"- [ ] {markdown_text(idea)}")

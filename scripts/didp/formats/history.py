@@ -3,13 +3,11 @@
 import re
 
 from didp.core.naming import words
-from didp.core.options import same_work
+from didp.core.options import REMOVED, same_work
 from didp.core.round import Round
 from didp.formats.design import parse_design
 from didp.formats.escaping import markdown_text
 from didp.formats.markdown import Section, outline
-
-_REMOVED = "tried and removed"
 
 
 def add_line(text: str | None, round: Round, label: str, value: str) -> str:
@@ -34,7 +32,7 @@ def retire_feature(text: str, title: str) -> str:
     for section in outline(text).walk()[1:]:
         if feature and words(section.source) == feature.name:
             text = _retire(text, section)
-    return tick_idea(text, title, _REMOVED, also_done=True)
+    return text
 
 
 def tick_idea(text: str, title: str, note: str, *, also_done: bool = False) -> str:
@@ -48,7 +46,7 @@ def tick_idea(text: str, title: str, note: str, *, also_done: bool = False) -> s
 
 def _retire(text: str, section: Section) -> str:
     lines = text.split("\n")
-    lines[section.line] += f" ({_REMOVED})"
+    lines[section.line] += f" ({REMOVED})"
     return "\n".join(lines)
 
 

@@ -33,7 +33,7 @@ def advance(session: Session, not_needed: str | None) -> str:
     checkpoint = work.checkpoint(current)
     if work.round.replan and checkpoint.back and not work.ledger.lock:
         return replan(session, work.round.replan_reason or "replan_required was set by hand")
-    if not_needed and not checkpoint.optional:
+    if not_needed and not work.may_skip(current):
         message = f"{checkpoint.title} can never be skipped"
         raise refusal("not_optional", message, "Do the step, then run `didp advance`.")
 
@@ -42,7 +42,10 @@ def advance(session: Session, not_needed: str | None) -> str:
         raise Refused(*blocker_problems(standing))
     count_repairs(work, standing)
     due = _claims_up_to(standing, current)
+    absent = None
     if not_needed:
+        lacks = problems_of(claim for claim in due if claim.id == current)
+        absent = [problem.file for problem in lacks if problem.code == "file_missing"] or None
         due = [claim for claim in due if claim.id != current]
     if problems := _obstacles(due):
         raise RefusedAndRecorded(*problems)
@@ -50,7 +53,8 @@ def advance(session: Session, not_needed: str | None) -> str:
     own = [row for claim in due if claim.id == current for row in evidence_of(claim)]
     known = {*work.ledger.passed, *work.ledger.inherited, current}
     unrecorded = [claim.id for claim in due if claim.id not in known and not claim.parent]
-    return pass_checkpoint(work, current, own, not_needed=not_needed, proven=unrecorded or None)
+    facts = {"not_needed": not_needed, "absent": absent, "proven": unrecorded or None}
+    return pass_checkpoint(work, current, own, **facts)
 
 
 def pass_checkpoint(work: Work, id: str, evidence: list[dict[str, Any]], **facts: Any) -> str:

@@ -3,12 +3,14 @@
 import re
 
 from didp.core.problems import Problem, WrongUsage, refusal
+from didp.formats.escaping import clip
 from didp.operations.assess import is_history, prove_checkpoint
 from didp.operations.moves import arrive, from_here_on, withdraw
 from didp.operations.plugins import do_chores
 from didp.operations.session import Session
 from didp.proofs._checks import Checks
-from didp.proofs._files import baseline
+from didp.proofs._files import baselines
+from didp.stores.checklist import game_events
 from didp.stores.work import Work
 
 
@@ -24,25 +26,40 @@ def answer(session: Session, key: str, text: str) -> str:
             Problem("unknown_key", f"no question has the key `{key}` (keys: {known})", fix)
         )
     _put_back_foundations(work)
-    earlier = work.answers().get(key)
+    if key in questions and questions[key].one_word and len(text.split()) > 1:
+        fix = "Give the name alone. Save a rule under another key."
+        raise WrongUsage(Problem("not_a_name", f"`{key}` takes a name, not a sentence", fix))
+    earlier = _earlier_answers(work, key)
     save_answer(work, key, text)
     is_asked = key in questions and not questions[key].for_agent
     if is_asked and not work.store.linear and key not in work.store.answers(work.round):
         fix = "Suggest something simple, which they can change later. Then run `didp resume`."
         raise refusal("no_answer", "that leaves the question open", fix)
     built = [id for id in work.workflow.builds if id in work.round.claimed]
-    if earlier == text or (key in questions and questions[key].cosmetic):
+    if key == "name" and earlier - {text} and not work.store.linear:
+        return f"Saved. The whole game is now called {clip(text, 80)}."
+    if earlier == {text} or (key in questions and questions[key].cosmetic):
         return "Saved."
     if failures := list(work.ledger.failures):
         work.record("correct", "A new rule gets new attempts", cleared=failures, quiet=True)
-    if not built or earlier is None:
+    agreed = any(work.checkpoint(id).free_answers for id in work.round.claimed)
+    if not built or not (earlier or (agreed and key not in questions)):
         return "Saved."
     fallen = withdraw(work, from_here_on(work, built[0]))
     # The code has to change again, so what it is compared with is how it stands now.
-    baselines = {pattern: baseline(work, pattern) for pattern in work.workflow.watch}
+    now = baselines(work, work.workflow.watch)
     summary = f"Changed the answer about {key.replace('_', ' ')}, so the rules have to follow"
-    arrive(work, "reopen", summary, moving=False, withdrawn=fallen, baselines=baselines)
-    return "Saved. The code was built on the earlier answer, so that step is open again."
+    arrive(work, "reopen", summary, moving=False, withdrawn=fallen, baselines=now)
+    return "Saved. The code was built before this answer, so that step is open again."
+
+
+def _earlier_answers(work: Work, key: str) -> set[str]:
+    """What the file says and what was last saved. They differ after an edit by hand."""
+    saved = work.ledger.answers.get(key)
+    if saved is None and not work.store.linear and key in work.workflow.questions():
+        given = (e["text"] for e in reversed(game_events(work)) if e.get("key") == key)
+        saved = next(given, None)
+    return {text for text in (work.answers().get(key), saved) if text is not None}
 
 
 def save_answer(work: Work, key: str, text: str) -> None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from didp.core.claims import HOLDS, Claim, Finding, attested, unmet
 from didp.core.document import Entry
+from didp.core.ledger import Event
 from didp.core.problems import Refused
 from didp.core.route import Standing
 from didp.core.workflow import COMPLETE
@@ -88,9 +89,8 @@ def prove_checkpoint(work: Work, checks: Checks, id: str, earlier: list[Claim]) 
             approval(trial, f"criterion {line}", line, f"this exit criterion as met ({line})")
             for line in added_criteria(work)
         ]
-    excuse = work.ledger.passed.get(id, {}).get("not_needed")
-    if excuse and trial.claimed:
-        findings = [attested(f"not needed: {excuse}")]
+    if trial.claimed and (event := work.ledger.passed.get(id, {})).get("not_needed"):
+        findings = _lost_since(event, findings) or [attested(f"not needed: {event['not_needed']}")]
     claim = Claim(id, checkpoint.title, trial.claimed, findings)
     if not checkpoint.uses("tasks"):
         return [claim]
@@ -135,6 +135,14 @@ def _as_they_count(work: Work, id: str, findings: list[Finding]) -> list[Finding
         return finding
 
     return [counted(finding) for finding in findings]
+
+
+def _lost_since(skip: Event, findings: list[Finding]) -> list[Finding]:
+    """A step that needed no change still rests on the files that were there."""
+    missing = (
+        (f, f.problem.file) for f in findings if f.problem and f.problem.code == "file_missing"
+    )
+    return [finding for finding, file in missing if file not in skip.get("absent", ())]
 
 
 def _finished_by_hand(work: Work) -> bool:

@@ -18,7 +18,8 @@ RESUME = "didp resume"
 def next_step(work: Work, standing: Standing, decision: Decision) -> tuple[str, str | None]:
     if decision.stuck:
         choice = f"Three repairs have failed. Choose: {work.workflow.when_stuck}."
-        return work.workflow.way_out if work.round.number > 1 else "didp approve", choice
+        can_go_back = work.round.number > 1 or work.ledger.playable
+        return work.workflow.way_out if can_go_back else "didp approve", choice
     if work.ledger.amending is not None and not drift(work):
         return RESUME, None  # there is nothing to approve before the edits
     if decision.route == "wait":

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from didp.core.ledger import Event
+from didp.core.options import REMOVED
 from didp.core.problems import refusal
 from didp.formats import history
-from didp.formats.design import restore_answer
+from didp.formats.design import restore_answer, strike_new_rule
 from didp.formats.text import decode
 from didp.operations.moves import point_ahead
 from didp.operations.session import Session
@@ -24,15 +25,17 @@ def undo(session: Session) -> str:
         work.round.claimed, work.round.complete = list(work.sequence), True
         summary = "Went back to the last version that worked"
         work.record("undo", summary, aside=aside, version=version, cleared=[*work.ledger.failures])
+        versions.record(work, "after")
         point_ahead(work)
         return f"{summary}. What it replaced is kept in {versions.FOLDER}."
     before = next((e for e in work.events() if e.get("role") == "before"), None)
     if not before:
         fix = "Change a rule with `didp answer KEY -`, or run `didp resume` to go on."
         raise refusal("nothing_to_undo", "There is no earlier version of the game.", fix)
+    was_tried = work.round.complete or versions.differs(work, before["path"])
     aside = _go_back(work, before)
-    _mark_removed(work)
-    session.slot.work = _reopen_earlier(work, before, aside)
+    _mark_removed(work, was_tried)
+    session.slot.work = _reopen_earlier(work, before, aside, was_tried)
     return f"{work.round.title} is out of the game again. A copy is kept in {versions.FOLDER}."
 
 
@@ -45,7 +48,7 @@ def _version_before(work: Work) -> int | None:
 
 
 def _go_back(work: Work, kept: Event) -> str:
-    wanted = versions.read(work, kept["path"])
+    wanted = versions.read(work.files, kept["path"])
     aside = versions.keep(work)
     old_design = decode(wanted.pop(DESIGN_PATH, b"")).text
     for name in {*versions.code_paths(work), *wanted}:
@@ -58,17 +61,23 @@ def _go_back(work: Work, kept: Event) -> str:
         text = work.files.read(DESIGN_PATH) or old_design
         for key in sorted(keys - {"name"}):
             text = restore_answer(text, old_design, work.round.title, key)
+            if kept["role"] == "playable":  # a removed feature's rules stay to be read
+                text = strike_new_rule(text, old_design, work.round.title, key)
     work.files.write(DESIGN_PATH, text)
     return aside
 
 
-def _mark_removed(work: Work) -> None:
+def _mark_removed(work: Work, was_tried: bool) -> None:
+    """An idea that never got any code stays in the backlog."""
     files, round = work.files, work.round
-    files.write(DESIGN_PATH, history.retire_feature(files.read(DESIGN_PATH) or "", round.title))
-    files.write(HISTORY_PATH, history.retire_phase(files.read(HISTORY_PATH), round))
+    design = history.retire_feature(files.read(DESIGN_PATH) or "", round.title)
+    if was_tried:
+        design = history.tick_idea(design, round.title, REMOVED, also_done=True)
+        files.write(HISTORY_PATH, history.retire_phase(files.read(HISTORY_PATH), round))
+    files.write(DESIGN_PATH, design)
 
 
-def _reopen_earlier(work: Work, before: Event, aside: str) -> Work:
+def _reopen_earlier(work: Work, before: Event, aside: str, was_tried: bool) -> Work:
     number = work.round.number - 1
     claimed = work.workflow.sequence(number)
     round = replace(work.round, id=f"phase-{number}", number=number, title=before["title"])
@@ -76,10 +85,11 @@ def _reopen_earlier(work: Work, before: Event, aside: str) -> Work:
     earlier.ledger = earlier.journal.ledger(round.id)
     if not earlier.journal.of_round(round.id):
         earlier.record("adopt", "Took over a phase kept by hand", inherited=claimed, quiet=True)
-    earlier.record("undo", f"Tried and removed: {work.round.title}", aside=aside)
+    outcome = "Tried and removed" if was_tried else "Put off"
+    earlier.record("undo", f"{outcome}: {work.round.title}", aside=aside)
     # It may have been edited after it was finished, and is now as the feature found it.
     kept = earlier.ledger.playable
-    if not kept or versions.differs(earlier, kept[-1].event["path"]):
-        versions.record(earlier, "playable")
+    is_new = not kept or versions.differs(earlier, kept[-1].event["path"])
+    versions.record(earlier, "playable" if is_new else "after")
     point_ahead(earlier)
     return earlier

@@ -22,4 +22,6 @@ def _changed(trial: Trial, pattern: str) -> Finding:
         return HOLDS
     what = "no file" if pattern == "**" else f"nothing that matches {pattern}"
     fix = "Make the change, then run `didp advance`."
+    if trial.work.may_skip(trial.checkpoint):
+        fix += " If none is needed, run `didp advance --not-needed '<why>'`."
     return unmet(Problem("file_unchanged", f"{what} has changed since the work began", fix))

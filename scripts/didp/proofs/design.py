@@ -3,7 +3,7 @@
 from didp.core.claims import HOLDS, Finding, unmet
 from didp.core.problems import Problem
 from didp.core.workflow import Usage
-from didp.proofs._files import missing_file
+from didp.proofs._files import absence, missing_file
 from didp.proofs._trial import Trial
 from didp.stores.design import DESIGN_PATH, read_design
 
@@ -18,8 +18,8 @@ _PARTS = {
 
 def prove(trial: Trial, _: list[str]) -> list[Finding]:
     design = read_design(trial.work.project)
-    if design is None:
-        return [missing_file(DESIGN_PATH, "is missing")]
+    if (why := absence(trial.work, DESIGN_PATH)) or design is None:
+        return [missing_file(DESIGN_PATH, why or "is missing")]
     return [HOLDS if key in design.answers else _unsaid(key) for key in _PARTS]
 
 

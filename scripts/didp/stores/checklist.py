@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import chain, count
 from typing import TYPE_CHECKING
 
-from didp.core.ledger import Event
+from didp.core.design import is_section_of
+from didp.core.ledger import Event, not_undone
+from didp.core.naming import words
 from didp.core.problems import Problem, Refused, Unreadable, located, refusal
 from didp.core.round import Round
 from didp.core.workflow import Workflow
 from didp.formats.text import FormatError
 from didp.stores.design import DESIGN_PATH, design_text, game_name, name_the_screen, read_design
+from didp.stores.journal import Journal
 from didp.stores.project import reading
 from didp.stores.store import Store
 from didp.system.resources import render
@@ -34,10 +38,10 @@ class Reading:
 
 
 def game_events(work: "Work") -> list[Event]:
-    """All phases' events, since the interview was last begun."""
+    """All phases' events, since the interview was last begun, unless they were undone."""
     events = work.journal.events
     starts = (n for n, e in enumerate(events) if (e["event"], e["round"]) == ("start", "phase-1"))
-    return events[max(starts, default=0) :]
+    return not_undone(events[max(starts, default=0) :])
 
 
 class ChecklistStore(Store):
@@ -132,7 +136,15 @@ class ChecklistStore(Store):
                 raise Refused(located("foreign_file", path, None, cause, fix))
         number = last.number + 1 if last else 1
         today = date.today().isoformat()
+        title = self._unused(title, last) if last else title
         return Round(workflow.name, f"phase-{number}", title, number, started=today)
+
+    def _unused(self, title: str, last: Round) -> str:
+        """A title names a section of the design, which two phases must not share."""
+        events = not_undone(Journal(self.files, JOURNAL_PATH).events)
+        used = [last.title, *(event["text"] for event in events if event["event"] == "built")]
+        candidates = chain([title], (f"{title} ({number})" for number in count(2)))
+        return next(c for c in candidates if not any(is_section_of(words(u), c) for u in used))
 
     def journal_path(self, round: Round) -> str:
         return JOURNAL_PATH

@@ -3,11 +3,14 @@
 import hashlib
 import io
 import zipfile
+from contextlib import suppress
 
+from didp.core.ledger import Event
 from didp.core.naming import digest
-from didp.core.problems import refusal
+from didp.core.problems import Refused, refusal
 from didp.stores.design import DESIGN_PATH
 from didp.stores.work import Work
+from didp.system.files import Files
 
 FOLDER = ".didp/versions"
 MOST_BYTES = 1 << 30
@@ -38,9 +41,9 @@ def record(work: Work, role: str, title: str | None = None) -> None:
     work.record("kept", "Kept this version of the game", quiet=True, **facts)
 
 
-def read(work: Work, path: str) -> dict[str, bytes]:
+def read(files: Files, path: str) -> dict[str, bytes]:
     try:
-        with zipfile.ZipFile(io.BytesIO(work.files.read_bytes(path, MOST_BYTES) or b"")) as archive:
+        with zipfile.ZipFile(io.BytesIO(files.read_bytes(path, MOST_BYTES) or b"")) as archive:
             return {name: archive.read(name) for name in archive.namelist()}
     except zipfile.BadZipFile as error:
         message = f"The earlier version is missing from {FOLDER}, or damaged."
@@ -49,8 +52,16 @@ def read(work: Work, path: str) -> dict[str, bytes]:
         ) from error
 
 
+def last_design(files: Files, events: list[Event]) -> tuple[bytes, list[Event]] | None:
+    """PROJECT.md as it was last kept, and the events since."""
+    for index in (n for n in reversed(range(len(events))) if events[n]["event"] == "kept"):
+        with suppress(Refused, KeyError):
+            return read(files, events[index]["path"])[DESIGN_PATH], events[index + 1 :]
+    return None
+
+
 def differs(work: Work, path: str) -> bool:
-    code = {name: data for name, data in read(work, path).items() if name != DESIGN_PATH}
+    code = {name: data for name, data in read(work.files, path).items() if name != DESIGN_PATH}
     return code != _contents(work, code_paths(work))
 
 

@@ -100,6 +100,10 @@ class Work:
         closed = {*self.round.tasks_done, *self.ledger.dropped}
         return [task for task in self.tasks() if task.id not in closed]
 
+    def may_skip(self, id: str) -> bool:
+        """Code that an answer reopened may have been changed before that answer was saved."""
+        return self.checkpoint(id).optional or (self.ledger.reopened and id in self.workflow.builds)
+
     def answers(self) -> dict[str, str]:
         return {**self.ledger.answers, **self.store.answers(self.round)}
 

@@ -3,7 +3,8 @@
 import re
 from contextlib import suppress
 
-from didp.core.ledger import Event, abandonment
+from didp.core.ledger import Event, abandonment, not_undone
+from didp.core.options import REMOVED
 from didp.core.problems import DidpError
 from didp.core.round import Round
 from didp.formats.text import FormatError, decode
@@ -11,6 +12,7 @@ from didp.operations.moves import point_ahead
 from didp.operations.recovery.account import Account, Source
 from didp.operations.recovery.journals import mend_journal, replayed_round, salvage
 from didp.operations.recovery.states import HAND_EDITS, claim_what_holds, committed_versions
+from didp.stores import versions
 from didp.stores.checklist import HISTORY_PATH, JOURNAL_PATH, ChecklistStore
 from didp.stores.design import DESIGN_PATH, read_design
 from didp.stores.journal import Journal
@@ -104,36 +106,46 @@ def _rebuild_state(account: Account, store: ChecklistStore) -> Round:
 
 def _latest_phase(account: Account, store: ChecklistStore) -> tuple[int, str]:
     phases = {1: store.workflow.first_title or ""}
-    features = _FEATURE.findall(account.remains_of(DESIGN_PATH))
+    features = [t for t in _FEATURE.findall(account.remains_of(DESIGN_PATH)) if REMOVED not in t]
     phases |= {number: title.strip() for number, title in enumerate(features, 2)}
     told = _PHASE_LINE.findall(account.remains_of(HISTORY_PATH))
-    phases = {int(number): title.strip() for number, title in told} | phases
+    phases = {int(number): title.strip() for number, title in told if REMOVED not in title} | phases
     return max(phases.items())
 
 
 def _rebuild_design(account: Account, store: ChecklistStore) -> None:
-    """The last readable design in git, with each answer and idea that was saved since."""
-    from didp.formats.design import BLANK_DESIGN, parse_design
+    """The newest readable design, kept or committed, with each answer and idea saved since."""
+    from didp.formats.design import BLANK_DESIGN
 
     git = account.project.git
-    commit, design = "", BLANK_DESIGN.encode()
-    for each, data in git.versions(DESIGN_PATH):
-        with suppress(FormatError):
-            parse_design(decode(data).text)
-            commit, design = each, data
-            break
-    account.replace(DESIGN_PATH, design)
+    readable = (version for version in git.versions(DESIGN_PATH) if _is_readable(version[1]))
+    commit, design = next(readable, ("", BLANK_DESIGN.encode()))
     included = salvage(JOURNAL_PATH, (commit and git.content(commit, JOURNAL_PATH)) or b"").events
+    events = not_undone(Journal(store.files, JOURNAL_PATH).events)
+    since = [event for event in events if event not in included]
+    base = f"commit {commit[:10]} and " if commit else ""
+    if (kept := versions.last_design(store.files, since)) and _is_readable(kept[0]):
+        commit, base, (design, since) = "", "the last kept version and ", kept
+    account.replace(DESIGN_PATH, design)
     titles: dict[str, str] = {}
-    for event in Journal(store.files, JOURNAL_PATH).events:
+    for event in events:
         id = event["round"]
         titles[id] = event.get("changes", {}).get("set", {}).get("title", titles.get(id, ""))
-        if event not in included:
+        if event in since:
             _say_again(store, Round(store.workflow.name, id, titles[id]), event)
-    base = f"commit {commit[:10]} and " if commit else ""
     said = f"rebuilt from {base}the answers in {JOURNAL_PATH}"
     account.say(DESIGN_PATH, "git" if commit else "journal", said)
-    account.lost.append(f"{DESIGN_PATH}: what was written by hand{' since then' * bool(commit)}")
+    account.lost.append(f"{DESIGN_PATH}: what was written by hand{' since then' * bool(base)}")
+
+
+def _is_readable(design: bytes) -> bool:
+    from didp.formats.design import parse_design
+
+    try:
+        parse_design(decode(design).text)
+    except FormatError:
+        return False
+    return True
 
 
 def _say_again(store: ChecklistStore, round: Round, event: Event) -> None:
