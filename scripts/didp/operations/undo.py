@@ -32,10 +32,10 @@ def undo(session: Session) -> str:
     if not before:
         fix = "Change a rule with `didp answer KEY -`, or run `didp resume` to go on."
         raise refusal("nothing_to_undo", "There is no earlier version of the game.", fix)
-    was_tried = work.round.complete or versions.differs(work, before["path"])
+    got_code = work.round.complete or versions.differs(work, before["path"])
     aside = _go_back(work, before)
-    _mark_removed(work, was_tried)
-    session.slot.work = _reopen_earlier(work, before, aside, was_tried)
+    _mark_removed(work, got_code)
+    session.slot.work = _reopen_earlier(work, before, aside)
     return f"{work.round.title} is out of the game again. A copy is kept in {versions.FOLDER}."
 
 
@@ -67,17 +67,17 @@ def _go_back(work: Work, kept: Event) -> str:
     return aside
 
 
-def _mark_removed(work: Work, was_tried: bool) -> None:
+def _mark_removed(work: Work, got_code: bool) -> None:
     """An idea that never got any code stays in the backlog."""
     files, round = work.files, work.round
     design = history.retire_feature(files.read(DESIGN_PATH) or "", round.title)
-    if was_tried:
+    if got_code:
         design = history.tick_idea(design, round.title, REMOVED, also_done=True)
-        files.write(HISTORY_PATH, history.retire_phase(files.read(HISTORY_PATH), round))
     files.write(DESIGN_PATH, design)
+    files.write(HISTORY_PATH, history.retire_phase(files.read(HISTORY_PATH), round))
 
 
-def _reopen_earlier(work: Work, before: Event, aside: str, was_tried: bool) -> Work:
+def _reopen_earlier(work: Work, before: Event, aside: str) -> Work:
     number = work.round.number - 1
     claimed = work.workflow.sequence(number)
     round = replace(work.round, id=f"phase-{number}", number=number, title=before["title"])
@@ -85,8 +85,7 @@ def _reopen_earlier(work: Work, before: Event, aside: str, was_tried: bool) -> W
     earlier.ledger = earlier.journal.ledger(round.id)
     if not earlier.journal.of_round(round.id):
         earlier.record("adopt", "Took over a phase kept by hand", inherited=claimed, quiet=True)
-    outcome = "Tried and removed" if was_tried else "Put off"
-    earlier.record("undo", f"{outcome}: {work.round.title}", aside=aside)
+    earlier.record("undo", f"Tried and removed: {work.round.title}", aside=aside)
     # It may have been edited after it was finished, and is now as the feature found it.
     kept = earlier.ledger.playable
     is_new = not kept or versions.differs(earlier, kept[-1].event["path"])
