@@ -76,7 +76,7 @@ def _before_unclaimed_work(
     """Where an amendment catches up with work that no finished task claims, that work counts."""
     git, now = work.project.git, work.ledger.moved_to
     claimed = compile_globs(now(p) for t in finished for kind in FILE_PROOFS for p in t.get(kind))
-    edited = git.paths("diff", "--name-only", "--relative", "-z", commit) + work.uncommitted()
+    edited = git.changed(commit) + work.uncommitted()
     free = [name for name in edited if work.tree.is_content(name) and not claimed.match(name)]
     worked_on = [path for path in paths if any(map(compile_globs([path]).match, free))]
     files = [path for path in worked_on if path in work.tree.files]

@@ -55,7 +55,8 @@ def not_undone(events: list[Event]) -> list[Event]:
             cuts = [n + 1 for n in own if left[n].get("role") == "playable"][event["version"] :]
         else:
             cuts = [n for n, each in enumerate(left) if each["event"] == "start"][-1:]
-        for cut in cuts[:1]:
+        if cuts:
+            cut = cuts[0]
             left[cut:] = [e for e in left[cut:] if e["event"] == "note" or e.get("key") == "name"]
     return left
 
@@ -141,6 +142,9 @@ class Ledger:
         self.base_branch = event.get("base_branch", self.base_branch)
         if not event.get("quiet"):
             self.last_action = event["summary"]
+
+    def vouches_for(self, id: str) -> bool:
+        return id in self.passed or id in self.inherited
 
     def moved_to(self, path: str) -> str:
         """Where a file is now, after every recorded rename of it or of its folder."""

@@ -20,6 +20,7 @@ _GET_NODE = (
     "It is free: open https://nodejs.org, download the version marked LTS and run the installer. "
     "Then close Claude Code, open it again and type /design-game. Nothing is lost meanwhile."
 )
+_RELEASE = re.compile(r"v(\d+)\.(\d+)")
 _PROGRESS = re.compile(r"progress (\d+)/(\d+)")
 
 
@@ -38,12 +39,17 @@ def find_node() -> str:
     """The path of a Node.js that the starter's build tool accepts."""
     node = locate_node()
     version = run_node([node, "--version"], Path(node).parent, 30).out.strip()
-    found = re.match(r"v(\d+)\.(\d+)", version)
-    release = (int(found[1]), int(found[2])) if found else (0, 0)
-    if (20, 19) <= release < (21, 0) or release >= (22, 12):
+    if is_new_enough(version):
         return node
-    what = f"is too old for the game ({version})" if found else "does not start"
+    what = f"is too old for the game ({version})" if _RELEASE.match(version) else "does not start"
     raise ToolMissing(Problem("node_too_old", f"The Node.js on this computer {what}.", _GET_NODE))
+
+
+def is_new_enough(version: str) -> bool:
+    """For the starter's Vite. `version` is what `node --version` prints."""
+    found = _RELEASE.match(version)
+    release = (int(found[1]), int(found[2])) if found else (0, 0)
+    return (20, 19) <= release < (21, 0) or release >= (22, 12)
 
 
 def locate_node() -> str:

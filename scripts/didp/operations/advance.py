@@ -51,8 +51,8 @@ def advance(session: Session, not_needed: str | None) -> str:
         raise RefusedAndRecorded(*problems)
 
     own = [row for claim in due if claim.id == current for row in evidence_of(claim)]
-    known = {*work.ledger.passed, *work.ledger.inherited, current}
-    unrecorded = [claim.id for claim in due if claim.id not in known and not claim.parent]
+    earlier = (claim.id for claim in due if claim.id != current and not claim.parent)
+    unrecorded = [id for id in earlier if not work.ledger.vouches_for(id)]
     facts = {"not_needed": not_needed, "absent": absent, "proven": unrecorded or None}
     return pass_checkpoint(work, current, own, **facts)
 

@@ -60,12 +60,11 @@ def is_history(work: Work) -> bool:
 def has_landed(work: Work) -> bool:
     """All that was left was the merge, and it has happened, whatever the state file says."""
     *before, last = work.sequence
-    proven = {*work.ledger.passed, *work.ledger.inherited}
     return (
         work.current in (last, None)
         and work.checkpoint(last).uses("merged")
-        and proven.issuperset(before)
-        and last not in proven
+        and all(map(work.ledger.vouches_for, before))
+        and not work.ledger.vouches_for(last)
         and is_merged(work)
     )
 
@@ -139,10 +138,12 @@ def _as_they_count(work: Work, id: str, findings: list[Finding]) -> list[Finding
 
 def _lost_since(skip: Event, findings: list[Finding]) -> list[Finding]:
     """A step that needed no change still rests on the files that were there."""
-    missing = (
-        (f, f.problem.file) for f in findings if f.problem and f.problem.code == "file_missing"
-    )
-    return [finding for finding, file in missing if file not in skip.get("absent", ())]
+    absent = skip.get("absent", ())
+    return [
+        f
+        for f in findings
+        if f.problem and f.problem.code == "file_missing" and f.problem.file not in absent
+    ]
 
 
 def _finished_by_hand(work: Work) -> bool:

@@ -13,6 +13,7 @@ from typing import Literal
 
 from didp import __version__
 from didp.core.problems import DidpError
+from didp.engines.node import is_new_enough
 from didp.operations.look import look
 from didp.operations.session import Request
 from didp.stores.checklist import JOURNAL_PATH
@@ -64,8 +65,7 @@ def _git(root: Path) -> Diagnosis:
 
 def _node(root: Path) -> Diagnosis:
     version = _output(root, "node", "--version")
-    number = tuple(map(int, re.findall(r"\d+", version)[:2]))
-    if (20, 19) <= number < (21, 0) or number >= (22, 12):  # what the starter's Vite runs on
+    if is_new_enough(version):
         return Diagnosis("ok", f"Node.js {version}")
     found = f"Node.js {version} is too old" if version else "Node.js is not installed"
     fix = "Install Node.js 22.12 or newer from nodejs.org. Only games need it."

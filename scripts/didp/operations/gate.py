@@ -162,8 +162,7 @@ def _weakened_gates(project: Project, base: str, work: Work | None) -> Iterator[
 def _changed_machinery(project: Project, base: str) -> Iterator[Problem]:
     """An update changes these too, so only a reviewer can tell."""
     places = (".didp/didp", ".didp/lib", ".didp/requirements.lock", SKILLS)
-    listing = ("diff", "--name-only", "--relative", "--diff-filter=MD", "-z", base, "--", *places)
-    for path in project.git.paths(*listing):
+    for path in project.git.changed("--diff-filter=MD", base, "--", *places):
         if path.startswith(".didp/") or path.endswith("/workflow.yaml"):
             cause = "this branch changes the gate itself, here and maybe elsewhere"
             problem = located("gate_changed", path, None, cause, "Have a person review that.")

@@ -12,6 +12,7 @@ from didp.engines import engine_for
 from didp.engines.boardgameio import BoardgameIo
 from didp.engines.engine import Engine
 from didp.operations.outputs import require_free, write_output
+from didp.operations.session import changing
 from didp.stores import balance
 from didp.stores.design import read_design
 from didp.stores.project import Project
@@ -55,12 +56,10 @@ def simulate(
     if balance.rules_version(root) != version:
         message = "the rules changed while the bots were playing"
         raise refusal("rules_changed", message, "Run `didp simulate` again.")
-    files = Project(root).files
-    with transaction.project_lock(root, exclusive=True):
-        transaction.finish(files)
+    with changing(root) as project:
         known = balance.summaries(root)
-        balance.stage(files, summary)
-        transaction.commit(files)
+        balance.stage(project.files, summary)
+        transaction.commit(project.files)
     earlier = [each for each in known if each.version != version and each.players == players]
     return summary, earlier[-1] if earlier else None
 

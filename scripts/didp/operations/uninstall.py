@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from didp.core.problems import Problem, Refused, located, warning
+from didp.operations.session import changing
 from didp.stores.installation import (
     CHECKSUMS,
     RECORDS,
@@ -14,7 +15,6 @@ from didp.stores.installation import (
 )
 from didp.stores.workflows import SKILLS
 from didp.system import transaction
-from didp.system.files import Files
 
 _LAUNCHER = ".didp/didp"
 
@@ -36,9 +36,8 @@ def require_checksums(root: Path) -> dict[str, str]:
 
 def uninstall(root: Path, *, dry_run: bool) -> Removal:
     """No module may be imported after this: the process runs from the files that go."""
-    files, done = Files(root), Removal()
-    with transaction.project_lock(root, exclusive=True):
-        transaction.finish(files)
+    with changing(root) as project:
+        files, done = project.files, Removal()
         for path, was in require_checksums(root).items():
             present = files.read_bytes(path)
             if present is None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from didp.core.problems import Problem, Refused, located, refusal, warning
+from didp.operations.session import changing
 from didp.stores import installation
 from didp.stores.installation import RECORDS, STATE, USERS_OWN, checksum, files_in, unix_lines
 from didp.system import template, transaction
@@ -49,9 +50,8 @@ def update(root: Path, source: str | None, ref: str | None, *, dry_run: bool) ->
         new = files_in(rendered)
         if installation.CHECKSUMS not in new:
             raise refusal("no_template", f"{source} is not didp", template.NAME_THE_SOURCE)
-        with transaction.project_lock(root, exclusive=True):
-            files = Files(root)
-            transaction.finish(files)
+        with changing(root) as project:
+            files = project.files
             if not ref:
                 _refuse_older(files, new)
             done = _Plan(files, new, source, scratch).stage()

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from didp.core.problems import Problem, WrongUsage, refusal
-from didp.stores.project import Project
+from didp.operations.session import changing
 from didp.stores.workflow_rules import NAME
 from didp.stores.workflows import SKILLS
 from didp.system import transaction
@@ -22,9 +22,8 @@ def new_workflow(root: Path, name: str) -> list[str]:
     if not NAME.fullmatch(name) or len(name) > _LONGEST_NAME:
         fix = f"Use up to {_LONGEST_NAME} small letters, digits and dashes, as in release-notes."
         raise WrongUsage(Problem("bad_name", "this cannot be the name of a slash command", fix))
-    project, folder = Project(root), f"{SKILLS}/{name}"
-    with transaction.project_lock(root, exclusive=True):
-        transaction.finish(project.files)
+    folder = f"{SKILLS}/{name}"
+    with changing(root) as project:
         if os.path.lexists(root / folder) or name in project.workflows:
             message = f"there is a skill or a workflow called {name} already"
             raise refusal("name_taken", message, "Choose another name.")

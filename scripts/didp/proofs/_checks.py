@@ -94,9 +94,10 @@ class Checks:
     def finding(self, work: Work, job: Job) -> Finding:
         if job.name in work.ledger.waivers:
             return Finding("unchecked", check=job.name)  # the waiver takes its place
-        result = self.result(work, job)
+        job = _scoped(work, job)
+        result = self._result(work, job)
         if result is None:
-            return Finding("unchecked", self._restless(_scoped(work, job)), "command", job.name)
+            return Finding("unchecked", self._restless(job), "command", job.name)
         ran = {"check": job.name, "run": job.identity, "content": result.fingerprint}
         evidence = {**ran, "seconds": result.seconds, **result.outcome.data}
         problem = result.outcome.problem
@@ -109,8 +110,7 @@ class Checks:
             evidence=evidence,
         )
 
-    def result(self, work: Work, job: Job) -> Result | None:
-        job = _scoped(work, job)
+    def _result(self, work: Work, job: Job) -> Result | None:
         key = _key(job)
         stored = self._results.get(key) or _load(work.project.cache, key)
         if stored and stored.fingerprint == work.tree.fingerprint(job.paths):

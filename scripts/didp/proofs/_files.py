@@ -55,6 +55,8 @@ def baselines(work: Work, patterns: Iterable[str]) -> dict[str, Hashes]:
     found = {}
     for pattern in patterns:
         found[pattern] = baseline(work, pattern)
+        if not work.tree.litter:
+            continue
         wanted = compile_globs([pattern])
         littered = _bounded({p: h for p, h in work.tree.files.items() if wanted.match(p)})
         if littered != found[pattern]:

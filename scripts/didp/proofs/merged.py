@@ -37,7 +37,9 @@ def prove(trial: Trial, _: list[str]) -> list[Finding]:
 
 
 def is_merged(work: Work) -> bool:
-    return any(_has_the_work(work, ref) for ref in _refs_with_record(work))
+    refs = _refs_with_record(work)
+    uncommitted = work.uncommitted() if refs else []
+    return any(_has_the_work(work, ref, uncommitted) for ref in refs)
 
 
 def _refs_with_record(work: Work) -> list[str]:
@@ -45,16 +47,17 @@ def _refs_with_record(work: Work) -> list[str]:
     return [r for r in base_refs(work) if git.blobs(r, [record]) and not _is_a_namesake(work, r)]
 
 
-def _has_the_work(work: Work, ref: str) -> bool:
-    git, uncommitted = work.project.git, work.uncommitted()
+def _has_the_work(work: Work, ref: str, uncommitted: list[str]) -> bool:
+    git = work.project.git
     if f'"to": "{work.sequence[-1]}"' in (git.show(ref, work.journal.path) or ""):
         return not (uncommitted and _was_left_out(work, ref, uncommitted))
     # A record that was committed early does not vouch for the edits made since.
-    own = git.paths("diff", "--name-only", "--relative", "-z", f"{ref}...HEAD")
-    own = [path for path in own if work.tree.is_content(path)]
+    if uncommitted:
+        return False
+    own = [path for path in git.changed(f"{ref}...HEAD") if work.tree.is_content(path)]
     landing = git.ask("log", "-1", "--format=%H", ref, "--", work.place("{record}")) or ref
     ours = git.blobs("HEAD", own)
-    return not uncommitted and any(git.blobs(theirs, own) == ours for theirs in (ref, landing))
+    return any(git.blobs(theirs, own) == ours for theirs in (ref, landing))
 
 
 def _was_left_out(work: Work, ref: str, uncommitted: list[str]) -> bool:

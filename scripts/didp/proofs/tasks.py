@@ -38,6 +38,9 @@ class TaskProofs:
         self.trial, self.work = trial, trial.work
         self.tasks = self.work.tasks()
         self._order = {task.id: index for index, task in enumerate(self.tasks)}
+        self._naming = {
+            kind: [task for task in self.tasks if task.get(kind)] for kind in ("creates", "deletes")
+        }
 
     def prove(self, task: Entry) -> list[Finding]:
         now = self.work.ledger.moved_to
@@ -55,16 +58,16 @@ class TaskProofs:
         return findings or [attested("nothing is left to prove it by", task.id)]
 
     def _is_retired(self, task: Entry, path: str) -> bool:
-        return absence(self.work, path) is not None and self._is_overtaken(task, "deletes", path)
+        return self._is_overtaken(task, "deletes", path) and absence(self.work, path) is not None
 
     def _is_overtaken(self, task: Entry, kind: str, path: str) -> bool:
         """A later task does the opposite to `path`. Two open tasks do not excuse each other."""
         ledger = self.work.ledger
-        proven = {*ledger.passed, *ledger.inherited}
         return any(
             overlap(ledger.moved_to(other), path)
-            for later in self.tasks[self._order[task.id] + 1 :]
-            if later.id not in ledger.dropped and (task.id in proven or later.id in proven)
+            for later in self._naming[kind]
+            if self._order[later.id] > self._order[task.id] and later.id not in ledger.dropped
+            if ledger.vouches_for(task.id) or ledger.vouches_for(later.id)
             for other in later.get(kind)
         )
 
@@ -91,8 +94,7 @@ class TaskProofs:
         return HOLDS
 
     def _deleted(self, task: Entry, path: str) -> Finding:
-        gone = is_gone(self.work, path)
-        if gone or self._is_overtaken(task, "creates", path):
+        if is_gone(self.work, path) or self._is_overtaken(task, "creates", path):
             return HOLDS
         return self._unmet(task, "file_present", path, f"is to delete {path}, which is still there")
 
@@ -122,6 +124,6 @@ class TaskProofs:
             return False
         if os.path.isfile(self.work.project.root / path):
             return git.blobs(self._fork, [path]).get(path) == self._present[path]
-        own = git.paths("diff", "--name-only", "--relative", "-z", self._fork) + git.uncommitted()
+        own = git.changed(self._fork) + git.uncommitted()
         wanted = compile_globs([path])
         return not any(wanted.match(name) and tree.is_content(name) for name in own)

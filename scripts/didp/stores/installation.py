@@ -16,7 +16,6 @@ CHECKSUMS = ".didp/installed.sha256"
 STATE = "iteration_state.yaml"
 USERS_OWN = (STATE, ".didp/config.yaml")
 RECORDS = (CHECKSUMS, ANSWERS)
-_MOST_VERSIONS = 50
 
 
 def unix_lines(data: bytes) -> bytes:
@@ -62,13 +61,8 @@ def original(root: Path, path: str, wanted: str) -> bytes | None:
     remembered = str(Cache(root).load("originals").get(path)).encode()
     if checksum(remembered) == wanted:
         return remembered
-    git = Git(root)
-    for commit in (git.ask("log", f"-{_MOST_VERSIONS}", "--format=%H", "--", path) or "").split():
-        text = (git.show(commit, path) or "").encode(errors="surrogateescape")
-        for data in (text + b"\n", text):  # `show` drops the last line end
-            if checksum(data) == wanted:
-                return unix_lines(data)
-    return None
+    committed = (unix_lines(data) for _, data in Git(root).versions(path))
+    return next((data for data in committed if checksum(data) == wanted), None)
 
 
 def remove_empty_folders(root: Path, removed: list[str]) -> None:

@@ -167,6 +167,10 @@ class Git:
         """The answer to a question that was asked with `-z`."""
         return (self.ask(*arguments) or "").split("\0")[:-1]
 
+    def changed(self, *arguments: str) -> list[str]:
+        """The files that `git diff` lists for these arguments."""
+        return self.paths("diff", "--name-only", "--relative", "-z", *arguments)
+
     def ignored(self, paths: list[str]) -> list[str]:
         """Those of `paths` that an ignore rule would keep out of a commit."""
         ours = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin")

@@ -49,10 +49,10 @@ def _pick(account: Account, committed: Version | None) -> str | None:
     if committed:
         # Only an iteration that was begun here since that commit can have taken its place.
         # One that a merge brought is in some commit, and this one's state would be there too.
-        ever = project.git.blobs("HEAD", [journal_of(id) for id in ids])
-        ever |= project.git.blobs("MERGE_HEAD", [journal_of(id) for id in ids])
-        if committed.commit != next(project.git.versions(IterationStore.path))[0]:
-            ever = project.git.blobs(committed.commit, [journal_of(id) for id in ids])
+        is_newest = committed.commit == next(project.git.versions(IterationStore.path))[0]
+        journals = [journal_of(id) for id in ids]
+        commits = ("HEAD", "MERGE_HEAD") if is_newest else (committed.commit,)
+        ever = {path for commit in commits for path in project.git.blobs(commit, journals)}
         ids = [id for id in ids if id != last and journal_of(id) not in ever]
         ids = [id for id in ids if not project.git.blobs(committed.commit, [folder_of(id)])]
     return max(ids, key=lambda id: _last_heard_of(account, id), default=last)
