@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from didp.operations.session import Request, Session, change
+from didp.engine.session import Request, Session, change
 from support.iteration import add_application, do_first_task, reach
 from support.repo import Repo
 

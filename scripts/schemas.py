@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from didp.core.config import CONFIG_FORMAT, Config
-from didp.core.workflow import WORKFLOW_FORMAT, Workflow
-from didp.stores.iteration_format import STATE_FORMAT, IterationState
+from didp.engine.model.config import CONFIG_FORMAT, Config
+from didp.engine.model.workflow import WORKFLOW_FORMAT, Workflow
+from didp.iteration.state_format import STATE_FORMAT, IterationState
 
 FOLDER = Path(__file__).resolve().parents[1] / "scaffold/.didp/schemas"
 _NOTES = ("title", "default")

@@ -13,12 +13,12 @@ def run(*, through_launcher: bool = False) -> None:
 
 def main(arguments: list[str], *, through_launcher: bool = False) -> int:
     if arguments[:1] == ["hook"]:
-        from didp.hooks._dispatch import run_hook
+        from didp.hooks.dispatch import run_hook
 
         return run_hook(arguments[1:], through_launcher=through_launcher)
     began = time.time()
-    from didp.commands._dispatch import dispatch
-    from didp.hooks._policy import keep_warm
+    from didp.commands.dispatch import dispatch
+    from didp.hooks.policy import keep_warm
 
     status = dispatch(arguments, began, through_launcher=through_launcher)
     keep_warm()

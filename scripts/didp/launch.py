@@ -19,7 +19,7 @@ def launch(home: str) -> None:
     memo = os.path.join(home, "cache", os.path.basename(folder))
     installed, noted = os.path.isdir(folder), os.path.isfile(memo)
     if not is_hook and not (installed and noted):
-        from didp.system.dependencies import provide_dependencies
+        from didp.install.dependencies import provide_dependencies
 
         provide_dependencies(requirements, folder, memo)
     elif is_hook and not installed and noted:

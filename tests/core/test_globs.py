@@ -1,6 +1,6 @@
 import pytest
 
-from didp.core.globs import compile_globs
+from didp.system.globs import compile_globs
 
 
 @pytest.mark.parametrize(

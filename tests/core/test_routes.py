@@ -2,9 +2,9 @@
 
 import pytest
 
-from didp.core.claims import HOLDS, Claim, Finding
-from didp.core.ledger import Failure
-from didp.core.route import Decision, Standing, decide
+from didp.engine.model.claims import HOLDS, Claim, Finding
+from didp.engine.model.ledger import Failure
+from didp.engine.model.route import Assessment, Decision, decide
 
 MISSING = Finding("fails", cause="artifact")
 RED = Finding("fails", cause="command", check="test")
@@ -13,14 +13,14 @@ UNAPPROVED = Finding("fails", cause="person")
 UNCHECKED = Finding("unchecked", check="test")
 
 
-def standing(first, second, third, **more):
+def assessment(first, second, third, **more):
     """Two claimed checkpoints and an open one."""
     claims = [
         Claim("a", "", True, first),
         Claim("b", "", True, second),
         Claim("c", "", False, third),
     ]
-    return Standing(claims, "c", **more)
+    return Assessment(claims, "c", **more)
 
 
 @pytest.mark.parametrize(
@@ -41,16 +41,16 @@ def standing(first, second, third, **more):
     ],
 )
 def test_the_first_rule_that_applies_wins(findings, route, at):
-    assert decide(standing(*findings)) == Decision(route, at)
+    assert decide(assessment(*findings)) == Decision(route, at)
 
 
 def test_a_blocker_comes_before_a_false_claim():
-    assert decide(standing([MISSING], [HOLDS], [HOLDS], blockers=[UNAPPROVED])).route == "wait"
+    assert decide(assessment([MISSING], [HOLDS], [HOLDS], blockers=[UNAPPROVED])).route == "wait"
 
 
 def test_a_complete_round_continues_only_while_it_holds():
-    assert decide(Standing([Claim("a", "", True, [HOLDS])], None)).route == "continue"
-    assert decide(Standing([Claim("a", "", True, [RED])], None)).route == "repair"
+    assert decide(Assessment([Claim("a", "", True, [HOLDS])], None)).route == "continue"
+    assert decide(Assessment([Claim("a", "", True, [RED])], None)).route == "repair"
 
 
 @pytest.mark.parametrize(
@@ -63,13 +63,13 @@ def test_a_complete_round_continues_only_while_it_holds():
 )
 def test_repairs_are_bounded(attempts, expected):
     failures = {"test": Failure("content", attempts)}
-    assert decide(standing([HOLDS], [RED], [HOLDS], failures=failures)) == expected
+    assert decide(assessment([HOLDS], [RED], [HOLDS], failures=failures)) == expected
 
 
 def test_a_red_task_is_a_repair_only_once_no_task_is_open():
     def with_tasks(second_done):
         tasks = [Claim("T1", "", True, [RED], "a"), Claim("T2", "", second_done, [HOLDS], "a")]
-        return decide(Standing([Claim("a", "", False, [HOLDS]), *tasks], "a"))
+        return decide(Assessment([Claim("a", "", False, [HOLDS]), *tasks], "a"))
 
     assert with_tasks(second_done=False) == Decision("resume", "a", "T2")
     assert with_tasks(second_done=True) == Decision("repair", "a", "T1")

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from didp.commands._dispatch import command_names
+from didp.commands.dispatch import command_names
 from support.iteration import add_application, reach
 from support.manual import blocks, follow
 from support.repo import Repo

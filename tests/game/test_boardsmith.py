@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from didp.core.problems import Refused
-from didp.engines import engine_for
-from didp.engines.node import ToolMissing
+from didp.game.runtimes import runtime_for
+from didp.game.runtimes.node import ToolMissing
+from didp.system.problems import Refused
 from support.node import installed_packages, write_files
 
 pytestmark = pytest.mark.slow
@@ -31,16 +31,16 @@ PROGRAM = (
 
 
 @pytest.fixture
-def engine(tmp_path):
+def runtime(tmp_path):
     files = {"package.json": '{"version": "0.0.1"}', "bin/boardsmith.js": PROGRAM}
     write_files(tmp_path / "node_modules/boardsmith", files)
     write_files(tmp_path, {"boardsmith.json": "{}", "src/rules/index.ts": RULES})
     (tmp_path / "node_modules/esbuild").symlink_to(installed_packages() / "esbuild")
-    return engine_for(tmp_path)
+    return runtime_for(tmp_path)
 
 
-def test_its_report_takes_the_runners_form(engine):
-    run = engine.run("simulate", games=2)
+def test_its_report_takes_the_runners_form(runtime):
+    run = runtime.run("simulate", games=2)
     assert (run["actions"], run["players"]) == (["fly"], 3)
     assert [(g["outcome"], g["winners"]) for g in run["games"]] == [
         ("finished", [1]),
@@ -49,13 +49,13 @@ def test_its_report_takes_the_runners_form(engine):
     assert run["games"][1]["fault"]["message"] == "No wind"
 
 
-def test_rules_that_throw_give_no_stack_trace(engine):
-    write_files(engine.root, {"src/rules/index.ts": "throw new Error('torn kite')"})
+def test_rules_that_throw_give_no_stack_trace(runtime):
+    write_files(runtime.root, {"src/rules/index.ts": "throw new Error('torn kite')"})
     with pytest.raises(Refused, match=r"could not be loaded: torn kite$"):
-        engine.run("actions")
+        runtime.run("actions")
 
 
-def test_a_missing_engine_is_not_fetched(engine):
-    (engine.root / "node_modules/boardsmith/package.json").unlink()
+def test_a_missing_engine_is_not_fetched(runtime):
+    (runtime.root / "node_modules/boardsmith/package.json").unlink()
     with pytest.raises(ToolMissing, match="BoardSmith is not installed"):
-        engine.run("actions")
+        runtime.run("actions")

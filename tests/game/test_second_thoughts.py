@@ -2,8 +2,8 @@
 
 import pytest
 
-from didp.core.options import same_work
-from didp.formats.escaping import clip
+from didp.game.options import same_work
+from didp.text.escaping import clip
 from support import game
 from support.repo import codes
 

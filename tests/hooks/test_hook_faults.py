@@ -32,7 +32,7 @@ def test_a_broken_state_can_be_mended_by_the_agent(repo):
 
 def test_a_crash_lets_the_edit_through(installed):
     reach(Repo(installed.root), "planning")
-    installed.write(".didp/lib/didp/operations/restrictions.py", "1 / 0\n")
+    installed.write(".didp/lib/didp/engine/restrictions.py", "1 / 0\n")
     decision, message = guard_as_registered(installed, "app.py")
     assert decision == "told"
     assert "division by zero" in message
@@ -118,7 +118,7 @@ def test_the_guard_does_not_load_the_engine_even_just_after_a_verb(installed):
     decision, imported = traced(write_event(installed, "app.py"))
     assert decision == "deny"
     assert "json" in imported
-    assert imported.isdisjoint({"didp.operations", "dataclasses", "pathlib", "subprocess"})
+    assert imported.isdisjoint({"didp.engine.session", "dataclasses", "pathlib", "subprocess"})
     decision, imported = traced(event(installed, tool_name="Bash", tool_input={"command": "ls"}))
     assert decision == "silent"
     assert "json" not in imported

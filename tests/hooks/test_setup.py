@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from skills_ref import validate
 
-from didp.formats import json_edit
-from didp.setups._run import undo_every_setup
+from didp.install.integrations.targets import undo_every_setup
+from didp.text import json_edit
 from support.iteration import reach
 from support.repo import codes
 

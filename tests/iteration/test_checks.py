@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from didp.proofs import _checks
+from didp.engine.proofs import check_runner as _checks
 from support.iteration import CHECK, PLAN, SPEC, add_application, check_runs, reach
 from support.repo import Repo, codes, messages
 

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from didp.stores.project import Project
+from didp.engine.storage.project import Project
 from support.iteration import PHASES, add_application, make_ready, reach
 from support.repo import Repo, codes
 

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from didp.core.balance import changes, findings
-from didp.core.intervals import proportion
-from didp.core.playtests import summarise
+from didp.game.balance.findings import changes, findings
+from didp.game.balance.intervals import proportion
+from didp.game.balance.playtests import summarise
 
 
 def game(winners, turns=9, draw=False):

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from didp.formats import checklist
-from didp.formats.design import add_idea, parse_design, set_answer, set_rule
-from didp.formats.text import FormatError
+from didp.checklist import state_file as checklist
+from didp.game.design_file import add_idea, parse_design, set_answer, set_rule
+from didp.text.decoding import FormatError
 from support.texts import CHECKLIST, DESIGN, STEPS
 
 TYPED = {

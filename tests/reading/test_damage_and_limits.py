@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from didp.formats.checklist import parse_checklist
-from didp.formats.commonmark import MAX_PARAGRAPH
-from didp.formats.documents import parse_document
-from didp.formats.escaping import markdown_text
-from didp.formats.text import FormatError, decode
-from didp.formats.yaml_tree import parse
-from didp.stores.iteration import IterationStore
-from didp.stores.project import Project
+from didp.checklist.state_file import parse_checklist
+from didp.engine.storage.documents import parse_document
+from didp.engine.storage.project import Project
+from didp.iteration.store import IterationStore
+from didp.text.commonmark import MAX_PARAGRAPH
+from didp.text.decoding import FormatError, decode
+from didp.text.escaping import markdown_text
+from didp.text.yaml_tree import parse
 from support.iteration import reach
 from support.repo import codes
 from support.texts import CHECKLIST, seeded

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from didp.formats.documents import parse_document
-from didp.formats.text import FormatError
+from didp.engine.storage.documents import parse_document
+from didp.text.decoding import FormatError
 from support.iteration import PLAN
 
 TASKS = [

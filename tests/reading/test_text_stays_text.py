@@ -7,11 +7,12 @@ import yaml
 from hypothesis import example, given
 from markdown_it import MarkdownIt
 
-from didp.formats import checklist, design
-from didp.formats.escaping import markdown_text, terminal_text
-from didp.formats.text import decode
-from didp.formats.yaml_edit import set_values
-from didp.formats.yaml_tree import parse
+from didp.checklist import state_file as checklist
+from didp.game import design_file as design
+from didp.text.decoding import decode
+from didp.text.escaping import markdown_text, terminal_text
+from didp.text.yaml_edit import set_values
+from didp.text.yaml_tree import parse
 from support.iteration import reach
 from support.repo import codes
 from support.texts import AWKWARD, CHECKLIST, DESIGN, STEPS, seeded, texts

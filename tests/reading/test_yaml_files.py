@@ -5,7 +5,7 @@ from difflib import ndiff
 import pytest
 import yaml
 
-from didp.formats.yaml_edit import remove_key, set_value, set_values
+from didp.text.yaml_edit import remove_key, set_value, set_values
 from support.iteration import do_first_task, reach
 from support.repo import codes
 from support.texts import HAND_KEPT

@@ -8,8 +8,8 @@ import signal
 
 import pytest
 
-from didp.operations.session import Request, change, changing
-from didp.stores import versions
+from didp.engine.session import Request, change, changing
+from didp.game import versions
 from didp.system import transaction
 from didp.system.files import Files
 from support.faults import count_writes, fill_disk, kill, run_with_fault

@@ -4,8 +4,8 @@ from dataclasses import fields
 import pytest
 from skills_ref import validate
 
-from didp.core.workflow import Checkpoint, Question, Workflow, Writes
-from didp.operations.plugins import known
+from didp.engine.model.workflow import Checkpoint, Question, Workflow, Writes
+from didp.engine.plugins import known
 from support.manual import blocks, follow
 from support.repo import codes
 from support.template import ROOT

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from didp.setups._run import targets
+from didp.install.integrations.targets import targets
 from support.faults import kill_after_change_of
 from support.iteration import reach
 from support.repo import Repo, codes

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from didp.stores.installation import (
+from didp.install.installation import (
     RECORDS,
     USERS_OWN,
     checksum,

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from didp.commands._call import Call, add_reason
-from didp.operations.abandon import abandon
+from didp.commands.call import Call, add_reason
+from didp.engine.abandon import abandon
 from didp.views.reply import Reply
 
 

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from didp.commands._call import Call, text_argument
-from didp.operations.advance import advance
+from didp.commands.call import Call, text_argument
+from didp.engine.advance import advance
 from didp.views.reply import Reply
 
 

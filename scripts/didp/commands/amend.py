@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from didp.commands._call import Call, add_reason
-from didp.operations.amend import amend
+from didp.commands.call import Call, add_reason
+from didp.iteration.amend import amend
 from didp.views.reply import Reply
 
 

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from didp.commands._call import Call, text_argument
-from didp.operations.answer import answer
+from didp.commands.call import Call, text_argument
+from didp.engine.answer import answer
 from didp.views.reply import Reply
 
 

@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from didp.commands._call import Call, add_reason
-from didp.core.problems import Problem, WrongUsage
-from didp.operations.approve import approve, waive
+from didp.commands.call import Call, add_reason
+from didp.engine.approve import approve, waive
+from didp.system.problems import Problem, WrongUsage
 from didp.views.reply import Reply
 
 

@@ -2,12 +2,12 @@
 
 from argparse import Namespace
 
-from didp.commands._call import Call
-from didp.operations.look import look
+from didp.commands.call import Call
+from didp.engine.queries import look
 from didp.views.position import positions_data, table_text
 from didp.views.reply import Reply
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
     positions = look(call.request)
-    return Reply(positions_data(call.voice, positions), table_text(call.voice, positions))
+    return Reply(positions_data(call.formatter, positions), table_text(call.formatter, positions))

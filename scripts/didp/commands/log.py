@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from didp.commands._call import Call
-from didp.formats.escaping import clip
-from didp.operations.look import journal_events
+from didp.commands.call import Call
+from didp.engine.queries import journal_events
+from didp.text.escaping import clip
 from didp.views.reply import Reply, next_line
 
 _A_PERSONS = ("approve", "waive")
@@ -25,5 +25,7 @@ def run(call: Call, arguments: Namespace) -> Reply:
         )
         for event in events
     ]
-    text = "\n".join([*(lines or ["The journal is empty."]), next_line(call.voice, "didp resume")])
+    text = "\n".join(
+        [*(lines or ["The journal is empty."]), next_line(call.formatter, "didp resume")]
+    )
     return Reply({"events": events}, text)

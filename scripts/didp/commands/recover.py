@@ -4,12 +4,12 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from didp.commands._call import Call
-from didp.core.problems import DidpError
-from didp.operations.look import look
-from didp.operations.recovery.account import Account
-from didp.operations.recovery.conflicts import merge_for_git
-from didp.operations.recovery.run import recover
+from didp.commands.call import Call
+from didp.engine.queries import look
+from didp.engine.recovery.conflicts import merge_for_git
+from didp.engine.recovery.report import RecoveryReport
+from didp.engine.recovery.run import recover
+from didp.system.problems import DidpError
 from didp.views.position import closing_line, positions_data
 from didp.views.reply import Reply, error_reply
 
@@ -24,23 +24,23 @@ def configure(parser: ArgumentParser) -> None:
 def run(call: Call, arguments: Namespace) -> Reply:
     if arguments.merge:
         return _drive_merge(call, *arguments.merge)
-    account = recover(call.request, fresh=arguments.fresh, id=arguments.id)
-    said = _account_text(account)
+    report = recover(call.request, fresh=arguments.fresh, id=arguments.id)
+    said = _account_text(report)
     data = {
         "done": said,
-        "recovered": [asdict(each) for each in account.mended],
-        "kept": list(account.kept.values()),
-        "lost": account.lost,
-        "unresolved": account.unresolved,
+        "recovered": [asdict(each) for each in report.mended],
+        "kept": list(report.kept.values()),
+        "lost": report.lost,
+        "unresolved": report.unresolved,
     }
     try:
         positions = look(call.request)
     except DidpError as error:  # a fault elsewhere, as in the config: the recovery stands
-        rest = error_reply(call.voice, error)
+        rest = error_reply(call.formatter, error)
         text = rest.text.replace("Not done:", "Still in the way:", 1)
         return replace(rest, data={**data, **rest.data}, text=f"{said}\n\n{text}")
-    text = f"{said}\n\n{closing_line(call.voice, positions[0])}"
-    return Reply({**data, **positions_data(call.voice, positions)}, text)
+    text = f"{said}\n\n{closing_line(call.formatter, positions[0])}"
+    return Reply({**data, **positions_data(call.formatter, positions)}, text)
 
 
 def _drive_merge(call: Call, base: str, ours: str, theirs: str, path: str) -> Reply:
@@ -49,12 +49,12 @@ def _drive_merge(call: Call, base: str, ours: str, theirs: str, path: str) -> Re
     return Reply({"done": said}, said, 0 if is_merged else 1)
 
 
-def _account_text(account: Account) -> str:
+def _account_text(report: RecoveryReport) -> str:
     parts = {
-        "Recovered:": [f"{each.file}: {each.message}" for each in account.mended],
-        "Could not be recovered:": account.lost,
-        "Left for you to resolve:": account.unresolved,
-        "Kept as it was found:": [f"{path}, in {copy}" for path, copy in account.kept.items()],
+        "Recovered:": [f"{each.file}: {each.message}" for each in report.mended],
+        "Could not be recovered:": report.lost,
+        "Left for you to resolve:": report.unresolved,
+        "Kept as it was found:": [f"{path}, in {copy}" for path, copy in report.kept.items()],
     }
     lists = ["\n- ".join([title, *lines]) for title, lines in parts.items() if lines]
     return "\n".join(lists) or "Nothing is damaged, so nothing was changed."

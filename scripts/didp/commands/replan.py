@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from didp.commands._call import Call, add_reason
-from didp.operations.advance import replan
+from didp.commands.call import Call, add_reason
+from didp.engine.advance import replan
 from didp.views.reply import Reply
 
 

@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from didp.commands._call import Call
-from didp.operations.amend import restore
+from didp.commands.call import Call
+from didp.iteration.amend import restore
 from didp.views.reply import Reply
 
 

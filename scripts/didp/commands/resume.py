@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from didp.commands._call import Call
-from didp.operations.resume import resume
+from didp.commands.call import Call
+from didp.engine.resume import resume
 from didp.views.block import full_block
 from didp.views.position import position_data
 from didp.views.reply import Reply
@@ -11,4 +11,4 @@ from didp.views.reply import Reply
 
 def run(call: Call, arguments: Namespace) -> Reply:
     found = resume(call.request)
-    return Reply(position_data(call.voice, found), full_block(call.voice, found))
+    return Reply(position_data(call.formatter, found), full_block(call.formatter, found))

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-from didp.commands._call import Call
-from didp.operations.look import look
+from didp.commands.call import Call
+from didp.engine.queries import look
 from didp.views.block import short_block
 from didp.views.position import closing_line, positions_data
 from didp.views.reply import Reply, next_line
@@ -18,15 +18,15 @@ def run(call: Call, arguments: Namespace) -> Reply:
     if arguments.all:
         return _everywhere(call)
     positions = look(call.request)
-    blocks = [short_block(call.voice, found) for found in positions]
-    text = "\n\n".join([*blocks, closing_line(call.voice, positions[0])])
-    return Reply(positions_data(call.voice, positions), text)
+    blocks = [short_block(call.formatter, found) for found in positions]
+    text = "\n\n".join([*blocks, closing_line(call.formatter, positions[0])])
+    return Reply(positions_data(call.formatter, positions), text)
 
 
 def _everywhere(call: Call) -> Reply:
-    from didp.operations.branches import everywhere
-    from didp.views.branches import branch_lines
+    from didp.iteration.branch_table import branch_lines
+    from didp.iteration.branches import everywhere
 
     places, step = everywhere(call.root), "didp resume"
-    data = {"iterations": [asdict(place) for place in places], "next": call.voice.say(step)}
-    return Reply(data, "\n".join([*branch_lines(places), next_line(call.voice, step)]))
+    data = {"iterations": [asdict(place) for place in places], "next": call.formatter.say(step)}
+    return Reply(data, "\n".join([*branch_lines(places), next_line(call.formatter, step)]))

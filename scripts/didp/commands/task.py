@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from didp.commands._call import Call, add_reason
-from didp.core.problems import Problem, WrongUsage
-from didp.operations.tasks import drop_task, finish_task, reopen_task
+from didp.commands.call import Call, add_reason
+from didp.iteration.tasks import drop_task, finish_task, reopen_task
+from didp.system.problems import Problem, WrongUsage
 from didp.views.reply import Reply
 
 

@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from didp.commands._call import Call
-from didp.core.problems import DidpError, Problem
-from didp.operations.look import validate
+from didp.commands.call import Call
+from didp.engine.queries import validate
 from didp.system import ci
 from didp.system.git import Git
+from didp.system.problems import DidpError, Problem
 from didp.views.annotations import annotated, on_trust
 from didp.views.position import positions_data, table_text
 from didp.views.reply import Reply, error_reply
@@ -31,8 +31,8 @@ def run(call: Call, arguments: Namespace) -> Reply:
     try:
         reply, problems = _validate(call, arguments)
     except DidpError as error:
-        reply, problems = error_reply(call.voice, error), error.problems
-    return replace(reply, text=annotated(call.voice, reply.text, problems, prefix))
+        reply, problems = error_reply(call.formatter, error), error.problems
+    return replace(reply, text=annotated(call.formatter, reply.text, problems, prefix))
 
 
 def _validate(call: Call, arguments: Namespace) -> tuple[Reply, list[Problem]]:
@@ -41,6 +41,6 @@ def _validate(call: Call, arguments: Namespace) -> tuple[Reply, list[Problem]]:
         3 if found.decision.route == "recover" else int(not found.sound) for found in positions
     )
     verdict = "Every claim holds." if status == 0 else "Not every claim holds."
-    text = table_text(call.voice, positions, verdict)
+    text = table_text(call.formatter, positions, verdict)
     problems = [problem for found in positions for problem in (*found.problems, *on_trust(found))]
-    return Reply(positions_data(call.voice, positions), text, status), problems
+    return Reply(positions_data(call.formatter, positions), text, status), problems

@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
-from didp.commands._call import Call
-from didp.core.problems import Problem, WrongUsage
-from didp.core.workflow import Workflow
-from didp.stores.project import Project
-from didp.stores.workflows import SKILLS
+from didp.commands.call import Call
+from didp.engine.model.workflow import Workflow
+from didp.engine.storage.project import Project
+from didp.engine.storage.workflows import SKILLS
+from didp.system.problems import Problem, WrongUsage
 from didp.views.reply import Reply, next_line, problem_data, problem_lines
 
 
@@ -21,21 +21,21 @@ def run(call: Call, arguments: Namespace) -> Reply:
 
 
 def _new(call: Call, name: str | None) -> Reply:
-    from didp.operations.workflow_new import new_workflow
+    from didp.engine.workflow_new import new_workflow
 
     if not name:
         fix = "Give it one, as in: workflow new release"
         raise WrongUsage(Problem("usage", "the new workflow has no name", fix))
     written, step = new_workflow(call.root, name), f"didp workflow check {name}"
     lines = [f"Created /{name}. It works as it is; make it yours by editing:"]
-    lines += [*(f"  {path}" for path in written), next_line(call.voice, step)]
-    return Reply({"written": written, "next": call.voice.say(step)}, "\n".join(lines))
+    lines += [*(f"  {path}" for path in written), next_line(call.formatter, step)]
+    return Reply({"written": written, "next": call.formatter.say(step)}, "\n".join(lines))
 
 
 def _check(call: Call, name: str | None) -> Reply:
-    from didp.operations.workflow_check import check_workflows
+    from didp.engine.workflow_check import check_workflows
 
-    project, voice = Project(call.root), call.voice.about(None)
+    project, formatter = Project(call.root), call.formatter.about(None)
     checked = check_workflows(project)
     if name or not checked:
         folder, named = (
@@ -49,18 +49,18 @@ def _check(call: Call, name: str | None) -> Reply:
     failed = any(problem.severity == "error" for problem in problems)
     step = f"didp workflow check {name or ''}".strip() if failed else "didp status"
     lines = [f"{folder}: no mistakes." for folder, (_, found) in checked.items() if not found]
-    lines += [*problem_lines(voice, problems, 50), next_line(voice, step)]
+    lines += [*problem_lines(formatter, problems, 50), next_line(formatter, step)]
     data = {
         "checked": list(checked),
-        "problems": [problem_data(voice, problem) for problem in problems],
-        "next": voice.say(step),
+        "problems": [problem_data(formatter, problem) for problem in problems],
+        "next": formatter.say(step),
     }
     return Reply(data, "\n".join(lines), int(failed))
 
 
 def _show(call: Call, name: str | None) -> Reply:
     """The diagram alone, with no `Next:` line, so that it can be sent to a file."""
-    from didp.operations.look import look
+    from didp.engine.queries import look
     from didp.views.diagram import mermaid
 
     project = Project(call.root)

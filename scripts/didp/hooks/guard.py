@@ -3,9 +3,9 @@
 import json
 import os
 
-from didp.core.writes import Objection, is_test, objection
-from didp.hooks._event import Event, is_marked, mark, project_of
-from didp.hooks._policy import Policy, policy
+from didp.engine.model.writes import Objection, is_test, objection
+from didp.hooks.hook_call import HookCall, is_marked, mark, project_of
+from didp.hooks.policy import Policy, policy
 
 _WRITERS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _APPROVAL = (
@@ -14,56 +14,56 @@ _APPROVAL = (
 )
 
 
-def run(event: Event) -> str:
-    tool = event.text("tool_name")
+def run(call: HookCall) -> str:
+    tool = call.text("tool_name")
     if tool == "Bash":
-        return _shell(event, event.text("tool_input", "command"))
-    given = event.text("tool_input", "file_path") or event.text("tool_input", "notebook_path")
+        return _shell(call, call.text("tool_input", "command"))
+    given = call.text("tool_input", "file_path") or call.text("tool_input", "notebook_path")
     if tool not in _WRITERS or not given:
         return ""
-    place = os.path.realpath(os.path.join(event.here, given))
-    root = event.root = project_of(os.path.dirname(place))
-    return _write(event, root, os.path.relpath(place, root)) if root else ""
+    place = os.path.realpath(os.path.join(call.here, given))
+    root = call.root = project_of(os.path.dirname(place))
+    return _write(call, root, os.path.relpath(place, root)) if root else ""
 
 
-def _shell(event: Event, command: str) -> str:
+def _shell(call: HookCall, command: str) -> str:
     if "approve" not in command:
         return ""
-    from didp.hooks._shell import runs_approve
+    from didp.hooks.shell import runs_approve
 
-    return _answer(event, Objection("ask", _APPROVAL)) if runs_approve(command) else ""
+    return _answer(call, Objection("ask", _APPROVAL)) if runs_approve(command) else ""
 
 
-def _write(event: Event, root: str, path: str) -> str:
+def _write(call: HookCall, root: str, path: str) -> str:
     try:
         known = policy(root)
         # A merge that has begun, or has landed the work, lifts the restrictions.
         found = _judge(root, known, path) and _judge(root, policy(root, recheck_git=True), path)
-        trouble = known.trouble and event.unreadable(known.trouble)
+        trouble = known.trouble and call.unreadable(known.trouble)
     except Exception as error:  # what needs no state is still guarded
-        found, trouble = objection([], path, is_new=False), event.explain(error)
+        found, trouble = objection([], path, is_new=False), call.explain(error)
     if found:
-        return _answer(event, found)
-    return event.warning(trouble) if trouble else ""
+        return _answer(call, found)
+    return call.warning(trouble) if trouble else ""
 
 
 def _judge(root: str, known: Policy, path: str) -> Objection | None:
     if known.mid_merge:
         return None
     is_new = not os.path.lexists(os.path.join(root, path))
-    stays = [rules.stay for rules in known.rounds if "existing_tests" in rules.ask]
-    if stays and is_test(path):
-        key = " ".join([*stays, path])
+    visits = [rules.visit_id for rules in known.rounds if "existing_tests" in rules.ask]
+    if visits and is_test(path):
+        key = " ".join([*visits, path])
         if is_new:
             mark(root, "added", key)
         is_new = is_new or is_marked(root, "added", key)
     return objection(known.rounds, path, is_new=is_new)
 
 
-def _answer(event: Event, found: Objection) -> str:
+def _answer(call: HookCall, found: Objection) -> str:
     output = {
         "hookEventName": "PreToolUse",
         "permissionDecision": found.decision,
-        "permissionDecisionReason": f"didp: {event.say(found.reason)}",
+        "permissionDecisionReason": f"didp: {call.say(found.reason)}",
     }
     return json.dumps({"hookSpecificOutput": output})

@@ -1,15 +1,15 @@
 """One line for Claude Code's status bar: the phase and the task."""
 
-from didp.hooks._event import Event
-from didp.hooks._policy import policy
+from didp.hooks.hook_call import HookCall
+from didp.hooks.policy import policy
 
 
-def run(event: Event) -> str:
-    if event.root is None:
+def run(call: HookCall) -> str:
+    if call.root is None:
         return ""
     try:
-        known = policy(event.root)
-        known = policy(event.root, recheck_git=True) if known.may_land else known
+        known = policy(call.root)
+        known = policy(call.root, recheck_git=True) if known.may_land else known
     except Exception:  # the other hooks say why
         return "didp: position unknown"
     positions = [*known.positions, *(["the state cannot be read"] if known.trouble else [])]

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from didp.formats.plain import from_plain
+from didp.text.plain import from_plain
 
 T = TypeVar("T")
 
@@ -58,5 +58,5 @@ def _hash(text: str) -> str:
 def _code_stamp() -> str:
     """Changes when the parsers do, also between two commits of one version."""
     package = Path(__file__).parents[1]
-    entries = (entry for part in ("core", "formats") for entry in os.scandir(package / part))
+    entries = (entry for part in ("engine/model", "text") for entry in os.scandir(package / part))
     return str(sum(entry.stat().st_mtime_ns for entry in entries if entry.name.endswith(".py")))

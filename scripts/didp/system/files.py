@@ -4,8 +4,8 @@ import hashlib
 import os
 from pathlib import Path
 
-from didp.core.problems import Refused, located
-from didp.formats.text import FormatError, Saved, decode
+from didp.system.problems import Refused, located
+from didp.text.decoding import FormatError, Saved, decode
 
 MAX_TEXT_BYTES = 4 * 1024 * 1024
 

@@ -5,7 +5,7 @@ import os
 import stat
 from pathlib import Path
 
-from didp.core.ledger import Hashes
+from didp.engine.model.ledger import Hashes
 from didp.system.git import Git
 
 _CHUNK_BYTES = 1 << 20

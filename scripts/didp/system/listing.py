@@ -10,11 +10,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from didp.core.ledger import Hashes
-from didp.core.naming import digest
+from didp.engine.model.ledger import Hashes
 from didp.system.cache import Cache
 from didp.system.git import Git, Uncommitted
 from didp.system.hashing import blob_hash, combined_hash, hash_files
+from didp.system.naming import digest
 
 NEVER_CONTENT = frozenset(
     {".git", ".didp", "node_modules", ".venv", ".tox", ".DS_Store"}

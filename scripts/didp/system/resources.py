@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from didp.formats.escaping import clip, markdown_code, markdown_text
+from didp.text.escaping import clip, markdown_code, markdown_text
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -15,8 +15,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from didp.core.problems import refusal
 from didp.system.files import Files
+from didp.system.problems import refusal
 
 _STAGING = ".didp/cache/staging"
 _INTENT = "intent.json"

@@ -4,13 +4,13 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from didp.core.globs import compile_globs, is_pattern
-from didp.core.ledger import Hashes
-from didp.core.naming import digest
+from didp.engine.model.ledger import Hashes
 from didp.system.cache import Cache
 from didp.system.git import Git
+from didp.system.globs import compile_globs, is_pattern
 from didp.system.hashing import combined_hash, folded, hash_files
 from didp.system.listing import NEVER_CONTENT, Listing
+from didp.system.naming import digest
 
 
 class Tree:
@@ -28,14 +28,16 @@ class Tree:
         return self._only_content(self._listing.files())
 
     @cached_property
-    def litter(self) -> Hashes:
+    def check_outputs(self) -> Hashes:
         """What checks have left behind. It is not content for as long as nobody edits it."""
         return self._cache.load("litter")
 
-    def add_litter(self, found: Hashes) -> None:
-        self.litter.update(found)
+    def add_check_outputs(self, found: Hashes) -> None:
+        self.check_outputs.update(found)
         self._fingerprints.clear()
-        self._cache.store("litter", {p: h for p, h in self.litter.items() if p in self.files})
+        self._cache.store(
+            "litter", {p: h for p, h in self.check_outputs.items() if p in self.files}
+        )
 
     def look_again(self) -> None:
         self._listing = Listing(self._root, self._cache)
@@ -70,13 +72,13 @@ class Tree:
 
     def _select(self, files: Hashes, patterns: list[str]) -> Hashes:
         wanted = compile_globs(patterns) if patterns else re.compile("")
-        litter = self.litter
-        return {p: h for p, h in files.items() if litter.get(p) != h and wanted.match(p)}
+        check_outputs = self.check_outputs
+        return {p: h for p, h in files.items() if check_outputs.get(p) != h and wanted.match(p)}
 
     def _folded_index(self, patterns: list[str]) -> int:
         """Remembered, since going through a large index takes longer than `git status`."""
         name = f"fingerprints/{digest(patterns)}"
-        filters = [self.litter, self._bookkeeping.pattern, sorted(NEVER_CONTENT)]
+        filters = [self.check_outputs, self._bookkeeping.pattern, sorted(NEVER_CONTENT)]
         stamp = digest([self._listing.index_stamp, filters])
         if isinstance(known := self._cache.load(name).get(stamp), int):
             return known

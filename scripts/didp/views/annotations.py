@@ -2,20 +2,20 @@
 
 import secrets
 
-from didp.core.problems import Problem
-from didp.operations.position import Position
-from didp.views.voice import Voice
+from didp.engine.position import Position
+from didp.system.problems import Problem
+from didp.views.formatter import CommandFormatter
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
-def annotated(voice: Voice, text: str, problems: list[Problem], prefix: str) -> str:
+def annotated(formatter: CommandFormatter, text: str, problems: list[Problem], prefix: str) -> str:
     """`text`, which ends in its `Next:` line, after one annotation for each problem."""
     body, _, closing = text.rpartition("\n")
     # The runner obeys commands anywhere in the log, also in the quoted output of a check.
     token = secrets.token_hex(16)
-    lines = [_annotation(voice, problem, prefix) for problem in problems]
+    lines = [_annotation(formatter, problem, prefix) for problem in problems]
     lines += [f"::stop-commands::{token}", body, f"::{token}::", closing.replace("##[", "## [")]
     return "\n".join(lines)
 
@@ -30,9 +30,9 @@ def on_trust(position: Position) -> list[Problem]:
     ]
 
 
-def _annotation(voice: Voice, problem: Problem, prefix: str) -> str:
+def _annotation(formatter: CommandFormatter, problem: Problem, prefix: str) -> str:
     file = problem.file and prefix + problem.file
     values = {"file": file, "line": file and problem.line, "title": f"didp {problem.code}"}
     properties = (f"{k}={str(v).translate(_IN_PROPERTY)}" for k, v in values.items() if v)
-    message = "\n".join(filter(None, [problem.message, problem.detail, voice.say(problem.fix)]))
+    message = "\n".join(filter(None, [problem.message, problem.detail, formatter.say(problem.fix)]))
     return f"::{problem.severity} {','.join(properties)}::{message.translate(_IN_MESSAGE)}"

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from didp.core.problems import Problem
-from didp.formats.escaping import clip
-from didp.operations.position import Position
+from didp.engine.position import Position
+from didp.system.problems import Problem
 from didp.system.resources import render
-from didp.views.position import closing_line, verdict_of, voice_of
+from didp.text.escaping import clip
+from didp.views.formatter import CommandFormatter
+from didp.views.position import closing_line, formatter_of, verdict_of
 from didp.views.reply import problem_lines
-from didp.views.voice import Voice
 
 SHORT_BLOCK_BYTES = 1900
 FULL_BLOCK_BYTES = 4700
@@ -16,56 +16,73 @@ _FOR_THE_AGENT = "--- The rest is for you, not for the designer. ---"
 
 
 @dataclass(frozen=True)
-class Room:
+class OutputBudget:
     """How much of each list, and of each line, a block shows."""
 
     items: int
     line_bytes: int
 
 
-def short_block(voice: Voice, position: Position, most_bytes: int = SHORT_BLOCK_BYTES) -> str:
+def short_block(
+    formatter: CommandFormatter, position: Position, most_bytes: int = SHORT_BLOCK_BYTES
+) -> str:
     """Without the closing line, for which it leaves room."""
-    most_bytes -= len(closing_line(voice, position).encode())
-    for room in (Room(3, 160), Room(2, 100), Room(1, 60)):
+    most_bytes -= len(closing_line(formatter, position).encode())
+    for room in (OutputBudget(3, 160), OutputBudget(2, 100), OutputBudget(1, 60)):
         problems = [
             f"- {clip(p.message, 2 * room.line_bytes)}" for p in position.problems[: room.items]
         ]
         if position.decision.route in ("wait", "recover") and position.problems:
-            problems.append(f"  Fix: {voice_of(voice, position).say(position.problems[0].fix)}")
-        text = _block(voice, position, room, problems, full=False)
+            problems.append(
+                f"  Fix: {formatter_of(formatter, position).say(position.problems[0].fix)}"
+            )
+        text = _block(formatter, position, room, problems, full=False)
         if len(text.encode()) <= most_bytes:
             break
     return text.encode()[:most_bytes].decode(errors="ignore")
 
 
-def full_block(voice: Voice, position: Position) -> str:
+def full_block(formatter: CommandFormatter, position: Position) -> str:
     """Lists and details shrink until it fits. The instructions and the last line never do."""
-    voice = voice_of(voice, position)
-    for room in (Room(5, 200), Room(3, 140), Room(2, 100), Room(1, 60)):
-        text = _full_block(voice, position, room)
+    formatter = formatter_of(formatter, position)
+    for room in (
+        OutputBudget(5, 200),
+        OutputBudget(3, 140),
+        OutputBudget(2, 100),
+        OutputBudget(1, 60),
+    ):
+        text = _full_block(formatter, position, room)
         if len(text.encode()) <= FULL_BLOCK_BYTES:
             break
     return text
 
 
-def _full_block(voice: Voice, position: Position, room: Room) -> str:
+def _full_block(formatter: CommandFormatter, position: Position, room: OutputBudget) -> str:
     opening = f"Read in this order: {', '.join(position.read)}" if position.read else ""
-    if voice.root_from_here != ".":
-        opening += f"\nPaths are relative to {voice.root_from_here}"
+    if formatter.root_from_here != ".":
+        opening += f"\nPaths are relative to {formatter.root_from_here}"
     shortened = [_shortened(problem, room) for problem in position.problems]
-    problems = problem_lines(voice, shortened, min(4, room.items))
+    problems = problem_lines(formatter, shortened, min(4, room.items))
     aside = []
     if position.workflow.plain:
         # The block is read out to someone who does not program. The rest is for the agent.
         todo = [f"- Still to do: {clip(p.message, room.line_bytes)}" for p in position.todo[:1]]
         aside = ["\n".join([_FOR_THE_AGENT, *problems, *todo])]
         problems = [f"- {clip(p.message, 2 * room.line_bytes)}" for p in _worth_telling(position)]
-    block = _block(voice, position, room, problems[: room.items] if aside else problems, full=True)
-    parts = [opening.strip(), block, *position.notices, *aside, voice.say(position.instructions)]
-    return "\n\n".join(part for part in [*parts, closing_line(voice, position)] if part)
+    block = _block(
+        formatter, position, room, problems[: room.items] if aside else problems, full=True
+    )
+    parts = [
+        opening.strip(),
+        block,
+        *position.notices,
+        *aside,
+        formatter.say(position.instructions),
+    ]
+    return "\n\n".join(part for part in [*parts, closing_line(formatter, position)] if part)
 
 
-def _shortened(problem: Problem, room: Room) -> Problem:
+def _shortened(problem: Problem, room: OutputBudget) -> Problem:
     lines, most = problem.detail.splitlines(), 4 * room.items
     if len(lines) > most:  # a diff starts with what matters; a command's output ends with it
         is_diff = lines[0].startswith("--- ")
@@ -101,7 +118,14 @@ def _answers(position: Position) -> tuple[dict[str, str], str | None]:
     return labelled, position.ask if is_interview else None
 
 
-def _block(voice: Voice, position: Position, room: Room, problems: list[str], *, full: bool) -> str:
+def _block(
+    formatter: CommandFormatter,
+    position: Position,
+    room: OutputBudget,
+    problems: list[str],
+    *,
+    full: bool,
+) -> str:
     checkpoints = [claim for claim in position.claims if not claim.parent]
     tasks = [claim for claim in position.claims if claim.parent]
     at = position.workflow.checkpoints.get(position.decision.at or "")

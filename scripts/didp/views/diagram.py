@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from didp.core.workflow import COMPLETE, Workflow
+from didp.engine.model.workflow import COMPLETE, Workflow
 
 
 def mermaid(workflow: Workflow, approvals: list[str]) -> str:

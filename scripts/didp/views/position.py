@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from didp.core.claims import Claim, worst
-from didp.formats.escaping import clip
-from didp.operations.position import Position
+from didp.engine.model.claims import Claim, worst
+from didp.engine.position import Position
+from didp.text.escaping import clip
+from didp.views.formatter import CommandFormatter
 from didp.views.reply import next_line, problem_data, problem_lines
-from didp.views.voice import Voice
 
 
-def voice_of(voice: Voice, position: Position) -> Voice:
-    return voice.about(position.workflow.name if position.needs_flag else None)
+def formatter_of(formatter: CommandFormatter, position: Position) -> CommandFormatter:
+    return formatter.about(position.workflow.name if position.needs_flag else None)
 
 
-def position_data(voice: Voice, position: Position) -> dict[str, Any]:
-    voice, round = voice_of(voice, position), position.round
+def position_data(formatter: CommandFormatter, position: Position) -> dict[str, Any]:
+    formatter, round = formatter_of(formatter, position), position.round
     return {
         "workflow": position.workflow.name,
         "route": position.decision.route,
@@ -24,21 +24,21 @@ def position_data(voice: Voice, position: Position) -> dict[str, Any]:
         "goal": round.title if round else None,
         "phase": position.phase,
         "last_action": round.last_action if round else None,
-        "next": voice.say(position.next),
+        "next": formatter.say(position.next),
         "ask": position.ask,
         "read": position.read,
         "answers": position.answers,
-        "instructions": voice.say(position.instructions),
+        "instructions": formatter.say(position.instructions),
         "checkpoints": [_claim_data(position, claim) for claim in position.claims],
-        "problems": [problem_data(voice, problem) for problem in position.problems],
-        "todo": [problem_data(voice, problem) for problem in position.todo],
+        "problems": [problem_data(formatter, problem) for problem in position.problems],
+        "todo": [problem_data(formatter, problem) for problem in position.todo],
         "notices": position.notices,
         "uncommitted": position.uncommitted,
     }
 
 
-def positions_data(voice: Voice, positions: list[Position]) -> dict[str, Any]:
-    first, *others = (position_data(voice, position) for position in positions)
+def positions_data(formatter: CommandFormatter, positions: list[Position]) -> dict[str, Any]:
+    first, *others = (position_data(formatter, position) for position in positions)
     return {**first, "others": others} if others else first
 
 
@@ -50,34 +50,36 @@ def verdict_of(position: Position, claim: Claim) -> str:
     return worst([claim.verdict, *(task.verdict for task in tasks)])
 
 
-def closing_line(voice: Voice, position: Position) -> str:
-    return next_line(voice_of(voice, position), position.next, position.ask)
+def closing_line(formatter: CommandFormatter, position: Position) -> str:
+    return next_line(formatter_of(formatter, position), position.next, position.ask)
 
 
-def verb_text(voice: Voice, said: str, position: Position, *, with_instructions: bool) -> str:
-    voice = voice_of(voice, position)
+def verb_text(
+    formatter: CommandFormatter, said: str, position: Position, *, with_instructions: bool
+) -> str:
+    formatter = formatter_of(formatter, position)
     parts = [said, *position.notices]
     if with_instructions:
         files = [path for path in position.read if path not in position.workflow.read]
-        parts += ["\n".join(problem_lines(voice, position.problems))]
-        root = "" if voice.root_from_here == "." else f" (from {voice.root_from_here})"
+        parts += ["\n".join(problem_lines(formatter, position.problems))]
+        root = "" if formatter.root_from_here == "." else f" (from {formatter.root_from_here})"
         parts += [f"Read{root}: {', '.join(files[1:])}" if files[1:] else ""]
-        parts += [voice.say(position.instructions)]
+        parts += [formatter.say(position.instructions)]
     task = next((c for c in position.claims if c.parent and c.id == position.decision.task), None)
     parts += [f"Open task: {clip(f'{task.id} {task.title}', 300)}" if task else ""]
-    return "\n\n".join(part for part in [*parts, closing_line(voice, position)] if part)
+    return "\n\n".join(part for part in [*parts, closing_line(formatter, position)] if part)
 
 
-def table_text(voice: Voice, positions: list[Position], verdict: str = "") -> str:
+def table_text(formatter: CommandFormatter, positions: list[Position], verdict: str = "") -> str:
     parts = []
     for position in positions:
-        problems = problem_lines(voice_of(voice, position), position.problems)
+        problems = problem_lines(formatter_of(formatter, position), position.problems)
         parts += ["\n".join(_checkpoint_lines(position)), "\n".join(problems)]
         if position.decision.route == "continue" and not position.workflow.repeat:
             parts.append(
                 "This work is complete, so its proofs are history: they are not run again."
             )
-    parts += [verdict, closing_line(voice, positions[0])]
+    parts += [verdict, closing_line(formatter, positions[0])]
     return "\n\n".join(part for part in parts if part)
 
 

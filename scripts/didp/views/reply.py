@@ -4,9 +4,9 @@ import re
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from didp.core.problems import DidpError, Problem, Unreadable
-from didp.formats.escaping import clip
-from didp.views.voice import Voice
+from didp.system.problems import DidpError, Problem, Unreadable
+from didp.text.escaping import clip
+from didp.views.formatter import CommandFormatter
 
 _MOST_PROBLEMS = 12
 _PLACEHOLDER = re.compile(r"<\w+>")
@@ -19,18 +19,20 @@ class Reply:
     exit_status: int = 0
 
 
-def next_line(voice: Voice, command: str, ask: str | None = None) -> str:
+def next_line(formatter: CommandFormatter, command: str, ask: str | None = None) -> str:
     if ask:
-        return f"Next (person): {clip(ask, 420)} Then: {voice.say(command)}"
-    return f"Next: {voice.say(command)}"
+        return f"Next (person): {clip(ask, 420)} Then: {formatter.say(command)}"
+    return f"Next: {formatter.say(command)}"
 
 
-def problem_data(voice: Voice, problem: Problem) -> dict[str, Any]:
-    values = asdict(replace(problem, fix=voice.say(problem.fix)))
+def problem_data(formatter: CommandFormatter, problem: Problem) -> dict[str, Any]:
+    values = asdict(replace(problem, fix=formatter.say(problem.fix)))
     return {key: value for key, value in values.items() if value or key == "fix"}
 
 
-def problem_lines(voice: Voice, problems: list[Problem], most: int = _MOST_PROBLEMS) -> list[str]:
+def problem_lines(
+    formatter: CommandFormatter, problems: list[Problem], most: int = _MOST_PROBLEMS
+) -> list[str]:
     lines, shown = [], problems[:most]
     for problem, following in zip(shown, [*shown[1:], None], strict=False):
         label = "Warning: " if problem.severity == "warning" else ""
@@ -38,14 +40,14 @@ def problem_lines(voice: Voice, problems: list[Problem], most: int = _MOST_PROBL
         if not following or following.detail != problem.detail:
             lines += [f"    {line[:300]}".rstrip() for line in problem.detail.splitlines()]
         if not following or following.fix != problem.fix:
-            lines.append(f"  Fix: {voice.say(problem.fix)}")
+            lines.append(f"  Fix: {formatter.say(problem.fix)}")
     return lines + [f"- and {len(problems) - most} more (see --json)"] * (len(problems) > most)
 
 
-def error_reply(voice: Voice, error: DidpError) -> Reply:
+def error_reply(formatter: CommandFormatter, error: DidpError) -> Reply:
     first = error.problems[0]
     if any(problem.code == "unknown_workflow" for problem in error.problems):
-        voice = voice.about(None)  # the same flag would be refused again
+        formatter = formatter.about(None)  # the same flag would be refused again
     named = re.findall(r"`(didp [^`]+)`", first.fix)
     command = named[0] if named else "didp resume"
     if isinstance(error, Unreadable) and first.code != "newer_format":
@@ -55,7 +57,11 @@ def error_reply(voice: Voice, error: DidpError) -> Reply:
     ):
         command = "didp resume"  # as printed, those would fail again or say nothing
     ask = " ".join(p.ask for p in error.problems if p.ask and p.fix == first.fix) or None
-    problems = [problem_data(voice, problem) for problem in error.problems]
-    lines = ["Not done:", *problem_lines(voice, error.problems), next_line(voice, command, ask)]
-    data = {"problems": problems, "next": voice.say(command), "ask": ask}
+    problems = [problem_data(formatter, problem) for problem in error.problems]
+    lines = [
+        "Not done:",
+        *problem_lines(formatter, error.problems),
+        next_line(formatter, command, ask),
+    ]
+    data = {"problems": problems, "next": formatter.say(command), "ask": ask}
     return Reply(data, "\n".join(lines), error.exit_status)

@@ -1,0 +1,1 @@
+"""Work on STATE.md: one box for each checkpoint, round after round."""

@@ -1,0 +1,246 @@
+"""Read and edit STATE.md."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NoReturn, TypeVar
+
+from didp.system.naming import words
+from didp.text.decoding import FormatError
+from didp.text.escaping import markdown_text
+from didp.text.markdown import (
+    Item,
+    Paragraph,
+    Section,
+    after_text,
+    labelled,
+    outline,
+    plain,
+    replace_body,
+    replace_lines,
+)
+
+T = TypeVar("T")
+CURRENT, PROGRESS, LAST, NEXT = "Current Phase", "Progress", "Last Action", "Next Steps"
+_FINISHED = ("complete", "completed", "done", "finished")
+_NOTE = re.compile(r"(?:←|(?<!\\)<-+\s).*", re.DOTALL)
+_PHASE = re.compile(r"(?:phase|[^\w-])*(\d{1,6})\b(?![.,]\d)\s*[-–—:.]?\s*(.*)", re.I | re.DOTALL)
+_STATUS_WORDS = re.compile(r"in[\W_]*progress|completed?|done|finished", re.IGNORECASE)
+_BOX = re.compile(r"\\?\[[^\]\\]{0,3}\\?\]")
+# A formatter that wraps paragraphs puts the status on the phase's line.
+_JOINED = re.compile(r"(?<=[^\s>*+-]) +(?=\*\*(?:status|phase)(?::\*\*|\*\*:))", re.IGNORECASE)
+# With one of these in its note, a tick or a Complete may not mean done.
+_DOUBT = re.compile(
+    r"[?❌✗✘🚧⏳]|n['’]t\b|\bno\W*$|\b(?:not|never|no longer|yet|to ?do|tbd|wip|pending|in progress"
+    r"|partly|partial(?:ly)?|half|almost|nearly|mostly|except|but|unless|until|maybe|false|blocked"
+    r"|fail(?:s|ed|ing)|broken|incomplete|unfinished|untested|undone|redo|reverted|skipped)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Box:
+    name: str
+    mark: str | None
+    line: int  # from 0, like every line here
+    end: int
+    doubted: bool = False  # its note takes the tick back
+
+    @property
+    def ticked(self) -> bool:
+        return (self.mark or "").strip() in ("x", "X") and not self.doubted
+
+    def is_for(self, title: str) -> bool:
+        """A note may follow the title."""
+        return f"{self.name} ".startswith(f"{words(title)} ")
+
+
+@dataclass(frozen=True)
+class Checklist:
+    number: int
+    name: str
+    complete: bool
+    phase_lines: list[int]
+    status_lines: list[int]
+    boxes: list[Box] = field(default_factory=list)
+    last_action: str = ""
+    next_steps: str = ""
+
+
+def looks_like_checklist(text: str) -> bool:
+    names = {section.name for section in _outline(text).walk()}
+    ours = names & {words(title) for title in (CURRENT, PROGRESS, LAST, NEXT)}
+    return any(name.endswith("design state") for name in names) or (
+        words(CURRENT) in ours and len(ours) > 1
+    )
+
+
+def parse_checklist(text: str, titles: Sequence[str] = ()) -> Checklist:
+    """The words of `titles`, the checkpoints' own, are never taken for a note."""
+    top = _outline(text)
+    last_line = text.rstrip("\n").count("\n") + 1
+    fields: dict[str, list[tuple[int, str]]] = {"phase": [], "status": []}
+    for section in _sections(top, CURRENT):
+        for line, source in (row for paragraph in section.paragraphs for row in _rows(paragraph)):
+            label, value = labelled(source)
+            if label in fields:
+                fields[label].append((line, value))
+    for label, lines in fields.items():
+        if not lines:
+            _missing(last_line, f"there is no `{label.title()}:` line under `{CURRENT}`")
+    if not (progress := _sections(top, PROGRESS)):
+        _missing(last_line, f"there is no `{PROGRESS}` section")
+
+    number, name = _agreed("Phase", [(n, _phase(n, v)) for n, v in fields["phase"]])
+    complete = _agreed("Status", [(n, _status(n, v)) for n, v in fields["status"]])
+    names = [known.casefold() for known in (*titles, name) if _DOUBT.search(known)]
+    return Checklist(
+        number=number,
+        name=name,
+        complete=complete,
+        phase_lines=[line for line, _ in fields["phase"]],
+        status_lines=[line for line, _ in fields["status"]],
+        boxes=[_box(item, names) for section in progress for item in section.items],
+        last_action="\n".join(section.text() for section in _sections(top, LAST)),
+        next_steps="\n".join(section.text() for section in _sections(top, NEXT)),
+    )
+
+
+def set_status(text: str, complete: bool) -> str:
+    lines, state = _editable(text)
+    word = "Complete" if complete else "In Progress"
+    for line in state.status_lines:
+        note = labelled(lines[line])[1]
+        lines[line] = _STATUS_WORDS.sub(word, lines[line], count=1)
+        if _says_complete(labelled(lines[line])[1]) is not complete:
+            lines[line] = f"{_label(lines[line], 'Status')} {word} {_as_comment(note)}"
+    return "\n".join(lines)
+
+
+def set_box(text: str, title: str, ticked: bool) -> str:
+    """Tick or untick a box. A missing one is added at the end of the list."""
+    lines, boxes = text.split("\n"), parse_checklist(text, [title]).boxes
+    mark = "[x]" if ticked else "[ ]"
+    found = [box for box in boxes if box.is_for(title) and box.mark is not None]
+    for box in found:
+        if not (old := _BOX.search(line := lines[box.line])):
+            cause, fix = "this box is not on its bullet's line", "Join the two lines."
+            raise FormatError("bad_layout", box.line + 1, cause, fix)
+        rest = line[old.end() :]
+        if ticked and box.doubted:
+            note = re.sub(re.escape(title), "", rest, count=1, flags=re.IGNORECASE)
+            rest = f" {title} {_as_comment(note)}"
+        lines[box.line] = line[: old.start()] + mark + rest
+    if not found:
+        heading = _sections(_outline(text), PROGRESS)[0]
+        at = after_text(lines, boxes[-1].end) if boxes else heading.body
+        return replace_lines(lines, at, at, f"- {mark} {title}")
+    return "\n".join(lines)
+
+
+def begin_phase(text: str, number: int, name: str, titles: list[str], known: list[str]) -> str:
+    """Name the new phase, and replace the boxes in `known` by open ones for `titles`."""
+    lines, state = _editable(text)
+    for line in state.phase_lines:
+        lines[line] = f"{_label(lines[line], 'Phase')} {number} - {markdown_text(name)}"
+    old = [box for box in state.boxes if any(box.is_for(title) for title in known)]
+    at = old[0].line if old else _sections(_outline("\n".join(lines)), PROGRESS)[0].body
+    gone = {n for box in old for n in range(box.line, after_text(lines, box.end))}
+    rest = [line for n, line in enumerate(lines[at:], at) if n not in gone]
+    boxes = "\n".join(f"- [ ] {title}" for title in titles)
+    return set_status(replace_lines([*lines[:at], *rest], at, at, boxes), complete=False)
+
+
+def set_section(text: str, title: str, value: str) -> str:
+    found = _sections(_outline(text), title)
+    if not found:
+        return f"{text.rstrip()}\n\n## {title}\n{markdown_text(value)}\n"
+    return replace_body(text, found[0], markdown_text(value))
+
+
+def _outline(text: str) -> Section:
+    """Indentation means nothing in this file, so it must not turn a line into code."""
+    return outline("\n".join(line.lstrip() for line in text.split("\n")))
+
+
+def _rows(paragraph: Paragraph) -> list[tuple[int, str]]:
+    """Its lines as they were before a formatter wrapped them anew, if one did."""
+    if not _JOINED.search(paragraph.source):
+        return paragraph.lines()
+    return [(paragraph.line, row) for row in _JOINED.split(paragraph.source.replace("\n", " "))]
+
+
+def _editable(text: str) -> tuple[list[str], Checklist]:
+    """The lines, with the phase and the status each on its own."""
+    lines = text.split("\n")
+    for section in reversed(_sections(_outline(text), CURRENT)):
+        for paragraph in reversed(section.paragraphs):
+            if _JOINED.search(paragraph.source):
+                span = slice(paragraph.line, paragraph.line + len(paragraph.lines()))
+                lines[span] = _JOINED.split(" ".join(lines[span]))
+    text = "\n".join(lines)
+    return text.split("\n"), parse_checklist(text)
+
+
+def _label(line: str, name: str) -> str:
+    """The line's own way to write its label, unless the emphasis spans the value too."""
+    found = re.match(r"[^:：]*[:：][*_]*", line)
+    return found[0] if found and found[0].count("**") != 1 else f"**{name}:**"
+
+
+def _as_comment(note: str) -> str:
+    """Keep a note that is out of date where it no longer counts."""
+    return f"<!-- was: {re.sub('--+', '-', note.strip())} -->"
+
+
+def _sections(top: Section, title: str) -> list[Section]:
+    """Those with this title, or else those in which a note follows it."""
+    name = words(title)
+    sections = [section for section in top.walk() if not section.name.endswith("design state")]
+    exact = [s for s in sections if s.name.removesuffix("s") == name.removesuffix("s")]
+    return exact or [section for section in sections if section.name.startswith(f"{name} ")]
+
+
+def _box(item: Item, names: list[str]) -> Box:
+    note = plain(item.source.partition("\n")[0]).casefold()
+    for name in names:
+        note = note.replace(name, "", 1)
+    doubted = bool(_DOUBT.search(note))
+    return Box(words(plain(item.source)), item.mark, item.line, item.end, doubted)
+
+
+def _phase(line: int, source: str) -> tuple[int, str]:
+    found = _PHASE.match(plain(_NOTE.sub("", source)))
+    if not found or int(found[1]) < 1:
+        fix = "Write it like `**Phase:** 2 - Trading`."
+        raise FormatError("bad_phase", line + 1, "the phase does not start with its number", fix)
+    return int(found[1]), found[2]
+
+
+def _status(line: int, source: str) -> bool:
+    if (complete := _says_complete(source)) is None:
+        fix = "Write `In Progress` or `Complete`."
+        raise FormatError("bad_status", line + 1, f"unclear status `{plain(source)[:80]}`", fix)
+    return complete
+
+
+def _says_complete(source: str) -> bool | None:
+    """Any words may follow In Progress. After Complete they could take it back."""
+    value = plain(source)
+    if words(value).replace(" ", "").startswith("inprogress"):
+        return False
+    said = words(re.split(r"[(:;,←]|<-|\s[-–—]\s", value, maxsplit=1)[0])
+    return True if said in _FINISHED and "~~" not in value and not _DOUBT.search(value) else None
+
+
+def _agreed(label: str, values: list[tuple[int, T]]) -> T:
+    (first_line, first), *others = values
+    for line, value in others:
+        if value != first:
+            cause = f"the {label} lines {first_line + 1} and {line + 1} disagree"
+            raise FormatError("ambiguous", line + 1, cause, "Keep the one that is right.")
+    return first
+
+
+def _missing(line: int, cause: str) -> NoReturn:
+    raise FormatError("missing_key", line, f"{cause}; the file may be cut off", "Put it back.")

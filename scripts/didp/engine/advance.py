@@ -1,0 +1,106 @@
+"""`advance` and `replan`: the protocol's transitions."""
+
+from typing import Any
+
+from didp.engine.assess import assess, has_landed
+from didp.engine.model.claims import Claim
+from didp.engine.model.route import Assessment
+from didp.engine.plugins import do_chores
+from didp.engine.repairs import count_repairs
+from didp.engine.session import RefusedAndRecorded, Session
+from didp.engine.storage.loaded_round import LoadedRound, timestamp
+from didp.engine.transitions import (
+    arrive,
+    blocker_problems,
+    evidence_of,
+    problems_of,
+    require_under_way,
+    withdraw,
+)
+from didp.system.problems import Problem, Refused, refusal
+
+
+def advance(session: Session, not_needed: str | None) -> str:
+    work = session.work
+    if session.request.began < work.ledger.moved_at <= timestamp():
+        message = "another command advanced while this one was starting"
+        raise refusal("moved_meanwhile", message, "Run `didp resume` to see where the work stands.")
+    if has_landed(work):
+        work.notices.append("That is written down now, and can go in with your next commit.")
+        return pass_checkpoint(work, work.sequence[-1], [])
+    require_under_way(work)
+    current = work.current or ""
+    checkpoint = work.checkpoint(current)
+    if work.round.replan and checkpoint.back and not work.ledger.lock:
+        return replan(session, work.round.replan_reason or "replan_required was set by hand")
+    if not_needed and not work.may_skip(current):
+        message = f"{checkpoint.title} can never be skipped"
+        raise refusal("not_optional", message, "Do the step, then run `didp advance`.")
+
+    assessment = assess(work, session.checks)
+    if assessment.blockers:
+        raise Refused(*blocker_problems(assessment))
+    count_repairs(work, assessment)
+    due = _claims_up_to(assessment, current)
+    absent = None
+    if not_needed:
+        lacks = problems_of(claim for claim in due if claim.id == current)
+        absent = [problem.file for problem in lacks if problem.code == "file_missing"] or None
+        due = [claim for claim in due if claim.id != current]
+    if problems := _obstacles(due):
+        raise RefusedAndRecorded(*problems)
+
+    own = [row for claim in due if claim.id == current for row in evidence_of(claim)]
+    earlier = (claim.id for claim in due if claim.id != current and not claim.parent)
+    unrecorded = [id for id in earlier if not work.ledger.vouches_for(id)]
+    facts = {"not_needed": not_needed, "absent": absent, "proven": unrecorded or None}
+    return pass_checkpoint(work, current, own, **facts)
+
+
+def pass_checkpoint(
+    work: LoadedRound, id: str, evidence: list[dict[str, Any]], **facts: Any
+) -> str:
+    round, checkpoint = work.round, work.checkpoint(id)
+    do_chores(work, checkpoint.leave, id, moving=True)
+    round.claimed = [each for each in work.sequence if each in round.claimed or each == id]
+    round.complete = id == work.sequence[-1] and round.claimed == work.sequence
+    round.criteria_met, round.criteria = round.criteria, []
+    round.replan = False
+    summary = f"Finished {id}" if work.store.linear else checkpoint.title
+    facts |= {"checkpoint": id, "to": work.current or "complete", "evidence": evidence}
+    arrive(work, "advance", summary, moving=True, **facts)
+    passed = list(dict.fromkeys(row["check"] for row in evidence if "check" in row))
+    if passed and not work.workflow.plain:
+        work.notices.append(f"Passed: {', '.join(passed)}.")
+    return f"{checkpoint.title}: done."
+
+
+def replan(session: Session, reason: str) -> str:
+    work = session.work
+    require_under_way(work)
+    current = work.current or ""
+    back = work.checkpoint(current).back
+    if work.ledger.lock:
+        message = "the spec is locked, so there is no way back to planning"
+        raise refusal("illegal_transition", message, "Run `didp amend --reason '<why>'` instead.")
+    if back is None:
+        sources = ", ".join(id for id in work.sequence if work.checkpoint(id).back) or "no phase"
+        message = f"there is no way back from {current}: a replan starts from {sources}"
+        fix = "Nothing is locked, so edit the documents directly. `didp resume` shows the step."
+        raise Refused(Problem("illegal_transition", message, fix, work.store.path))
+    fallen = withdraw(work, [back])
+    work.round.replan, work.round.replan_reason = True, reason
+    facts = {"reason": reason, "to": back, "withdrawn": fallen, "revoked": fallen}
+    arrive(work, "replan", f"Went back to {back}: {reason}", moving=True, **facts)
+    return f"Back in {back}."
+
+
+def _claims_up_to(assessment: Assessment, current: str) -> list[Claim]:
+    last = max(n for n, claim in enumerate(assessment.claims) if claim.checkpoint == current)
+    return [claim for claim in assessment.claims[: last + 1] if claim.claimed or not claim.parent]
+
+
+def _obstacles(claims: list[Claim]) -> list[Problem]:
+    """A person is asked last, when nothing else is in the way."""
+    problems = problems_of(claims)
+    return [problem for problem in problems if problem.code != "approval_required"] or problems

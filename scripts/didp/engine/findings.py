@@ -1,0 +1,68 @@
+"""Sort what the proofs found into problems, work still to do, and warnings."""
+
+from dataclasses import replace
+
+from didp.engine.model.route import Assessment, Decision
+from didp.engine.storage.loaded_round import LoadedRound
+from didp.engine.transitions import blocker_problems
+from didp.system.problems import Problem, located, warning
+
+
+def problems_and_todo(
+    work: LoadedRound, assessment: Assessment, decision: Decision
+) -> tuple[list[Problem], list[Problem]]:
+    """That an open step is not finished is no problem. That its command fails is one."""
+    problems, todo = blocker_problems(assessment), []
+    if assessment.blockers:
+        return problems, []
+    for claim in assessment.claims:
+        for finding in claim.findings or ():
+            if finding.passes or not finding.problem:
+                continue
+            asked_now = finding.cause == "person" and decision.route == "wait"
+            ran = finding.cause == "tool" or (finding.cause == "command" and not claim.parent)
+            if claim.claimed or asked_now or ran:
+                red_phase = claim.parent and assessment.open_task and finding.cause == "command"
+                problems.append(_red_phase(finding.problem) if red_phase else finding.problem)
+            elif finding.problem.code != "tasks_open":
+                todo.append(finding.problem)
+    if decision.stuck:
+        message = f"{decision.stuck} still fails after three repairs"
+        fix = "Ask the person how to go on. `didp approve` allows more attempts."
+        problems.insert(0, Problem("repairs_used_up", message, fix))
+    return list(dict.fromkeys(problems)), todo
+
+
+def warnings_of(work: LoadedRound, assessment: Assessment) -> list[Problem]:
+    warnings = list(work.store.warnings)
+    findings = (finding for claim in assessment.claims for finding in claim.findings or ())
+    warnings += [finding.problem for finding in findings if finding.passes and finding.problem]
+    if work.round.complete and assessment.current:
+        message = f"{work.store.path} says Complete, but a box is open"
+        warnings.append(warning("status_wrong", message, "Run `didp resume` to correct it."))
+    if assessment.current:
+        warnings += _unknown_tasks(work)
+    return warnings
+
+
+def _red_phase(problem: Problem) -> Problem:
+    fix = "If this is a new test for the open task, go on. It has to pass before that task is done."
+    return replace(problem, fix=fix)
+
+
+def _unknown_tasks(work: LoadedRound) -> list[Problem]:
+    known = {task.id for task in work.tasks()}
+    lists = {"completed_tasks": work.round.tasks_done, "pending_tasks": work.round.tasks_open}
+    unknown = [
+        (key, n, id) for key, ids in lists.items() for n, id in enumerate(ids) if id not in known
+    ]
+    warnings = []
+    for key, index, id in unknown[:5]:
+        line = work.project.line_in_yaml(work.store.path, "phase_progress", key, index)
+        cause, fix = (
+            f"`{id}` is not a task of the locked plan",
+            "It does not count. Delete the line.",
+        )
+        problem = located("unknown_task", work.store.path, line, cause, fix)
+        warnings.append(replace(problem, severity="warning"))
+    return warnings

@@ -1,0 +1,107 @@
+"""What to do on each route: the next command, the question for a person, and the step's text."""
+
+import shlex
+
+from didp.engine.model.route import Assessment, Decision
+from didp.engine.model.workflow import COMPLETE, Workflow
+from didp.engine.proofs.asking import GATE
+from didp.engine.storage.loaded_round import LoadedRound
+from didp.engine.storage.project import Project, reading
+from didp.game.next_features import options_text
+from didp.iteration.blockers import ADOPTION, AMENDMENT
+from didp.iteration.lock import commands_to_approve, drift
+from didp.text.decoding import decode
+
+RESUME = "didp resume"
+
+
+def next_step(
+    work: LoadedRound, assessment: Assessment, decision: Decision
+) -> tuple[str, str | None]:
+    if decision.stuck:
+        choice = f"Three repairs have failed. Choose: {work.workflow.when_stuck}."
+        can_go_back = work.round.number > 1 or work.ledger.playable
+        return work.workflow.way_out if can_go_back else "didp approve", choice
+    if work.ledger.amending is not None and not drift(work):
+        return RESUME, None  # there is nothing to approve before the edits
+    if decision.route == "wait":
+        gate = assessment.open_checkpoint
+        findings = assessment.blockers or (gate.failing("person") if gate else [])
+        asks = [finding.ask for finding in findings if finding.ask]
+        approvable = not assessment.blockers or asks[0].key in (AMENDMENT, ADOPTION)
+        return "didp approve" if approvable else "didp restore", " ".join(a.question for a in asks)
+    if decision.route == "continue":
+        return start_command(work.workflow, first=False), work.workflow.ask_continue
+    if decision.route != "resume":
+        return RESUME, None
+    unmet = assessment.open_checkpoint.failing("artifact") if assessment.open_checkpoint else []
+    for problem in (finding.problem for finding in unmet):
+        # The merge itself ends the round; an `advance` would leave one more change to commit.
+        if problem and problem.code == "not_merged":
+            return RESUME, problem.ask or None
+    return open_step(work, decision, confirm=not unmet)
+
+
+def open_step(
+    work: LoadedRound, decision: Decision, *, confirm: bool = False
+) -> tuple[str, str | None]:
+    if decision.task:
+        return f"didp task done {shlex.quote(decision.task)}", None
+    answers, checkpoint = work.answers(), work.checkpoint(decision.at or "")
+    for question in checkpoint.questions:
+        if question.key not in answers and not question.for_agent:
+            return f"didp answer {question.key} '<answer>'", question.ask
+    return "didp advance", checkpoint.confirm if confirm else None
+
+
+def start_command(workflow: Workflow, first: bool = True) -> str:
+    """In single quotes, since a shell runs the backticks and `$` between double ones."""
+    return "didp start" if first and workflow.first_title else "didp start '<goal>'"
+
+
+def instructions_for(work: LoadedRound, assessment: Assessment, decision: Decision) -> str:
+    def step(*names: str | None) -> str:
+        texts = (step_text(work.project, work.workflow, name) for name in names if name)
+        return next((text for text in texts if text), "")
+
+    if assessment.blockers:
+        return step("amend") if work.ledger.amending is not None else ""
+    if decision.stuck or decision.route == "missing_tool":
+        return step("stuck" if decision.stuck else "missing_tool")
+    if decision.route == "resume" and _is_approved(work, assessment):
+        return "A person has approved this step as it stands. Change nothing, and go on."
+    if decision.rebuild:
+        return step(*(id for id in work.workflow.builds if id in work.sequence), decision.at)
+    return step("repair" if decision.route == "repair" else None, decision.at or COMPLETE)
+
+
+def _is_approved(work: LoadedRound, assessment: Assessment) -> bool:
+    gate = assessment.open_checkpoint
+    asked = f"{assessment.current}:{GATE}" in work.ledger.approvals
+    return asked and gate is not None and gate.verdict in ("holds", "attested")
+
+
+def step_text(project: Project, workflow: Workflow, name: str) -> str:
+    path = f"{project.skill_folder(workflow)}/steps/{name}.md"
+    # Not through `files`: a skill folder may be a link to a place outside the project.
+    with reading(path):
+        place = project.root / path
+        return decode(place.read_bytes()).text.strip() if place.is_file() else ""
+
+
+def notices_for(work: LoadedRound, assessment: Assessment, decision: Decision) -> list[str]:
+    notices = []
+    task = assessment.open_task
+    if decision.route == "resume" and task and task.verdict == "holds":
+        notices.append(f"The proofs of {task.id} already hold. If its work is finished, record it.")
+    if decision.rebuild:
+        notices.append("Two repairs have failed. Do not patch again: rebuild that part afresh.")
+    at_lock = decision.at == work.checkpoint_with(proof="locked") and not assessment.blockers
+    relocking = any(f.ask and f.ask.key in (AMENDMENT, ADOPTION) for f in assessment.blockers)
+    if decision.route == "wait" and (at_lock or relocking):
+        notices.append(commands_to_approve(work))
+    if decision.route == "continue" and work.workflow.ranks_options:
+        notices.append(options_text(work))
+    if work.round.replan and assessment.current:
+        notices.append(f"Replanning, because: {work.round.replan_reason}")
+    return notices

@@ -1,0 +1,85 @@
+"""Claims, and what their proofs found."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from didp.system.problems import Problem
+
+Verdict = Literal["holds", "attested", "unchecked", "fails"]
+# Why a proof fails decides the route: backtrack, repair, missing_tool or wait.
+Cause = Literal["artifact", "command", "tool", "person"]
+_BEST_TO_WORST: tuple[Verdict, ...] = ("holds", "attested", "unchecked", "fails")
+
+
+@dataclass(frozen=True)
+class Ask:
+    """Something only a person can settle. A yes counts while `digest` stays the same."""
+
+    key: str
+    digest: str
+    question: str
+    subject: str = ""  # ends the sentence "A person approved ..."
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Verdict
+    problem: Problem | None = None
+    cause: Cause = "artifact"
+    check: str | None = None  # the name by which it is waived and its repairs are counted
+    applies_to_adopted: bool = (
+        False  # it also stands against a claim that was made before didp came
+    )
+    regressed: bool = False  # this command has passed earlier in the round
+    ask: Ask | None = None
+    evidence: dict[str, Any] = field(default_factory=dict)
+
+    def fails_by(self, cause: Cause) -> bool:
+        return self.verdict == "fails" and self.cause == cause
+
+    @property
+    def passes(self) -> bool:
+        return self.verdict in ("holds", "attested")
+
+
+HOLDS = Finding("holds")
+
+
+def attested(why: str, check: str | None = None) -> Finding:
+    return Finding("attested", check=check, evidence={"attested": why})
+
+
+def unmet(problem: Problem, *, applies_to_adopted: bool = False) -> Finding:
+    return Finding("fails", problem, applies_to_adopted=applies_to_adopted)
+
+
+def worst(verdicts: list[Verdict]) -> Verdict:
+    return max(verdicts, key=_BEST_TO_WORST.index, default="holds")
+
+
+@dataclass(frozen=True)
+class Claim:
+    id: str
+    title: str
+    claimed: bool
+    findings: list[Finding] | None = None  # None: not looked at, since its turn has not come
+    parent: str | None = None  # set for a task
+
+    @property
+    def checkpoint(self) -> str:
+        return self.parent or self.id
+
+    @property
+    def verdict(self) -> Verdict:
+        """A check that cannot run says nothing against a claim."""
+        if self.findings is None:
+            return "unchecked"
+        return worst(["unchecked" if f.fails_by("tool") else f.verdict for f in self.findings])
+
+    def failing(self, *causes: Cause) -> list[Finding]:
+        return [f for f in self.findings or () if any(f.fails_by(cause) for cause in causes)]
+
+    @property
+    def is_false(self) -> bool:
+        """Claimed, and what it rests on is not there. A failing command is a lesser matter."""
+        return self.claimed and bool(self.failing("artifact", "person"))

@@ -1,0 +1,57 @@
+"""A spec or a plan, as data."""
+
+from dataclasses import dataclass, field
+
+from didp.system.naming import words
+
+FILE_PROOFS = ("creates", "changes", "deletes")
+PROOF_FIELDS = (*FILE_PROOFS, "check", "manual")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An acceptance item or a task."""
+
+    id: str
+    title: str
+    line: int = 0
+    fields: dict[str, list[str]] = field(default_factory=dict)
+
+    def get(self, name: str) -> list[str]:
+        return self.fields.get(name, [])
+
+    def says_the_same_as(self, other: "Entry") -> bool:
+        return (self.title, self.fields) == (other.title, other.fields)
+
+
+@dataclass(frozen=True)
+class Heading:
+    name: str
+    line: int
+    filled: bool
+
+
+@dataclass(frozen=True)
+class Flaw:
+    line: int
+    cause: str
+    fix: str
+
+
+@dataclass(frozen=True)
+class Document:
+    digest: str  # of the words and commands, not of their layout
+    headings: list[Heading] = field(default_factory=list)
+    acceptance: list[Entry] = field(default_factory=list)
+    tasks: list[Entry] = field(default_factory=list)
+    flaws: list[Flaw] = field(default_factory=list)
+    title: str = ""
+
+    def sections(self, title: str) -> list[Heading]:
+        return [heading for heading in self.headings if is_section(heading.name, title)]
+
+
+def is_section(name: str, title: str) -> bool:
+    """`Goals` and `Acceptance criteria` are the sections `Goal` and `Acceptance`."""
+    wanted = words(title)
+    return name in (wanted, f"{wanted}s") or name.startswith(f"{wanted} ")

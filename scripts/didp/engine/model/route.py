@@ -1,0 +1,93 @@
+"""From claims and findings to the route: the first rule that applies wins."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from didp.engine.model.claims import Claim, Finding
+from didp.engine.model.ledger import Failure
+
+Route = Literal[
+    "recover", "wait", "backtrack", "missing_tool", "repair", "resume", "continue", "start"
+]
+REBUILD_AFTER_ATTEMPTS = 2
+WAIT_AFTER_ATTEMPTS = 3
+
+
+@dataclass(frozen=True)
+class Decision:
+    route: Route
+    at: str | None = None
+    task: str | None = None
+    rebuild: bool = False  # patching has failed twice
+    stuck: str | None = None  # the check whose repairs are used up
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """A round's claims in order, each with what its proofs found."""
+
+    claims: list[Claim]
+    current: str | None  # the first open checkpoint; None once the round is complete
+    blockers: list[Finding] = field(default_factory=list)  # for a person, whatever the claims
+    failures: Mapping[str, Failure] = field(default_factory=dict)
+
+    @property
+    def open_task(self) -> Claim | None:
+        tasks = (c for c in self.claims if c.parent and c.parent == self.current)
+        return next((task for task in tasks if not task.claimed), None)
+
+    @property
+    def open_checkpoint(self) -> Claim | None:
+        return next((c for c in self.claims if c.id == self.current and not c.parent), None)
+
+    def gating(self) -> list[Claim]:
+        """The claims whose failing commands call for repair.
+
+        While a task is open, a red check of any task may be a new test that is written first.
+        """
+        red_is_normal = self.open_task is not None
+        return [c for c in self.claims if c.findings and not (c.parent and red_is_normal)]
+
+    def attempts(self, finding: Finding) -> int:
+        failure = self.failures.get(finding.check or "")
+        return failure.attempts if failure and not finding.passes else 0
+
+    def awaits_approval(self) -> bool:
+        """True when nothing but a person's yes stands before the next checkpoint."""
+        gate = self.open_checkpoint
+        if gate is None or not gate.failing("person"):
+            return False
+        earlier_is_sound = not any(c.claimed and c.verdict == "fails" for c in self.claims)
+        return earlier_is_sound and all(
+            f.passes or f.fails_by("person") for f in gate.findings or ()
+        )
+
+
+def decide(assessment: Assessment) -> Decision:
+    task = assessment.open_task
+    here = (assessment.current, task.id if task else None)
+    tried = [(assessment.attempts(f), f, c) for c in assessment.gating() for f in c.findings or ()]
+    attempts, most_tried, its_claim = max(tried, key=lambda row: row[0], default=(0, None, None))
+    rebuild = attempts >= REBUILD_AFTER_ATTEMPTS
+
+    if assessment.blockers or assessment.awaits_approval():
+        return Decision("wait", *here)
+    if most_tried and its_claim and attempts >= WAIT_AFTER_ATTEMPTS:
+        return Decision("wait", *_place(its_claim), stuck=most_tried.check)
+    for claim in assessment.claims:
+        if claim.is_false:
+            return Decision("backtrack", *_place(claim))
+    for claim in assessment.claims:
+        if claim.failing("tool"):
+            return Decision("missing_tool", *_place(claim))
+    for claim in assessment.gating():
+        if any(claim.claimed or finding.regressed for finding in claim.failing("command")):
+            return Decision("repair", *_place(claim), rebuild=rebuild)
+    if assessment.current is None:
+        return Decision("continue")
+    return Decision("resume", *here, rebuild=rebuild)
+
+
+def _place(claim: Claim) -> tuple[str, str | None]:
+    return claim.checkpoint, claim.id if claim.parent else None

@@ -1,0 +1,70 @@
+"""Whether an agent may write a file now. The guard runs this, so it imports next to nothing."""
+
+import re
+from typing import Literal, NamedTuple
+
+from didp.system.globs import compile_globs
+
+_TEST = r"""(?x)
+    (^|/) ([Tt]ests? | __tests__ | spec | e2e | testdata | __snapshots__) /
+  | (^|/) (test_[^/]+ | tests?\.\w+ | conftest\.py) $
+  | ([._-](tests?|spec) | [a-z0-9]Tests?) \.\w+ $
+"""
+_PROSE = r"^docs?/|\.(md|mdx|rst|adoc|txt)$"
+
+
+class Rules(NamedTuple):
+    """One round's restrictions. Commands stand in backticks, as in a problem's fix."""
+
+    checkpoint: str
+    visit_id: str  # tells this visit to the checkpoint from any other
+    flag: str  # what a command needs to mean this round
+    kept: dict[str, str]  # records and locked files: path -> why not, and what to do instead
+    own: list[str]  # the round's documents, which are neither source nor tests
+    only: list[str] | None
+    ask: list[str]
+
+
+class Objection(NamedTuple):
+    decision: Literal["deny", "ask"]
+    reason: str
+
+
+def is_test(path: str) -> bool:
+    return bool(re.search(_TEST, path))
+
+
+def objection(rounds: list[Rules], path: str, *, is_new: bool) -> Objection | None:
+    """`is_new`: the file is not there, or is a test that the agent added at this checkpoint."""
+    for rules in rounds:
+        if path in rules.kept:
+            return Objection("deny", rules.kept[path])
+    if path == ".didp/config.yaml":
+        reason = f"{path} sets the checks and approvals that the agent's own work has to pass."
+        return Objection("ask", reason)
+    if path.startswith(".didp/"):
+        return Objection("ask", f"{path} is part of didp, which checks the agent's work.")
+    found = [each for rules in rounds if (each := _at_checkpoint(rules, path, is_new))]
+    return min(found, key=lambda each: each.decision != "deny", default=None)
+
+
+def _at_checkpoint(rules: Rules, path: str, is_new: bool) -> Objection | None:
+    at, resume = rules.checkpoint, f"`didp resume{rules.flag}`"
+    if rules.only is not None and not compile_globs(rules.only).match(path):
+        allowed = f"only {', '.join(rules.only)}" if rules.only else "nothing"
+        return Objection(
+            "deny",
+            f"The work is in {at}, where {allowed} may be written, so {path} has to wait. "
+            f"Do not use the shell instead. Do the step that {resume} prints, then "
+            f"`didp advance{rules.flag}`. Unrelated work belongs in its own worktree.",
+        )
+    if not rules.ask or compile_globs(rules.own).match(path):
+        return None
+    if is_test(path):
+        if "existing_tests" in rules.ask and not is_new:
+            reason = f"The work is in {at}, and this changes the existing test {path}."
+            return Objection("ask", f"{reason} Agree only if the test itself is wrong.")
+    elif "new_source" in rules.ask and is_new and not re.search(_PROSE, path):
+        reason = f"The work is in {at}, which is for fixes, and {path} is a new source file."
+        return Objection("ask", f"{reason} A new feature belongs in the next round of work.")
+    return None

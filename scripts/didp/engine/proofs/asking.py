@@ -1,0 +1,29 @@
+"""A person's yes as a proof."""
+
+from didp.engine.model.claims import HOLDS, Ask, Finding, attested
+from didp.engine.proofs.context import ProofContext
+from didp.system.naming import digest
+from didp.system.problems import Problem
+
+GATE = "gate"
+APPROVE = "Ask the person. Only they run `didp approve`."
+
+
+def approval(context: ProofContext, what: str, about: object, subject: str) -> Finding:
+    """Passes once a person has said yes to this very thing at this checkpoint."""
+    question = f"Do you approve {subject}?"
+    ask = Ask(f"{context.checkpoint}:{what}", digest(about), question, subject)
+    ledger = context.work.ledger
+    # Leaving the checkpoint took the yes; later edits are the lock's business.
+    left = context.claimed and context.checkpoint in ledger.passed
+    if left or ledger.approvals.get(ask.key) == ask.digest:
+        return HOLDS if what == GATE else attested(f"a person approved {subject}")
+    message = f"a person has to approve {subject}"
+    if ask.key in ledger.approvals:
+        message = f"the text has changed since it was approved, so {message} again"
+    elif context.claimed:
+        message = f"{context.checkpoint} was left without a person's approval"
+        problem = Problem("approval_required", message, "Run `didp resume` to go back to it.")
+        return Finding("fails", problem, "person", ask=ask)
+    problem = Problem("approval_required", message, APPROVE, ask=question)
+    return Finding("fails", problem, "person", ask=ask)

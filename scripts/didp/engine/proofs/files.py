@@ -1,0 +1,70 @@
+"""What several proofs ask about files."""
+
+import os
+from collections.abc import Iterable
+
+from didp.engine.model.claims import Finding, unmet
+from didp.engine.model.ledger import Hashes
+from didp.engine.storage.loaded_round import LoadedRound
+from didp.system.globs import compile_globs, is_pattern
+from didp.system.hashing import combined_hash
+from didp.system.problems import Problem, located
+
+THEN_ADVANCE = "Then run `didp advance`."
+_MOST_LISTED = 200
+WHOLE = "*"  # in a baseline: one hash for more files than a journal line should list
+WITH_CHECK_OUTPUTS = (
+    " with litter"  # after a pattern: its baseline, with what checks had left behind
+)
+
+
+def absence(work: LoadedRound, path: str) -> str | None:
+    """Why `path` (a file, a folder or a pattern) does not count as there, if it does not."""
+    if not work.files.is_inside(path):
+        return "leads out of the project"
+    if path in work.files.staged:
+        return None if work.files.staged[path] else "is missing"
+    place = os.path.join(work.project.root, path)
+    if os.path.isfile(place):
+        with open(place, "rb") as file:
+            return None if file.read(4096).strip() or file.read(1) else "is empty"
+    if not os.path.isdir(place) and not is_pattern(path):
+        return "is missing"
+    wanted = compile_globs([path])
+    matches = (name for name in work.tree.files if name != path and wanted.match(name))
+    return None if any(not absence(work, name) for name in matches) else "has no file with content"
+
+
+def is_gone(work: LoadedRound, path: str) -> bool:
+    return absence(work, path) in ("is missing", "has no file with content")
+
+
+def missing_file(path: str, why: str) -> Finding:
+    fix = "Put it back, or run `didp resume` to take up the step that makes it."
+    return unmet(Problem("file_missing", f"{path} {why}", fix, path), applies_to_adopted=True)
+
+
+def flaw(path: str, line: int | None, cause: str, fix: str, code: str = "bad_document") -> Finding:
+    return unmet(located(code, path, line, cause, f"{fix} {THEN_ADVANCE}"))
+
+
+def baseline(work: LoadedRound, pattern: str) -> Hashes:
+    return _bounded(work.tree.content([pattern]))
+
+
+def baselines(work: LoadedRound, patterns: Iterable[str]) -> dict[str, Hashes]:
+    """Only the cache knows what is litter, so the journal also gets the view with the litter."""
+    found = {}
+    for pattern in patterns:
+        found[pattern] = baseline(work, pattern)
+        if not work.tree.check_outputs:
+            continue
+        wanted = compile_globs([pattern])
+        with_outputs = _bounded({p: h for p, h in work.tree.files.items() if wanted.match(p)})
+        if with_outputs != found[pattern]:
+            found[pattern + WITH_CHECK_OUTPUTS] = with_outputs
+    return found
+
+
+def _bounded(files: Hashes) -> Hashes:
+    return files if len(files) <= _MOST_LISTED else {WHOLE: combined_hash(files)}

@@ -1,0 +1,59 @@
+"""A shell command as a check."""
+
+import re
+from pathlib import Path
+
+from didp.engine.model.claims import Finding
+from didp.engine.model.config import Check
+from didp.engine.proofs.check_runner import Job, Outcome
+from didp.engine.proofs.context import ProofContext
+from didp.system.problems import Problem
+from didp.system.processes import Finished, run_logged
+from didp.text.escaping import markdown_code
+
+_PYTHON_TOOLS = ("pytest", "ruff", "mypy", "flake8", "black", "pylint", "tox", "nox", "coverage")
+_NOT_FOUND = re.compile(r"([^\s:]+): (?:command )?not found|([^\s:]+): No such file or directory")
+_NO_MODULE = re.compile(rf"^\S+: No module named ({'|'.join(_PYTHON_TOOLS)})$", re.MULTILINE)
+
+
+def shell_finding(context: ProofContext, name: str, check: Check) -> Finding:
+    root = context.work.project.root
+
+    def execute(log: Path) -> Outcome:
+        finished = run_logged(check.run, root, log, check.timeout_seconds, name)
+        return _outcome(check, finished, log.relative_to(root))
+
+    return context.checks.finding(context.work, Job(name, check.run, execute, check.paths))
+
+
+def _outcome(check: Check, finished: Finished, log: Path) -> Outcome:
+    if finished.status == 0:
+        return Outcome()
+    command = markdown_code(check.run)
+    if missing := _missing_tool(finished):
+        tool, install = missing
+        fix = f"{install}, or activate the environment that has it. Then run `didp resume`."
+        return Outcome(
+            Problem("missing_tool", f"{command} needs {tool}, which is absent", fix), "tool"
+        )
+    code, what = "command_failed", f"exited with {finished.status}"
+    if finished.status is None:
+        code, what = "command_timeout", f"did not end within {check.timeout_seconds:g} s"
+    fix = "Fix the cause, then run `didp resume`."
+    return Outcome(Problem(code, f"{command} {what}; the log is {log}", fix, detail=finished.tail))
+
+
+def _missing_tool(finished: Finished) -> tuple[str, str] | None:
+    if module := _NO_MODULE.search(finished.tail):
+        return module[1], f"Install it with `python -m pip install {module[1]}`"
+    found = _NOT_FOUND.search(finished.tail) if finished.status == 127 else None
+    program = found and (found[1] or found[2])
+    if not program:
+        return None
+    if program in _PYTHON_TOOLS:
+        return program, f"Install it with `python -m pip install {program}`"
+    if "node_modules/" in program:
+        return program, "Install it with `npm install`"
+    # A script of the project's own is work that is missing, not a tool.
+    is_own_script = "/" in program and "venv/" not in program and not program.startswith("/")
+    return None if is_own_script else (program, "Install it with your package manager")

@@ -1,0 +1,110 @@
+"""Save what is whole in a journal, and read a round back from it."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from didp.engine.model.ledger import Event, Ledger
+from didp.engine.model.round import Round
+from didp.engine.recovery.report import RecoveryReport
+from didp.engine.storage.journal import Journal, dump_event, parse_event
+from didp.engine.storage.project import Project
+from didp.system.problems import Refused
+from didp.text.decoding import FormatError, decode
+
+_MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
+
+
+@dataclass(frozen=True)
+class Salvage:
+    events: list[Event]
+    torn: list[int]  # the numbers of the lines that are no whole event
+    sound: bool
+
+
+def salvage(path: str, data: bytes) -> Salvage:
+    try:
+        text, sound = decode(data).text, True
+    except FormatError:
+        text, sound = data.decode("utf-8-sig", errors="replace"), False
+    events, torn = [], []
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.startswith(_MARKERS):
+            sound = False
+        elif line.strip() and (event := _whole_event(path, line.replace("\0", ""), number)):
+            events.append(event)
+        elif line.strip():
+            torn.append(number)
+    return Salvage(events, torn, sound and not torn)
+
+
+def joined(first: Iterable[Event], second: Iterable[Event]) -> list[Event]:
+    """Both histories, with what they share only once. The second has the last word."""
+    earlier = list(first)
+    known = set(map(dump_event, earlier))
+    return [*earlier, *(event for event in second if dump_event(event) not in known)]
+
+
+def as_journal(events: Iterable[Event]) -> bytes:
+    return "".join(map(dump_event, events)).encode()
+
+
+def mend_journal(report: RecoveryReport, path: str, *, needs: str | None = None) -> None:
+    """Keep every whole line, and take from git those that are gone.
+
+    `needs` names a round without which the journal counts as lost.
+    """
+    found = salvage(path, report.bytes_of(path))
+    if found.sound and (needs is None or any(event["round"] == needs for event in found.events)):
+        return
+    versions = ((c, salvage(path, data)) for c, data in report.project.git.versions(path))
+    commit, committed = next(((c, v.events) for c, v in versions if v.sound and v.events), ("", []))
+    events = joined(committed, found.events)
+    if found.sound and events == found.events:
+        return
+    report.replace(path, as_journal(events))
+    if regained := len(events) - len(found.events):
+        taken = f"took {regained} from commit {commit[:10]}"
+        report.say(path, "git", f"kept {len(found.events)} whole events, and {taken}")
+        report.lost.append(f"{path}: any event that is in neither the file nor that commit")
+    else:
+        report.say(path, "journal", f"kept its {len(events)} whole events")
+    if found.torn and not regained:
+        report.lost.append(f"{path}: what stood on line {', '.join(map(str, found.torn[:10]))}")
+
+
+def replayed_round(project: Project, path: str, id: str) -> Round | None:
+    """The round as didp last wrote it, if the journal reaches back to its beginning."""
+    journal = Journal(project.files, path)
+    known = journal.replayed(id)
+    if known.get("id") != id or "workflow" not in known:
+        return None
+    round = Round(known["workflow"], id).updated(known)
+    round.last_action = journal.ledger(id).last_action
+    return tidied(project, round)
+
+
+def tidied(project: Project, round: Round) -> Round:
+    """A torn line leaves gaps, and two branches say things twice. A gap is never closed."""
+    workflow = project.workflow(round.workflow)
+    sequence = workflow.sequence(round.number)
+    round.claimed = [id for id in sequence if id in round.claimed]
+    if workflow.store == "iteration":
+        round.claimed = [id for id, due in zip(round.claimed, sequence, strict=False) if id == due]
+    round.complete = round.complete and round.claimed == sequence
+    round.tasks_done = list(dict.fromkeys(round.tasks_done))
+    round.tasks_open = [id for id in dict.fromkeys(round.tasks_open) if id not in round.tasks_done]
+    return round
+
+
+def _whole_event(path: str, line: str, number: int) -> Event | None:
+    try:
+        event = parse_event(line, number)
+    except FormatError as error:
+        if error.code == "newer_format":
+            raise Refused(error.problem(path)) from error
+        return None
+    with suppress(KeyError, TypeError, ValueError, AttributeError):
+        Ledger().apply(event)
+        return event
+    return None

@@ -1,0 +1,57 @@
+"""What the two stores' recoveries share."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from didp.checklist.store import ChecklistStore
+from didp.engine.assess import prove_checkpoint
+from didp.engine.model.claims import Claim
+from didp.engine.model.round import Round
+from didp.engine.proofs.check_runner import Checks
+from didp.engine.storage.loaded_round import LoadedRound
+from didp.iteration.store import IterationStore
+from didp.system.problems import DidpError
+from didp.text.decoding import FormatError, decode
+
+HAND_EDITS = "edits made by hand since"
+
+
+@dataclass(frozen=True)
+class Version:
+    """A state file that can be read."""
+
+    data: bytes
+    round: Round | None  # None: idle
+    commit: str = ""
+
+
+def readable(
+    store: IterationStore | ChecklistStore, data: bytes | None, commit: str = ""
+) -> Version | None:
+    with suppress(FormatError, DidpError):
+        return Version(data, store.parse(decode(data).text), commit) if data else None
+    return None
+
+
+def committed_versions(store: IterationStore | ChecklistStore) -> Iterator[Version]:
+    versions = store.project.git.versions(store.path)
+    return (found for commit, data in versions if (found := readable(store, data, commit)))
+
+
+def claim_what_holds(work: LoadedRound) -> None:
+    """Claim each step that the files alone prove, up to the first that takes a run or a word."""
+    earlier: list[Claim] = []
+    for id in work.sequence[:-1]:
+        try:
+            claim = prove_checkpoint(work, Checks("none"), id, earlier)[0]
+        except DidpError:
+            return
+        verdicts = {finding.verdict for finding in claim.findings or ()}
+        on_files = verdicts == {"holds"} or (
+            verdicts == {"holds", "attested"} and not work.store.linear
+        )
+        if not on_files or work.checkpoint(id).leave:
+            return
+        earlier.append(claim)
+        work.round.claimed.append(id)

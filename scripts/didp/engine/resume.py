@@ -1,0 +1,91 @@
+"""`resume`: withdraw what is false, and put back what the present step needs."""
+
+from dataclasses import replace
+
+from didp.engine.assess import assess, is_history
+from didp.engine.model.route import Assessment, decide
+from didp.engine.plugins import do_chores
+from didp.engine.position import Position, after_backtrack, position_of
+from didp.engine.proofs.check_runner import Checks
+from didp.engine.repairs import count_repairs
+from didp.engine.session import Request, Session, change
+from didp.engine.storage.loaded_round import LoadedRound
+from didp.engine.transitions import arrive, problems_of, withdraw
+
+
+def resume(request: Request) -> Position:
+    session, assessment = change(request, _correct, "quick")
+    work = session.slot.work
+    if work is None or assessment is None:
+        return position_of(session, session.slot)
+    if decide(assessment).route == "backtrack" and not session.project.git.is_mid_merge():
+        found = after_backtrack(session, assessment)
+    else:
+        found = position_of(session, session.slot, None if work.changed else assessment)
+    under_way = found.round and found.decision.at and not work.workflow.plain
+    return replace(found, uncommitted=work.uncommitted()) if under_way else found
+
+
+def _correct(session: Session) -> Assessment | None:
+    """Returns what was found, before any correction."""
+    work = session.slot.work
+    if work is None:
+        return None
+    assessment = assess(work, session.checks)
+    if session.project.git.is_mid_merge():
+        work.notices.append(
+            "Git is in the middle of a merge or a rebase, so nothing was corrected."
+        )
+    elif not assessment.blockers and not is_history(work):
+        count_repairs(work, assessment)
+        if decide(assessment).route == "backtrack":
+            _backtrack(work, _with_foundations_back(work, assessment))
+        else:
+            _correct_flags(work)
+            _put_back(work, work.current)
+    return assessment
+
+
+def _with_foundations_back(work: LoadedRound, assessment: Assessment) -> Assessment:
+    """A claim that failed only for want of an earlier round's file stays, if that comes back."""
+    lost = [c.id for c in assessment.claims if c.is_false and c.checkpoint not in work.sequence]
+    for id in lost:
+        _put_back(work, id)
+    return assess(work, Checks("none")) if lost else assessment
+
+
+def _backtrack(work: LoadedRound, assessment: Assessment) -> None:
+    if not (false := [claim for claim in assessment.claims if claim.is_false]):
+        return
+    # A box whose command fails for want of those files does not hold either.
+    broken = [c for c in assessment.claims if c.claimed and not c.parent and c.failing("command")]
+    fallen = false if work.store.linear else [*false, *broken]
+    checkpoints = {claim.checkpoint for claim in fallen} & set(work.round.claimed)
+    withdrawn = withdraw(work, checkpoints, [claim.id for claim in false if claim.parent])
+    if not work.ledger.lock:
+        work.round.locked = False
+    reason = "; ".join(problem.message for problem in problems_of(false)[:5])
+    summary = f"Went back to {false[0].title or false[0].id}, because {reason}"
+    if withdrawn:
+        arrive(work, "backtrack", summary, moving=False, withdrawn=withdrawn, reason=reason)
+
+
+def _correct_flags(work: LoadedRound) -> None:
+    round = work.round
+    if round.complete and work.current:
+        round.complete = False
+        work.record("correct", "Set the status to In Progress, since a box is open", quiet=True)
+    if round.locked is not False and not work.ledger.lock and not work.ledger.hand_kept:
+        round.locked = False
+        work.record("correct", "Cleared lock flags that no lock stands behind", quiet=True)
+
+
+def _put_back(work: LoadedRound, id: str | None) -> None:
+    if id is None:
+        return
+    before = set(work.files.staged)
+    do_chores(work, work.checkpoint(id).enter, id, moving=False)
+    if made := [path for path in work.files.staged if path not in before]:
+        summary = f"Laid down what was missing: {', '.join(made[:5])}"
+        work.record("correct", summary, files=made, quiet=True)
+        work.notices.append(summary)

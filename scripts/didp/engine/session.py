@@ -1,0 +1,199 @@
+"""Load the project for one command, and save what a verb did to it as one transaction."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from didp.checklist.store import ChecklistStore
+from didp.engine.assess import has_landed
+from didp.engine.model.round import Round
+from didp.engine.model.workflow import Workflow
+from didp.engine.proofs.check_runner import Checks, Effort, MustRunUnlocked
+from didp.engine.storage.loaded_round import LoadedRound, timestamp
+from didp.engine.storage.project import Project
+from didp.engine.storage.store import RECOVER, Store
+from didp.iteration.store import IterationStore
+from didp.system import transaction
+from didp.system.problems import DidpError, Problem, Refused, Unreadable, WrongUsage, refusal
+
+T = TypeVar("T")
+STORES: dict[str, type[Store]] = {"iteration": IterationStore, "checklist": ChecklistStore}
+_MOST_PASSES = 5
+
+
+@dataclass(frozen=True)
+class Request:
+    root: Path
+    workflow: str | None = None
+    began: str = field(default_factory=timestamp)
+
+
+class RefusedAndRecorded(Refused):
+    """A refusal that is itself worth journalling, such as a failed attempt at a repair."""
+
+
+@dataclass
+class Slot:
+    """What one store holds: a round, nothing, or something that cannot be read."""
+
+    store: Store
+    workflow: Workflow
+    work: LoadedRound | None = None
+    error: Unreadable | None = None
+
+    @property
+    def under_way(self) -> bool:
+        if self.work is None:
+            return self.error is not None
+        return not (self.work.round.complete or has_landed(self.work))
+
+
+class Session:
+    def __init__(self, request: Request, project: Project, checks: Checks) -> None:
+        self.request, self.project, self.checks = request, project, checks
+        self.slots = {kind: slot for kind in STORES if (slot := _load(project, kind))}
+        self.touched: list[
+            LoadedRound
+        ] = []  # rounds that a verb has left behind, still to be saved
+
+    @property
+    def active(self) -> list[Slot]:
+        return [slot for slot in self.slots.values() if slot.under_way]
+
+    @cached_property
+    def slot(self) -> Slot:
+        """The one that the request is about. It stays so when the verb ends the round."""
+        if self.request.workflow:
+            return self.slots[self.project.workflow(self.request.workflow).store]
+        if len(active := self.active) > 1:
+            names = [slot.workflow.name for slot in active]
+            message = f"{' and '.join(names)} are both under way"
+            fix = " or ".join(f"`didp resume --workflow {name}`" for name in names)
+            raise WrongUsage(Problem("which_workflow", message, f"Add `--workflow`, as in {fix}."))
+        return self.unasked_slot
+
+    @property
+    def unasked_slot(self) -> Slot:
+        """The one that a command without `--workflow` is about."""
+        repeating = [slot for slot in self.slots.values() if slot.work and slot.workflow.repeat]
+        candidates = [*self.active, *repeating, *self.slots.values()]
+        if not candidates:
+            self.project.workflow("iteration")  # says why no workflow could be loaded
+        return candidates[0]
+
+    @property
+    def work(self) -> LoadedRound:
+        """The round that a verb changes."""
+        slot = self.slot
+        if slot.error:
+            raise slot.error
+        if slot.work is None:
+            raise refusal("not_started", "nothing has been started", "Run `didp resume` to begin.")
+        if self.request.workflow not in (None, slot.workflow.name):
+            name = slot.workflow.name
+            message = f"the work here belongs to the workflow {name}, not {self.request.workflow}"
+            raise refusal("other_workflow", message, f"Run `didp resume --workflow {name}`.")
+        return slot.work
+
+    def workflow_to_start(self, slot: Slot) -> Workflow:
+        if self.request.workflow:
+            return self.project.workflow(self.request.workflow)
+        return self.usual_workflow(slot)
+
+    def usual_workflow(self, slot: Slot) -> Workflow:
+        return _usual_workflow(self.project, slot.workflow.store) or slot.workflow
+
+    def save(self) -> None:
+        works = [*self.touched, *(slot.work for slot in self.slots.values() if slot.work)]
+        for work in works:
+            work.save()
+        transaction.commit(self.project.files)
+
+
+def read(request: Request, checks: Checks, *, trust_cache: bool = True) -> Session:
+    """A consistent view of the state and the journal. The lock is gone when this returns."""
+    project = Project(request.root, trust_cache=trust_cache)
+    with transaction.project_lock(request.root, exclusive=False):
+        transaction.see_unfinished(project.files)
+        return Session(request, project, checks)
+
+
+def change(
+    request: Request, verb: Callable[[Session], T], effort: Effort = "none"
+) -> tuple[Session, T]:
+    """Run `verb` under the lock and commit what it staged.
+
+    If it needs a check to run, it is rehearsed without the lock, and then begun again on
+    whatever the state is by then. So a verb must have no effect but through its session.
+    """
+    checks = Checks(effort)
+    for _ in range(_MOST_PASSES):
+        with suppress(MustRunUnlocked):
+            return _change_locked(request, verb, checks)
+        checks.holding_lock = False
+        with suppress(DidpError):
+            verb(read(request, checks))
+    checks.effort = "none"
+    return _change_locked(request, verb, checks)
+
+
+@contextmanager
+def changing(root: Path) -> Iterator[Project]:
+    """The project under the exclusive lock, with any interrupted commit finished."""
+    project = Project(root)
+    with transaction.project_lock(root, exclusive=True):
+        transaction.finish(project.files)
+        yield project
+
+
+def _change_locked(
+    request: Request, verb: Callable[[Session], T], checks: Checks
+) -> tuple[Session, T]:
+    checks.holding_lock = True
+    with changing(request.root) as project:
+        session = Session(request, project, checks)
+        for slot in session.slots.values():
+            # A broken config has to stop the verb, not the report that follows it.
+            _ = slot.work.config if slot.work else None
+        try:
+            result = verb(session)
+        except RefusedAndRecorded:
+            session.save()
+            raise
+        session.save()
+    checks.effort = "none"
+    for slot in session.slots.values():
+        for effect in slot.work.after_commit if slot.work else ():
+            effect()
+    return session, result
+
+
+def _usual_workflow(project: Project, kind: str) -> Workflow | None:
+    users = [workflow for workflow in project.workflows.values() if workflow.store == kind]
+    return max(users, key=lambda workflow: workflow.default, default=None)
+
+
+def _load(project: Project, kind: str) -> Slot | None:
+    if not (usual := _usual_workflow(project, kind)):
+        return None
+    store = STORES[kind](project)
+    try:
+        round = store.read()
+        work = LoadedRound(store, round) if round else None
+        if round:
+            _require_readable_answers(store, round)
+    except Unreadable as error:
+        return Slot(store, usual, error=error)
+    return Slot(store, work.workflow if work else usual, work)
+
+
+def _require_readable_answers(store: Store, round: Round) -> None:
+    """They are part of the state, so damage to their file has the same way out."""
+    try:
+        store.answers(round)
+    except Refused as error:
+        problems = (replace(each, fix=f"{each.fix} {RECOVER}") for each in error.problems)
+        raise Unreadable(*problems) from error

@@ -1,0 +1,181 @@
+"""Read a spec or a plan."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from markdown_it.token import Token
+
+from didp.engine.model.document import (
+    FILE_PROOFS,
+    PROOF_FIELDS,
+    Document,
+    Entry,
+    Flaw,
+    Heading,
+    is_section,
+)
+from didp.system.naming import digest
+from didp.text.commonmark import inline_tokens, tokens_of
+from didp.text.markdown import CHECKBOX, Item, Section, labelled, outline, plain
+
+_FIELDS = ("covers", *PROOF_FIELDS)
+_ID = re.compile(r"([A-Za-z]{1,8}-?\d+(?:\.\d+)*[a-z]?)(?:[:.)]|\s+[-–—:])?(?:\s+|$)")
+_BULLET = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])\s+(?:\[.\]\s+)?")
+_ESCAPE = re.compile(r"\\([\\_*\[\]<>#&])")
+_REMARK = re.compile(r"\([^()]*\)")
+_BARE_PATH = re.compile(r"(?:,|\band)\s+([\w-]+[./][\w./-]*\w)(?=\s*(?:,|and\b|\.?$))")
+_LISTS = ("Acceptance", "Tasks")
+
+
+def parse_document(text: str) -> Document:
+    tokens = tokens_of(text)
+    top = outline(text, tokens).children
+    # The title is the user's goal, and may well be called "Tasks page".
+    titled = len(top) == 1 and bool(top[0].children) and top[0].level == 1
+    sections = [section for branch in top for section in branch.walk()][1 if titled else 0 :]
+    flaws: list[Flaw] = []
+    acceptance = _entries(sections, "Acceptance", "A1", flaws)
+    tasks = _entries(sections, "Tasks", "T1", flaws)
+    flaws += _strays(sections)
+    proofs = [(entry.id, entry.fields) for entry in (*acceptance, *tasks)]
+    headings = [Heading(section.name, section.line + 1, section.filled) for section in sections]
+    title = plain(top[0].source) if titled else ""
+    return Document(digest([_wording(tokens), proofs]), headings, acceptance, tasks, flaws, title)
+
+
+def _entries(sections: list[Section], title: str, example: str, flaws: list[Flaw]) -> list[Entry]:
+    entries: dict[str, Entry] = {}
+
+    def read(item: Item, owner: Entry | None, nested: bool) -> Entry | None:
+        label, value = labelled(item.source)
+        sentence = _flat(plain(item.source))
+        line = item.line + 1
+        if owner and label in _FIELDS:
+            _add_field(owner, label, value, item, flaws)
+            for child in filter(_is_field, item.children):
+                read(child, owner, nested=True)
+            return owner
+        if (found := _ID.match(sentence)) and (not nested or _is_subtask(found[1], owner, item)):
+            if found[1] in entries:
+                cause = f"{found[1]} is also on line {entries[found[1]].line}"
+                flaws.append(Flaw(line, cause, "Give each its own id."))
+            owner = entries[found[1]] = Entry(found[1], sentence[found.end() :], line)
+        elif not nested and sentence:
+            cause = f"this item under {title} has no id"
+            flaws.append(Flaw(line, cause, f"Start it with an id such as {example}."))
+        elif close := get_close_matches(label, _FIELDS, n=1, cutoff=0.8):
+            flaws.append(Flaw(line, f"unknown key `{label}`", f"Write `{close[0]}`."))
+        for child in item.children:
+            read(child, owner, nested=True)
+        return owner
+
+    latest = None
+    for part in _parts(sections, title).values():
+        is_entry = _ID.match(plain(part.source)) and any(map(_is_field, part.items))
+        as_item = Item(part.line, part.own_end, part.source, children=part.items)
+        for item in [as_item] if is_entry else part.items:
+            latest = read(item, latest, nested=False)
+    return list(entries.values())
+
+
+def _parts(sections: list[Section], *titles: str) -> dict[int, Section]:
+    """The sections with these titles and all that stand under them, by line."""
+    named = (s for s in sections if any(is_section(s.name, title) for title in titles))
+    return {part.line: part for section in named for part in section.walk()}
+
+
+def _strays(sections: list[Section]) -> Iterator[Flaw]:
+    """Entries and proofs that Markdown reads as something else. Nobody would see them go."""
+    listing = _parts(sections, *_LISTS)
+    for section in sections:
+        if section.line not in listing:
+            for item in section.items:
+                if any(map(_is_field, item.children)) and (found := _ID.match(plain(item.source))):
+                    cause = f"{found[1]} has proofs, but is not under {' or '.join(_LISTS)}"
+                    yield Flaw(item.line + 1, cause, "Move it there, or take its proofs out.")
+            continue
+        rows = [row for paragraph in section.paragraphs for row in paragraph.lines()[1:]]
+        for line, source in rows + [row for code in section.indented for row in code.lines()]:
+            bullet = _BULLET.match(source)
+            rest = source[bullet.end() :] if bullet else source
+            if labelled(rest)[0] in _FIELDS or (bullet and _ID.match(plain(rest))):
+                fix = "Start it with `- `, at most two spaces further in than the item above."
+                yield Flaw(line + 1, "this line is not read as an item of the list", fix)
+
+
+def _is_field(item: Item) -> bool:
+    return labelled(item.source)[0] in _FIELDS
+
+
+def _is_subtask(id: str, owner: Entry | None, item: Item) -> bool:
+    """Tell `T2.1` under `T2` from a remark that starts with `UTF-8`."""
+    return owner is None or id.startswith(owner.id) or any(map(_is_field, item.children))
+
+
+def _add_field(entry: Entry, name: str, source: str, item: Item, flaws: list[Flaw]) -> None:
+    sources = [source] if source else [c.source for c in item.children if not _is_field(c)]
+    values = [value for each in sources for value in _values(name, each) if value]
+    if not values:
+        flaws.append(Flaw(item.line + 1, f"`{name}` of {entry.id} is empty", "Fill it in."))
+    elif name == "check" and len(values) > len(sources):
+        cause = f"the check of {entry.id} has more than one piece in backticks"
+        flaws.append(Flaw(item.line + 1, cause, "Give each command its own `check:` line."))
+    else:
+        entry.fields.setdefault(name, []).extend(values)
+
+
+def _values(name: str, source: str) -> list[str]:
+    tokens = inline_tokens("\n".join(line.lstrip() for line in source.split("\n")))
+    spans = [token.content.strip() for token in tokens if token.type == "code_inline"]
+    prose = "".join(token.content for token in tokens if token.type == "text")
+    if tokens and tokens[-1].type == "html_inline":
+        source = source.removesuffix(tokens[-1].content)
+    # Not `plain`: the underscores of __init__.py and the stars of a command are no emphasis.
+    bare = _ESCAPE.sub(r"\1", " ".join(source.split()))
+    if name == "check":
+        return spans or [bare]
+    if name in FILE_PROOFS:
+        only_spans = spans and ("(" in prose or len(spans) > prose.count(","))
+        paths = (
+            [*spans, *_BARE_PATH.findall(_REMARK.sub("", prose))]
+            if only_spans
+            else bare.replace("`", "").split(",")
+        )
+        return [path.strip().replace("\\", "/").removeprefix("./") for path in paths]
+    if name == "covers":
+        return [id.rstrip(".") for id in re.split(r"[,;\s]+", plain(source)) if id != "and"]
+    return [_flat(plain(source))]
+
+
+def _wording(tokens: list[Token]) -> list[tuple[int, str]]:
+    """Each block's depth and words. Wrapping, bullets, emphasis and ticks are left out."""
+    blocks = []
+    for index, token in enumerate(tokens):
+        if token.type == "inline":
+            marked = "".join(map(_said, token.children or ()))
+            # Stars inside a word, as in 2*3*4, are no emphasis to whoever wrote them.
+            said = _flat(re.sub(r"(?<=\w)\0+(?=\w)", "*", marked).replace("\0", ""))
+            box = CHECKBOX.match(said) if tokens[index - 2].type == "list_item_open" else None
+            blocks.append((token.level, said[box.end() :] if box else said))
+        elif token.type in ("fence", "code_block"):
+            code = [line.rstrip() for line in token.content.strip("\n").split("\n")]
+            blocks.append((token.level, "\n".join([token.info.strip(), *code])))
+        elif token.type == "html_block":
+            blocks.append((token.level, _flat(token.content)))
+    return blocks
+
+
+def _flat(prose: str) -> str:
+    """Without its wrapping, and with accents in one form: macOS may save them in another."""
+    return unicodedata.normalize("NFC", " ".join(prose.split()))
+
+
+def _said(token: Token) -> str:
+    if token.type in ("softbreak", "hardbreak"):
+        return " "
+    if token.tag in ("em", "strong"):
+        return "\0"
+    target = token.attrs.get("href") or token.attrs.get("src")
+    return f"<{target} {token.attrs.get('title', '')}>{token.content}" if target else token.content

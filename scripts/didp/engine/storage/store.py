@@ -1,0 +1,66 @@
+"""What the engine needs from a state format."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from didp.engine.model.round import Round
+from didp.engine.model.workflow import Workflow
+from didp.engine.storage.project import Project
+from didp.system.problems import Problem
+
+RECOVER = "Or run `didp recover`, which rebuilds the state and keeps this file."
+
+
+class Store(ABC):
+    path: ClassVar[str]
+    # A linear store claims all that lies before one phase; the other kind has a box for each.
+    linear: ClassVar[bool]
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.files = project.files
+        self.warnings: list[Problem] = []
+
+    @abstractmethod
+    def read(self) -> Round | None:
+        """None if nothing has begun. Raises Unreadable."""
+
+    @abstractmethod
+    def write(self, before: Round | None, after: Round) -> None:
+        """Stage the smallest edit from `before` to `after`. No `before` means a new round."""
+
+    @abstractmethod
+    def clear(self) -> None:
+        """Go back to idle."""
+
+    @abstractmethod
+    def new_round(
+        self, workflow: Workflow, last: Round | None, title: str, id: str | None
+    ) -> Round:
+        """The round that `start` begins, with nothing claimed."""
+
+    @abstractmethod
+    def journal_path(self, round: Round) -> str: ...
+
+    @abstractmethod
+    def places(self, round: Round) -> dict[str, str]:
+        """What `{name}` stands for in this round's workflow.yaml and step files."""
+
+    @abstractmethod
+    def bookkeeping(self, round: Round) -> list[str]:
+        """Patterns of the files that didp keeps, and whose changes make no pass stale."""
+
+    @abstractmethod
+    def phase(self, round: Round) -> str:
+        """The position, as the state file words it."""
+
+    @abstractmethod
+    def add_note(self, round: Round, kind: str, text: str) -> None: ...
+
+    def answers(self, round: Round) -> dict[str, str]:
+        """The answers that stand in the user's own files, where they may have been edited."""
+        return {}
+
+    def add_answer(self, round: Round, key: str, text: str) -> None:
+        """Put an answer where its giver will look for it. The journal has it in any case."""
+        return

@@ -1,0 +1,112 @@
+"""What a workflow has to be like, beyond its keys and their types, for the engine to run it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from didp.engine.model.workflow import COMPLETE, Workflow
+from didp.system.naming import words
+
+Keys = tuple[str | int, ...]
+NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
+_ID = re.compile(r"[^\W_][\w-]*")
+
+
+@dataclass(frozen=True)
+class WorkflowMistake:
+    keys: Keys  # where in workflow.yaml
+    code: str
+    cause: str
+    fix: str
+    severity: str = "error"
+
+
+def nearest(word: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(word, names := list(known), n=1)
+    return f"Write `{close[0]}`." if close else f"Use one of: {', '.join(names)}."
+
+
+def structure_faults(workflow: Workflow) -> Iterator[WorkflowMistake]:
+    if not _ID.fullmatch(workflow.name):
+        cause = "the name cannot follow `--workflow`"
+        yield WorkflowMistake(("name",), "bad_value", cause, "Use letters, digits and dashes.")
+    if not workflow.sequence():
+        yield WorkflowMistake(("first",), "bad_value", "`first` is empty", "List a checkpoint.")
+    if workflow.repeat and not workflow.sequence(2):
+        yield WorkflowMistake(("repeat",), "bad_value", "`repeat` is empty", "List a checkpoint.")
+    yield from _store_faults(workflow)
+    yield from _mention_faults(workflow)
+    yield from _checkpoint_faults(workflow)
+
+
+def clashes(
+    workflow: Workflow, others: Iterable[tuple[str, Workflow]]
+) -> Iterator[WorkflowMistake]:
+    for folder, other in others:
+        if other.name == workflow.name:
+            cause = f"{folder} is called `{workflow.name}` too"
+            yield WorkflowMistake(("name",), "duplicate_workflow", cause, "Change `name`.")
+        elif other.store == workflow.store == "checklist":
+            cause = f"{folder} uses the checklist store already, and there is one STATE.md"
+            yield WorkflowMistake(("store",), "store_taken", cause, "Write `store: iteration`.")
+        elif other.default and workflow.default:
+            cause = f"{folder} is the default already"
+            yield WorkflowMistake(("default",), "duplicate_default", cause, "Delete this line.")
+
+
+def _store_faults(workflow: Workflow) -> Iterator[WorkflowMistake]:
+    if workflow.store == "iteration":
+        for key in ("repeat", "rests_on"):
+            if getattr(workflow, key):
+                cause = f"`{key}` needs the checklist store"
+                fix = "Delete it. On the iteration store, each `start` goes through `first` again."
+                yield WorkflowMistake((key,), "wrong_store", cause, fix)
+    elif workflow.documents:
+        cause = "`documents` needs the iteration store"
+        yield WorkflowMistake(("documents",), "wrong_store", cause, "Delete this line.")
+
+
+def _mention_faults(workflow: Workflow) -> Iterator[WorkflowMistake]:
+    for key in ("first", "repeat", "rests_on", "approvals", "builds"):
+        ids, is_order = getattr(workflow, key), key in ("first", "repeat")
+        for index, id in enumerate(ids):
+            if id == COMPLETE:
+                if not is_order or index != len(ids) - 1:
+                    cause = f"`{COMPLETE}` can only end `first` or `repeat`"
+                    yield WorkflowMistake((key, index), "bad_order", cause, "Take it out here.")
+            elif id not in workflow.checkpoints:
+                fix = nearest(id, workflow.checkpoints)
+                yield WorkflowMistake(
+                    (key, index), "unknown_phase", f"unknown checkpoint `{id}`", fix
+                )
+            elif words(id) in map(words, ids[:index]):
+                cause, fix = f"`{id}` is in `{key}` twice", "Give the second one a name of its own."
+                yield WorkflowMistake((key, index), "repeated_checkpoint", cause, fix)
+            elif not is_order and id not in (*workflow.first, *workflow.repeat):
+                cause = f"no round goes through `{id}`"
+                yield WorkflowMistake((key, index), "bad_order", cause, "Add it to `first`.")
+
+
+def _checkpoint_faults(workflow: Workflow) -> Iterator[WorkflowMistake]:
+    for id, checkpoint in workflow.checkpoints.items():
+        keys = ("checkpoints", id)
+        if not _ID.fullmatch(id) or (id != COMPLETE and words(id) == words(COMPLETE)):
+            cause = f"`{id}` cannot name a checkpoint and its step file"
+            yield WorkflowMistake(keys, "bad_value", cause, "Use letters, digits and underscores.")
+        if id == COMPLETE and checkpoint.proofs:
+            cause, fix = f"`{COMPLETE}` is never proven", "Move them to the checkpoint before it."
+            yield WorkflowMistake((*keys, "proofs"), "bad_value", cause, fix)
+        back = checkpoint.back
+        orders = [ids for ids in (workflow.first, workflow.repeat) if id in ids]
+        if back and back not in workflow.checkpoints:
+            fix = nearest(back, workflow.checkpoints)
+            yield WorkflowMistake(
+                (*keys, "back"), "unknown_phase", f"unknown checkpoint `{back}`", fix
+            )
+        elif back and any(back not in ids[: ids.index(id)] for ids in orders):
+            cause = f"`{back}` does not come before `{id}`"
+            yield WorkflowMistake(
+                (*keys, "back"), "bad_order", cause, "Name an earlier checkpoint."
+            )

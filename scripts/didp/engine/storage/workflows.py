@@ -1,0 +1,68 @@
+"""Find and read each skill's workflow.yaml."""
+
+from functools import partial
+from pathlib import Path
+
+from didp.engine.model.workflow import WORKFLOW_FORMAT, Workflow
+from didp.engine.storage.workflow_rules import WorkflowMistake, clashes, structure_faults
+from didp.system.cache import Cache
+from didp.system.problems import Problem
+from didp.text.decoding import FormatError, decode
+
+SKILLS = ".claude/skills"
+_SHIPPED = ("didp", "design-game", "quick-fix")
+
+
+def workflow_folders(root: Path) -> list[str]:
+    """didp's own come first, so that a clash is held against the newcomer."""
+    names = sorted(place.parent.name for place in (root / SKILLS).glob("*/workflow.yaml"))
+    return [f"{SKILLS}/{name}" for name in sorted(names, key=lambda name: name not in _SHIPPED)]
+
+
+def read_workflows(
+    root: Path, cache: Cache
+) -> tuple[dict[str, tuple[str, Workflow]], list[Problem]]:
+    """Each workflow by name, with its folder, and what is wrong with the files that failed.
+
+    A broken file stops only those who need it: it may belong to another tool altogether.
+    """
+    found: dict[str, tuple[str, Workflow]] = {}
+    problems = []
+    for folder in workflow_folders(root):
+        try:
+            text = workflow_text(root, folder)
+            workflow = cache.parsed(folder, text, Workflow, partial(parse_workflow, text))
+            for fault in clashes(workflow, found.values()):
+                raise _in_text(fault, text)
+            found[workflow.name] = (folder, workflow)
+        except FormatError as error:
+            problems.append(error.problem(f"{folder}/workflow.yaml"))
+    return found, problems
+
+
+def workflow_text(root: Path, folder: str) -> str:
+    try:
+        return decode((root / folder / "workflow.yaml").read_bytes()).text
+    except OSError as error:
+        cause = error.strerror or str(error)
+        raise FormatError("system_error", None, cause, "Make it a readable file.") from error
+
+
+def parse_workflow(text: str) -> Workflow:
+    workflow = parse_shape(text)
+    for fault in structure_faults(workflow):
+        raise _in_text(fault, text)
+    return workflow
+
+
+def parse_shape(text: str) -> Workflow:
+    """The keys and their types are right. Whether they make sense together is still open."""
+    from didp.text import schema, yaml_tree
+
+    return schema.validate(Workflow, yaml_tree.parse(text), WORKFLOW_FORMAT)
+
+
+def _in_text(fault: WorkflowMistake, text: str) -> FormatError:
+    from didp.text.yaml_tree import parse
+
+    return FormatError(fault.code, parse(text).line_of(*fault.keys), fault.cause, fault.fix)

@@ -1,0 +1,150 @@
+"""`workflow check`: every mistake in a workflow's folder, each with its line."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from didp.engine.model.round import Round
+from didp.engine.model.workflow import COMPLETE, Workflow
+from didp.engine.plugins import chore_faults, proof_faults
+from didp.engine.session import STORES
+from didp.engine.storage.project import CONFIG_PATH, Project
+from didp.engine.storage.workflow_rules import (
+    Keys,
+    WorkflowMistake,
+    clashes,
+    nearest,
+    structure_faults,
+)
+from didp.engine.storage.workflows import parse_shape, workflow_folders, workflow_text
+from didp.system.problems import DidpError, Problem, located
+from didp.text.decoding import FormatError, decode
+from didp.text.yaml_tree import parse
+
+_DOCUMENTS = ("spec", "plan", "roadmap", "ingest")
+_PLACEHOLDER = re.compile(r"(?<![$%{])\{([A-Za-z_]\w*)\}")
+
+
+def check_workflows(project: Project) -> dict[str, tuple[Workflow | None, list[Problem]]]:
+    """By folder: the workflow, if it could be read at all, and what is wrong with it."""
+    checked: dict[str, tuple[Workflow | None, list[Problem]]] = {}
+    for folder in workflow_folders(project.root):
+        path = f"{folder}/workflow.yaml"
+        try:
+            workflow = parse_shape(text := workflow_text(project.root, folder))
+        except FormatError as error:
+            checked[folder] = None, [error.problem(path)]
+            continue
+        earlier = [(place, other) for place, (other, _) in checked.items() if other]
+        tree, places = parse(text), _places(project, workflow)
+        faults = [
+            *structure_faults(workflow),
+            *clashes(workflow, earlier),
+            *(fault for id in workflow.checkpoints for fault in proof_faults(workflow, id)),
+            *chore_faults(workflow),
+            *_placeholder_faults(workflow, places),
+            *_missing_files(project, folder, workflow),
+            *_dead_ends(project, workflow),
+        ]
+        problems = [
+            replace(
+                located(f.code, path, tree.line_of(*f.keys), f.cause, f.fix), severity=f.severity
+            )
+            for f in sorted(faults, key=lambda fault: tree.line_of(*fault.keys))
+        ]
+        checked[folder] = workflow, [*problems, *_step_problems(project, folder, places)]
+    return checked
+
+
+def _places(project: Project, workflow: Workflow) -> list[str]:
+    artifacts = dict.fromkeys(_DOCUMENTS if workflow.documents else (), "")
+    round = Round(workflow.name, "id", artifacts=artifacts)
+    return list(STORES[workflow.store](project).places(round))
+
+
+def _unknown_places(text: str, places: list[str], *, is_path: bool) -> Iterator[tuple[str, str]]:
+    """Outside a path, braces may be the shell's or the prose's: only a near miss is named."""
+    for name in _PLACEHOLDER.findall(text):
+        fix = nearest(name, places)
+        if name in _DOCUMENTS:
+            fix = "Add `documents: true`."
+        if name not in places and (is_path or not fix.startswith("Use one of")):
+            yield f"unknown placeholder {{{name}}}", fix
+
+
+def _placeholder_faults(workflow: Workflow, places: list[str]) -> Iterator[WorkflowMistake]:
+    texts: dict[Keys, list[str]] = {("read",): workflow.read, ("watch",): workflow.watch}
+    for id, checkpoint in workflow.checkpoints.items():
+        texts["checkpoints", id, "read"] = checkpoint.read
+        texts["checkpoints", id, "writes", "only"] = checkpoint.writes.only or []
+        for index, use in enumerate(checkpoint.proofs):
+            for name, given in ({} if isinstance(use, str) else use).items():
+                values = [given] if isinstance(given, str) else given
+                texts["checkpoints", id, "proofs", index, name] = values
+    for keys, values in texts.items():
+        is_path = keys[-1] != "command"
+        for index, value in enumerate(values):
+            for cause, fix in _unknown_places(value, places, is_path=is_path):
+                severity = "error" if is_path else "warning"
+                yield WorkflowMistake((*keys, index), "unknown_placeholder", cause, fix, severity)
+
+
+def _missing_files(project: Project, folder: str, workflow: Workflow) -> Iterator[WorkflowMistake]:
+    if not (project.root / folder / "SKILL.md").is_file():
+        cause = f"{folder}/SKILL.md is missing, so there is no slash command"
+        yield WorkflowMistake(
+            ("name",), "skill_missing", cause, "Copy one from another skill.", "warning"
+        )
+    for id in workflow.checkpoints:
+        step = f"{folder}/steps/{id}.md"
+        if id == COMPLETE:
+            continue
+        if id not in (*workflow.first, *workflow.repeat):
+            cause, fix = f"no round goes through `{id}`", "Add it to `first`, or delete it."
+            yield WorkflowMistake(("checkpoints", id), "unused_checkpoint", cause, fix, "warning")
+        elif not (project.root / step).is_file():
+            cause, fix = f"the step file {step} is missing", "Write there what to do in this step."
+            yield WorkflowMistake(("checkpoints", id), "step_missing", cause, fix)
+
+
+def _dead_ends(project: Project, workflow: Workflow) -> Iterator[WorkflowMistake]:
+    """Proofs that nothing in the workflow or the config could ever satisfy."""
+    points = workflow.checkpoints
+    chores = {name for point in points.values() for name in (*point.enter, *point.leave)}
+    needs = {"archived": "record", "merged": "record", "locked": "lock", "acceptance": "lock"}
+    try:
+        checks = list(project.config.checks)
+    except DidpError:
+        checks = None
+    for id, checkpoint in points.items():
+        keys = ("checkpoints", id, "proofs")
+        for name, arguments in checkpoint.proof_uses():
+            if name in needs and needs[name] not in chores:
+                cause = f"the proof `{name}` needs the chore `{needs[name]}`"
+                yield WorkflowMistake(keys, "dead_end", cause, "Add it under `enter` or `leave`.")
+            for each in arguments:
+                if name == "answered" and each not in workflow.questions():
+                    if not any(point.free_answers for point in points.values()):
+                        cause = f"no question has the key `{each}`"
+                        yield WorkflowMistake(
+                            keys, "bad_arguments", cause, "Add it under `questions`."
+                        )
+                elif name == "checks" and checks is not None and each not in checks:
+                    cause = f"{CONFIG_PATH} has no check `{each}`"
+                    yield WorkflowMistake(
+                        keys, "unknown_check", cause, "Add it there under `checks`."
+                    )
+
+
+def _step_problems(project: Project, folder: str, places: list[str]) -> Iterator[Problem]:
+    for place in sorted((project.root / folder / "steps").glob("*.md")):
+        path = f"{folder}/steps/{place.name}"
+        try:
+            lines = decode(place.read_bytes() if place.is_file() else b"").text.splitlines()
+        except FormatError as error:
+            yield error.problem(path)
+            continue
+        for number, line in enumerate(lines, 1):
+            for cause, fix in _unknown_places(line, places, is_path=False):
+                problem = located("unknown_placeholder", path, number, cause, fix)
+                yield replace(problem, severity="warning")

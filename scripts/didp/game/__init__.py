@@ -1,0 +1,1 @@
+"""A board game, from the interview to a playtest."""

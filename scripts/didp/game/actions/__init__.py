@@ -1,0 +1,1 @@
+"""What is done on the way into and out of a game's checkpoints."""

@@ -1,0 +1,1 @@
+"""What bots find when they play a game many times."""

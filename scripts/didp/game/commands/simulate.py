@@ -1,0 +1,53 @@
+"""Have bots play the game many times, and say what they found."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from didp.commands.call import Call
+from didp.game.balance.simulate import SimulationOptions, game_name, replay, simulate
+from didp.game.balance.views import balance_page, balance_reply, replay_reply
+from didp.views.outputs import PAGES, write_output
+from didp.views.reply import Reply
+
+_THINKING_GAMES = 60
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--games", type=_count, default=1000, metavar="N", help="1000 by default")
+    add("--seed", type=_seed, default="1", help="the same seed gives the same games")
+    add("--players", type=_count, metavar="P", help="by default, the fewest")
+    add("--thinking", action="store_true", help="also set a thinking bot against random ones")
+    add("--thinking-games", type=_count, metavar="N", help=f"{_THINKING_GAMES} by default")
+    add("--jobs", type=_count, metavar="J", help="by default, all cores")
+    add("--max-moves", type=_count, metavar="N", help="a longer game never ends; 5000 by default")
+    add("--replay", type=_seed, metavar="SEED", help="show that one game move by move")
+    add("--thinking-player", type=_count, metavar="K", help="who thinks in the replayed game")
+
+
+def run(call: Call, arguments: Namespace) -> Reply:
+    options = SimulationOptions(
+        arguments.replay or arguments.seed, arguments.players, arguments.max_moves
+    )
+    if arguments.replay:
+        seat = arguments.thinking_player and arguments.thinking_player - 1
+        return replay_reply(call.formatter, replay(call.root, options, seat))
+    usual = min(arguments.games, _THINKING_GAMES) if arguments.thinking else 0
+    thinking_games = arguments.thinking_games or usual
+    now, before = simulate(call.root, options, arguments.games, thinking_games, arguments.jobs)
+    place = call.root / PAGES / "balance.html"
+    write_output(call.root, place, balance_page(call.formatter, game_name(call.root), now, before))
+    return balance_reply(call.formatter, now, before, str(place))
+
+
+def _count(given: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,7}", given) or not 0 < int(given) <= 1_000_000:
+        raise ArgumentTypeError("give a whole number from 1 to 1000000")
+    return int(given)
+
+
+def _seed(given: str) -> str:
+    """It goes into a printed command, so it must need no quoting."""
+    if not re.fullmatch(r"\w[\w.-]{0,199}", given):
+        raise ArgumentTypeError("use letters, digits and dashes, and do not begin with a dash")
+    return given

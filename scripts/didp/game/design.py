@@ -1,0 +1,40 @@
+"""A game's design, as PROJECT.md has it."""
+
+import re
+from dataclasses import dataclass, field
+
+from didp.system.naming import words
+
+
+@dataclass(frozen=True)
+class Idea:
+    text: str
+    done: bool
+    line: int
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str  # in `words`
+    filled: bool
+    rules: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Design:
+    is_ours: bool
+    answers: dict[str, str] = field(default_factory=dict)
+    features: list[Feature] = field(default_factory=list)
+    ideas: list[Idea] = field(default_factory=list)
+
+    def feature(self, title: str) -> Feature | None:
+        return next((found for found in self.features if is_section_of(found.name, title)), None)
+
+
+def is_section_of(heading: str, title: str) -> bool:
+    """`Trading`, `Feature: Trading` and `Trading (Phase 2)` are all the section of Trading."""
+
+    def essence(text: str) -> list[str]:
+        return re.sub(r"\bphase \d+\b|\bfeature\b", "", text).split()
+
+    return essence(heading) == essence(words(title))

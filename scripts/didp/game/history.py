@@ -1,0 +1,59 @@
+"""What became of a game's phases: HISTORY.md, and the marks in PROJECT.md."""
+
+import re
+
+from didp.engine.model.round import Round
+from didp.game.design_file import parse_design
+from didp.game.options import REMOVED, same_work
+from didp.system.naming import words
+from didp.text.escaping import markdown_text
+from didp.text.markdown import Section, outline
+
+
+def add_line(text: str | None, round: Round, label: str, value: str) -> str:
+    """Add to the phase's entry, unless it says so already."""
+    text, entry = _with_entry(text, round)
+    lines, line = text.split("\n"), f"- **{label}:** {markdown_text(value)}"
+    at = min(entry.own_end, len(lines))
+    if line in lines[entry.line : at]:
+        return text
+    while lines[at - 1].strip() in ("", "---"):
+        at -= 1
+    return "\n".join([*lines[:at], line, *lines[at:]])
+
+
+def retire_phase(text: str | None, round: Round) -> str:
+    return _retire(*_with_entry(text, round))
+
+
+def retire_feature(text: str, title: str) -> str:
+    """Its rules stay to be read, under a heading that a second try will not take for its own."""
+    feature = parse_design(text).feature(title)
+    for section in outline(text).walk()[1:]:
+        if feature and words(section.source) == feature.name:
+            text = _retire(text, section)
+    return text
+
+
+def tick_idea(text: str, title: str, note: str, *, also_done: bool = False) -> str:
+    lines = text.split("\n")
+    for idea in parse_design(text).ideas:
+        if same_work(idea.text, title) and (also_done or not idea.done):
+            ticked = re.sub(r"([-*+.)]\s+)(\[.?\]\s*)?", r"\1[x] ", lines[idea.line], count=1)
+            lines[idea.line] = f"{ticked} ({note})"
+    return "\n".join(lines)
+
+
+def _retire(text: str, section: Section) -> str:
+    lines = text.split("\n")
+    lines[section.line] += f" ({REMOVED})"
+    return "\n".join(lines)
+
+
+def _with_entry(text: str | None, round: Round) -> tuple[str, Section]:
+    heading = f"Phase {round.number}: {markdown_text(round.title)}"
+    text = text or "# Design History\n"
+    if entries := [s for s in outline(text).walk() if words(s.source) == words(heading)]:
+        return text, entries[-1]
+    text = f"{text.rstrip()}\n\n## {heading}\n"
+    return text, outline(text).walk()[-1]

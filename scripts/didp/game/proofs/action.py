@@ -1,0 +1,58 @@
+"""`action: PATTERN`: the rules changed, and the engine has the new action, if one was named."""
+
+import re
+
+from didp.engine.model.claims import Finding, unmet
+from didp.engine.model.workflow import Usage
+from didp.engine.proofs import changed
+from didp.engine.proofs.check_runner import Outcome
+from didp.engine.proofs.context import ProofContext
+from didp.engine.proofs.files import absence, missing_file
+from didp.game.proofs import typecheck
+from didp.game.proofs.shared import checked, new_action
+from didp.game.runtimes import runtime_for
+from didp.system.problems import Problem
+
+USAGE = Usage('action: "src/rules/*.ts"', fewest=1, most=None, store="checklist")
+ACTIONS = "src/rules/actions.ts"
+_ANY_ACTION = re.compile(r"\bAction\b[^\n]*\.create\b|\bexport\s")
+_COMMENT = re.compile(r"/\*.*?\*/|(?<!:)//[^\n]*", re.DOTALL)
+
+
+def prove(context: ProofContext, patterns: list[str]) -> list[Finding]:
+    work, name = context.work, new_action(context)
+    if why := absence(work, ACTIONS):
+        return [missing_file(ACTIONS, why)]
+    code = _COMMENT.sub("", (work.files.read_bytes(ACTIONS) or b"").decode(errors="replace"))
+    if not re.search(rf"(?<![\w$]){re.escape(name)}(?![\w$])" if name else _ANY_ACTION, code):
+        what = f"the action `{name}` is not" if name else "there is no action"
+        fix = "Write it, or give its real name with `didp answer action NAME`."
+        return [
+            unmet(Problem("action_missing", f"{what} in {ACTIONS}", fix), applies_to_adopted=True)
+        ]
+    findings = changed.prove(context, patterns)
+    if name and all(finding.passes for finding in findings):
+        findings.append(_registered(context, name))
+    return findings
+
+
+def _registered(context: ProofContext, name: str) -> Finding:
+    runtime = runtime_for(context.work.project.root)
+    found = checked(
+        context,
+        "the rules",
+        f"list the actions, on {runtime.name} {runtime.version()}",
+        lambda: Outcome(data={"actions": runtime.run("actions", timeout_seconds=120)["actions"]}),
+    )
+    if found.fails_by("command") and _is_a_type_error(context):
+        return Finding("unchecked")  # one fault is one repair, and the type check words it best
+    if found.verdict != "holds" or name in found.evidence["actions"]:
+        return found
+    message = f"the action `{name}` is written, but the game does not offer it"
+    fix = f"Register it, as {runtime.reference} shows. Then run `didp advance`."
+    return unmet(Problem("action_unregistered", message, fix), applies_to_adopted=True)
+
+
+def _is_a_type_error(context: ProofContext) -> bool:
+    is_claimed = context.work.checkpoint_with(proof="typecheck") in context.work.round.claimed
+    return is_claimed and any(f.fails_by("command") for f in typecheck.prove(context, []))

@@ -1,0 +1,89 @@
+"""BoardSmith, through the copy that the project has installed. It is not on npm."""
+
+import json
+import re
+from typing import Any
+
+from didp.game.runtimes.node import ToolMissing, find_node, run_node
+from didp.game.runtimes.runtime import HOUR, Option, Runtime, flags, no_answer, reply_of
+from didp.system.git import Git
+from didp.system.problems import Problem, refusal
+
+_PROGRAM = "node_modules/boardsmith/bin/boardsmith.js"
+_SIMULATE_OPTIONS = ("games", "seed", "players")
+_REPORT = re.compile(r"^\[\s*$.*^\]", re.MULTILINE | re.DOTALL)  # the rules may print before it
+_ENDLESS = re.compile(r"exceeded the (maximum|simulation)", re.IGNORECASE)
+
+
+class BoardSmith(Runtime):
+    name = "BoardSmith"
+    package = "boardsmith"
+    reference = "boardsmith.md"
+    has_starter = False
+
+    def run(
+        self, command: str, *arguments: str, timeout_seconds: float = HOUR, **options: Option
+    ) -> dict[str, Any]:
+        if command not in ("actions", "simulate") or options.get("thinking"):
+            what = "a thinking bot" if command == "simulate" else f"`{command}`"
+            message = f"didp does not offer {what} for a BoardSmith game"
+            raise refusal("not_for_engine", message, "Run `didp playtest` to play it.")
+        node = find_node()
+        self.require(self.package)
+        script = str(self.unpack("boardsmith") / "actions.mjs")
+        facts = reply_of(run_node([node, script], self.root, timeout_seconds))
+        if command == "actions":
+            return facts
+        wanted: dict[str, Option] = {"games": 100, "seed": "1", "players": facts["min_players"]}
+        wanted |= {key: options[key] for key in _SIMULATE_OPTIONS if options.get(key) is not None}
+        line = [node, _PROGRAM, "simulate", "--json", *flags(wanted)]
+        printed = run_node(line, self.root, timeout_seconds)
+        # It exits with 1 when a game has a fault, so only the report can tell.
+        try:
+            games = [_record(game) for game in json.loads(_REPORT.findall(printed.out)[-1])]
+        except (IndexError, ValueError, KeyError, TypeError):
+            raise no_answer(printed) from None
+        run = {"seed": wanted["seed"], "players": wanted["players"], "requested": wanted["games"]}
+        return {**facts, **run, "stopped_early": False, "games": games}
+
+    def serve_command(self, port: int) -> list[str]:
+        node = find_node()
+        self.require(self.package)
+        return [node, _PROGRAM, "dev", "--host", "127.0.0.1", "--port", str(port), "--no-open"]
+
+    def version(self) -> str | None:
+        """A clone keeps its number while its code moves on, so the commit follows a `+`."""
+        number, home = super().version(), (self.root / "node_modules" / self.package).resolve()
+        commit = Git(home).head if number and (home / ".git").exists() else None
+        return f"{number}+{commit}" if commit else number
+
+    def not_installed(self, package: str) -> ToolMissing:
+        if package != self.package:
+            return super().not_installed(package)
+        message = "This is a BoardSmith game, and BoardSmith is not installed in its folder."
+        fix = (
+            "BoardSmith is not on npm. Put its clone where package.json expects it, run `npm ci` "
+            "there and `npm install` here, then `didp resume`."
+        )
+        return ToolMissing(Problem("packages_missing", message, fix))
+
+
+def _record(game: dict[str, Any]) -> dict[str, Any]:
+    """In the runner's form. BoardSmith counts seats from 1, and does not count actions."""
+    message = game.get("error") or "The game did not finish."
+    kind = "stuck" if game["status"] == "stuck" else "throws"
+    kind = "never_ends" if _ENDLESS.search(message) else kind
+    fault = {"kind": kind, "message": message, "action": None, "where": None, "frozen": False}
+    finished = game["status"] == "complete"
+    winners = [seat - 1 for seat in game["winner"] or ()]
+    return {
+        "seed": game["seed"],
+        "outcome": "finished" if finished else kind,
+        "winners": winners,
+        "draw": finished and not winners,
+        "moves": game["turns"],
+        "turns": game["turns"],
+        "actions": {},
+        "thinking_seat": None,
+        "fault": None if finished else fault,
+    }

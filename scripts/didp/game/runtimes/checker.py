@@ -1,0 +1,59 @@
+"""The type check. It passes, finds errors, lacks its tool, or turns out to cover nothing."""
+
+import json
+import re
+from pathlib import Path
+
+from didp.game.runtimes.node import find_node, locate_node, run_node
+from didp.game.runtimes.runtime import Runtime, no_answer
+from didp.system.problems import Problem
+
+_PROGRAMS = {"vue-tsc": "vue-tsc/bin/vue-tsc.js", "typescript": "typescript/bin/tsc"}
+_ERROR = re.compile(r"^.*\berror (TS\d+):.*$", re.MULTILINE)
+_NO_CHECK = re.compile(r'"noCheck"\s*:\s*true')
+_NO_INPUTS = {"TS18002", "TS18003"}
+_SECONDS = 300
+
+
+def find_checker(runtime: Runtime) -> str:
+    """The package that checks this project. Plain tsc is no stand-in for a missing vue-tsc."""
+    locate_node()
+    declared = [name for name in _declared(runtime.root) if name in (*_PROGRAMS, runtime.package)]
+    runtime.require(*declared, "typescript")
+    return "vue-tsc" if runtime.version_of("vue-tsc") else "typescript"
+
+
+def check_types(runtime: Runtime, checker: str) -> Problem | None:
+    root, program = runtime.root, [find_node(), f"node_modules/{_PROGRAMS[checker]}"]
+    uncovered = {path.resolve() for path in root.glob("src/rules/**/*.ts")}
+    uncovered = {path for path in uncovered if not path.stem.endswith((".test", ".spec"))}
+    if checker == "vue-tsc":
+        uncovered |= {path.resolve() for path in root.glob("src/ui/**/*.vue")}
+    # The main file may do nothing but refer to the others, and then it passes on no files.
+    for config in [*root.glob("tsconfig.json"), *sorted(root.glob("tsconfig.*.json"))]:
+        if _NO_CHECK.search(config.read_text(errors="replace")):
+            continue
+        options = ["--noEmit", "--listFiles", "--pretty", "false", "-p", config.name]
+        printed = run_node([*program, *options], root, _SECONDS)
+        errors = [found[0] for found in _ERROR.finditer(printed.out) if found[1] not in _NO_INPUTS]
+        if errors:
+            message = f"the code has {len(errors)} {'mistakes' if errors[1:] else 'mistake'}"
+            fix = "Fix the code, then run `didp resume`."
+            return Problem("type_errors", message, fix, detail="\n".join(errors[:8]))
+        if printed.status != 0 and not _ERROR.search(printed.out):
+            raise no_answer(printed)
+        listed = {(root / line).resolve() for line in printed.out.splitlines() if "/src/" in line}
+        covered, uncovered = uncovered & listed, uncovered - listed
+        if covered and not uncovered:
+            return None
+    example = f", such as {min(uncovered).name}" if uncovered else ""
+    fix = "Have a tsconfig.json here that includes src/, without noCheck. Then run `didp resume`."
+    return Problem("nothing_checked", f"the check did not look at the game's files{example}", fix)
+
+
+def _declared(root: Path) -> list[str]:
+    try:
+        manifest = json.loads((root / "package.json").read_bytes())
+        return [*manifest.get("dependencies", ()), *manifest.get("devDependencies", ())]
+    except (OSError, ValueError, AttributeError, TypeError):
+        return []

@@ -1,0 +1,110 @@
+"""What didp needs from a game engine."""
+
+import json
+import os
+import re
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import Any, ClassVar
+
+from didp.game.runtimes.node import Printed, ToolMissing
+from didp.system.problems import Problem, Refused
+from didp.system.resources import template_files
+
+Option = str | int | bool | None
+HOUR = 3600.0
+_STACK_FRAME = re.compile(r"\s+at .*|Node\.js v.*|\s*")
+
+
+class Runtime(ABC):
+    name: ClassVar[str]
+    package: ClassVar[str]
+    reference: ClassVar[str]  # its page in the skill's reference/
+    has_starter: ClassVar[bool]
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    @abstractmethod
+    def run(
+        self, command: str, *arguments: str, timeout_seconds: float = HOUR, **options: Option
+    ) -> dict[str, Any]:
+        """The JSON of a command of templates/runner/README.md, whichever engine answers.
+
+        `max_moves=9` is `--max-moves=9`, True is a bare flag, and None and False are left out.
+        Raises ToolMissing, or Refused with the runner's error code.
+        """
+
+    @abstractmethod
+    def serve_command(self, port: int) -> list[str]:
+        """Serves the game on loopback at this very port, and opens no browser."""
+
+    def version(self) -> str | None:
+        return self.version_of(self.package)
+
+    def version_of(self, package: str) -> str | None:
+        try:
+            manifest = (self.root / "node_modules" / package / "package.json").read_bytes()
+            return str(json.loads(manifest)["version"])
+        except (OSError, ValueError, KeyError, TypeError):
+            return None
+
+    def require(self, *packages: str) -> None:
+        """Only the project's own packages count: nothing is fetched behind its back."""
+        if absent := [name for name in packages if self.version_of(name) is None]:
+            raise self.not_installed(absent[0])
+
+    def not_installed(self, package: str) -> ToolMissing:
+        message = f"Some of the game's building blocks are not installed ({package})."
+        fix = "Run `npm install --ignore-scripts` in the game's folder, then `didp resume`."
+        return ToolMissing(Problem("packages_missing", message, fix))
+
+    def unpack(self, template: str) -> Path:
+        """Put helper scripts inside the project, where they find its packages."""
+        folder = self.root / ".didp/cache" / template
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, data in template_files(template).items():
+            target = folder / name
+            if not target.is_file() or target.read_bytes() != data:
+                partial = folder / f"{name}.{os.getpid()}"
+                partial.write_bytes(data)
+                partial.replace(target)
+        return folder
+
+
+def flags(options: dict[str, Option]) -> list[str]:
+    named = {f"--{name.replace('_', '-')}": value for name, value in options.items()}
+    return [
+        flag if value is True else f"{flag}={value}"
+        for flag, value in named.items()
+        if value is not None and value is not False
+    ]
+
+
+def reply_of(printed: Printed) -> dict[str, Any]:
+    """The JSON object on the last line, unless it reports an error."""
+    try:
+        reply = json.loads(printed.out.strip().rpartition("\n")[2])
+    except ValueError:
+        reply = None
+    if not isinstance(reply, dict):
+        raise no_answer(printed)
+    if error := reply.get("error"):
+        raise failure(error["code"], error["message"])
+    return reply
+
+
+def no_answer(printed: Printed) -> Refused:
+    if printed.status is None:
+        return failure("timeout", "The game did not answer in time.")
+    return failure("crashed", f"The game could not be run.\n{printed.err or printed.out}")
+
+
+def failure(code: str, text: str) -> Refused:
+    message, *rest = [line for line in text.splitlines() if not _STACK_FRAME.fullmatch(line)] or [
+        code
+    ]
+    fix = "Run `didp resume`, which leads through the repair."
+    if code == "bad_arguments":
+        fix = "Give a value in that range."
+    return Refused(Problem(code, message, fix, detail="\n".join(rest[:8])))

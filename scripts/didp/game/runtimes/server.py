@@ -1,0 +1,84 @@
+"""Serve a game on loopback, in a process that outlives the command."""
+
+import fcntl
+import os
+import signal
+import socket
+import subprocess
+import time
+from contextlib import suppress
+
+from didp.game.runtimes.runtime import Runtime
+from didp.system.cache import Cache
+from didp.system.problems import Problem, Refused, refusal
+
+HOST = "127.0.0.1"
+_PORTS_TRIED = 20
+_START_SECONDS = 60
+_STOP_SECONDS = 5
+
+
+class Server:
+    """The process holds a lock on its log while it lives, so a reused id is never taken for it."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self.runtime, self.cache = runtime, Cache(runtime.root)
+        self.log = self.cache.folder / "playtest.log"
+
+    def port(self) -> int | None:
+        return self.cache.load("playtest").get("port") if self._is_running() else None
+
+    def start(self, wanted_port: int) -> int:
+        port = _free_port(wanted_port)
+        command = self.runtime.serve_command(port)
+        self.log.parent.mkdir(parents=True, exist_ok=True)
+        with self.log.open("wb") as output:
+            fcntl.flock(output, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            process = subprocess.Popen(
+                command,
+                cwd=self.runtime.root,
+                env={**os.environ, "NO_COLOR": "1"},
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            )
+        self.cache.store("playtest", {"pid": process.pid, "port": port})
+        deadline = time.monotonic() + _START_SECONDS
+        while process.poll() is None and time.monotonic() < deadline:
+            with suppress(OSError), socket.create_connection((HOST, port), timeout=1):
+                return port
+            time.sleep(0.1)
+        self.stop()
+        fix = "The cause is in .didp/cache/playtest.log. Fix it, then run `didp playtest`."
+        raise Refused(Problem("server_failed", "The game did not start.", fix))
+
+    def stop(self) -> bool:
+        """False if nothing was running."""
+        pid = self.cache.load("playtest").get("pid")
+        if not pid or not self._is_running():
+            return False
+        for ending in (signal.SIGTERM, signal.SIGKILL):
+            deadline = time.monotonic() + _STOP_SECONDS
+            with suppress(ProcessLookupError):
+                if self._is_running():
+                    os.killpg(pid, ending)
+            while self._is_running() and time.monotonic() < deadline:
+                time.sleep(0.05)
+        return True
+
+    def _is_running(self) -> bool:
+        try:
+            with self.log.open("rb") as log:
+                fcntl.flock(log, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except OSError as error:
+            return isinstance(error, BlockingIOError)
+        return False
+
+
+def _free_port(first: int) -> int:
+    for port in range(first, first + _PORTS_TRIED):
+        with suppress(OSError, OverflowError), socket.create_server((HOST, port)):
+            return port
+    message = f"No address is free for the game at port {first} or the ones after it."
+    raise refusal("no_free_port", message, "Run `didp playtest --port 8200`.")

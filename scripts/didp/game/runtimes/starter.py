@@ -1,0 +1,60 @@
+"""The starter game: which of its files a folder lacks, and the install of its packages."""
+
+import shutil
+import sys
+from pathlib import Path
+
+from didp.game.runtimes.node import node_problem
+from didp.system.files import Files
+from didp.system.processes import run_logged
+from didp.system.resources import template_files
+
+KIT = "src/ui/kit/"
+_SAMPLE_GAME = ("src/rules/", "src/ui/")
+
+
+def is_untouched(files: Files) -> bool:
+    rules = template_files("starter/src/rules").items()
+    return all((files.read_bytes(f"src/rules/{n}") or b"").split() == d.split() for n, d in rules)
+
+
+def in_the_way(files: Files) -> str | None:
+    """A file of another project that has the name of one of the starter's."""
+    if b'"boardgame.io"' in (files.read_bytes("package.json") or b""):
+        return None
+    starter = template_files("starter")
+    starter.pop("game.json")  # it holds the designer's name for the game
+    return next((p for p, data in starter.items() if files.read_bytes(p) not in (None, data)), None)
+
+
+def missing_files(files: Files) -> dict[str, bytes]:
+    """Once the sample game is being replaced, its deleted files stay deleted."""
+    begun = tuple(folder for folder in _SAMPLE_GAME if any((files.root / folder).glob("*.*")))
+    return {
+        path: data
+        for path, data in template_files("starter").items()
+        if not files.exists(path) and (path.startswith(KIT) or not path.startswith(begun))
+    }
+
+
+def install_packages(root: Path) -> str | None:
+    """Install what the lock file pins, unless that is done. Returns what went wrong."""
+    packages = root / "node_modules"
+    if packages.is_symlink() or (packages / ".package-lock.json").exists():  # npm writes it last
+        return None
+    if problem := node_problem():
+        return f"{problem.message} {problem.fix}"
+    if not (npm := shutil.which("npm")):
+        return (
+            "Node.js is here without its helper, npm. The installer at https://nodejs.org has both."
+        )
+    print("Downloading the game's building blocks. This takes about a minute.", file=sys.stderr)
+    command = [npm, "ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund"]
+    log = ".didp/cache/logs/install.log"
+    if run_logged(command, root, root / log, 540, "the download").status != 0:
+        return (
+            "The game's building blocks could not be downloaded. Nothing is lost. Check that the "
+            f"computer is online and has free space; resuming tries again. Details: {log}."
+        )
+    (packages / ".gitignore").write_text("*\n")
+    return None

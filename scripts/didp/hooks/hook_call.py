@@ -1,0 +1,95 @@
+"""What Claude Code has sent, which project it is about, and how to word an answer."""
+
+import json
+import os
+import zlib
+from typing import Any
+
+CACHE = ".didp/cache/hooks"
+_LAUNCHER = ".didp/didp"
+
+
+class HookCall:
+    def __init__(self, data: bytes, through_launcher: bool) -> None:
+        try:
+            fields = json.loads(data.decode(errors="replace"))
+        except (ValueError, RecursionError):
+            fields = None
+        self._fields = fields
+        self.through_launcher = through_launcher
+        self.here = os.path.realpath(self.text("cwd") or ".")
+        self.root = project_of(self.here)  # the guard moves it to the project of the file
+
+    def text(self, *keys: str) -> str:
+        value: Any = self._fields
+        for key in keys:
+            value = value.get(key) if isinstance(value, dict) else None
+        return value.replace("\0", "") if isinstance(value, str) else ""
+
+    def say(self, text: str) -> str:
+        """With commands that run from where the agent stands, and reach the right project."""
+        if self.root is None or "`didp " not in text:
+            return text
+        from shlex import quote
+
+        if self.root == project_of(self.here):
+            program = quote(os.path.relpath(os.path.join(self.root, _LAUNCHER), self.here))
+        else:
+            program = f"cd {quote(self.root)} && {_LAUNCHER}"
+        return text.replace("`didp ", f"`{program} ")
+
+    def explain(self, error: Exception) -> str:
+        if isinstance(error, ModuleNotFoundError) and not (error.name or "").startswith("didp"):
+            return self.say(
+                "didp's Python packages are not installed yet, so its hooks cannot read the state. "
+                "`didp resume` installs them."
+            )
+        cause = " ".join(str(error).split())[:300] or type(error).__name__
+        return f"didp's hooks are not working ({cause}). " + self.say("Run `didp doctor`.")
+
+    def unreadable(self, cause: str) -> str:
+        way_out = self.say("`didp resume` shows the way out.")
+        return f"didp cannot read its state, so it does not guard that work ({cause}). {way_out}"
+
+    def is_news(self, message: str) -> bool:
+        """True once for each message in a conversation."""
+        return self.root is None or mark(self.root, "told", self.text("session_id") + message)
+
+    def warning(self, message: str) -> str:
+        """For the person only."""
+        return json.dumps({"systemMessage": message}) if self.is_news(message) else ""
+
+
+def project_of(path: str) -> str | None:
+    while not os.path.isdir(os.path.join(path, ".didp")):
+        # A worktree without didp is not part of the checkout that it happens to lie in.
+        if path == os.path.dirname(path) or _is_worktree(path):
+            return None
+        path = os.path.dirname(path)
+    return path
+
+
+def mark(root: str, kind: str, key: str) -> bool:
+    """Remember `key`, as an empty file, since hooks run side by side. False if it was known."""
+    try:
+        os.makedirs(os.path.join(root, CACHE), exist_ok=True)
+        os.close(os.open(_marker(root, kind, key), os.O_CREAT | os.O_EXCL, 0o666))
+    except OSError:
+        return not is_marked(root, kind, key)
+    return True
+
+
+def is_marked(root: str, kind: str, key: str) -> bool:
+    return os.path.exists(_marker(root, kind, key))
+
+
+def _marker(root: str, kind: str, key: str) -> str:
+    return os.path.join(root, CACHE, f"{kind}-{zlib.crc32(key.encode(errors='replace')):08x}")
+
+
+def _is_worktree(folder: str) -> bool:
+    try:
+        with open(os.path.join(folder, ".git"), "rb") as file:
+            return file.readline().split(b"/")[-2:-1] == [b"worktrees"]
+    except OSError:
+        return False

@@ -1,0 +1,81 @@
+"""The restrictions, cached for as long as the files that they came from stay as they are."""
+
+import json
+import os
+from contextlib import suppress
+from typing import NamedTuple
+
+from didp.engine.model.writes import Rules
+from didp.hooks.hook_call import CACHE, project_of
+
+POLICY = f"{CACHE}/policy.json"
+Stamps = dict[str, list[int] | None]
+
+
+class Policy(NamedTuple):
+    rounds: list[Rules]
+    positions: list[str]
+    trouble: str
+    mid_merge: bool
+    may_land: bool
+    sources: Stamps
+    git: Stamps
+
+
+def policy(root: str, *, recheck_git: bool = False) -> Policy:
+    """Git changes all the time and seldom matters, so it is looked at only on request."""
+    known = _load(root)
+    if known is None or not _is_current(root, known.sources):
+        return _rebuild(root)
+    if (recheck_git or known.mid_merge) and (known.may_land or not _is_current(root, known.git)):
+        return _rebuild(root)
+    return known
+
+
+def keep_warm() -> None:
+    """After a command, which has the engine loaded, so that the next edit need not load it."""
+    # The command has succeeded or failed already. A fault here is for the guard to report.
+    with suppress(Exception):
+        root = project_of(os.getcwd())
+        if root and os.path.exists(os.path.join(root, POLICY)):
+            policy(root)
+
+
+def _load(root: str) -> Policy | None:
+    try:
+        with open(os.path.join(root, POLICY), "rb") as file:
+            saved = Policy(**json.load(file))
+        return saved._replace(rounds=[Rules(*rules) for rules in saved.rounds])
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+def _rebuild(root: str) -> Policy:
+    from pathlib import Path
+
+    from didp.engine.restrictions import USUAL_SOURCES, restrictions
+    from didp.system.cache import Cache
+
+    # Stamped before they are read, so that a change in between makes the result stale.
+    before = _stamps(root, [*USUAL_SOURCES])
+    found = restrictions(Path(root))
+    sources, git = _stamps(root, found.sources) | before, _stamps(root, [found.git_folder])
+    built = Policy(
+        found.rounds, found.positions, found.trouble, found.mid_merge, found.may_land, sources, git
+    )
+    # An unreadable state can be mended in files that no stamp covers.
+    Cache(Path(root)).store("hooks/policy", {} if found.trouble else built._asdict())
+    return built
+
+
+def _is_current(root: str, stamps: Stamps) -> bool:
+    return _stamps(root, list(stamps)) == stamps
+
+
+def _stamps(root: str, paths: list[str]) -> Stamps:
+    stamps: Stamps = dict.fromkeys(paths)
+    for path in paths:
+        with suppress(OSError):
+            facts = os.stat(os.path.join(root, path))
+            stamps[path] = [facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns]
+    return stamps

@@ -1,0 +1,1 @@
+"""Put didp into a project, keep it up to date, and take it out."""

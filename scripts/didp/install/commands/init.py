@@ -1,0 +1,27 @@
+"""Install didp into a folder, as `copier copy` would. Writes nothing if a file conflicts."""
+
+import os
+import shlex
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from didp.commands.call import Call
+from didp.install.install import install
+from didp.views.formatter import LAUNCHER
+from didp.views.reply import Reply
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("path", nargs="?", default=".", type=Path)
+
+
+def run(call: Call, arguments: Namespace) -> Reply:
+    target = (call.here / arguments.path).resolve()
+    written = install(target)
+    said = f"Installed didp in {target}." if written else f"didp is installed in {target} already."
+    inside = call.here.resolve().is_relative_to(target)
+    enter = "" if inside else f"cd {shlex.quote(str(arguments.path))} && "
+    launcher = shlex.quote(os.path.relpath(target / LAUNCHER, call.here if inside else target))
+    step = f"{enter}{launcher} resume"
+    text = f"{said} Open Claude Code there anew, and type /didp or /design-game.\nNext: {step}"
+    return Reply({"root": str(target), "written": written, "next": step}, text)

@@ -1,0 +1,42 @@
+"""Update didp's files in this project. Your edits are merged; state and config are not touched."""
+
+from argparse import ArgumentParser, Namespace
+
+from didp.commands.call import Call
+from didp.install.update import as_source, update
+from didp.views.reply import Reply, next_line, problem_data, problem_lines
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--from",
+        dest="source",
+        help="didp's git URL, a clone or a wheel; by default, where it was installed from",
+    )
+    parser.add_argument("--ref", help="a branch or a commit of that source; by default, its HEAD")
+    parser.add_argument("--dry-run", action="store_true", help="say what would change")
+
+
+def run(call: Call, arguments: Namespace) -> Reply:
+    formatter, dry_run = call.formatter, arguments.dry_run
+    source = arguments.source and as_source(arguments.source, call.here)
+    done = update(call.root, source, arguments.ref, dry_run=dry_run)
+    counts = f"{len(done.changed)} written, {len(done.removed)} removed"
+    if not done.changed and not done.removed:
+        lines = ["didp is up to date."]
+    elif dry_run:
+        lines = [f"Nothing was changed. An update would end with these files {counts}:"]
+        lines += [f"  {path}" for path in (*done.changed, *done.removed)]
+    else:
+        lines = [f"Updated didp's files: {counts}. Look them over and commit them."]
+    lines += [f"Merged with your edits: {path}" for path in done.merged]
+    problems = [*done.conflicts, *done.warnings]
+    lines += [*problem_lines(formatter, problems), next_line(formatter, "didp resume")]
+    data = {
+        "changed": done.changed,
+        "removed": done.removed,
+        "merged": done.merged,
+        "problems": [problem_data(formatter, problem) for problem in problems],
+        "next": formatter.say("didp resume"),
+    }
+    return Reply(data, "\n".join(lines), int(bool(done.conflicts)))

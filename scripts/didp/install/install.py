@@ -1,0 +1,58 @@
+"""`init`: what `copier copy` does, from the template inside this package."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from didp.install.installation import (
+    STATE,
+    USERS_OWN,
+    checksum,
+    files_in,
+    remember_originals,
+    remove_empty_folders,
+)
+from didp.install.template import ANSWERS, render_own
+from didp.system.problems import Refused, located, refusal
+
+
+def install(target: Path) -> list[str]:
+    """Install into `target`, and return the paths written. A conflict stops it before any is."""
+    with tempfile.TemporaryDirectory() as scratch:
+        rendered = render_own(Path(scratch))
+        files = files_in(rendered)
+        again = (target / ANSWERS).is_file() and (target / ".didp/didp").is_file()
+        if conflicts := [path for path in files if _conflicts(target, path, files[path])]:
+            if again:
+                message = "didp is installed here already, in another version or with edits"
+                raise refusal("installed", message, "Run `didp update`, which keeps the edits.")
+            fix = "Rename it, then run the command again. Nothing was written."
+            cause = "something else is there already"
+            raise Refused(*(located("file_conflict", path, None, cause, fix) for path in conflicts))
+        # A state file that has gone missing is for `recover`: an idle one would hide the loss.
+        new = [p for p in files if not (target / p).exists() and not (again and p == STATE)]
+        _copy_all_or_none(rendered, target, new)
+    remember_originals(target, files)
+    return new
+
+
+def _conflicts(target: Path, path: str, data: bytes) -> bool:
+    place = target / path
+    if place.is_file():
+        return path not in (*USERS_OWN, ANSWERS) and checksum(place.read_bytes()) != checksum(data)
+    in_the_way = any(os.path.lexists(folder) and not folder.is_dir() for folder in place.parents)
+    return in_the_way or os.path.lexists(place)
+
+
+def _copy_all_or_none(rendered: Path, target: Path, paths: list[str]) -> None:
+    try:
+        for path in paths:
+            (target / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(rendered / path, target / path)
+    except BaseException:
+        for path in paths:
+            if os.path.lexists(target / path):
+                (target / path).unlink()
+        remove_empty_folders(target, paths)
+        raise

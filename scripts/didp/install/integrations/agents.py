@@ -1,0 +1,60 @@
+"""Skills and a block in AGENTS.md, for Codex, Gemini CLI, Cursor, Copilot and OpenCode."""
+
+import json
+import re
+from pathlib import PurePosixPath
+
+from didp.engine.model.workflow import Workflow
+from didp.install.integrations.setup import Setup
+from didp.system.resources import render
+
+SKILLS = ".agents/skills"
+_LONGEST_NAME, _LONGEST_DESCRIPTION = 64, 1024  # the Agent Skills format's limits
+
+
+def apply(setup: Setup) -> None:
+    project = setup.project
+    wanted = {}
+    for workflow in project.workflows.values():
+        folder = project.skill_folder(workflow)
+        name = _skill_name(PurePosixPath(folder).name)
+        # A JSON string is a YAML string, whatever is in it.
+        description = json.dumps(_description(setup, folder, workflow), ensure_ascii=False)
+        text = render("agents/skill.md", name=name, description=description, workflow=workflow)
+        wanted[f"{SKILLS}/{name}/SKILL.md"] = text
+    for path in _present(setup):
+        if path not in wanted:
+            setup.remove_file(path)
+    for path, text in wanted.items():
+        setup.put_file(path, text)
+    setup.put_block("AGENTS.md", render("agents/block.md"))
+
+
+def undo(setup: Setup) -> None:
+    for path in _present(setup):
+        setup.remove_file(path)
+    setup.remove_block("AGENTS.md")
+
+
+def _present(setup: Setup) -> list[str]:
+    root = setup.project.root
+    return sorted(path.relative_to(root).as_posix() for path in root.glob(f"{SKILLS}/*/SKILL.md"))
+
+
+def _skill_name(folder: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", folder.lower()))[:_LONGEST_NAME].rstrip("-")
+
+
+def _description(setup: Setup, folder: str, workflow: Workflow) -> str:
+    """The one that Claude Code is given."""
+    import yaml
+
+    head = re.match(r"---\n(.*?)\n---", setup.read(f"{folder}/SKILL.md") or "", re.DOTALL)
+    try:
+        fields = yaml.safe_load(head[1]) if head else None
+    except yaml.YAMLError:
+        fields = None
+    given = fields.get("description") if isinstance(fields, dict) else None
+    return str(given or f"Starts or carries on the {workflow.name} workflow.")[
+        :_LONGEST_DESCRIPTION
+    ]

@@ -1,0 +1,66 @@
+"""Write a GitHub Actions workflow that runs the gate on pull requests and on the base branch."""
+
+import json
+import re
+from dataclasses import replace
+
+from didp.engine.storage.project import Project
+from didp.install.integrations.setup import Setup
+from didp.system.resources import render
+
+
+def apply(setup: Setup) -> None:
+    project = setup.project
+    base = project.base_branch or "main"
+    folder = project.git.prefix.rstrip("/")
+    text = render(
+        "github_workflow.yml",
+        name=_literal(f"didp {folder}".strip()),
+        base=_literal(re.sub(r"[*?+\[\]!\\]", r"\\\g<0>", base)),
+        folder=folder and _literal(folder),
+    )
+    top = _at_the_top(setup)
+    top.put_file(path := _path(project), text)
+    _hand_over(setup, top, f"write {path} at the top of the repository")
+    setup.notes.append(
+        f"In {path}, add the steps that install what your checks need. "
+        "Then make `validate` a required check of the base branch."
+    )
+
+
+def undo(setup: Setup) -> None:
+    top = _at_the_top(setup)
+    top.remove_file(path := _path(setup.project))
+    _hand_over(setup, top, f"delete {path} at the top of the repository")
+
+
+def _path(project: Project) -> str:
+    name = re.sub(r"[^\w.]+", "-", f"didp/{project.git.prefix}").strip("-")
+    return f".github/workflows/{name}.yml"
+
+
+def _at_the_top(setup: Setup) -> Setup:
+    """GitHub looks for workflows at the top only, also if the project is in a subfolder."""
+    depth = setup.project.git.prefix.count("/")
+    return (
+        replace(setup, project=Project(setup.project.root.parents[depth - 1])) if depth else setup
+    )
+
+
+def _hand_over(setup: Setup, top: Setup, description: str) -> None:
+    def write() -> None:
+        for path, data in top.project.files.staged.items():
+            place = top.project.files.locate(path)
+            if data is None:
+                place.unlink()
+            else:
+                place.parent.mkdir(parents=True, exist_ok=True)
+                place.write_bytes(data)
+
+    if top is not setup and top.project.files.staged:
+        setup.also(description, write)
+
+
+def _literal(text: str) -> str:
+    """Quoted for YAML, and with nothing in it that GitHub would evaluate."""
+    return json.dumps(text.replace("${{", "${{ '${{' }}"), ensure_ascii=False)

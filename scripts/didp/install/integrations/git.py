@@ -1,0 +1,55 @@
+"""Let git merge didp's files by itself, through a merge driver."""
+
+import shlex
+
+from didp.install.integrations.setup import Setup
+from didp.iteration.layout import ROADMAP_PATH, journal_of
+from didp.system.git import Git
+from didp.system.naming import digest
+from didp.system.problems import refusal
+
+_ATTRIBUTES = ".gitattributes"
+_ITERATION_FILES = ("iteration_state.yaml", ROADMAP_PATH, journal_of("*"))
+_GAME_FILES = ("STATE.md", "PROJECT.md", "HISTORY.md", ".didp/game.jsonl")
+
+
+def apply(setup: Setup) -> None:
+    git = require_git(setup)
+    name, command = _driver_name(git), _driver_command(git)
+    lines = [f"/{path} merge={name}" for path in (*_ITERATION_FILES, *_GAME_FILES)]
+    setup.put_block(_ATTRIBUTES, "\n".join(lines))
+    if git.ask("config", "--local", key := f"merge.{name}.driver") != command:
+        setup.also(f"set {key} in git's config", lambda: git.do("config", "--local", key, command))
+    setup.notes += [
+        f"Commit {_ATTRIBUTES}. Git's config is not shared, so each clone runs `didp setup git`.",
+        "To have every commit validated first, run `didp setup precommit`.",
+    ]
+
+
+def undo(setup: Setup) -> None:
+    git = setup.project.git
+    setup.remove_block(_ATTRIBUTES)
+    section = f"merge.{_driver_name(git)}"
+    if git.ask("config", "--local", f"{section}.driver"):
+        removal = ("config", "--local", "--remove-section", section)
+        setup.also(f"take {section} out of git's config", lambda: git.do(*removal))
+
+
+def require_git(setup: Setup) -> Git:
+    if not setup.project.git.present:
+        fix = f"Run `git init`, then `didp setup {setup.target}`."
+        raise refusal("no_git", "this project is not in a git repository", fix)
+    return setup.project.git
+
+
+def _driver_name(git: Git) -> str:
+    """Each project in a repository has its own launcher, and so its own driver."""
+    return f"didp-{digest(git.prefix)[:8]}" if git.prefix else "didp"
+
+
+def _driver_command(git: Git) -> str:
+    """Git runs it at the top of the repository. What didp declines is merged the usual way."""
+    folder = shlex.quote(f"./{git.prefix}").replace("%", "%%")
+    ours = f'cd {folder} && .didp/didp recover --merge "$top"/%O "$top"/%A "$top"/%B %P'
+    usual = "git merge-file -L ours -L base -L theirs %A %O %B"
+    return f"top=$PWD; ({ours}) >/dev/null 2>&1 || {usual}"

@@ -1,0 +1,119 @@
+"""What a target works with: staged files, marked blocks in the user's, and files of our own."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from didp.engine.storage.project import Project, reading
+from didp.system.problems import Problem, Refused, located, warning
+
+_LEFT_ALONE = "Nothing was changed."
+
+
+@dataclass
+class Setup:
+    target: str
+    project: Project
+    notes: list[str] = field(default_factory=list)  # for the person, after the changes
+    warnings: list[Problem] = field(default_factory=list)
+    effects: dict[str, Callable[[], object]] = field(default_factory=dict)
+
+    def read(self, path: str) -> str | None:
+        with reading(path, way_out=_LEFT_ALONE):
+            return self.project.files.read(path)
+
+    def write(self, path: str, text: str) -> None:
+        """Stage `text`. A file that is left with nothing in it goes, unless it is a link."""
+        files = self.project.files
+        if text or files.locate(path).is_symlink():
+            files.write(path, text)
+        elif files.exists(path):
+            files.write_bytes(path, None)
+
+    def also(self, description: str, effect: Callable[[], object]) -> None:
+        """A change that is no file of the project, such as git's config. Made after the commit."""
+        self.effects[description] = effect
+
+    def put_block(self, path: str, body: str) -> None:
+        """Keep `body` between two marker lines in a file that is otherwise the user's."""
+        text = self.read(path) or ""
+        begin, end = self._markers(path)
+        block = f"{begin}\n{body.strip()}\n{end}\n"
+        if span := self._block_span(path, text):
+            self.write(path, text[: span[0]] + block + text[span[1] :])
+        else:
+            self.write(path, f"{text}\n{block}" if text else block)
+
+    def remove_block(self, path: str) -> None:
+        text = self._read_if_ours(path)
+        if span := self._block_span(path, text):
+            before, after = text[: span[0]], text[span[1] :]
+            # Take back the line end that came with the block, unless it now parts two lines.
+            if not after or before.endswith("\n\n"):
+                before = before.removesuffix("\n")
+            self.write(path, before + after)
+
+    def put_file(self, path: str, text: str, *, executable: bool = False) -> None:
+        """Write a whole file. Its last line seals it, so that a user's edit is never replaced."""
+        present = self.read(path)
+        if present is not None and not self._is_sealed(path, present):
+            cause = "this file is the user's own, or was edited after didp wrote it"
+            fix = f"Move it aside, then run `didp setup {self.target}` again. {_LEFT_ALONE}"
+            raise Refused(located("file_conflict", path, None, cause, fix))
+        self.write(path, text + self._seal(path, text))
+        place = self.project.files.locate(path)
+        if executable and not os.access(place, os.X_OK):
+            self.also(f"make {path} executable", lambda: place.chmod(0o755))
+
+    def remove_file(self, path: str) -> None:
+        text = self._read_if_ours(path)
+        if self._is_sealed(path, text):
+            self.write(path, "")
+        elif self._signature in text:
+            fix = "Delete it if you no longer want it."
+            self.warnings.append(warning("kept", f"{path} was edited, so it stays", fix))
+
+    @property
+    def _signature(self) -> str:
+        return f"Written by didp setup {self.target},"
+
+    def _seal(self, path: str, text: str) -> str:
+        digest = hashlib.sha256(text.encode()).hexdigest()[:8]
+        return (
+            _comment(path, f"{self._signature} which leaves it alone once edited: {digest}") + "\n"
+        )
+
+    def _is_sealed(self, path: str, text: str) -> bool:
+        body = text[: text.rstrip("\n").rfind("\n") + 1]
+        return text == body + self._seal(path, body)
+
+    def _read_if_ours(self, path: str) -> str:
+        """We never wrote to a file that we cannot read, so there is nothing to undo in it."""
+        try:
+            return self.read(path) or ""
+        except Refused:
+            return ""
+
+    def _markers(self, path: str) -> tuple[str, str]:
+        name = f"didp setup {self.target}"
+        return _comment(path, f"begin {name}"), _comment(path, f"end {name}")
+
+    def _block_span(self, path: str, text: str) -> tuple[int, int] | None:
+        lines = text.splitlines(keepends=True)
+        begin, end = markers = self._markers(path)
+        found = [
+            (number, line.strip()) for number, line in enumerate(lines) if line.strip() in markers
+        ]
+        if not found:
+            return None
+        if [marker for _, marker in found] != [begin, end]:
+            cause = "didp's two marker lines do not pair up, so its block has no clear end"
+            fix = f"Delete the block and its markers by hand, then try again. {_LEFT_ALONE}"
+            raise Refused(located("broken_block", path, found[0][0] + 1, cause, fix))
+        return len("".join(lines[: found[0][0]])), len("".join(lines[: found[1][0] + 1]))
+
+
+def _comment(path: str, text: str) -> str:
+    return f"<!-- {text} -->" if Path(path).suffix == ".md" else f"# {text}"

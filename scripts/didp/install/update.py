@@ -1,0 +1,193 @@
+"""`update`: bring the installed files up to a newer didp, and keep what people have edited."""
+
+import os
+import re
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from didp.engine.session import changing
+from didp.install import installation, template
+from didp.install.installation import RECORDS, STATE, USERS_OWN, checksum, files_in, unix_lines
+from didp.system import transaction
+from didp.system.files import Files
+from didp.system.git import Git
+from didp.system.problems import Problem, Refused, located, refusal, warning
+from didp.system.resources import HOME
+
+_MARKER = b"<<<<<<< before updating"
+_VERSION_FILE = ".didp/lib/didp/__init__.py"
+_RESOLVE = (
+    "Edit the file: your text is above each ======= and didp's is below it. "
+    "Keep what you want and delete the marker lines. Then run `didp resume`."
+)
+
+
+@dataclass
+class Update:
+    changed: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    merged: list[str] = field(default_factory=list)
+    conflicts: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+
+
+def update(root: Path, source: str | None, ref: str | None, *, dry_run: bool) -> Update:
+    """Nothing is written until all is merged, and no module is imported after that.
+
+    The files that it replaces are the ones that this process runs from.
+    """
+    if Git(root).is_mid_merge():
+        fix = "Finish or abort it, then run `didp update`."
+        raise refusal("mid_merge", "git is in the middle of a merge or a rebase", fix)
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        source = source or _usual_source(root)
+        rendered = (
+            template.render_source(source, ref, scratch) if source else template.render_own(scratch)
+        )
+        new = files_in(rendered)
+        if installation.CHECKSUMS not in new:
+            raise refusal("no_template", f"{source} is not didp", template.NAME_THE_SOURCE)
+        with changing(root) as project:
+            files = project.files
+            if not ref:
+                _refuse_older(files, new)
+            done = _Plan(files, new, source, scratch).stage()
+            if dry_run:
+                return done
+            files.executable = {p for p in done.changed if os.access(rendered / p, os.X_OK)}
+            transaction.commit(files)
+    # The old code made it, and would otherwise refresh it on the way out.
+    (root / ".didp/cache/hooks/policy.json").unlink(missing_ok=True)
+    installation.remove_empty_folders(root, done.removed)
+    installation.remember_originals(root, new)
+    return done
+
+
+def _usual_source(root: Path) -> str | None:
+    """Where the project came from. None stands for the package that is running."""
+    source, _ = installation.recorded_origin(root)
+    from_a_wheel = not source or source.endswith((template.IN_A_WHEEL, ".whl"))
+    if from_a_wheel and template.is_template(HOME):
+        return None
+    if not source:
+        message = f"{template.ANSWERS} does not say where didp came from"
+        raise refusal("no_template", message, template.NAME_THE_SOURCE)
+    return as_source(source, root)
+
+
+def as_source(given: str, here: Path) -> str:
+    """A URL as it is, and a path as an absolute one."""
+    is_url = re.match(r"[\w+.@-]+:", given) and not (here / given).exists()
+    return given if is_url else os.path.abspath(here / os.path.expanduser(given))
+
+
+def _refuse_older(files: Files, new: dict[str, bytes]) -> None:
+    def version(data: bytes | None) -> list[int]:
+        found = re.search(rb'__version__ = "(\d+(?:\.\d+)*)', data or b"")
+        return [int(part) for part in found[1].split(b".")] if found else []
+
+    if version(new.get(_VERSION_FILE)) < version(files.read_bytes(_VERSION_FILE)):
+        fix = "Update that source first. To go back on purpose, add `--ref HEAD`."
+        raise refusal("downgrade", "the source holds an older didp than this project", fix)
+
+
+class _Plan:
+    def __init__(
+        self, files: Files, new: dict[str, bytes], source: str | None, scratch: Path
+    ) -> None:
+        self.files, self.new, self.source, self.scratch = files, new, source, scratch
+        self.done = Update()
+        self.was = installation.installed_checksums(files.root) or {
+            path: checksum(data) for path, data in self._last_release().items()
+        }
+
+    def stage(self) -> Update:
+        contested = {}
+        for path in sorted({*self.was, *self.new} - {*USERS_OWN, *RECORDS}):
+            mine, was = self.files.read_bytes(path), self.was.get(path)
+            if mine and (line := _marker_line(mine)):
+                cause = "the last update left a conflict here"
+                raise Refused(located("update_conflict", path, line, cause, _RESOLVE))
+            if path not in self.new:
+                self._drop(path, mine)
+            elif mine is None:
+                if not self._is_unwanted(path):
+                    self._write(path, self.new[path])
+            elif checksum(mine) == was:
+                self._write(path, self.new[path])
+            elif checksum(self.new[path]) not in (was, checksum(mine)):
+                contested[path] = mine
+        if contested:
+            self._merge(contested)
+        for path in RECORDS:
+            self._write(path, self.new[path])
+        if not self.files.exists(STATE):
+            fix = "Run `didp recover` to rebuild it."
+            self.done.warnings.append(warning("state_missing", f"{STATE} is missing", fix))
+        return self.done
+
+    def _is_unwanted(self, path: str) -> bool:
+        """What people deleted stays deleted, unless didp cannot run without it."""
+        skill = re.match(r"\.claude/skills/[^/]+/", path)
+        if skill and f"{skill[0]}SKILL.md" in self.was and not self.files.exists(skill[0]):
+            return True
+        return path in self.was and not path.startswith(".didp/")
+
+    def _drop(self, path: str, mine: bytes | None) -> None:
+        if mine is not None and checksum(mine) == self.was[path]:
+            self.files.write_bytes(path, None)
+            self.done.removed.append(path)
+        elif mine is not None:
+            message = f"{path} is no longer part of didp; it stays because you edited it"
+            self.done.warnings.append(warning("edit_kept", message, "Delete it when you like."))
+
+    def _write(self, path: str, data: bytes) -> None:
+        before = self.files.read_bytes(path)
+        if before is None or checksum(before) != checksum(data):
+            crlf = before and b"\r\n" in before
+            self.files.write_bytes(path, data.replace(b"\n", b"\r\n") if crlf else data)
+            self.done.changed.append(path)
+
+    def _merge(self, contested: dict[str, bytes]) -> None:
+        mine = {path: unix_lines(data) for path, data in contested.items()}
+        texts = {path: data for path, data in mine.items() if b"\0" not in data}
+        merged = template.merge(self._originals(list(texts)), texts, self.new, self.scratch)
+        for path in contested:
+            line = _marker_line(merged.get(path, b""))
+            if path in merged and not line:
+                self._write(path, merged[path])
+                self.done.merged.append(path)
+                continue
+            cause = "your edit and the new version disagree"
+            problem = located("update_conflict", path, line, cause, _RESOLVE)
+            # Markers in the helpers or in a hook manifest would stop didp itself.
+            if path not in merged or path.startswith(".didp/") or path.endswith(".json"):
+                copy = self.files.keep_aside(path, ".didp/kept")
+                message = f"{path}: {cause}, so it was replaced; yours is in {copy}"
+                fix = "Make the edit again if you still want it. Then run `didp resume`."
+                problem = replace(problem, message=message, fix=fix, line=None)
+                merged[path] = self.new[path]
+            self._write(path, merged[path])
+            self.done.conflicts.append(problem)
+
+    def _originals(self, paths: list[str]) -> dict[str, bytes]:
+        """The text that each edit began from. Without it, every difference is a conflict."""
+        root, known = self.files.root, [path for path in paths if path in self.was]
+        found = {p: data for p in known if (data := installation.original(root, p, self.was[p]))}
+        release = self._last_release() if len(found) < len(known) else {}
+        return {p: d for p, d in release.items() if checksum(d) == self.was.get(p)} | found
+
+    def _last_release(self) -> dict[str, bytes]:
+        _, commit = installation.recorded_origin(self.files.root)
+        if commit and self.source:
+            with suppress(Refused):
+                return files_in(template.render_source(self.source, commit, self.scratch))
+        return {}
+
+
+def _marker_line(data: bytes) -> int | None:
+    lines = data.splitlines()
+    return lines.index(_MARKER) + 1 if _MARKER in lines else None

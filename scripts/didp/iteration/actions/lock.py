@@ -1,0 +1,98 @@
+"""`lock`: freeze the spec, the plan and the config's gates, and list the plan's tasks."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from didp.engine.model.config import Config
+from didp.engine.model.document import FILE_PROOFS, Document, Entry
+from didp.engine.model.ledger import Hashes, SpecLock
+from didp.engine.model.workflow import Usage
+from didp.engine.storage.loaded_round import LoadedRound
+from didp.iteration.lock import present_files
+from didp.system.globs import compile_globs
+
+USAGE = Usage(documents=True)
+LOCK_FORMAT = 1
+
+
+def run(work: LoadedRound, moving: bool) -> None:
+    if not work.ledger.lock or "plan" not in work.ledger.lock.files:
+        take_lock(work, "Locked the spec and the plan")
+
+
+def take_lock(work: LoadedRound, summary: str, *, with_plan: bool = True, **facts: Any) -> None:
+    """Take the first lock or a later one. Finished tasks that say the same stay finished."""
+    round, old_lock = work.round, work.ledger.lock
+    files = {
+        role: file for role, file in present_files(work).items() if with_plan or role != "plan"
+    }
+    plan = work.project.document(files["plan"].path) if "plan" in files else None
+    tasks = plan.tasks if plan else []
+    old_plan, proofs_before = (
+        work.locked_document("plan"),
+        _by_name(work.locked_document("spec"), work.config),
+    )
+    old_tasks = {task.id: task for task in old_plan.tasks} if old_plan else {}
+    same = {t.id for t in tasks if t.id in old_tasks and t.says_the_same_as(old_tasks[t.id])}
+    outdated = [id for id in old_tasks if id not in same]
+    present = work.tree.hashes_of([path for task in tasks for path in task.get("changes")])
+    if old_lock and old_lock.commit:
+        assessment = [task for task in tasks if task.id in same and task.id in round.tasks_done]
+        present |= _before_unclaimed_work(work, old_lock.commit, list(present), assessment)
+    lock = {
+        "files": {role: asdict(file) for role, file in files.items()},
+        "task_baselines": {
+            task.id: _baseline(work, task, old_lock, outdated, present)
+            for task in tasks
+            if task.get("changes")
+        },
+        "lock_commit": old_lock.commit if old_lock else work.project.git.head,
+    }
+    spec = work.project.document(files["spec"].path) if "spec" in files else None
+    proofs_now = _by_name(spec, work.project.config)
+    reworded = [name for name, text in proofs_before.items() if proofs_now.get(name) != text]
+    work.record(
+        "lock", summary, withdrawn=outdated, unwaived=[*outdated, *reworded], **lock, **facts
+    )
+    text = json.dumps({"format": LOCK_FORMAT, **lock}, indent=1, ensure_ascii=False)
+    work.files.write(work.place("{lock}"), f"{text}\n")
+
+    round.locked = True
+    round.tasks_done = [id for id in round.tasks_done if id not in outdated]
+    round.tasks_open = [id for id in round.tasks_open if id not in outdated]
+    round.tasks_open = [task.id for task in work.open_tasks()]
+
+
+def _by_name(spec: Document | None, config: Config) -> dict[str, object]:
+    """What each waiver would be about, apart from tasks."""
+    items = {item.id: (item.title, item.fields) for item in (spec.acceptance if spec else ())}
+    return {**config.named_checks(), **items}
+
+
+def _before_unclaimed_work(
+    work: LoadedRound, commit: str, paths: list[str], finished: list[Entry]
+) -> Hashes:
+    """Where an amendment catches up with work that no finished task claims, that work counts."""
+    git, now = work.project.git, work.ledger.moved_to
+    claimed = compile_globs(now(p) for t in finished for kind in FILE_PROOFS for p in t.get(kind))
+    edited = git.changed(commit) + work.uncommitted()
+    free = [name for name in edited if work.tree.is_content(name) and not claimed.match(name)]
+    worked_on = [path for path in paths if any(map(compile_globs([path]).match, free))]
+    files = [path for path in worked_on if path in work.tree.files]
+    return dict.fromkeys(worked_on, "") | git.blobs(commit, files)
+
+
+def _baseline(
+    work: LoadedRound, task: Entry, old: SpecLock | None, outdated: list[str], present: Hashes
+) -> Hashes:
+    """A reworded or renumbered task keeps its baseline, or its work would count for nothing."""
+    paths = task.get("changes")
+    if task.id in work.ledger.inherited:
+        return {}
+    known: Hashes = {}
+    if old and old.commit and task.id in outdated:
+        known = work.project.git.blobs(old.commit, [p for p in paths if work.tree.files.get(p)])
+    for id in (*outdated, task.id):
+        known |= old.baselines.get(id, {}) if old else {}
+    return {path: known.get(path, present[path]) for path in paths}

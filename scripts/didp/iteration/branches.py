@@ -1,0 +1,87 @@
+"""`status --all`: what the state says on each local branch and in each worktree."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from didp.engine.model.workflow import COMPLETE
+from didp.engine.storage.project import Project
+from didp.iteration.layout import record_of
+from didp.iteration.state_format import STATE_FORMAT, IterationState
+from didp.iteration.store import IterationStore
+from didp.text.decoding import FormatError, decode
+
+_STATE = IterationStore.path
+
+
+@dataclass(frozen=True)
+class Place:
+    """The claims alone: proofs need the files, which only a checkout has."""
+
+    branch: str | None
+    worktree: str | None = None
+    current: bool = False
+    phase: str = "idle"
+    id: str | None = None
+    goal: str | None = None
+    workflow: str | None = None
+    tasks_done: int = 0
+    tasks_open: int = 0
+
+
+def everywhere(root: Path) -> list[Place]:
+    """A worktree speaks for its branch, since it may be ahead of the last commit."""
+    project = Project(root)
+    git, places = project.git, []
+    worktrees = _worktrees(project)
+    for folder, branch in worktrees:
+        if (state := folder / git.prefix / _STATE).is_file():
+            current = state.parent.resolve() == root
+            places.append(_read(project, Place(branch, str(folder), current), state.read_bytes()))
+    listed = git.ask("for-each-ref", "--format=%(refname:strip=2)", "refs/heads") or ""
+    for branch in listed.split("\n") if listed else ():
+        if all(place.branch != branch for place in places):
+            text = git.show(f"refs/heads/{branch}", _STATE)
+            if text is not None:
+                data = f"{text}\n".encode(errors="surrogateescape")
+                places.append(_read(project, Place(branch), data))
+    return sorted(places, key=lambda place: (not place.current, place.phase in ("idle", COMPLETE)))
+
+
+def _worktrees(project: Project) -> list[tuple[Path, str | None]]:
+    listed = project.git.ask("worktree", "list", "--porcelain")
+    if not listed:
+        return [(project.root, None)]
+    found = []
+    for entry in listed.strip().split("\n\n"):
+        facts = dict(line.partition(" ")[::2] for line in entry.split("\n"))
+        branch = facts.get("branch", "").removeprefix("refs/heads/")
+        found.append((Path(facts.get("worktree", "")), branch or None))
+    return found
+
+
+def _read(project: Project, place: Place, data: bytes) -> Place:
+    try:
+        slot = f"state of {place.worktree or place.branch}"
+        state = project.parse_yaml(decode(data).text, slot, IterationState, STATE_FORMAT)
+    except FormatError:
+        return replace(place, phase="unreadable")
+    if not state.iteration.id:
+        return place
+    phase = (state.phase.name if state.phase else None) or "unreadable"
+    return replace(
+        place,
+        phase=COMPLETE if _has_landed(project, state, phase) else phase,
+        id=state.iteration.id,
+        goal=state.iteration.goal or None,
+        workflow=state.iteration.workflow,
+        tasks_done=len(state.phase_progress.completed_tasks),
+        tasks_open=len(state.phase_progress.pending_tasks),
+    )
+
+
+def _has_landed(project: Project, state: IterationState, phase: str) -> bool:
+    workflow = project.workflows.get(state.iteration.workflow or "iteration")
+    checkpoint = workflow.checkpoints.get(phase) if workflow else None
+    if not checkpoint or not checkpoint.uses("merged"):
+        return False
+    return project.is_on_base_branch(record_of(state.iteration.id or ""))

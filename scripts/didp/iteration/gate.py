@@ -1,0 +1,203 @@
+"""What `validate --fresh` doubts besides the cache: all that the branch under test could edit.
+
+The state and the journal say that a round is over, and so that nothing need be proven. Here that
+counts only once the base branch says so too.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from didp.engine.assess import is_history
+from didp.engine.model.config import Config
+from didp.engine.model.ledger import Event, Ledger, abandonment
+from didp.engine.session import Session
+from didp.engine.storage.journal import parse_journal
+from didp.engine.storage.loaded_round import LoadedRound
+from didp.engine.storage.project import CONFIG_PATH, Project, reading
+from didp.engine.storage.workflows import SKILLS
+from didp.iteration.layout import journal_of
+from didp.iteration.lock import present_file
+from didp.iteration.proofs.merged import base_refs, is_merged
+from didp.iteration.store import IterationStore
+from didp.system import ci
+from didp.system.problems import DidpError, Problem, located
+from didp.text.decoding import FormatError
+
+_FETCH = "Fetch the base branch, as the workflow from `didp setup ci` does."
+
+
+def examine(session: Session, *, finished: bool) -> list[Problem]:
+    """Reopen, in memory, a round that only this branch calls history, and list what is suspect."""
+    project, slot = session.project, session.slots.get("iteration")
+    if slot is None and project.files.exists(IterationStore.path):
+        IterationStore(project).read()  # refuses, if the round's workflow has been deleted
+    work = slot.work if slot else None
+    bases = base_refs(work) if work else _idle_base_refs(project)
+    problems = list(_cache_problems(project))
+    is_over = work and (is_history(work) or work.round.complete)
+    if work and is_over and (not project.git.present or _is_settled(work, bases)):
+        work = None
+    if work:
+        problems += _unsettled(work, bases, finished=finished)
+    if bases and not (project.git.head and _is_on_base(project, bases)):
+        base = _fork_point(project, bases)
+        problems += _weakened_gates(project, base, work)
+        problems += _changed_machinery(project, base)
+        problems += _other_rounds(project, bases, slot.work if slot else None, finished=finished)
+    return problems
+
+
+def _idle_base_refs(project: Project) -> list[str]:
+    git = project.git
+    base = ci.target_branch() or project.base_branch or ""
+    return git.refs_of(base) or ci.fetched_tips(git, base)
+
+
+def _is_on_base(project: Project, bases: list[str]) -> bool:
+    return "HEAD" in bases or f"refs/heads/{project.git.branch}" in bases
+
+
+def _fork_point(project: Project, bases: list[str]) -> str:
+    """A shallow clone has no common history; then the base's tip has to do."""
+    return project.git.ask("merge-base", "HEAD", *bases) or bases[-1]
+
+
+def _is_settled(work: LoadedRound, bases: list[str]) -> bool:
+    git = work.project.git
+    if _is_on_base(work.project, bases):
+        return True
+    if not bases:
+        return False
+    if work.checkpoint_with(proof="merged") and not work.ledger.hand_kept:
+        return is_merged(work)
+    for ref in (*bases, _fork_point(work.project, bases)):
+        with suppress(FormatError, DidpError, KeyError, TypeError, ValueError, AttributeError):
+            ledger = Ledger()
+            for event in _events(git.show(ref, work.journal.path)):
+                ledger.apply(event)
+            if work.sequence[-1] in ledger.passed:
+                return True
+        if git.blobs(ref, [work.store.path]) == {work.store.path: _state_hash(work)}:
+            return True
+    return False
+
+
+def _state_hash(work: LoadedRound) -> str | None:
+    return work.project.git.ask("hash-object", "--", work.store.path)
+
+
+def _events(text: str | None) -> list[Event]:
+    return list(parse_journal(text or "").values())
+
+
+def _unsettled(work: LoadedRound, bases: list[str], *, finished: bool) -> Iterator[Problem]:
+    state, last = work.store.path, work.sequence[-1]
+    ends_in_merge = work.checkpoint(last).uses("merged")
+    if not bases and (work.round.complete or (ends_in_merge and work.current == last)):
+        message = f"without the base branch, didp cannot tell whether {work.round.id} is merged"
+        yield Problem("base_unknown", message, _FETCH, state, severity="warning")
+        # Only a clone that saw the merge writes `complete`; `merge` is proven like any phase.
+        if ends_in_merge and is_history(work) and not ci.target_branch():
+            return
+    if work.ledger.hand_kept and last in work.ledger.inherited:
+        cause = "this iteration was finished by hand, so nothing in it is proven"
+        fix = "Put back its journal, or set an earlier phase and run `didp resume`."
+        had_journal = work.files.exists(work.place("{lock}"))
+        yield _grave_if(finished or had_journal, located("unproven", state, None, cause, fix))
+    work.ledger.passed.pop(last, None)
+    if finished and work.current and not (ends_in_merge and work.current == last):
+        cause = f"{work.round.id} is still in {work.current}"
+        fix = "Finish it before it is merged: `didp resume`."
+        yield located("unfinished", state, work.project.line_in_yaml(state, "phase"), cause, fix)
+    yield from _forged_lock(work)
+
+
+def _forged_lock(work: LoadedRound) -> Iterator[Problem]:
+    """Commands run from the journal's copy of a file, and a reviewer reads the file itself."""
+    lock = work.ledger.lock
+    for role, locked in (lock.files if lock else {}).items():
+        with reading(work.journal.path):
+            if role == "config":
+                present = present_file(work, role, CONFIG_PATH)
+                agrees = not present or present.digest != locked.digest
+                agrees = agrees or _gates(work.config) == _gates(work.project.config)
+            else:
+                document = work.locked_document(role)
+                agrees = document is not None and document.digest == locked.digest
+        if not agrees:
+            cause = f"its copy of {locked.path} is not the text that was locked"
+            fix = "Put the journal back with git."
+            yield located("journal_edited", work.journal.path, None, cause, fix)
+
+
+def _gates(config: Config) -> object:
+    return config.named_checks(), config.approvals
+
+
+def _weakened_gates(project: Project, base: str, work: LoadedRound | None) -> Iterator[Problem]:
+    """A round may not choose the checks that judge it, unless a person approved them."""
+    try:
+        before = project.parse_config(project.git.show(base, CONFIG_PATH) or "", "base config")
+    except FormatError:
+        return
+    now, checks = project.config, project.config.named_checks()
+    lost = [
+        f"the check {name}"
+        for name, check in before.named_checks().items()
+        if name not in checks or checks[name].run != check.run
+    ]
+    if now.approvals is not None:
+        usual = work.workflow.approvals if work else []
+        gates = usual if before.approvals is None else before.approvals
+        lost += [f"the approval of {name}" for name in gates if name not in now.approvals]
+    approved = work and work.ledger.lock and work.ledger.approvals
+    for what in lost:
+        cause = f"{what} is changed or gone, compared with the base branch"
+        fix = "Make that change in a pull request of its own, or merge the base branch in."
+        problem = located("gate_changed", CONFIG_PATH, None, cause, fix)
+        yield _grave_if(bool(work) and not approved, problem)
+
+
+def _changed_machinery(project: Project, base: str) -> Iterator[Problem]:
+    """An update changes these too, so only a reviewer can tell."""
+    places = (".didp/didp", ".didp/lib", ".didp/requirements.lock", SKILLS)
+    for path in project.git.changed("--diff-filter=MD", base, "--", *places):
+        if path.startswith(".didp/") or path.endswith("/workflow.yaml"):
+            cause = "this branch changes the gate itself, here and maybe elsewhere"
+            problem = located("gate_changed", path, None, cause, "Have a person review that.")
+            yield _grave_if(False, problem)
+            return
+
+
+def _other_rounds(
+    project: Project, bases: list[str], current: LoadedRound | None, *, finished: bool
+) -> Iterator[Problem]:
+    """Resetting the state must not hide a round that this branch brings along."""
+    places = sorted(project.root.glob(journal_of("*")))
+    paths = [place.relative_to(project.root).as_posix() for place in places]
+    known = {path for ref in bases for path in project.git.blobs(ref, paths)}
+    for path in paths:
+        if path in known or (current and path == current.journal.path):
+            continue
+        with reading(path):
+            events = _events(project.files.read(path))
+        if not abandonment(events):
+            ended = any(event.get("to") in ("merge", "complete") for event in events)
+            cause = f"the state is no longer about this {'' if ended else 'unfinished '}round"
+            fix = "If the state was reset by mistake, put it back with git."
+            problem = located("round_not_proven", path, None, f"{cause}, so it is not proven", fix)
+            yield _grave_if(finished and not ended, problem)
+
+
+def _cache_problems(project: Project) -> Iterator[Problem]:
+    if project.git.ask("ls-files", "--", ".didp/cache"):
+        fix = "Take it out with `git rm -r --cached .didp/cache`."
+        yield located("cache_committed", ".didp/cache", None, "this folder is committed", fix)
+    elif project.files.staged:
+        fix = "Run `didp resume`, which completes it."
+        yield Problem("unfinished_write", "an interrupted command has files in the cache", fix)
+
+
+def _grave_if(grave: bool, problem: Problem) -> Problem:
+    return problem if grave else replace(problem, severity="warning")

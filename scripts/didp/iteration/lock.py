@@ -1,0 +1,98 @@
+"""Hold the spec, the plan and the config's gates against the text that was agreed."""
+
+from dataclasses import asdict, dataclass
+from difflib import unified_diff
+
+from didp.engine.model.ledger import LockedFile
+from didp.engine.storage.loaded_round import LoadedRound
+from didp.engine.storage.project import CONFIG_PATH, reading
+from didp.system.naming import digest
+from didp.system.problems import DidpError
+from didp.text.decoding import FormatError
+
+_DIFF_LINES = 30
+
+
+@dataclass(frozen=True)
+class Drift:
+    role: str
+    locked: LockedFile
+    vanished: bool
+    diff: str
+
+
+def lockable_paths(work: LoadedRound) -> dict[str, str]:
+    documents = {
+        role: path for role, path in work.round.artifacts.items() if role in ("spec", "plan")
+    }
+    return {**documents, "config": CONFIG_PATH}
+
+
+def present_file(work: LoadedRound, role: str, path: str) -> LockedFile | None:
+    """A file as a lock taken now would hold it."""
+    with reading(path):
+        text = work.files.read(path)
+    if role == "config":
+        config = work.project.config
+        checks = {name: asdict(check) for name, check in config.named_checks().items()}
+        return LockedFile(path, text or "", digest([checks, config.approvals]))
+    document = work.project.document(path)
+    return LockedFile(path, text or "", document.digest) if document else None
+
+
+def present_files(work: LoadedRound) -> dict[str, LockedFile]:
+    files = {role: present_file(work, role, path) for role, path in lockable_paths(work).items()}
+    return {role: file for role, file in files.items() if file}
+
+
+def present_digest(work: LoadedRound) -> str:
+    """What a person's yes is tied to."""
+    return digest({role: file.digest for role, file in present_files(work).items()})
+
+
+def commands_to_approve(work: LoadedRound) -> str:
+    """What a yes lets didp run, as the files stand now."""
+    try:
+        checks = work.project.config.named_checks()
+        paths = [path for role, path in lockable_paths(work).items() if role != "config"]
+        documents = [document for path in paths if (document := work.project.document(path))]
+    except DidpError as error:
+        return f"The commands cannot be listed: {error}"
+    names: dict[str, list[str]] = {}
+    for name, check in checks.items():
+        names.setdefault(check.run, []).append(name)
+    for entry in (entry for each in documents for entry in (*each.acceptance, *each.tasks)):
+        for command in entry.get("check"):
+            names.setdefault(command, []).append(entry.id)
+    lines = [f"  {', '.join(users)}: {command}" for command, users in names.items()]
+    heading = "didp will run these commands:" if lines else "There are no commands to run."
+    unguarded = [] if checks else [f"The project has no checks of its own in {CONFIG_PATH}."]
+    return "\n".join([*unguarded, heading, *lines])
+
+
+def drift(work: LoadedRound) -> list[Drift]:
+    """The locked files that no longer say what was agreed."""
+    found = []
+    for role, locked in (work.ledger.lock.files if work.ledger.lock else {}).items():
+        path = lockable_paths(work).get(role, locked.path)
+        try:
+            present = present_file(work, role, path)
+        except DidpError:
+            present = None
+        if not present or present.digest != locked.digest or path != locked.path:
+            vanished = not work.files.exists(path)
+            found.append(
+                Drift(role, locked, vanished, "" if vanished else _diff(work, locked, path))
+            )
+    return found
+
+
+def _diff(work: LoadedRound, locked: LockedFile, path: str) -> str:
+    try:
+        text = work.files.read(path) or ""
+    except FormatError as error:
+        return error.cause
+    old, new = locked.text.splitlines(), text.splitlines()
+    lines = list(unified_diff(old, new, f"{locked.path} (locked)", path, n=1, lineterm=""))
+    more = [f"... and {len(lines) - _DIFF_LINES} more lines"] if len(lines) > _DIFF_LINES else []
+    return "\n".join([*lines[:_DIFF_LINES], *more])

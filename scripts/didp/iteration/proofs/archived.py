@@ -1,0 +1,32 @@
+"""`archived`: the archive record exists, and the roadmap has the round's entry."""
+
+import re
+
+from didp.engine.model.claims import HOLDS, Finding, unmet
+from didp.engine.model.workflow import Usage
+from didp.engine.proofs.context import ProofContext
+from didp.engine.proofs.files import absence
+from didp.engine.storage.loaded_round import LoadedRound
+from didp.engine.storage.project import reading
+from didp.system.problems import Problem
+
+USAGE = Usage(store="iteration")
+_FIX = "Run `didp resume`, which writes it again."
+
+
+def prove(context: ProofContext, _: list[str]) -> list[Finding]:
+    work = context.work
+    record, roadmap = work.place("{record}"), work.round.artifacts.get("roadmap")
+    findings = []
+    if why := absence(work, record):
+        findings.append(unmet(Problem("file_missing", f"{record} {why}", _FIX, record)))
+    if roadmap and not has_roadmap_entry(work):
+        message = f"{roadmap} has no entry for {work.round.id}"
+        findings.append(unmet(Problem("entry_missing", message, _FIX, roadmap)))
+    return findings or [HOLDS]
+
+
+def has_roadmap_entry(work: LoadedRound) -> bool:
+    with reading(roadmap := work.round.artifacts["roadmap"]):
+        text = work.files.read(roadmap) or ""
+    return re.search(rf"{re.escape(work.round.id)}(?![\w-])", text) is not None

@@ -1,0 +1,129 @@
+"""`tasks`: each task of the locked plan is done, or dropped with a person's approval."""
+
+import os
+from functools import cached_property
+
+from didp.engine.model.claims import HOLDS, Finding, attested, unmet
+from didp.engine.model.config import Check
+from didp.engine.model.document import Entry
+from didp.engine.model.ledger import Hashes
+from didp.engine.model.workflow import Usage
+from didp.engine.proofs.asking import approval
+from didp.engine.proofs.context import ProofContext
+from didp.engine.proofs.files import absence, is_gone
+from didp.engine.proofs.shell import shell_finding
+from didp.system.globs import compile_globs, overlap
+from didp.system.problems import Problem
+
+USAGE = Usage(documents=True)
+
+
+def prove(context: ProofContext, _: list[str]) -> list[Finding]:
+    work = context.work
+    findings = [
+        approval(context, f"drop {id}", reason, f"dropping {id} ({reason})")
+        for id, reason in work.ledger.dropped.items()
+    ]
+    if still_open := [task.id for task in work.open_tasks()]:
+        shown = ", ".join(still_open[:8]) + (" ..." if len(still_open) > 8 else "")
+        fix = "Run `didp resume` for the next one."
+        findings.append(unmet(Problem("tasks_open", f"tasks are still open: {shown}", fix)))
+    return findings or [HOLDS]
+
+
+class TaskProofs:
+    """Proves single tasks. What it learns from git serves all of them."""
+
+    def __init__(self, context: ProofContext) -> None:
+        self.context, self.work = context, context.work
+        self.tasks = self.work.tasks()
+        self._order = {task.id: index for index, task in enumerate(self.tasks)}
+        self._naming = {
+            kind: [task for task in self.tasks if task.get(kind)] for kind in ("creates", "deletes")
+        }
+
+    def prove(self, task: Entry) -> list[Finding]:
+        now = self.work.ledger.moved_to
+        files = [path for kind in ("creates", "changes") for path in task.get(kind)]
+        retired = {path for path in files if self._is_retired(task, now(path))}
+        findings = [self._created(task, now(p)) for p in task.get("creates") if p not in retired]
+        findings += [self._changed(task, p) for p in task.get("changes") if p not in retired]
+        findings += [self._deleted(task, path) for path in task.get("deletes")]
+        findings += [attested(why, task.id) for why in task.get("manual")]
+        if all(finding.passes for finding in findings):
+            for command in task.get("check"):
+                # A check goes with the file that it runs.
+                if retired.isdisjoint(word.split("::")[0] for word in command.split()):
+                    findings.append(shell_finding(self.context, task.id, Check(command)))
+        return findings or [attested("nothing is left to prove it by", task.id)]
+
+    def _is_retired(self, task: Entry, path: str) -> bool:
+        return self._is_overtaken(task, "deletes", path) and absence(self.work, path) is not None
+
+    def _is_overtaken(self, task: Entry, kind: str, path: str) -> bool:
+        """A later task does the opposite to `path`. Two open tasks do not excuse each other."""
+        ledger = self.work.ledger
+        return any(
+            overlap(ledger.moved_to(other), path)
+            for later in self._naming[kind]
+            if self._order[later.id] > self._order[task.id] and later.id not in ledger.dropped
+            if ledger.vouches_for(task.id) or ledger.vouches_for(later.id)
+            for other in later.get(kind)
+        )
+
+    def _created(self, task: Entry, path: str) -> Finding:
+        why = absence(self.work, path)
+        if why is None or (why == "is empty" and path.endswith(("__init__.py", "py.typed"))):
+            return HOLDS
+        return self._unmet(task, "file_missing", path, f"is to create {path}, which {why}")
+
+    def _changed(self, task: Entry, planned: str) -> Finding:
+        ledger = self.work.ledger
+        path = ledger.moved_to(planned)
+        if why := absence(self.work, path):
+            return self._unmet(task, "file_missing", path, f"is to change {path}, which {why}")
+        present = self._present[path]
+        before = ledger.lock.baselines.get(task.id, {}).get(planned) if ledger.lock else None
+        if present == before:
+            cause = f"is to change {path}, which is as it was at the lock"
+            return self._unmet(task, "file_unchanged", path, cause)
+        # Once it is proven, the task's own change may reach the base before the rest does.
+        if task.id not in ledger.passed and self._is_as_on_base(path):
+            cause = f"is to change {path}, whose changes all came from the base branch"
+            return self._unmet(task, "file_unchanged", path, cause)
+        return HOLDS
+
+    def _deleted(self, task: Entry, path: str) -> Finding:
+        if is_gone(self.work, path) or self._is_overtaken(task, "creates", path):
+            return HOLDS
+        return self._unmet(task, "file_present", path, f"is to delete {path}, which is still there")
+
+    def _unmet(self, task: Entry, code: str, path: str, cause: str) -> Finding:
+        fix = "Do that first. If the plan is wrong, run `didp amend --reason '<why>'`."
+        if task.id in self.work.round.tasks_done:
+            fix = "Put it back, or run `didp resume` to reopen the task."
+        problem = Problem(code, f"{task.id} {cause}", fix, path)
+        return Finding("fails", problem, check=task.id, applies_to_adopted=code == "file_missing")
+
+    @cached_property
+    def _present(self) -> Hashes:
+        paths = (self.work.ledger.moved_to(p) for task in self.tasks for p in task.get("changes"))
+        return self.work.tree.hashes_of([path for path in paths if self.work.files.is_inside(path)])
+
+    @cached_property
+    def _fork(self) -> str | None:
+        """The newest commit that this branch shares with the base. None on the base itself."""
+        git, base = self.work.project.git, self.work.base_branch
+        if not base or git.branch == base or not (refs := git.refs_of(base)):
+            return None
+        return git.ask("merge-base", "HEAD", *refs)
+
+    def _is_as_on_base(self, path: str) -> bool:
+        git, tree = self.work.project.git, self.work.tree
+        if not self._fork:
+            return False
+        if os.path.isfile(self.work.project.root / path):
+            return git.blobs(self._fork, [path]).get(path) == self._present[path]
+        own = git.changed(self._fork) + git.uncommitted()
+        wanted = compile_globs([path])
+        return not any(wanted.match(name) and tree.is_content(name) for name in own)

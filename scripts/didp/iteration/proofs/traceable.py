@@ -1,0 +1,74 @@
+"""`traceable`: each acceptance item has a proof and a task, and each task has a proof."""
+
+from collections.abc import Iterator
+
+from didp.engine.model.claims import HOLDS, Finding
+from didp.engine.model.document import FILE_PROOFS, PROOF_FIELDS, Document
+from didp.engine.model.workflow import Usage
+from didp.engine.proofs.context import ProofContext
+from didp.engine.proofs.files import absence, flaw, is_gone
+from didp.engine.storage.loaded_round import LoadedRound
+from didp.system.globs import overlap
+
+USAGE = Usage(documents=True)
+
+
+def prove(context: ProofContext, _: list[str]) -> list[Finding]:
+    work = context.work
+    spec, plan = (work.project.document(work.place(name)) for name in ("{spec}", "{plan}"))
+    if not spec or not plan:
+        return [HOLDS]
+    findings = list(_gaps(work, spec, plan))
+    # Later on, and after a lost lock, these hold because the work has been done.
+    if not (context.claimed or work.ledger.lock or _was_recovered(work)):
+        findings += _true_already(work, plan)
+    return findings or [HOLDS]
+
+
+def _was_recovered(work: LoadedRound) -> bool:
+    return any(event["event"] == "recover" for event in work.journal.events)
+
+
+def _true_already(work: LoadedRound, plan: Document) -> Iterator[Finding]:
+    """Proofs that would hold with no work done."""
+    earlier: dict[str, list[str]] = {"creates": [], "deletes": []}
+    place = work.place("{plan}")
+    for task in plan.tasks:
+        for path in task.get("deletes"):
+            if is_gone(work, path) and not any(overlap(path, p) for p in earlier["creates"]):
+                cause = f"{task.id} is to delete {path}, which is not there"
+                yield flaw(place, task.line, cause, "Correct the path.", "proves_nothing")
+        paths = task.get("creates")
+        if [name for name in PROOF_FIELDS if task.get(name)] == ["creates"] and not any(
+            absence(work, path) or any(overlap(path, p) for p in earlier["deletes"])
+            for path in paths
+        ):
+            cause = f"{task.id} is to create {', '.join(paths)}, which is there already"
+            fix = "Write `changes:` instead, or add a `check:`."
+            yield flaw(place, task.line, cause, fix, "proves_nothing")
+        for kind, named in earlier.items():
+            named += task.get(kind)
+
+
+def _gaps(work: LoadedRound, spec: Document, plan: Document) -> Iterator[Finding]:
+    spec_path, plan_path = work.place("{spec}"), work.place("{plan}")
+    covered = {id for task in plan.tasks for id in task.get("covers")}
+    for item in spec.acceptance:
+        if not item.get("check") and not item.get("manual"):
+            fix = "Add a `check:` line with a command under it, or `manual:` with the reason."
+            yield flaw(spec_path, item.line, f"{item.id} has no proof", fix, "no_proof")
+        if item.id not in covered:
+            fix = "Add it to a task's `covers:` line in the plan."
+            yield flaw(spec_path, item.line, f"no task covers {item.id}", fix, "not_covered")
+    known = {item.id for item in spec.acceptance}
+    for task in plan.tasks:
+        if not any(task.get(name) for name in PROOF_FIELDS):
+            fix = f"Add one of {', '.join(PROOF_FIELDS)} under it."
+            yield flaw(plan_path, task.line, f"{task.id} has no proof", fix, "no_proof")
+        for id in (id for id in task.get("covers") if id not in known):
+            cause = f"{task.id} covers {id}, which the spec does not have"
+            yield flaw(plan_path, task.line, cause, "Correct the id.", "unknown_item")
+        for path in (path for name in FILE_PROOFS for path in task.get(name)):
+            if not work.files.is_inside(path):
+                cause = f"{path} leads out of the project"
+                yield flaw(plan_path, task.line, cause, "Use a path inside it.", "path_outside")

@@ -1,0 +1,1 @@
+"""Rebuild an iteration's files, and merge two versions of them."""

@@ -1,0 +1,82 @@
+"""Part two iterations that got one id: the same goal, on the same day, in two clones.
+
+This branch's keeps the id, so that the rest of a rebase still applies. The other gets a number.
+"""
+
+import json
+import re
+from typing import Any
+
+from didp.engine.recovery.journals import as_journal, salvage
+from didp.engine.recovery.merging import Sides, merged
+from didp.engine.recovery.report import RecoveryReport
+from didp.iteration.layout import ROADMAP_PATH, folder_of, ingest_of
+from didp.iteration.store import IterationStore
+from didp.system.git import Git
+from didp.system.problems import refusal
+
+_OWN_WORDS = ("text", "summary", "title", "reason", "decisions", "risks", "evidence")
+
+
+def separate(report: RecoveryReport, id: str) -> None:
+    project = report.project
+    mine, other = _commits(project.git, id)
+    number = 2
+    while project.files.exists(folder_of(f"{id}-{number}")):
+        number += 1
+    # An ingest's name has the id without its prefix.
+    name = re.compile(rf"{re.escape(id.removeprefix('ITER-'))}(?![\w-])")
+
+    def renamed(text: str) -> str:
+        return name.sub(rf"\g<0>-{number}", text)
+
+    def in_json(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {k: v if k in _OWN_WORDS else in_json(v) for k, v in value.items()}
+        return renamed(value) if isinstance(value, str) else value
+
+    def in_file(path: str, data: bytes) -> bytes:
+        if path.endswith("/journal.jsonl"):
+            return as_journal(map(in_json, salvage(path, data).events))
+        if path.endswith("/lock.json"):
+            return (json.dumps(in_json(json.loads(data)), indent=1) + "\n").encode()
+        if path.endswith("/archive.md") or path in (IterationStore.path, ROADMAP_PATH):
+            return renamed(data.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+        return data
+
+    def put(path: str, data: bytes | None) -> None:
+        project.files.write_bytes(path, data)
+        report.resolved.append(path)
+
+    places = (folder_of(id), ingest_of(id))
+    listing = ("ls-tree", "-r", "-z", "--name-only")
+    for path in project.git.paths(*listing, other, "--", *places):
+        put(renamed(path), in_file(path, project.git.content(other, path) or b""))
+        put(path, project.git.content(mine, path))
+
+    fork = project.git.ask("merge-base", mine, other) or ""
+    for path in (IterationStore.path, ROADMAP_PATH):
+        base, own, theirs = (
+            (c and project.git.content(c, path)) or b"" for c in (fork, mine, other)
+        )
+        if data := merged(project, path, Sides(base, own, in_file(path, theirs)), insist=True):
+            report.keep(path)
+            put(path, data)
+    said = f"two iterations had this id; the other branch's is now {renamed(id)}"
+    report.say(folder_of(id), "merge", said)
+
+
+def _commits(git: Git, id: str) -> tuple[str, str]:
+    """This branch's commit, and the other's."""
+    for name in (
+        "REBASE_HEAD" if git.is_rebasing() else "MERGE_HEAD",
+        "CHERRY_PICK_HEAD",
+        "SQUASH_MSG",
+    ):
+        place = git.own_file(name)
+        if place and (found := re.search(rb"\b[0-9a-f]{40,64}\b", place.read_bytes())):
+            commit = found[0].decode()
+            return (commit, "HEAD") if name == "REBASE_HEAD" else ("HEAD", commit)
+    message = f"two iterations are called {id}, and git does not say where the other came from"
+    fix = "Commit each on a branch and merge or rebase those. Then run `didp recover` again."
+    raise refusal("id_collision", message, fix)

@@ -1,0 +1,222 @@
+"""Rebuild `iteration_state.yaml`, and the journal of the iteration that it names."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from didp.engine.model.ledger import Ledger, abandonment
+from didp.engine.model.round import Round
+from didp.engine.recovery.journals import mend_journal, replayed_round
+from didp.engine.recovery.report import RecoveryReport, Source
+from didp.engine.recovery.states import (
+    HAND_EDITS,
+    Version,
+    claim_what_holds,
+    committed_versions,
+    readable,
+)
+from didp.engine.storage.journal import Journal
+from didp.engine.storage.loaded_round import LoadedRound
+from didp.engine.transitions import arrive, from_here_on, withdraw
+from didp.iteration.layout import journal_of
+from didp.iteration.recovery.select_iteration import iteration_ids, pick_iteration
+from didp.iteration.state_format import STATE_FORMAT
+from didp.iteration.store import IterationStore
+from didp.system.problems import DidpError, Refused, refusal
+from didp.system.resources import render
+from didp.text.decoding import FormatError
+
+_FORMAT = re.compile(r"^format: *(\d{1,9})\b", re.MULTILINE)
+_ASKS_AT_EACH_STEP = re.compile(r"^\W*auto_advance\W+(?:f|no|off)", re.MULTILINE | re.IGNORECASE)
+
+
+def recover_iteration(report: RecoveryReport, wanted: str | None) -> None:
+    store = IterationStore(report.project)
+    present = _present(report, store)
+    for id in iteration_ids(report.project):
+        mend_journal(report, journal_of(id))
+    if wanted and wanted not in iteration_ids(report.project):
+        fix = "Give `--id` the name of a folder in specs/."
+        raise refusal("unknown_id", f"there is no iteration `{wanted}`", fix)
+    if present is None or (wanted and wanted != (present.round and present.round.id)):
+        _rebuild_state(report, store, wanted, present)
+    elif present.round:
+        _complete_journal(report, store, present.round)
+
+
+def start_afresh(report: RecoveryReport) -> None:
+    store = IterationStore(report.project)
+    present = _present(report, store)
+    if present and present.round is None:
+        return
+    committed = next(committed_versions(store), None)
+    remains = report.remains_of(store.path)
+    for each in iteration_ids(report.project):
+        mend_journal(report, journal_of(each))
+    id = present.round.id if present and present.round else pick_iteration(report, committed)
+    # Unless its journal says so, a later recovery would take the iteration up again.
+    with suppress(DidpError):
+        round = replayed_round(report.project, journal_of(id), id) if id else None
+        work = LoadedRound(store, round) if round and not round.complete else None
+        if work and not abandonment(work.events()):
+            work.record("abandon", "Abandoned for a fresh start", reason="didp recover --fresh")
+            work.save()
+            report.project.files.staged.pop(store.path, None)
+    _lay_down(report, store, present or committed, None)
+    if _ASKS_AT_EACH_STEP.search(remains):
+        _keep_asking(report, store)
+    report.say(store.path, "fresh", "is idle again; specs/ and the code are as they were")
+
+
+def _present(report: RecoveryReport, store: IterationStore) -> Version | None:
+    """The state file, unless it is damaged."""
+    remains = report.remains_of(store.path)
+    if (stated := _FORMAT.search(remains)) and int(stated[1]) > STATE_FORMAT:
+        newer = FormatError("newer_format", None, "a newer didp wrote this", "Run `didp update`.")
+        raise Refused(newer.problem(store.path))
+    try:
+        round = store.read()
+    except DidpError as error:
+        if error.problems[0].code == "newer_format":
+            raise Refused(*error.problems) from error
+        return None
+    # A cut in the last section leaves a file that reads well, and has lost notes.
+    if round and round.versioned and "next_recommended_action" not in remains:
+        return None
+    return Version(report.bytes_of(store.path), round)
+
+
+def _rebuild_state(
+    report: RecoveryReport, store: IterationStore, wanted: str | None, present: Version | None
+) -> None:
+    project, remains = report.project, report.remains_of(store.path)
+    committed = next(committed_versions(store), None)
+    layout = present or committed
+    id = wanted or pick_iteration(report, committed)
+    if id is None:
+        _lay_down(report, store, layout, None)
+        source: Source = "git" if committed and not committed.round else "journal"
+        report.say(store.path, source, "is idle, since no iteration is under way")
+        if _ASKS_AT_EACH_STEP.search(remains):
+            _keep_asking(report, store)
+        return
+
+    mend_journal(report, journal_of(id), needs=id)
+    if wanted and abandonment(Journal(project.files, journal_of(id)).events):
+        fix = "Begin a new one with `didp start '<goal>'`."
+        raise refusal("abandoned", f"{id} was abandoned", fix)
+    in_git = committed.round if committed and committed.round and committed.round.id == id else None
+    if round := replayed_round(project, journal_of(id), id):
+        source, said, since = "journal", journal_of(id), "didp last wrote it"
+    elif committed and (round := in_git):
+        source, said, since = "git", f"commit {committed.commit[:10]}", "that commit"
+    else:
+        round = _from_documents(store, id)
+        source, said, since = "artifacts", f"the documents in specs/{id}", ""
+    # What a person has asked to be asked must outlive the damage.
+    if _ASKS_AT_EACH_STEP.search(remains) or (in_git and not in_git.auto_advance):
+        round.auto_advance = False
+    if in_git and in_git.claimed == round.claimed:
+        round.criteria = list(dict.fromkeys([*round.criteria, *in_git.criteria]))
+
+    _lay_down(report, store, layout, round)
+    report.say(store.path, source, f"rebuilt for {id} from {said}")
+    lost = f"{HAND_EDITS} {since}" if since else "the notes, and progress that no file proves"
+    report.lost.append(f"{store.path}: {lost}")
+    _complete_journal(report, store, round, rebuilt_from=source)
+
+
+def _lay_down(
+    report: RecoveryReport, store: IterationStore, layout: Version | None, round: Round | None
+) -> None:
+    """Write `round` into the last readable file, whose comments and extra keys so survive."""
+    layout = layout or readable(store, render("idle_state.yaml").encode())
+    assert layout
+    report.replace(store.path, layout.data)
+    if round is None:
+        store.clear()
+    else:
+        store.write(layout.round if layout.round and layout.round.id == round.id else None, round)
+
+
+def _keep_asking(report: RecoveryReport, store: IterationStore) -> None:
+    from didp.text.yaml_edit import set_value
+
+    files = report.project.files
+    files.write(
+        store.path, set_value(files.read(store.path) or "", ("phase", "auto_advance"), False)
+    )
+
+
+def _from_documents(store: IterationStore, id: str) -> Round:
+    text = render("idle_state.yaml").replace("id: null", f"id: {json.dumps(id)}", 1)
+    workflows = store.project.workflows.values()
+    usual = max((w for w in workflows if w.store == "iteration"), key=lambda w: w.default)
+    round = store.parse(text.replace("name: null", f"name: {usual.sequence()[0]}", 1))
+    assert round
+    spec = ""
+    with suppress(FormatError):
+        spec = store.files.read(round.artifacts.get("spec", "")) or ""
+    title, day = re.search(r"^# +(.+)", spec, re.MULTILINE), re.search(r"\d{4}-\d\d-\d\d", id)
+    return replace(round, title=title[1].strip() if title else id, started=day[0] if day else "")
+
+
+def _complete_journal(
+    report: RecoveryReport, store: IterationStore, round: Round, rebuilt_from: Source | None = None
+) -> None:
+    """Give the state a journal that can stand behind it, and record the recovery there."""
+    path = store.journal_path(round)
+    if not round.versioned:  # kept by hand: it needs none
+        return
+    mend_journal(report, path, needs=round.id)
+    is_lost = not Journal(store.files, path).of_round(round.id)
+    if not (is_lost or rebuilt_from or any(each.file == path for each in report.mended)):
+        return
+    work = LoadedRound(store, round, is_new=is_lost)
+    if is_lost:
+        facts = {"workflow": round.workflow, "base_branch": store.project.git.guess_base_branch()}
+        work.record("start", f"Began a new journal for: {round.title}", title=round.title, **facts)
+        report.say(path, "artifacts", "begun anew, since git has no copy")
+        report.lost.append(f"{path}: the history, with its evidence, waivers and approvals")
+    if rebuilt_from == "artifacts":
+        claim_what_holds(work)
+        arrive(work, "recover", "Rebuilt the state from the documents", moving=False)
+    _put_back_lock(report, work)
+    said = [f"{each.file}: {each.message}" for each in report.mended]
+    work.record("recover", f"Recovered {'; '.join(said)}", kept=report.kept or None, quiet=True)
+    work.save()
+
+
+def _put_back_lock(report: RecoveryReport, work: LoadedRound) -> None:
+    """lock.json has the text, but no proof that anybody agreed to it: the gate is passed anew."""
+    gate = work.checkpoint_with(proof="locked")
+    if not gate or work.ledger.lock or work.ledger.hand_kept:
+        return
+    lock = _copy_of_lock(work)
+    if not lock and gate not in work.round.claimed:
+        return
+    if lock:
+        work.record("lock", f"Took the locked text from {work.place('{lock}')}", **lock)
+        work.round.tasks_open = [task.id for task in work.open_tasks()]
+    else:
+        report.lost.append("the locked text, and what the files to be changed were at the lock")
+    work.round.locked = bool(lock)
+    fallen = withdraw(work, from_here_on(work, gate))
+    summary = f"Went back to {work.current}, since the record of the lock was lost"
+    arrive(work, "backtrack", summary, moving=False, withdrawn=fallen, reason="the lock was lost")
+    report.lost.append(f"the record of leaving {gate}, so the work goes through it again")
+
+
+def _copy_of_lock(work: LoadedRound) -> dict[str, Any] | None:
+    with suppress(FormatError, DidpError, ValueError, KeyError, TypeError, AttributeError):
+        copy = json.loads(work.files.read(work.place("{lock}")) or "")
+        lock = {key: copy[key] for key in ("files", "task_baselines", "lock_commit")}
+        ledger = Ledger()
+        ledger.apply({"event": "lock", "summary": "", **lock})
+        for role, file in ledger.lock.files.items() if ledger.lock else ():
+            parse = work.project.parse_config if role == "config" else work.project.parse_document
+            parse(file.text, f"locked {role}")
+        return lock
+    return None

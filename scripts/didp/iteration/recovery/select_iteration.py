@@ -1,0 +1,73 @@
+"""Which of the iterations in specs/ a destroyed state file was about."""
+
+import re
+
+from didp.engine.model.ledger import abandonment
+from didp.engine.recovery.journals import salvage
+from didp.engine.recovery.report import RecoveryReport
+from didp.engine.recovery.states import Version
+from didp.engine.storage.project import Project
+from didp.iteration.layout import folder_of, journal_of, record_of
+from didp.iteration.store import IterationStore
+
+# Only a whole line counts: a cut id may be the id of another iteration.
+_ID_LINE = re.compile(r"^[ \t]+id: *[\"']?([\w.-]+)[\"']?[ \t]*(?:#.*)?\r?\n", re.MULTILINE)
+_NAMES_A_PHASE = re.compile(r"^[ \t]+name: *(?!null\b)\w+\r?\n", re.MULTILINE)
+_FOLDER = re.compile(r"\w[\w.-]{0,119}")
+
+
+def iteration_ids(project: Project) -> list[str]:
+    """Other tools keep folders in specs/ too."""
+    names = {place.name for place in (project.root / "specs").glob("*") if place.is_dir()}
+    names |= {path.split("/")[1] for path in project.files.staged if path.startswith("specs/")}
+    return sorted(
+        name
+        for name in names
+        if _FOLDER.fullmatch(name)
+        and project.files.is_inside(journal_of(name))
+        and (name.startswith("ITER-") or _has_our_journal(project, name))
+    )
+
+
+def pick_iteration(report: RecoveryReport, committed: Version | None) -> str | None:
+    """None: the project was idle."""
+    id = _pick(report, committed)
+    given_up = id and abandonment(salvage(journal_of(id), report.bytes_of(journal_of(id))).events)
+    return None if given_up else id
+
+
+def _pick(report: RecoveryReport, committed: Version | None) -> str | None:
+    project = report.project
+    ids = iteration_ids(project)
+    remains = report.remains_of(IterationStore.path)
+    named = set(_ID_LINE.findall(remains))
+    if named == {"null"} and not _NAMES_A_PHASE.search(remains):
+        return None
+    if len(named) == 1 and named <= set(ids):
+        return str(named.pop())
+    last = committed.round.id if committed and committed.round else None
+    if committed:
+        # Only an iteration that was begun here since that commit can have taken its place.
+        # One that a merge brought is in some commit, and this one's state would be there too.
+        is_newest = committed.commit == next(project.git.versions(IterationStore.path))[0]
+        journals = [journal_of(id) for id in ids]
+        commits = ("HEAD", "MERGE_HEAD") if is_newest else (committed.commit,)
+        ever = {path for commit in commits for path in project.git.blobs(commit, journals)}
+        ids = [id for id in ids if id != last and journal_of(id) not in ever]
+        ids = [id for id in ids if not project.git.blobs(committed.commit, [folder_of(id)])]
+    return max(ids, key=lambda id: _last_heard_of(report, id), default=last)
+
+
+def _last_heard_of(report: RecoveryReport, id: str) -> tuple[str, str]:
+    path = journal_of(id)
+    if events := salvage(path, report.bytes_of(path)).events:
+        return events[-1]["at"], id
+    day = re.search(r"\d{4}-\d\d-\d\d", id)
+    # With its journal gone too, one that has no record is the likeliest of its day.
+    ended = report.project.files.exists(record_of(id))
+    return (f"{day[0]}{'' if ended else 'T24'}" if day else ""), id
+
+
+def _has_our_journal(project: Project, name: str) -> bool:
+    place = project.root / journal_of(name)
+    return place.is_file() and b'{"event": "' in place.read_bytes()

@@ -1,0 +1,117 @@
+"""`task done`, `task reopen` and `task drop`."""
+
+from didp.engine.assess import assess, prove_task
+from didp.engine.model.document import Entry
+from didp.engine.proofs.context import ProofContext
+from didp.engine.proofs.files import absence
+from didp.engine.session import Session
+from didp.engine.storage.loaded_round import LoadedRound
+from didp.engine.transitions import (
+    arrive,
+    blocker_problems,
+    evidence_of,
+    point_ahead,
+    problems_of,
+    require_under_way,
+    withdraw,
+)
+from didp.iteration.blockers import lock_blockers
+from didp.iteration.proofs.tasks import TaskProofs
+from didp.system.problems import Problem, Refused, refusal
+
+
+def finish_task(session: Session, id: str, moved: dict[str, str]) -> str:
+    work = session.work
+    task, home = _find(work, id)
+    _require_open(work, task)
+    is_planned = bool(task.line)  # a task in the state's own words can be finished in any phase
+    if is_planned and work.current != home:
+        message = f"tasks are done in {home}, and the work is in {work.current}"
+        raise refusal("wrong_phase", message, "Run `didp resume` for the present step.")
+    _check_moves(work, moved)
+    work.ledger.moves += moved.items()
+
+    assessment = assess(work, session.checks)
+    if assessment.blockers:
+        raise Refused(*blocker_problems(assessment))
+    claim = prove_task(TaskProofs(ProofContext(work, session.checks, home, [])), task)
+    if problems := problems_of([*(each for each in assessment.claims if each.claimed), claim]):
+        raise Refused(*problems)
+    work.round.tasks_done.append(task.id)
+    _close(work, task)
+    facts = {"task": task.id, "evidence": evidence_of(claim), "moved": moved or None}
+    work.record("task_done", f"Finished {task.id} {task.title}".strip(), **facts)
+    point_ahead(work)
+    created = [work.ledger.moved_to(path) for path in task.get("creates")]
+    if ignored := created and work.project.git.ignored(created):
+        work.notices.append(f"Git ignores {', '.join(ignored)}, so no clone will have that.")
+    how = "attested, not proven" if claim.verdict == "attested" else "proven"
+    return f"{task.id} is done ({how})."
+
+
+def reopen_task(session: Session, id: str, reason: str) -> str:
+    work = session.work
+    task, home = _find(work, id)
+    if task.id not in work.round.tasks_done and task.id not in work.ledger.dropped:
+        raise refusal("task_open", f"{task.id} is open already", "Run `didp resume`.")
+    fallen = withdraw(work, [home] if home in work.round.claimed else [], [task.id])
+    facts = {"task": task.id, "reason": reason, "withdrawn": fallen, "revoked": fallen}
+    facts["unwaived"] = [task.id]
+    summary = f"Reopened {task.id}: {reason}"
+    arrive(work, "task_reopen", summary, moving=False, cleared=list(work.ledger.failures), **facts)
+    return f"{task.id} is open again."
+
+
+def drop_task(session: Session, id: str, reason: str) -> str:
+    work = session.work
+    task, _ = _find(work, id)
+    _require_open(work, task)
+    _close(work, task)
+    work.record("task_drop", f"Dropped {task.id}: {reason}", task=task.id, reason=reason)
+    point_ahead(work)
+    return f"{task.id} is dropped. A person has to approve that before the phase can end."
+
+
+def _require_open(work: LoadedRound, task: Entry) -> None:
+    if task not in work.open_tasks():
+        message = f"{task.id} is {'dropped' if task.id in work.ledger.dropped else 'done'} already"
+        raise refusal("task_closed", message, "Run `didp resume` for the next step.")
+
+
+def _close(work: LoadedRound, task: Entry) -> None:
+    work.round.tasks_open = [id for id in work.round.tasks_open if id != task.id]
+
+
+def _find(work: LoadedRound, id: str) -> tuple[Entry, str]:
+    require_under_way(work)
+    if problems := [finding.problem for finding in lock_blockers(work) if finding.problem]:
+        raise Refused(*problems)
+    tasks, home = work.tasks(), work.checkpoint_with(proof="tasks")
+    if not home or not tasks:
+        message = f"there is no task `{id}`: tasks come from a locked plan, and there is none"
+        raise refusal("unknown_task", message, "Run `didp resume` for the present step.")
+    exact = [task for task in tasks if task.id == id]
+    if found := exact or [task for task in tasks if task.id.casefold() == id.casefold()]:
+        return found[0], home
+    plan, line = work.place("{plan}"), tasks[0].line or None
+    listed = ", ".join(task.id for task in tasks[:12])
+    message = f"{plan}{f':{line}' if line else ''}: there is no task `{id}`; the tasks are {listed}"
+    raise Refused(
+        Problem("unknown_task", message, "Run `didp checkpoints` to list them.", plan, line)
+    )
+
+
+def _check_moves(work: LoadedRound, moved: dict[str, str]) -> None:
+    fix = "Move the file first, and give both paths from the project's root."
+    lock = work.ledger.lock
+    for old, new in moved.items():
+        if why := absence(work, new):
+            raise refusal("bad_move", f"{new} {why}", fix)
+        if work.files.exists(old):
+            raise refusal("bad_move", f"{old} is still there", fix)
+        is_back = work.ledger.moved_to(new).rstrip("/") == old.rstrip("/")
+        if not is_back and lock and lock.commit and work.project.git.blobs(lock.commit, [new]):
+            message = f"{new} was there at the lock, so it is not {old} under a new name"
+            raise refusal(
+                "bad_move", message, "If the plan is wrong, run `didp amend --reason '<why>'`."
+            )

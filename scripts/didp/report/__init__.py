@@ -1,0 +1,1 @@
+"""One page about a round, for somebody who was not there."""

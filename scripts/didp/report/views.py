@@ -1,0 +1,53 @@
+"""A review as a page, and as the body of a pull request."""
+
+import re
+from collections import Counter
+
+from didp.engine.storage.loaded_round import timestamp
+from didp.report.review import Review
+from didp.system.resources import render
+from didp.text.escaping import terminal_text
+
+# GitHub refuses a body of more than 65,536 characters.
+_MOST_CHARACTERS = 65_000
+_WORDS = {
+    "proven": "Proven",
+    "attested": "Attested",
+    "dropped": "Dropped",
+    "stale": "Not rechecked",
+    "open": "Open",
+    "fails": "Fails",
+}
+
+
+def review_page(review: Review) -> str:
+    return _render("pages/report.html", review, written=timestamp())
+
+
+def review_markdown(review: Review) -> str:
+    text = _render("pages/report.md", review, fence=_fence, with_diffs=True)
+    if len(text) > _MOST_CHARACTERS:
+        text = _render("pages/report.md", review, fence=_fence, with_diffs=False)
+    if len(text) > _MOST_CHARACTERS:
+        kept = text[:_MOST_CHARACTERS].rpartition("\n")[0]
+        text = f"{kept}\n\nCut short here. `didp report` writes the whole page.\n"
+    return text
+
+
+def _render(template: str, review: Review, **values: object) -> str:
+    covering = {task.id for item in review.acceptance for task in item.parts}
+    text = render(
+        template,
+        review=review,
+        words=_WORDS,
+        tally=lambda traced: Counter(each.status for each in traced),
+        other_tasks=[task for task in review.tasks if task.id not in covering],
+        turns=[moment for moment in review.moments if moment.tone == "turn"],
+        **values,
+    )
+    # A character that reverses the text could hide a change from the reviewer.
+    return terminal_text(text)
+
+
+def _fence(lines: list[str]) -> str:
+    return "`" * max(3, 1 + max(map(len, re.findall("`+", "\n".join(lines))), default=0))

@@ -1,0 +1,38 @@
+"""Print didp's commands in a form that runs from where the caller stands."""
+
+import os
+import re
+import shlex
+import shutil
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+LAUNCHER = ".didp/didp"
+_WITHOUT_WORKFLOW = ("init", "update", "uninstall", "doctor", "setup", "workflow", "hook", "--help")
+# A command stands in backticks, or at the start of a line of an example.
+_COMMAND = re.compile(r"(`|^ *)didp ([a-z-]+)([^`\n]*)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class CommandFormatter:
+    program: str = "didp"
+    workflow: str | None = None
+    root_from_here: str = "."
+
+    def about(self, workflow: str | None) -> "CommandFormatter":
+        return replace(self, workflow=workflow)
+
+    def say(self, text: str) -> str:
+        return _COMMAND.sub(self._command, text)
+
+    def _command(self, found: re.Match[str]) -> str:
+        before, verb, rest = found.groups()
+        flagged = self.workflow and verb not in _WITHOUT_WORKFLOW and "--workflow" not in rest
+        flag = f" --workflow {shlex.quote(self.workflow or '')}" if flagged else ""
+        return f"{before}{self.program} {verb}{flag}{rest}"
+
+
+def formatter_for(root: Path, here: Path, *, through_launcher: bool) -> CommandFormatter:
+    on_path = not through_launcher and shutil.which("didp")
+    program = "didp" if on_path else shlex.quote(os.path.relpath(root / LAUNCHER, here.resolve()))
+    return CommandFormatter(program, root_from_here=os.path.relpath(root, here.resolve()))

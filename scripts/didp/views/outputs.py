@@ -1,0 +1,45 @@
+"""Write a page for people to read. It replaces only a file that didp wrote."""
+
+import os
+from pathlib import Path
+
+from didp.system.cache import Cache
+from didp.system.problems import Refused, located
+from didp.system.tree import Tree
+
+PAGES = ".didp/cache/pages"
+_MARK = b"<!-- Written by didp, which may replace this file. -->\n"
+
+
+def require_free(place: Path) -> None:
+    if os.path.lexists(place) and (place.is_symlink() or not _is_ours(place)):
+        cause = "something is there already, and didp did not write it"
+        fix = "Move it away, or name another file with `--out`."
+        raise Refused(located("foreign_file", str(place), None, cause, fix))
+
+
+def write_output(root: Path, place: Path, text: str) -> None:
+    require_free(place)
+    place.parent.mkdir(parents=True, exist_ok=True)
+    draft = place.with_name(f".didp-{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(_MARK + text.encode(errors="replace"))
+        os.replace(draft, place)
+    finally:
+        draft.unlink(missing_ok=True)
+    _keep_passes_current(root, place.resolve())
+
+
+def _is_ours(place: Path) -> bool:
+    if not place.is_file():
+        return False
+    with place.open("rb") as file:
+        return file.read(len(_MARK) - 1) == _MARK[:-1]
+
+
+def _keep_passes_current(root: Path, place: Path) -> None:
+    """Like what a check leaves behind, the page is not content until somebody edits it."""
+    if place.is_relative_to(root):
+        tree, path = Tree(root, Cache(root), []), place.relative_to(root).as_posix()
+        if tree.is_content(path):
+            tree.add_check_outputs(tree.hashes_of([path]))
