@@ -200,6 +200,7 @@
 - {s: scripts/didp/report/trace.py, d: .didp/lib/didp/report/trace.py}
 - {s: scripts/didp/report/views.py, d: .didp/lib/didp/report/views.py}
 - {s: scripts/didp/system/__init__.py, d: .didp/lib/didp/system/__init__.py}
+- {s: scripts/didp/system/atomic.py, d: .didp/lib/didp/system/atomic.py}
 - {s: scripts/didp/system/cache.py, d: .didp/lib/didp/system/cache.py}
 - {s: scripts/didp/system/ci.py, d: .didp/lib/didp/system/ci.py}
 - {s: scripts/didp/system/files.py, d: .didp/lib/didp/system/files.py}
@@ -208,9 +209,11 @@
 - {s: scripts/didp/system/hashing.py, d: .didp/lib/didp/system/hashing.py}
 - {s: scripts/didp/system/listing.py, d: .didp/lib/didp/system/listing.py}
 - {s: scripts/didp/system/naming.py, d: .didp/lib/didp/system/naming.py}
+- {s: scripts/didp/system/posix.py, d: .didp/lib/didp/system/posix.py}
 - {s: scripts/didp/system/problems.py, d: .didp/lib/didp/system/problems.py}
 - {s: scripts/didp/system/processes.py, d: .didp/lib/didp/system/processes.py}
 - {s: scripts/didp/system/resources.py, d: .didp/lib/didp/system/resources.py}
+- {s: scripts/didp/system/root.py, d: .didp/lib/didp/system/root.py}
 - {s: scripts/didp/system/transaction.py, d: .didp/lib/didp/system/transaction.py}
 - {s: scripts/didp/system/tree.py, d: .didp/lib/didp/system/tree.py}
 - {s: scripts/didp/text/__init__.py, d: .didp/lib/didp/text/__init__.py}

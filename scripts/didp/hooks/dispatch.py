@@ -32,5 +32,5 @@ def run_hook(arguments: list[str], *, through_launcher: bool) -> int:
 
 
 def _is_everyday_shell_call(data: bytes) -> bool:
-    """Told without importing a JSON parser. Inside a string, these quotes would be escaped."""
+    """Searches the bytes, to save importing `json`. Quotes inside a string would be escaped."""
     return b"approve" not in data and b'"tool_name":"Bash"' in data.replace(b": ", b":")

@@ -4,8 +4,10 @@ import json
 import os
 
 from didp.engine.model.writes import Objection, is_test, objection
-from didp.hooks.hook_call import HookCall, is_marked, mark, project_of
+from didp.hooks.hook_call import HookCall, is_marked, mark
 from didp.hooks.policy import Policy, policy
+from didp.system.posix import relative
+from didp.system.root import project_of
 
 _WRITERS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _APPROVAL = (
@@ -23,7 +25,7 @@ def run(call: HookCall) -> str:
         return ""
     place = os.path.realpath(os.path.join(call.here, given))
     root = call.root = project_of(os.path.dirname(place))
-    return _write(call, root, os.path.relpath(place, root)) if root else ""
+    return _write(call, root, relative(place, root)) if root else ""
 
 
 def _shell(call: HookCall, command: str) -> str:
@@ -40,7 +42,7 @@ def _write(call: HookCall, root: str, path: str) -> str:
         # A merge that has begun, or has landed the work, lifts the restrictions.
         found = _judge(root, known, path) and _judge(root, policy(root, recheck_git=True), path)
         trouble = known.trouble and call.unreadable(known.trouble)
-    except Exception as error:  # what needs no state is still guarded
+    except Exception as error:  # the rules that need no state still apply
         found, trouble = objection([], path, is_new=False), call.explain(error)
     if found:
         return _answer(call, found)

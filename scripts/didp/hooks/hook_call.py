@@ -5,6 +5,9 @@ import os
 import zlib
 from typing import Any
 
+from didp.system.posix import quote, relative
+from didp.system.root import project_of
+
 CACHE = ".didp/cache/hooks"
 _LAUNCHER = ".didp/didp"
 
@@ -30,10 +33,8 @@ class HookCall:
         """With commands that run from where the agent stands, and reach the right project."""
         if self.root is None or "`didp " not in text:
             return text
-        from shlex import quote
-
         if self.root == project_of(self.here):
-            program = quote(os.path.relpath(os.path.join(self.root, _LAUNCHER), self.here))
+            program = quote(relative(os.path.join(self.root, _LAUNCHER), self.here))
         else:
             program = f"cd {quote(self.root)} && {_LAUNCHER}"
         return text.replace("`didp ", f"`{program} ")
@@ -60,15 +61,6 @@ class HookCall:
         return json.dumps({"systemMessage": message}) if self.is_news(message) else ""
 
 
-def project_of(path: str) -> str | None:
-    while not os.path.isdir(os.path.join(path, ".didp")):
-        # A worktree without didp is not part of the checkout that it happens to lie in.
-        if path == os.path.dirname(path) or _is_worktree(path):
-            return None
-        path = os.path.dirname(path)
-    return path
-
-
 def mark(root: str, kind: str, key: str) -> bool:
     """Remember `key`, as an empty file, since hooks run side by side. False if it was known."""
     try:
@@ -85,11 +77,3 @@ def is_marked(root: str, kind: str, key: str) -> bool:
 
 def _marker(root: str, kind: str, key: str) -> str:
     return os.path.join(root, CACHE, f"{kind}-{zlib.crc32(key.encode(errors='replace')):08x}")
-
-
-def _is_worktree(folder: str) -> bool:
-    try:
-        with open(os.path.join(folder, ".git"), "rb") as file:
-            return file.readline().split(b"/")[-2:-1] == [b"worktrees"]
-    except OSError:
-        return False

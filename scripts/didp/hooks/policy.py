@@ -6,7 +6,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from didp.engine.model.writes import Rules
-from didp.hooks.hook_call import CACHE, project_of
+from didp.hooks.hook_call import CACHE
+from didp.system.posix import change_stamp
+from didp.system.root import project_of
 
 POLICY = f"{CACHE}/policy.json"
 Stamps = dict[str, list[int] | None]
@@ -33,7 +35,7 @@ def policy(root: str, *, recheck_git: bool = False) -> Policy:
 
 
 def keep_warm() -> None:
-    """After a command, which has the engine loaded, so that the next edit need not load it."""
+    """Refresh the cache while a command has the engine loaded, to spare the guard that time."""
     # The command has succeeded or failed already. A fault here is for the guard to report.
     with suppress(Exception):
         root = project_of(os.getcwd())
@@ -76,6 +78,5 @@ def _stamps(root: str, paths: list[str]) -> Stamps:
     stamps: Stamps = dict.fromkeys(paths)
     for path in paths:
         with suppress(OSError):
-            facts = os.stat(os.path.join(root, path))
-            stamps[path] = [facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns]
+            stamps[path] = change_stamp(os.stat(os.path.join(root, path)))
     return stamps

@@ -1,4 +1,4 @@
-"""Whether a shell command would run `didp approve`. In doubt it would: that costs one question."""
+"""Whether a shell command would run `didp approve`. In doubt, yes: that only costs a question."""
 
 import re
 import shlex

@@ -10,7 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from didp.text.plain import from_plain
+from didp.system.atomic import write_atomically
+from didp.text.plain import WrongShape, from_plain
 
 T = TypeVar("T")
 
@@ -23,35 +24,35 @@ class Cache:
     def load(self, name: str) -> dict[str, Any]:
         try:
             data = json.loads((self.folder / f"{name}.json").read_bytes()) if self.trusted else {}
-        except (OSError, ValueError):
+        except (OSError, ValueError, RecursionError):
             return {}
         return data if isinstance(data, dict) else {}
 
-    def store(self, name: str, data: dict[str, Any]) -> None:
-        target = self.folder / f"{name}.json"
-        partial = target.with_suffix(f".{os.getpid()}")
-        # A read-only or full disk only costs speed.
-        with suppress(OSError):
-            target.parent.mkdir(parents=True, exist_ok=True)
-            partial.write_text(json.dumps(data))
-            os.replace(partial, target)
-            return
-        with suppress(OSError):
-            partial.unlink()
+    def load_as(self, name: str, kind: type[T]) -> T | None:
+        """None if the entry has another shape, as one from another version of didp may."""
+        try:
+            return from_plain(kind, self.load(name))
+        except WrongShape:
+            return None
 
-    def parsed(self, slot: str, text: str, kind: type[T], parse: Callable[[], T]) -> T:
-        """`parse()`, remembered by its text: importing the parsers costs more than all else."""
-        name = f"parsed/{_hash(slot)}"
-        key = _hash(_code_stamp() + text)
+    def store(self, name: str, data: dict[str, Any]) -> None:
+        with suppress(OSError):  # a read-only or full disk only costs speed
+            write_atomically(self.folder / f"{name}.json", json.dumps(data).encode())
+
+    def parsed(self, slot: str, source: str | bytes, kind: type[T], parse: Callable[[], T]) -> T:
+        """`parse()`, remembered while `source` stays the same: the parsers are slow to import."""
+        name, key = f"parsed/{_hash(slot)}", _code_stamp() + _hash(source)
         if (known := self.load(name)).get("key") == key:
-            return from_plain(kind, known["value"])
+            with suppress(WrongShape):
+                return from_plain(kind, known.get("value"))
         value = parse()
         self.store(name, {"key": key, "value": asdict(cast(Any, value))})
         return value
 
 
-def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]
+def _hash(source: str | bytes) -> str:
+    data = source.encode(errors="surrogatepass") if isinstance(source, str) else source
+    return hashlib.sha256(data).hexdigest()[:32]
 
 
 @cache

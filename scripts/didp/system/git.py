@@ -1,14 +1,14 @@
 """Questions to git. didp never commits, switches branches or pushes."""
 
 import os
-import subprocess
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from didp.system.processes import run
+
 _USUAL_BASES = ("main", "master", "trunk", "develop")
-_PLACES = ("GIT_DIR", "GIT_WORK_TREE")
 _MOST_CONFLICTS_COUNTED = 127
 _MOST_VERSIONS = 50
 _UNDER_WAY = ("MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD")
@@ -16,24 +16,13 @@ _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}  # changed, in conflict, new
 
 
 class Uncommitted(NamedTuple):
-    """A row of `git status`. What it does not say is empty."""
+    """A row of `git status`. Fields that the row lacks are empty."""
 
     path: str  # relative to the project
     is_tracked: bool
     mode: str = ""
     index_mode: str = ""
     index_hash: str = ""
-
-
-def outside_hook(environment: Mapping[str, str]) -> dict[str, str]:
-    """Without what git sets for a hook or a driver.
-
-    Those values hold only at the top of the repository, and would turn a check's own git commands
-    against it. A work tree that is named too is the user's own arrangement.
-    """
-    is_arranged = os.path.isabs(environment.get("GIT_WORK_TREE", ""))
-    unwanted = {"GIT_INDEX_FILE", "GIT_PREFIX", *(() if is_arranged else _PLACES)}
-    return {name: value for name, value in environment.items() if name not in unwanted}
 
 
 def merge_texts(first: str, base: str, second: str) -> str:
@@ -44,11 +33,9 @@ def merge_texts(first: str, base: str, second: str) -> str:
         for name, text in (("first", first), ("base", base), ("second", second)):
             Path(folder, name).write_bytes(text.encode())
         command = ["git", "merge-file", "--diff3", "--stdout", "first", "base", "second"]
-        done = subprocess.run(
-            command, cwd=folder, capture_output=True, env=outside_hook(os.environ)
-        )
-    if not 0 <= done.returncode <= _MOST_CONFLICTS_COUNTED:
-        raise OSError(f"git merge-file failed: {os.fsdecode(done.stderr).strip()}")
+        done = run(command, folder)
+    if done.status not in range(_MOST_CONFLICTS_COUNTED + 1) or (done.status and not done.stdout):
+        raise OSError(f"git merge-file failed: {done.err.strip()}")
     return done.stdout.decode()
 
 
@@ -67,17 +54,9 @@ class Git:
             raise OSError(f"git {arguments[0]} failed; another git command may be running")
 
     def _run(self, arguments: tuple[str, ...], stdin: str) -> bytes | None:
-        try:
-            done = subprocess.run(
-                ["git", "--no-optional-locks", "--literal-pathspecs", *arguments],
-                cwd=self.root,
-                input=os.fsencode(stdin),
-                capture_output=True,
-                env=outside_hook(os.environ),
-            )
-        except OSError:
-            return None
-        return done.stdout if done.returncode == 0 else None
+        command = ["git", "--no-optional-locks", "--literal-pathspecs", *arguments]
+        done = run(command, self.root, stdin=os.fsencode(stdin))
+        return done.stdout if done.status == 0 else None
 
     @cached_property
     def _places(self) -> list[str]:
@@ -155,7 +134,7 @@ class Git:
         return self.ask("show", f"{revision}:./{path}")
 
     def versions(self, path: str) -> Iterator[tuple[str, bytes]]:
-        """The recent commits that changed `path`, newest first, each with what it made of it."""
+        """The recent commits that changed `path`, newest first, each with the file's content."""
         commits = self.ask("log", f"-{_MOST_VERSIONS}", "--format=%H", "--", path) or ""
         return ((c, data) for c in commits.split() if (data := self.content(c, path)) is not None)
 

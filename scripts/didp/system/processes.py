@@ -1,94 +1,183 @@
-"""Run a project's command: no input, a time limit, and nothing left running afterwards."""
+"""Run another program and collect what it prints."""
 
 import os
 import re
-import signal
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import IO, Any, NamedTuple
 
-from didp.system.git import outside_hook
+from didp.system import posix
 
-_TAIL_BYTES = 1000
-_TAIL_LINES = 20
-_COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+KEPT_BYTES = 256 * 1024  # of a log's head, and again of its tail
+SIGN_OF_LIFE_SECONDS = 30
+_NO_LIMIT = float("inf")
+_CLEAR_LINE = "\r\x1b[K"
 
 
-@dataclass(frozen=True)
-class Finished:
+class Finished(NamedTuple):
     status: int | None  # None: it ran out of time
-    tail: str
+    stdout: bytes
+    stderr: bytes = b""
+
+    @property
+    def out(self) -> str:
+        return _text(self.stdout)
+
+    @property
+    def err(self) -> str:
+        return _text(self.stderr)
+
+    @property
+    def tail(self) -> str:
+        """Short enough for a message."""
+        return "\n".join(_text(self.stdout[-1000:]).rstrip().splitlines()[-20:])
 
 
-def run_logged(
+def run(
     command: str | Sequence[str],
-    folder: Path,
-    log: Path,
-    timeout_seconds: float,
-    label: str,
+    folder: Path | str,
+    timeout_seconds: float = _NO_LIMIT,
+    *,
     environment: Mapping[str, str] | None = None,
+    stdin: bytes = b"",
+    log: Path | None = None,
+    label: str = "",
+    on_line: Callable[[str], str | None] | None = None,
 ) -> Finished:
-    """Run a shell line or an argument list, with all of its output in `log`."""
-    log.parent.mkdir(parents=True, exist_ok=True)
-    log.unlink(missing_ok=True)  # another process may still be writing to the last one
-    with log.open("w+b") as output, _watchdog() as watch:
-        process = subprocess.Popen(
-            command,
-            shell=isinstance(command, str),
-            cwd=folder,
-            env=outside_hook(os.environ if environment is None else environment),
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
-        )
+    """Run a shell line or an argument list. One that cannot start has the status 127.
+
+    `log` gets the head and the tail of both streams, and so does `stdout` then. `label` is shown
+    while it runs. `on_line` gets each line of both streams, and may return a new label.
+    With one of these or a time limit, all that the command starts ends with it, or with didp.
+    """
+    arguments = posix.shell(command) if isinstance(command, str) else list(command)
+    options: dict[str, Any] = {"cwd": folder, "env": _without_git_hook(environment)}
+    if timeout_seconds == _NO_LIMIT and not (log or label or on_line):
         try:
-            watch(process.pid)
-            status = _wait(process, timeout_seconds, label)
-        finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
-        output.seek(max(0, os.fstat(output.fileno()).st_size - _TAIL_BYTES))
-        lines = _COLOURS.sub("", output.read().decode(errors="replace")).rstrip().splitlines()
-    return Finished(status, "\n".join(lines[-_TAIL_LINES:]))
+            done = subprocess.run(arguments, input=stdin, capture_output=True, **options)
+        except OSError as error:
+            return Finished(posix.COMMAND_NOT_FOUND, b"", os.fsencode(str(error)))
+        return Finished(done.returncode, done.stdout, done.stderr)
+
+    from tempfile import TemporaryFile
+
+    with ExitStack() as stack:
+        if log:
+            log.parent.mkdir(parents=True, exist_ok=True)
+            log.unlink(missing_ok=True)  # another process may still be writing to the last one
+        out = _Output(stack.enter_context(log.open("wb")) if log else None)
+        err = _Output(None)
+        given = stack.enter_context(TemporaryFile())
+        given.write(stdin)
+        given.seek(0)
+        options |= posix.own_group() | {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        options["stderr"] = subprocess.STDOUT if log else subprocess.PIPE
+        arguments = posix.watched(arguments, given.fileno())
+        process = subprocess.Popen(arguments, pass_fds=[given.fileno()], **options)
+        stack.enter_context(process)
+        stack.callback(posix.end_group, process.pid)
+        progress = _Progress()
+        stack.callback(progress.clear)
+        streams = ((process.stdout, out), (process.stderr, err))
+        outputs = {pipe.fileno(): output for pipe, output in streams if pipe}
+        for pipe, chunk in _chunks(process, list(outputs), timeout_seconds):
+            if pipe is not None:
+                outputs[pipe].add(chunk)
+                for line in outputs[pipe].lines(chunk) if on_line else ():
+                    label = (on_line and on_line(line)) or label
+            progress.show(label)
+        return Finished(process.returncode, out.finish(), err.finish())
 
 
-@contextmanager
-def _watchdog() -> Iterator[Callable[[int], object]]:
-    """A process that ends the group it is told of once its pipe closes, as after `kill -9`."""
-    script = 'read group && { read nothing; kill -s KILL -- "-$group"; }'
-    with subprocess.Popen(
-        script,
-        shell=True,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    ) as watchdog:
-        assert watchdog.stdin
-        pipe = watchdog.stdin.fileno()
-        try:
-            yield lambda group: os.write(pipe, b"%d\n" % group)
-        finally:
-            watchdog.kill()
-
-
-def _wait(process: "subprocess.Popen[bytes]", timeout_seconds: float, label: str) -> int | None:
-    began = time.monotonic()
-    shown = False
-    try:
-        while (left := timeout_seconds - (time.monotonic() - began)) > 0:
+def _chunks(
+    process: "subprocess.Popen[Any]", pipes: list[int], timeout_seconds: float
+) -> Iterator[tuple[int | None, bytes]]:
+    """Output as it comes. An empty chunk ends its pipe, and None for a pipe is a quiet moment."""
+    deadline = time.monotonic() + timeout_seconds
+    has_ended = False
+    while time.monotonic() < deadline and (pipes or not has_ended):
+        if not has_ended and process.poll() is not None:
+            # Read what is left, but do not wait for a daemon that has kept the pipe.
+            posix.end_group(process.pid)
+            has_ended, deadline = True, time.monotonic() + 1
+        if not pipes:
             with suppress(subprocess.TimeoutExpired):
-                return process.wait(min(1, left))
-            if shown := sys.stderr.isatty():
-                progress = f"\r\x1b[KRunning {label}: {time.monotonic() - began:.0f} s"
-                print(progress, end="", file=sys.stderr, flush=True)
-        return None
-    finally:
-        if shown:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+                process.wait(0.1)
+        for pipe in posix.readable(pipes, 0.1 if pipes else 0):
+            if not (chunk := os.read(pipe, 1 << 16)):
+                pipes.remove(pipe)
+            yield pipe, chunk
+        yield None, b""
+
+
+class _Output:
+    """One stream. With a log, its middle is dropped, so that it fills neither memory nor disk."""
+
+    def __init__(self, log: IO[bytes] | None) -> None:
+        self._log, self._dropped = log, 0
+        self._data, self._open_line = bytearray(), bytearray()
+
+    def add(self, chunk: bytes) -> None:
+        if self._log:
+            self._log.write(chunk[: max(0, KEPT_BYTES - len(self._data))])
+            self._log.flush()
+        self._data += chunk
+        if self._log and (extra := len(self._data) - 2 * KEPT_BYTES) > 0:
+            del self._data[KEPT_BYTES : KEPT_BYTES + extra]
+            self._dropped += extra
+
+    def lines(self, chunk: bytes) -> list[str]:
+        """The lines that `chunk` completes."""
+        self._open_line += chunk
+        if chunk and b"\n" not in chunk:
+            return []
+        *lines, self._open_line = self._open_line.split(b"\n")
+        return [_text(line) for line in (lines if chunk else filter(None, [self._open_line]))]
+
+    def finish(self) -> bytes:
+        if self._dropped:
+            self._data[KEPT_BYTES:KEPT_BYTES] = b"\n[%d bytes left out]\n" % self._dropped
+        if self._log:
+            self._log.write(self._data[KEPT_BYTES:])
+        return bytes(self._data)
+
+
+class _Progress:
+    """On a terminal, one line that counts the seconds. Elsewhere, a new line now and then."""
+
+    def __init__(self) -> None:
+        self._began = self._shown = time.monotonic()
+        self._is_terminal = sys.stderr.isatty()
+
+    def show(self, label: str) -> None:
+        pause = 1 if self._is_terminal else SIGN_OF_LIFE_SECONDS
+        if label and time.monotonic() - self._shown >= pause:
+            self._shown = time.monotonic()
+            text = f"Running {label}: {self._shown - self._began:.0f} s"
+            text = _CLEAR_LINE + text if self._is_terminal else text + "\n"
+            print(text, end="", file=sys.stderr, flush=True)
+
+    def clear(self) -> None:
+        if self._is_terminal and self._shown > self._began:
+            print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
+
+
+def _text(output: bytes | bytearray) -> str:
+    """Without colours."""
+    return re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", output.decode(errors="replace"))
+
+
+def _without_git_hook(environment: Mapping[str, str] | None) -> dict[str, str]:
+    """Git sets variables for its hooks that would misdirect a command's own calls of git.
+
+    An absolute GIT_WORK_TREE comes from the user, so it stays, and GIT_DIR with it.
+    """
+    environment = os.environ if environment is None else environment
+    unwanted = {"GIT_INDEX_FILE", "GIT_PREFIX"}
+    if not os.path.isabs(environment.get("GIT_WORK_TREE", "")):
+        unwanted |= {"GIT_DIR", "GIT_WORK_TREE"}
+    return {name: value for name, value in environment.items() if name not in unwanted}

@@ -6,7 +6,6 @@ next finishes them.
 """
 
 import errno
-import fcntl
 import hashlib
 import json
 import os
@@ -15,6 +14,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from didp.system import posix
+from didp.system.atomic import write_atomically
 from didp.system.files import Files
 from didp.system.problems import refusal
 
@@ -26,9 +27,9 @@ _OWN_CODE = (".didp/lib/", ".didp/templates/", ".didp/requirements.lock")
 @contextmanager
 def project_lock(root: Path, *, exclusive: bool) -> Iterator[None]:
     """Locks the `.didp` folder itself, so no lock file can be left behind."""
-    descriptor = os.open(root / ".didp", os.O_RDONLY)
+    descriptor = posix.open_folder(root / ".didp")
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH)
+        posix.lock(descriptor, exclusive=exclusive)
         yield
     finally:
         os.close(descriptor)
@@ -42,9 +43,8 @@ def commit(files: Files) -> None:
     try:
         _make_folder(staging)
         intent = [_stage(files, path, staging / str(n)) for n, path in enumerate(files.staged)]
-        _write_synced(staging / "intent.new", json.dumps(intent).encode())
         _sync_folder(staging)  # the contents must be there before the intent names them
-        os.replace(staging / "intent.new", staging / _INTENT)
+        write_atomically(staging / _INTENT, json.dumps(intent).encode(), sync=True)
     except OSError:
         shutil.rmtree(staging, ignore_errors=True)
         raise
@@ -53,7 +53,7 @@ def commit(files: Files) -> None:
         _sync_folder(staging)
         finish(files)
     except OSError as error:
-        # The usual words would have the caller do it a second time.
+        # An ordinary error would make the caller repeat a change that is already saved.
         message = f"the change is saved, but not all of its files are in place: {error.strerror}"
         fix = "Do not repeat it. Free some space or correct the permissions, and run `didp resume`."
         raise refusal("saved_unfinished", message, fix) from error
@@ -96,11 +96,11 @@ def _stage(files: Files, path: str, source: Path) -> dict[str, str | None]:
     target, data = _target(files, path), files.staged[path]
     _refuse_unwritable(target, source.parent)
     if data is not None:
-        _write_synced(source, data)
+        write_atomically(source, data, sync=True)
         if target.exists():
             shutil.copymode(target, source)
         if path in files.executable:
-            source.chmod(source.stat().st_mode | 0o111)
+            posix.make_executable(source)
     return {"path": path, "source": None if data is None else source.name, "was": _hash(target)}
 
 
@@ -130,24 +130,17 @@ def _unfinished(files: Files) -> list[tuple[str, Path | None]]:
         if (source and not source.exists()) or (not source and present is None):
             continue
         if present != step["was"]:
-            return []  # edited or checked out since the crash: theirs is the newer word
+            return []  # the file has changed since the crash, and must not be overwritten
         steps.append((step["path"], source))
     return steps
 
 
 def _target(files: Files, path: str) -> Path:
-    return Path(os.path.realpath(files.locate(path)))  # a link stays a link
+    return Path(os.path.realpath(files.locate(path)))  # write through a link, and do not replace it
 
 
 def _hash(path: Path) -> str | None:
     return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
-
-
-def _write_synced(path: Path, data: bytes) -> None:
-    with path.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
 
 
 def _make_folder(folder: Path) -> None:
@@ -158,7 +151,7 @@ def _make_folder(folder: Path) -> None:
 
 
 def _sync_folder(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
+    descriptor = posix.open_folder(folder)
     try:
         os.fsync(descriptor)
     finally:

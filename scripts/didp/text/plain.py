@@ -1,10 +1,15 @@
-"""Dataclasses from JSON values that have been validated before, without loading pydantic."""
+"""Dataclasses from the JSON that `asdict` made of them, without loading pydantic."""
 
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from types import UnionType
-from typing import Any, TypeVar, cast, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, Union, cast, get_args, get_origin
 
 T = TypeVar("T")
+
+
+class WrongShape(TypeError):
+    """A value does not have the type that was asked for."""
 
 
 def from_plain(kind: type[T], data: Any) -> T:
@@ -12,17 +17,22 @@ def from_plain(kind: type[T], data: Any) -> T:
 
 
 def _build(hint: Any, data: Any) -> Any:
-    if not isinstance(data, list | dict):
+    if type(data) is hint or hint is Any or (hint is float and type(data) is int):
         return data
     origin, arguments = get_origin(hint), get_args(hint)
-    if origin is UnionType:
-        return _build(next((kind for kind in arguments if is_dataclass(kind)), None), data)
-    if isinstance(data, list):
-        return [_build(arguments[0], item) for item in data] if origin is list else data
-    if origin is dict:
+    if origin is list and isinstance(data, list):
+        return [_build(arguments[0], item) for item in data]
+    if origin is dict and isinstance(data, dict):
         return {key: _build(arguments[1], item) for key, item in data.items()}
-    if isinstance(hint, type) and is_dataclass(hint):
-        return hint(
-            **{f.name: _build(f.type, data[f.name]) for f in fields(hint) if f.name in data}
-        )
-    return data
+    if origin is Literal and data in arguments:
+        return data
+    if origin is Annotated:
+        return _build(arguments[0], data)
+    for option in arguments if origin in (Union, UnionType) else ():
+        with suppress(WrongShape):
+            return _build(option, data)
+    if isinstance(hint, type) and is_dataclass(hint) and isinstance(data, dict):
+        types = {field.name: field.type for field in fields(hint)}
+        if types.keys() == data.keys():
+            return hint(**{name: _build(types[name], item) for name, item in data.items()})
+    raise WrongShape(hint)

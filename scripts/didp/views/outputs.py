@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from didp.system.atomic import write_atomically
 from didp.system.cache import Cache
 from didp.system.problems import Refused, located
 from didp.system.tree import Tree
@@ -20,13 +21,7 @@ def require_free(place: Path) -> None:
 
 def write_output(root: Path, place: Path, text: str) -> None:
     require_free(place)
-    place.parent.mkdir(parents=True, exist_ok=True)
-    draft = place.with_name(f".didp-{os.getpid()}.tmp")
-    try:
-        draft.write_bytes(_MARK + text.encode(errors="replace"))
-        os.replace(draft, place)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_atomically(place, _MARK + text.encode(errors="replace"))
     _keep_passes_current(root, place.resolve())
 
 

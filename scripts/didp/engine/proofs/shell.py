@@ -8,7 +8,7 @@ from didp.engine.model.config import Check
 from didp.engine.proofs.check_runner import Job, Outcome
 from didp.engine.proofs.context import ProofContext
 from didp.system.problems import Problem
-from didp.system.processes import Finished, run_logged
+from didp.system.processes import Finished, run
 from didp.text.escaping import markdown_code
 
 _PYTHON_TOOLS = ("pytest", "ruff", "mypy", "flake8", "black", "pylint", "tox", "nox", "coverage")
@@ -20,7 +20,7 @@ def shell_finding(context: ProofContext, name: str, check: Check) -> Finding:
     root = context.work.project.root
 
     def execute(log: Path) -> Outcome:
-        finished = run_logged(check.run, root, log, check.timeout_seconds, name)
+        finished = run(check.run, root, check.timeout_seconds, log=log, label=name)
         return _outcome(check, finished, log.relative_to(root))
 
     return context.checks.finding(context.work, Job(name, check.run, execute, check.paths))

@@ -14,6 +14,7 @@ from didp.system.cache import Cache
 from didp.system.files import Files
 from didp.system.git import Git
 from didp.system.problems import DidpError, Problem, Refused, located, refusal
+from didp.system.root import project_of
 from didp.text.decoding import FormatError
 
 T = TypeVar("T")
@@ -22,9 +23,8 @@ CONFIG_PATH = ".didp/config.yaml"
 
 def find_root(start: Path) -> Path:
     start = start.resolve()
-    for folder in (start, *start.parents):
-        if (folder / ".didp").is_dir():
-            return folder
+    if root := project_of(str(start)):
+        return Path(root)
     message = f"didp is not installed in {start} or in any folder above it"
     raise refusal("no_project", message, "Change to the project's folder, or run `didp init .`")
 

@@ -3,36 +3,22 @@
 import os
 import re
 import shutil
-import signal
-import subprocess
-import sys
-import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from threading import Thread
-from typing import IO
 
 from didp.system.problems import Problem, Refused
+from didp.system.processes import Finished, run
 
 _GET_NODE = (
     "It is free: open https://nodejs.org, download the version marked LTS and run the installer. "
     "Then close Claude Code, open it again and type /design-game. Nothing is lost meanwhile."
 )
 _RELEASE = re.compile(r"v(\d+)\.(\d+)")
-_PROGRESS = re.compile(r"progress (\d+)/(\d+)")
+_PROGRESS = re.compile(r"(?m)^progress (\d+)/(\d+)$\n?")
 
 
 class ToolMissing(Refused):
     """Node.js or a package is absent, which is no fault of the game."""
-
-
-@dataclass(frozen=True)
-class Printed:
-    status: int | None  # None: it ran out of time
-    out: str
-    err: str
 
 
 def find_node() -> str:
@@ -68,46 +54,13 @@ def node_problem() -> Problem | None:
     return None
 
 
-def run_node(command: Sequence[str], folder: Path, timeout_seconds: float) -> Printed:
-    """Lines like `progress 3/10` on its standard error are shown on a terminal."""
-    errors: list[str] = []
-    status = None
-    with tempfile.TemporaryFile() as output:
-        try:
-            process = subprocess.Popen(
-                command,
-                cwd=folder,
-                env={**os.environ, "NO_COLOR": "1"},
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=subprocess.PIPE,
-                start_new_session=True,
-            )
-        except OSError as error:
-            return Printed(127, "", str(error))
-        listener = Thread(target=_listen, args=(process.stderr, errors), daemon=True)
-        listener.start()
-        try:
-            with suppress(subprocess.TimeoutExpired):
-                status = process.wait(timeout_seconds)
-        finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
-            listener.join(5)
-        output.seek(0)
-        return Printed(status, output.read().decode(errors="replace"), "".join(errors))
+def run_node(command: Sequence[str], folder: Path, timeout_seconds: float) -> Finished:
+    """Lines like `progress 3/10` on its standard error are shown as progress."""
+    environment = {**os.environ, "NO_COLOR": "1"}
+    done = run(command, folder, timeout_seconds, environment=environment, on_line=_progress)
+    return done._replace(stderr=_PROGRESS.sub("", done.err).encode())
 
 
-def _listen(stream: IO[bytes], errors: list[str]) -> None:
-    shown = False
-    with stream:
-        for data in stream:
-            line = data.decode(errors="replace")
-            if not (progress := _PROGRESS.fullmatch(line.strip())):
-                errors.append(line)
-            elif shown := sys.stderr.isatty():
-                text = f"\r\x1b[KBots have played {progress[1]} of {progress[2]} games"
-                print(text, end="", file=sys.stderr, flush=True)
-    if shown:
-        print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+def _progress(line: str) -> str | None:
+    found = _PROGRESS.match(line)
+    return f"the bots ({found[1]} of {found[2]} games played)" if found else None

@@ -7,8 +7,9 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any, ClassVar
 
-from didp.game.runtimes.node import Printed, ToolMissing
+from didp.game.runtimes.node import ToolMissing
 from didp.system.problems import Problem, Refused
+from didp.system.processes import Finished
 from didp.system.resources import template_files
 
 Option = str | int | bool | None
@@ -81,7 +82,7 @@ def flags(options: dict[str, Option]) -> list[str]:
     ]
 
 
-def reply_of(printed: Printed) -> dict[str, Any]:
+def reply_of(printed: Finished) -> dict[str, Any]:
     """The JSON object on the last line, unless it reports an error."""
     try:
         reply = json.loads(printed.out.strip().rpartition("\n")[2])
@@ -94,7 +95,7 @@ def reply_of(printed: Printed) -> dict[str, Any]:
     return reply
 
 
-def no_answer(printed: Printed) -> Refused:
+def no_answer(printed: Finished) -> Refused:
     if printed.status is None:
         return failure("timeout", "The game did not answer in time.")
     return failure("crashed", f"The game could not be run.\n{printed.err or printed.out}")

@@ -1,14 +1,13 @@
 """Serve a game on loopback, in a process that outlives the command."""
 
-import fcntl
 import os
-import signal
 import socket
 import subprocess
 import time
 from contextlib import suppress
 
 from didp.game.runtimes.runtime import Runtime
+from didp.system import posix
 from didp.system.cache import Cache
 from didp.system.problems import Problem, Refused, refusal
 
@@ -19,21 +18,21 @@ _STOP_SECONDS = 5
 
 
 class Server:
-    """The process holds a lock on its log while it lives, so a reused id is never taken for it."""
+    """The server locks its log while it runs. A process id could be another's by now."""
 
     def __init__(self, runtime: Runtime) -> None:
         self.runtime, self.cache = runtime, Cache(runtime.root)
         self.log = self.cache.folder / "playtest.log"
 
     def port(self) -> int | None:
-        return self.cache.load("playtest").get("port") if self._is_running() else None
+        return self._noted("port") if self._is_running() else None
 
     def start(self, wanted_port: int) -> int:
         port = _free_port(wanted_port)
         command = self.runtime.serve_command(port)
         self.log.parent.mkdir(parents=True, exist_ok=True)
         with self.log.open("wb") as output:
-            fcntl.flock(output, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            posix.lock(output.fileno(), exclusive=True, wait=False)
             process = subprocess.Popen(
                 command,
                 cwd=self.runtime.root,
@@ -41,7 +40,7 @@ class Server:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.STDOUT,
-                start_new_session=True,
+                **posix.own_group(),
             )
         self.cache.store("playtest", {"pid": process.pid, "port": port})
         deadline = time.monotonic() + _START_SECONDS
@@ -55,22 +54,24 @@ class Server:
 
     def stop(self) -> bool:
         """False if nothing was running."""
-        pid = self.cache.load("playtest").get("pid")
+        pid = self._noted("pid")
         if not pid or not self._is_running():
             return False
-        for ending in (signal.SIGTERM, signal.SIGKILL):
+        for force in (False, True):
             deadline = time.monotonic() + _STOP_SECONDS
-            with suppress(ProcessLookupError):
-                if self._is_running():
-                    os.killpg(pid, ending)
+            if self._is_running():
+                posix.end_group(pid, force=force)
             while self._is_running() and time.monotonic() < deadline:
                 time.sleep(0.05)
         return True
 
+    def _noted(self, key: str) -> int | None:
+        return (self.cache.load_as("playtest", dict[str, int]) or {}).get(key)
+
     def _is_running(self) -> bool:
         try:
             with self.log.open("rb") as log:
-                fcntl.flock(log, fcntl.LOCK_SH | fcntl.LOCK_NB)
+                posix.lock(log.fileno(), exclusive=False, wait=False)
         except OSError as error:
             return isinstance(error, BlockingIOError)
         return False

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from didp.game.runtimes.node import node_problem
 from didp.system.files import Files
-from didp.system.processes import run_logged
+from didp.system.processes import run
 from didp.system.resources import template_files
 
 KIT = "src/ui/kit/"
@@ -51,7 +51,7 @@ def install_packages(root: Path) -> str | None:
     print("Downloading the game's building blocks. This takes about a minute.", file=sys.stderr)
     command = [npm, "ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund"]
     log = ".didp/cache/logs/install.log"
-    if run_logged(command, root, root / log, 540, "the download").status != 0:
+    if run(command, root, 540, log=root / log, label="the download").status != 0:
         return (
             "The game's building blocks could not be downloaded. Nothing is lost. Check that the "
             f"computer is online and has free space; resuming tries again. Details: {log}."

@@ -1,0 +1,19 @@
+"""Replace one file, so that a reader sees all of the old content or all of the new."""
+
+import os
+from pathlib import Path
+
+
+def write_atomically(place: Path, data: bytes, *, sync: bool = False) -> None:
+    """With `sync`, the content is on the disk before it gets its name."""
+    place.parent.mkdir(parents=True, exist_ok=True)
+    draft = place.with_name(f".didp-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            if sync:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(draft, place)
+    finally:
+        draft.unlink(missing_ok=True)
