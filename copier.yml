@@ -6,10 +6,10 @@ _skip_if_exists: [/iteration_state.yaml, /.didp/config.yaml]
 _exclude:
   - "[=% if _copier_operation == 'update' %=]/iteration_state.yaml[=% endif %=]"
 _message_after_copy: |
-  didp is installed. Commit the new files, and type /didp or /design-game in Claude Code.
+  didp is installed. Commit the new files, and type /didp[=% if didp_games %=] or /design-game[=% endif %=] in Claude Code.
 
-# skill/, scripts/didp/ and templates/ reach a project through the one stub in scaffold/, which
-# includes each file of the manifest. With delimiters that occur in none of them, that is a plain copy.
+# The files of the manifest are included: skill/ by the stub in scaffold/, and scripts/didp/ and
+# templates/ by the bundle. With delimiters that occur in none of them, that is a plain copy.
 _envops:
   block_start_string: "[=%"
   block_end_string: "%=]"
@@ -19,7 +19,21 @@ _envops:
   comment_end_string: "#=]"
   keep_trailing_newline: true
 
+# `games` is no question, or a bare `copier copy` would need a terminal. It comes from --data, and
+# on an update from the answers file.
+didp_games:
+  type: bool
+  when: false
+  default: "[=[ games | default(true) ]=]"
+
 didp_files:
   type: yaml
   when: false
   default: '[=% include "manifest.yml" %=]'
+
+didp_skills:
+  type: json
+  when: false
+  default: >-
+    [=[ (didp_files if didp_games else didp_files | rejectattr("game"))
+    | selectattr("part", "eq", "skill") | list | to_json ]=]

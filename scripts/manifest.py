@@ -4,39 +4,33 @@ import subprocess
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-_DESTINATIONS = {
-    "skill/": ".claude/skills/",
-    "scripts/didp/": ".didp/lib/didp/",
-    "templates/": ".didp/templates/",
-}
+_FOLDERS = ("skill/", "scripts/didp/", "templates/")
+_GAME = (
+    *("skill/design-game/", "scripts/didp/game/", "templates/pages/balance."),
+    *(f"templates/{name}/" for name in ("game", "starter", "runner", "boardsmith")),
+)
 
 
-def destination(source: str) -> str:
-    folder = next(folder for folder in _DESTINATIONS if source.startswith(folder))
-    # A project's own compilers and linters must not take our templates for its source.
-    inert = ".tpl" if folder == "templates/" and not source.endswith(".j2") else ""
-    return _DESTINATIONS[folder] + source.removeprefix(folder) + inert
+def row(source: str) -> str:
+    if source.startswith("skill/"):
+        part, destination = "skill", source.replace("skill/", ".claude/skills/", 1)
+    else:
+        # A project's own compilers and linters must not take our templates for its source.
+        is_inert = source.startswith("templates/") and not source.endswith(".j2")
+        part, destination = "bundle", f"{source}.tpl" if is_inert else source
+    game = ", game: true" if source.startswith(_GAME) else ""
+    return f"- {{s: {source}, d: {destination}, part: {part}{game}}}\n"
 
 
 def sources() -> list[str]:
-    listing = [
-        "git",
-        "ls-files",
-        "-z",
-        "--cached",
-        "--others",
-        "--exclude-standard",
-        *_DESTINATIONS,
-    ]
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", *_FOLDERS]
     names = subprocess.run(listing, cwd=ROOT, capture_output=True, text=True, check=True).stdout
     return sorted({name for name in names.split("\0") if (ROOT / name).is_file()})
 
 
 def manifest() -> str:
-    rows = [f"- {{s: {source}, d: {destination(source)}}}\n" for source in sources()]
-    return "".join(
-        ["# Source and destination of each file. Written by scripts/manifest.py.\n", *rows]
-    )
+    heading = "# Source and destination of each file. Written by scripts/manifest.py.\n"
+    return heading + "".join(map(row, sources()))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,8 @@ Every hook starts here, so the usual path imports only what Python has loaded an
 
 import os
 import sys
-import zlib
+
+from didp.unpack import recall, shared_folder
 
 
 def launch(home: str) -> None:
@@ -14,26 +15,20 @@ def launch(home: str) -> None:
     is_hook = sys.argv[1:2] == ["hook"]
     if not is_hook and os.path.isdir(os.path.join(home, "cache", "staging")):
         _finish_update(home)
-    requirements = os.path.join(home, "requirements.lock")
-    folder = dependency_folder(requirements)
-    memo = os.path.join(home, "cache", os.path.basename(folder))
-    installed, noted = os.path.isdir(folder), os.path.isfile(memo)
-    if not is_hook and not (installed and noted):
-        from didp.install.dependencies import provide_dependencies
+    pins, kind = os.path.join(home, "requirements.lock"), f"packages-{python_tag()}"
+    folder = recall(home, kind, pins)
+    if not folder and not is_hook:  # a hook never downloads
+        from didp.install.dependencies import provide_packages
 
-        provide_dependencies(requirements, folder, memo)
-    elif is_hook and not installed and noted:
-        # A hook never installs, and its client may have another HOME than the user's shell.
-        with open(memo, "rb") as file:
-            folder = os.fsdecode(file.read())
-    sys.path.insert(1, folder)
+        folder = provide_packages(home, kind, pins)
+    sys.path.insert(1, folder or shared_folder(kind, pins))
     from didp.cli import run
 
     run(through_launcher=True)
 
 
 def _finish_update(home: str) -> None:
-    """A killed update leaves modules of two versions, so this comes before the others load."""
+    """A killed update leaves files of two versions, so this comes before anything reads them."""
     from pathlib import Path
 
     from didp.system.transaction import finish_update
@@ -47,10 +42,6 @@ def _finish_update(home: str) -> None:
         os.execv(sys.executable, sys.orig_argv)
 
 
-def dependency_folder(requirements: str) -> str:
+def python_tag() -> str:
     """Compiled packages fit one Python on one kind of machine, so each gets its own folder."""
-    with open(requirements, "rb") as file:
-        pins = zlib.crc32(b" ".join(file.read().split()))
-    cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    system = f"{sys.implementation.cache_tag}{sys.abiflags}-{sys.platform}-{os.uname().machine}"
-    return os.path.join(cache, "didp", f"{system}-{pins:08x}")
+    return f"{sys.implementation.cache_tag}{sys.abiflags}-{sys.platform}-{os.uname().machine}"

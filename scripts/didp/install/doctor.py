@@ -15,12 +15,13 @@ from didp import __version__
 from didp.checklist.store import JOURNAL_PATH
 from didp.engine.queries import look
 from didp.engine.session import Request
-from didp.game.runtimes.node import is_new_enough
+from didp.install.installation import VERSION_FILE, version_in
 from didp.system.git import Git
 from didp.system.problems import DidpError
+from didp.system.resources import HAS_GAMES
 
 _PLUGIN = ".claude/skills/didp"
-_PACKAGES = ("jinja2", "markdown_it", "pydantic", "yaml")
+_PACKAGES = ("charset_normalizer", "jinja2", "markdown_it", "pydantic", "yaml")
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def diagnose(root: Path) -> dict[str, Diagnosis]:
         "versions": _versions,
         "state": _state,
     }
-    return {name: check(root) for name, check in checks.items()}
+    return {name: check(root) for name, check in checks.items() if HAS_GAMES or name != "node"}
 
 
 def _python(_: Path) -> Diagnosis:
@@ -51,7 +52,7 @@ def _python(_: Path) -> Diagnosis:
 
 
 def _git(root: Path) -> Diagnosis:
-    without = "Games need no git; iterations cannot prove a merge without it."
+    without = "Iterations cannot prove a merge without it."
     if not (version := _output(root, "git", "--version")):
         return Diagnosis("warning", "git is not installed", f"Install git. {without}")
     if not Git(root).present:
@@ -64,6 +65,8 @@ def _git(root: Path) -> Diagnosis:
 
 
 def _node(root: Path) -> Diagnosis:
+    from didp.game.runtimes.node import is_new_enough
+
     version = _output(root, "node", "--version")
     if is_new_enough(version):
         return Diagnosis("ok", f"Node.js {version}")
@@ -110,17 +113,10 @@ def _hooks(root: Path) -> Diagnosis:
 
 
 def _versions(root: Path) -> Diagnosis:
-    try:
-        found = re.search(
-            rb'__version__ = "(.+)"', (root / ".didp/lib/didp/__init__.py").read_bytes()
-        )
-    except OSError:
-        found = None
-    if not found:
-        return Diagnosis(
-            "error", "the helpers in .didp/lib are missing", "Run `git restore .didp`."
-        )
-    if (installed := found[1].decode(errors="replace")) != __version__:
+    place = root / VERSION_FILE
+    if not (installed := version_in(place.read_bytes() if place.is_file() else None)):
+        return Diagnosis("error", f"{VERSION_FILE} is missing", "Run `git restore .didp`.")
+    if installed != __version__:
         fix = "Use the project's own .didp/didp, or run `didp update`."
         return Diagnosis("warning", f"this is didp {__version__}; the project has {installed}", fix)
     return Diagnosis("ok", f"didp {__version__}")

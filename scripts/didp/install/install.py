@@ -10,6 +10,7 @@ from didp.install.installation import (
     USERS_OWN,
     checksum,
     files_in,
+    has_games,
     remember_originals,
     remove_empty_folders,
 )
@@ -17,12 +18,14 @@ from didp.install.template import ANSWERS, render_own
 from didp.system.problems import Refused, located, refusal
 
 
-def install(target: Path) -> list[str]:
+def install(target: Path, *, games: bool) -> list[str]:
     """Install into `target`, and return the paths written. A conflict stops it before any is."""
     with tempfile.TemporaryDirectory() as scratch:
-        rendered = render_own(Path(scratch))
+        rendered = render_own(Path(scratch), games=games)
         files = files_in(rendered)
         again = (target / ANSWERS).is_file() and (target / ".didp/didp").is_file()
+        if again and games != has_games(target):
+            raise refusal("installed", "didp is installed already", "Run `didp update --no-games`.")
         if conflicts := [path for path in files if _conflicts(target, path, files[path])]:
             if again:
                 message = "didp is installed here already, in another version or with edits"

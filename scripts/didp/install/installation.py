@@ -13,6 +13,7 @@ from didp.system.git import Git
 from didp.text.decoding import decode
 
 CHECKSUMS = ".didp/installed.sha256"
+VERSION_FILE = ".didp/lib/didp/__init__.py"
 STATE = "iteration_state.yaml"
 USERS_OWN = (STATE, ".didp/config.yaml")
 RECORDS = (CHECKSUMS, ANSWERS)
@@ -33,16 +34,25 @@ def installed_checksums(root: Path) -> dict[str, str]:
     return {path: value for value, path in rows if path not in (*USERS_OWN, *RECORDS)}
 
 
-def recorded_origin(root: Path) -> tuple[str | None, str | None]:
-    """The source and the commit in Copier's answers."""
+def recorded_answers(root: Path) -> dict[str, str]:
+    """Copier's answers: `_src_path`, `_commit` and `games`, each if it is known."""
     from didp.text.yaml_tree import parse
 
     if not (root / ANSWERS).is_file():
-        return None, None
+        return {}
     with reading(ANSWERS):
         values = parse(decode((root / ANSWERS).read_bytes()).text).values
-    source, commit = (values.get(key) for key in ("_src_path", "_commit"))
-    return source.value if source else None, commit.value if commit else None
+    return {key: node.value for key, node in values.items() if node.value}
+
+
+def has_games(root: Path) -> bool:
+    return recorded_answers(root).get("games", "").lower() not in ("false", "no", "off")
+
+
+def version_in(data: bytes | None) -> str:
+    """The version that the text of VERSION_FILE names, or nothing."""
+    found = re.search(rb'__version__ = "(\d+(?:\.\d+)*)', data or b"")
+    return found[1].decode() if found else ""
 
 
 def files_in(folder: Path) -> dict[str, bytes]:

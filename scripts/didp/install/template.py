@@ -7,7 +7,6 @@ import subprocess
 import sys
 import warnings
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, suppress
 from importlib import metadata
@@ -17,6 +16,8 @@ from pathlib import Path
 from tempfile import mkdtemp
 from urllib.parse import unquote, urlparse
 
+from didp.install.dependencies import provide_packages
+from didp.launch import python_tag
 from didp.system.git import Git
 from didp.system.problems import Problem, Refused, refusal
 from didp.system.resources import HOME, PACKAGE
@@ -31,17 +32,17 @@ def is_template(folder: Path) -> bool:
     return all((folder / part).exists() for part in _PARTS)
 
 
-def render_own(scratch: Path) -> Path:
+def render_own(scratch: Path, *, games: bool) -> Path:
     """A bare install of the didp that is running, in a new folder under `scratch`."""
     if not is_template(HOME):
         message = "a project's launcher does not carry the template"
         raise refusal("no_template", message, "Use `copier copy`, or install the didp package.")
-    return _render_parts(HOME, PACKAGE, _own_origin(), scratch)
+    return _render_parts(HOME, {"origin": _own_origin(), "games": games}, scratch)
 
 
-def render_source(source: str, ref: str | None, scratch: Path) -> Path:
+def render_source(source: str, ref: str | None, scratch: Path, *, games: bool) -> Path:
     """The same from a git URL, a clone, a wheel, or the template in an installed package."""
-    place, origin = Path(source), {"_src_path": source}
+    place = Path(source)
     if zipfile.is_zipfile(place):
         with zipfile.ZipFile(place) as wheel:
             wheel.extractall(unpacked := mkdtemp(dir=scratch))
@@ -49,9 +50,9 @@ def render_source(source: str, ref: str | None, scratch: Path) -> Path:
     if place.is_absolute() and not is_template(place) and place.suffix not in (".git", ".bundle"):
         raise refusal("no_template", f"didp's template is not at {source}", NAME_THE_SOURCE)
     if place.name == IN_A_WHEEL:
-        return _render_parts(place, place.parent, origin, scratch)
+        return _render_parts(place, {"origin": {"_src_path": source}, "games": games}, scratch)
     # Copier would take the newest tag, and didp has none.
-    return _copy(source, scratch, ref or "HEAD", {})
+    return _copy(source, scratch, ref or "HEAD", {"games": games})
 
 
 def merge(
@@ -78,10 +79,11 @@ def merge(
     return {path: (project / name).read_bytes() for path, name in names.items()}
 
 
-def _render_parts(home: Path, package: Path, origin: dict[str, str], scratch: Path) -> Path:
+def _render_parts(home: Path, data: dict[str, object], scratch: Path) -> Path:
     """A wheel holds the helpers once, as the package, so the template is put together here."""
     template = Path(mkdtemp(dir=scratch))
     litter = shutil.ignore_patterns("node_modules", "__pycache__", IN_A_WHEEL)
+    package = home.parent if home.name == IN_A_WHEEL else PACKAGE
     shutil.copytree(package, template / "scripts/didp", ignore=litter)
     for part in _PARTS:
         if (home / part).is_dir():
@@ -89,22 +91,23 @@ def _render_parts(home: Path, package: Path, origin: dict[str, str], scratch: Pa
         else:
             shutil.copy(home / part, template / part)
     (template / "scaffold/.didp/didp").chmod(0o755)  # unzipping loses it
-    return _copy(str(template), scratch, None, origin)
+    return _copy(str(template), scratch, None, data)
 
 
-def _copy(source: str, scratch: Path, ref: str | None, origin: dict[str, str]) -> Path:
+def _copy(source: str, scratch: Path, ref: str | None, data: dict[str, object]) -> Path:
     rendered = Path(mkdtemp(dir=scratch))
     with _copier(f"read {source}", NAME_THE_SOURCE):
         from copier import run_copy
 
-        run_copy(source, rendered, {"origin": origin}, vcs_ref=ref, defaults=True, quiet=True)
+        run_copy(source, rendered, data, vcs_ref=ref, defaults=True, quiet=True)
     return rendered
 
 
 @contextmanager
 def _copier(job: str, fix: str = "Run `didp update` again once that is mended.") -> Iterator[None]:
     if not find_spec("copier"):
-        _add_pinned_copier()
+        pins = str(HOME / "copier.lock")
+        sys.path.insert(1, provide_packages(str(HOME), f"copier-{python_tag()}", pins))
     from plumbum import local
 
     # Copier runs git through plumbum, which keeps a copy of the environment from its import.
@@ -120,20 +123,6 @@ def _copier(job: str, fix: str = "Run `didp update` again once that is mended.")
             detail = "\n".join(str(error).strip().splitlines()[-8:])
             message = f"Copier could not {job}; nothing was changed"
             raise Refused(Problem("copier_failed", message, fix, detail=detail)) from error
-
-
-def _add_pinned_copier() -> None:
-    import pydantic
-
-    from didp.install.dependencies import install_dependencies
-
-    # Beside the launcher's own packages, whose folder is named for this Python and machine.
-    lock = HOME / "copier.lock"
-    pins = zlib.crc32(b" ".join(lock.read_bytes().split()))
-    folder = f"{Path(pydantic.__file__).parents[1]}-copier-{pins:08x}"
-    if not os.path.isdir(folder):
-        install_dependencies(str(lock), folder)
-    sys.path.insert(1, folder)
 
 
 @contextmanager

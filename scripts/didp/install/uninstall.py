@@ -35,7 +35,7 @@ def require_checksums(root: Path) -> dict[str, str]:
 
 
 def uninstall(root: Path, *, dry_run: bool) -> Removal:
-    """No module may be imported after this: the process runs from the files that go."""
+    """No module may be imported after this: the process may run from the cache that goes."""
     with changing(root) as project:
         files, done = project.files, Removal()
         for path, was in require_checksums(root).items():

@@ -9,7 +9,16 @@ from pathlib import Path
 
 from didp.engine.session import changing
 from didp.install import installation, template
-from didp.install.installation import RECORDS, STATE, USERS_OWN, checksum, files_in, unix_lines
+from didp.install.installation import (
+    RECORDS,
+    STATE,
+    USERS_OWN,
+    VERSION_FILE,
+    checksum,
+    files_in,
+    unix_lines,
+    version_in,
+)
 from didp.system import transaction
 from didp.system.files import Files
 from didp.system.git import Git
@@ -17,7 +26,6 @@ from didp.system.problems import Problem, Refused, located, refusal, warning
 from didp.system.resources import HOME
 
 _MARKER = b"<<<<<<< before updating"
-_VERSION_FILE = ".didp/lib/didp/__init__.py"
 _RESOLVE = (
     "Edit the file: your text is above each ======= and didp's is below it. "
     "Keep what you want and delete the marker lines. Then run `didp resume`."
@@ -33,20 +41,21 @@ class Update:
     warnings: list[Problem] = field(default_factory=list)
 
 
-def update(root: Path, source: str | None, ref: str | None, *, dry_run: bool) -> Update:
-    """Nothing is written until all is merged, and no module is imported after that.
-
-    The files that it replaces are the ones that this process runs from.
-    """
+def update(
+    root: Path, source: str | None, ref: str | None, *, games: bool | None, dry_run: bool
+) -> Update:
+    """Nothing is written until all is merged. With `games` None, the earlier answer holds."""
     if Git(root).is_mid_merge():
         fix = "Finish or abort it, then run `didp update`."
         raise refusal("mid_merge", "git is in the middle of a merge or a rebase", fix)
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         source = source or _usual_source(root)
-        rendered = (
-            template.render_source(source, ref, scratch) if source else template.render_own(scratch)
-        )
+        games = installation.has_games(root) if games is None else games
+        if source:
+            rendered = template.render_source(source, ref, scratch, games=games)
+        else:
+            rendered = template.render_own(scratch, games=games)
         new = files_in(rendered)
         if installation.CHECKSUMS not in new:
             raise refusal("no_template", f"{source} is not didp", template.NAME_THE_SOURCE)
@@ -68,14 +77,18 @@ def update(root: Path, source: str | None, ref: str | None, *, dry_run: bool) ->
 
 def _usual_source(root: Path) -> str | None:
     """Where the project came from. None stands for the package that is running."""
-    source, _ = installation.recorded_origin(root)
+    source = installation.recorded_answers(root).get("_src_path", "")
     from_a_wheel = not source or source.endswith((template.IN_A_WHEEL, ".whl"))
     if from_a_wheel and template.is_template(HOME):
         return None
-    if not source:
-        message = f"{template.ANSWERS} does not say where didp came from"
+    # Copier records a path as it was typed, so a relative one may mean nothing in this clone.
+    place = as_source(source, root)
+    is_there = template.is_template(Path(place)) or (Path(place).suffix and os.path.exists(place))
+    if not source or (place != source and not is_there):
+        said = f"gives {source}, which is not didp here" if source else "does not give it"
+        message = f"the source of didp is unknown: {template.ANSWERS} {said}"
         raise refusal("no_template", message, template.NAME_THE_SOURCE)
-    return as_source(source, root)
+    return place
 
 
 def as_source(given: str, here: Path) -> str:
@@ -85,11 +98,9 @@ def as_source(given: str, here: Path) -> str:
 
 
 def _refuse_older(files: Files, new: dict[str, bytes]) -> None:
-    def version(data: bytes | None) -> list[int]:
-        found = re.search(rb'__version__ = "(\d+(?:\.\d+)*)', data or b"")
-        return [int(part) for part in found[1].split(b".")] if found else []
-
-    if version(new.get(_VERSION_FILE)) < version(files.read_bytes(_VERSION_FILE)):
+    texts = (new.get(VERSION_FILE), files.read_bytes(VERSION_FILE))
+    offered, present = ([*map(int, re.findall(r"\d+", version_in(text)))] for text in texts)
+    if offered < present:
         fix = "Update that source first. To go back on purpose, add `--ref HEAD`."
         raise refusal("downgrade", "the source holds an older didp than this project", fix)
 
@@ -181,10 +192,13 @@ class _Plan:
         return {p: d for p, d in release.items() if checksum(d) == self.was.get(p)} | found
 
     def _last_release(self) -> dict[str, bytes]:
-        _, commit = installation.recorded_origin(self.files.root)
+        commit = installation.recorded_answers(self.files.root).get("_commit")
         if commit and self.source:
+            games = installation.has_games(self.files.root)
             with suppress(Refused):
-                return files_in(template.render_source(self.source, commit, self.scratch))
+                return files_in(
+                    template.render_source(self.source, commit, self.scratch, games=games)
+                )
         return {}
 
 

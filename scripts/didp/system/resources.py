@@ -1,31 +1,44 @@
 """The files that come with didp, wherever it runs from."""
 
+import os
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from didp.text.escaping import clip, markdown_code, markdown_text
+import didp
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
 PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel carries the template inside the package. In a clone and in a project's `.didp/`,
-# `templates/` stands two folders above it.
-HOME = PACKAGE / "_template" if (PACKAGE / "_template").is_dir() else PACKAGE.parents[1]
-TEMPLATES = HOME / "templates"
+# A wheel carries the template inside the package. A clone and an unpacked bundle have it above.
+_SOURCE = PACKAGE / "_template" if (PACKAGE / "_template").is_dir() else PACKAGE.parents[1]
+# Through a launcher, `didp` itself is .didp/lib/didp, and only its modules come from the bundle.
+_ENTRY = Path(didp.__file__).resolve().parent
+HOME = _SOURCE if _ENTRY == PACKAGE else _ENTRY.parents[1]
+HAS_GAMES = (PACKAGE / "game").is_dir()
+# A team's edited copy comes first.
+_TEMPLATES = (HOME / "templates", _SOURCE / "templates")
 # Installed source templates get this ending, which hides them from the project's own tools.
 INERT_SUFFIX = ".tpl"
 
 
+@cache
+def code_stamp() -> str:
+    """Changes whenever didp's code does, also between two commits of one version."""
+    if _ENTRY != PACKAGE:
+        return _SOURCE.name  # an unpacked bundle is named for its content
+    return str(sum(os.stat(path).st_ctime_ns for path in PACKAGE.rglob("*.py")))
+
+
 def template_files(folder: str) -> dict[str, bytes]:
     """The files under `templates/<folder>`, by the relative paths that they are meant to have."""
-    top = TEMPLATES / folder
-    paths = (path.relative_to(top) for path in sorted(top.rglob("*")) if path.is_file())
     return {
-        path.as_posix().removesuffix(INERT_SUFFIX): (top / path).read_bytes()
-        for path in paths
-        if "node_modules" not in path.parts
+        path.relative_to(top / folder).as_posix().removesuffix(INERT_SUFFIX): path.read_bytes()
+        for top in dict.fromkeys(reversed(_TEMPLATES))
+        for path in sorted((top / folder).rglob("*"))
+        if path.is_file() and "node_modules" not in path.relative_to(top).parts
     }
 
 
@@ -35,12 +48,22 @@ def render(template: str, /, **values: object) -> str:
 
 @cache
 def _environment() -> "Environment":
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+    import jinja2
 
-    environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
-        autoescape=select_autoescape(["html.j2"]),
-        undefined=StrictUndefined,
+    from didp.text.escaping import clip, markdown_code, markdown_text
+
+    class Compiled(jinja2.FileSystemBytecodeCache):
+        def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+            with suppress(OSError):  # a read-only or full disk only costs speed
+                super().dump_bytecode(bucket)
+
+    # Jinja compares a template's text, but neither its own version nor the options below.
+    names = f"jinja-{jinja2.__version__}-{os.stat(__file__).st_mtime_ns}-%s.cache"
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        bytecode_cache=Compiled(str(PACKAGE / "__pycache__"), names),
+        autoescape=jinja2.select_autoescape(["html.j2"]),
+        undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,

@@ -1,4 +1,4 @@
-"""Check Python, git, Node, the launcher, the hooks, versions and the state, each with its fix."""
+"""Check the programs that didp needs, the launcher, the hooks, versions and the state."""
 
 from argparse import Namespace
 from dataclasses import asdict

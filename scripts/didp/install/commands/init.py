@@ -7,21 +7,27 @@ from pathlib import Path
 
 from didp.commands.call import Call
 from didp.install.install import install
+from didp.install.installation import has_games
 from didp.views.formatter import LAUNCHER
 from didp.views.reply import Reply
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("path", nargs="?", default=".", type=Path)
+    parser.add_argument(
+        "--no-games", action="store_true", help="install the software workflows only"
+    )
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
     target = (call.here / arguments.path).resolve()
-    written = install(target)
+    games = not arguments.no_games and has_games(target)
+    written = install(target, games=games)
     said = f"Installed didp in {target}." if written else f"didp is installed in {target} already."
     inside = call.here.resolve().is_relative_to(target)
     enter = "" if inside else f"cd {shlex.quote(str(arguments.path))} && "
     launcher = shlex.quote(os.path.relpath(target / LAUNCHER, call.here if inside else target))
     step = f"{enter}{launcher} resume"
-    text = f"{said} Open Claude Code there anew, and type /didp or /design-game.\nNext: {step}"
+    skills = "/didp or /design-game" if games else "/didp"
+    text = f"{said} Open Claude Code there anew, and type {skills}.\nNext: {step}"
     return Reply({"root": str(target), "written": written, "next": step}, text)

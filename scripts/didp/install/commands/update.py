@@ -1,6 +1,6 @@
 """Update didp's files in this project. Your edits are merged; state and config are not touched."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
 from didp.commands.call import Call
 from didp.install.update import as_source, update
@@ -14,13 +14,14 @@ def configure(parser: ArgumentParser) -> None:
         help="didp's git URL, a clone or a wheel; by default, where it was installed from",
     )
     parser.add_argument("--ref", help="a branch or a commit of that source; by default, its HEAD")
+    parser.add_argument("--games", action=BooleanOptionalAction, help="by default, as it is now")
     parser.add_argument("--dry-run", action="store_true", help="say what would change")
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
     formatter, dry_run = call.formatter, arguments.dry_run
     source = arguments.source and as_source(arguments.source, call.here)
-    done = update(call.root, source, arguments.ref, dry_run=dry_run)
+    done = update(call.root, source, arguments.ref, games=arguments.games, dry_run=dry_run)
     counts = f"{len(done.changed)} written, {len(done.removed)} removed"
     if not done.changed and not done.removed:
         lines = ["didp is up to date."]

@@ -7,6 +7,7 @@ from typing import Any
 from didp.engine.storage.project import reading
 from didp.install.integrations.setup import Setup
 from didp.system.problems import Problem, Refused, located
+from didp.system.resources import HAS_GAMES
 from didp.text import json_edit
 from didp.text.decoding import FormatError
 from didp.text.json_edit import Keys
@@ -17,7 +18,8 @@ RECEIPT = ".didp/setup-claude.json"
 # None of these approves, unlocks or discards anything.
 EVERYDAY = (
     *("status", "checkpoints", "validate", "resume", "log", "doctor"),
-    *("start", "advance", "task", "note", "answer", "replan", "playtest", "simulate"),
+    *("start", "advance", "task", "note", "answer", "replan"),
+    *(("playtest", "simulate") if HAS_GAMES else ()),
 )
 STATUS_LINE = {
     "type": "command",

@@ -7,6 +7,7 @@ from didp.iteration.layout import ROADMAP_PATH, journal_of
 from didp.system.git import Git
 from didp.system.naming import digest
 from didp.system.problems import refusal
+from didp.system.resources import HAS_GAMES
 
 _ATTRIBUTES = ".gitattributes"
 _ITERATION_FILES = ("iteration_state.yaml", ROADMAP_PATH, journal_of("*"))
@@ -16,7 +17,8 @@ _GAME_FILES = ("STATE.md", "PROJECT.md", "HISTORY.md", ".didp/game.jsonl")
 def apply(setup: Setup) -> None:
     git = require_git(setup)
     name, command = _driver_name(git), _driver_command(git)
-    lines = [f"/{path} merge={name}" for path in (*_ITERATION_FILES, *_GAME_FILES)]
+    paths = (*_ITERATION_FILES, *_GAME_FILES) if HAS_GAMES else _ITERATION_FILES
+    lines = [f"/{path} merge={name}" for path in paths]
     setup.put_block(_ATTRIBUTES, "\n".join(lines))
     if git.ask("config", "--local", key := f"merge.{name}.driver") != command:
         setup.also(f"set {key} in git's config", lambda: git.do("config", "--local", key, command))
