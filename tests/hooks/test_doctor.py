@@ -38,8 +38,12 @@ def test_a_new_install_only_lacks_a_run_of_its_hooks(installed):
     ("path", "text", "expected"),
     [
         (".didp/didp", "#!/bin/sh\r\n", {"launcher": "error"}),
-        (".didp/lib/didp/cli.py", "(", {"launcher": "error"}),
-        (".didp/lib/didp/__init__.py", '__version__ = "0.0.1"\n', {"versions": "warning"}),
+        (".didp/lib/didp.bundle", "(", {"launcher": "error"}),
+        (
+            ".didp/lib/didp/__init__.py",
+            '__version__ = "0.0.1"\n',
+            {"versions": "warning", "launcher": "error"},
+        ),
         (HOOKS, "{", {"hooks": "error"}),
         (".claude/settings.json", '{"disableAllHooks": true}', {"hooks": "warning"}),
         ("iteration_state.yaml", "phase: [", {"state": "error"}),

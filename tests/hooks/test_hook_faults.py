@@ -11,6 +11,7 @@ import pytest
 from support.hooks import as_registered, decisions, event, guard, hook, verdict, write_event
 from support.iteration import reach
 from support.repo import Repo
+from support.template import replace_in_bundle
 
 
 def guard_as_registered(repo, path, **environment):
@@ -32,7 +33,7 @@ def test_a_broken_state_can_be_mended_by_the_agent(repo):
 
 def test_a_crash_lets_the_edit_through(installed):
     reach(Repo(installed.root), "planning")
-    installed.write(".didp/lib/didp/engine/restrictions.py", "1 / 0\n")
+    replace_in_bundle(installed.root, "scripts/didp/hooks/policy.py", "1 / 0\n")
     decision, message = guard_as_registered(installed, "app.py")
     assert decision == "told"
     assert "division by zero" in message
@@ -47,7 +48,7 @@ def test_missing_packages_are_not_installed_by_a_hook(installed, tmp_path):
     assert "`.didp/didp resume`" in started["hookSpecificOutput"]["additionalContext"]
     assert guard_as_registered(installed, "app.py", **empty)[0] == "silent"
     assert guard_as_registered(installed, ".didp/config.yaml", **empty)[0] == "ask"
-    assert not (tmp_path / "empty").exists()
+    assert not list(tmp_path.glob("empty/didp/packages-*"))
 
 
 def test_hooks_find_the_packages_that_were_installed_under_another_home(installed, tmp_path):

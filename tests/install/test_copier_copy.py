@@ -5,9 +5,17 @@ import runpy
 import subprocess
 
 import pytest
+import yaml
 
 from support.repo import Repo
-from support.template import ROOT, copier_copy, rendered_template, template_repository
+from support.template import (
+    BUNDLE,
+    ROOT,
+    bundled,
+    copier_copy,
+    rendered_template,
+    template_repository,
+)
 
 THEIRS = {
     "CLAUDE.md": "Ours\n",
@@ -67,7 +75,13 @@ def test_the_canonical_artifacts_and_the_skills_arrive():
 def test_the_manifest_is_current_and_each_of_its_files_arrives_verbatim():
     script = runpy.run_path(ROOT / "scripts/manifest.py")
     assert (ROOT / "manifest.yml").read_text() == script["manifest"](), "run scripts/manifest.py"
-    for source in script["sources"]():
-        arrived = (rendered_template() / script["destination"](source)).read_bytes()
-        original = (ROOT / source).read_bytes()
-        assert arrived.endswith(original) if source.endswith(".py") else arrived == original, source
+    bundle = bundled(rendered_template())
+    for row in yaml.safe_load(script["manifest"]()):
+        is_bundled = row["part"] == "bundle"
+        arrived = bundle[row["d"]] if is_bundled else (rendered_template() / row["d"]).read_text()
+        assert arrived.encode() == (ROOT / row["s"]).read_bytes(), row
+
+
+def test_it_leaves_at_most_75_files_and_hosts_collapse_the_bundle(repo):
+    assert len(Repo(rendered_template()).contents()) <= 75
+    assert repo.git("check-attr", "linguist-generated", BUNDLE).endswith(": set\n")

@@ -1,6 +1,7 @@
 """The template, rendered by the real Copier once for each state of the checkout."""
 
 import hashlib
+import json
 import os
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ from filelock import FileLock
 
 ROOT = Path(__file__).resolve().parents[2]
 CACHE = ROOT / ".cache"
+BUNDLE = ".didp/lib/didp.bundle"
 
 
 def source_files():
@@ -47,8 +49,18 @@ def rendered_template():
     return _built() / "rendered"
 
 
-def copier_copy(source, destination):
-    command = ["copier", "copy", "--defaults", "--quiet", str(source), str(destination)]
+def bundled(root):
+    """The texts in a project's bundle, by path."""
+    return dict(map(json.loads, (root / BUNDLE).read_bytes().splitlines()))
+
+
+def replace_in_bundle(root, path, text):
+    files = bundled(root) | {path: text}
+    (root / BUNDLE).write_text("".join(json.dumps(row) + "\n" for row in files.items()))
+
+
+def copier_copy(source, destination, *options):
+    command = ["copier", "copy", "--quiet", *options, str(source), str(destination)]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 

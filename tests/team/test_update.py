@@ -16,7 +16,7 @@ from didp.install.installation import (
 from support.faults import kill_after_change_of
 from support.iteration import add_application, reach
 from support.repo import Repo, codes, messages
-from support.template import ROOT, copier_copy, rendered_template, template_repository
+from support.template import BUNDLE, ROOT, copier_copy, rendered_template, template_repository
 
 CONTRACT, PROMPT = "docs/workflow_contract.md", "prompts/bootstrap_prompt_minimal.txt"
 ANSWERS, STATE = ".copier-answers.didp.yml", "iteration_state.yaml"
@@ -41,13 +41,9 @@ def newer(tmp_path_factory):
     append(source, "scaffold/.didp/.ignore", "new\n")
     append(source, "skill/quick-fix/steps/verify.md", "New words.\n")
     source.edit("scripts/didp/views/reply.py", 'f"Next: ', 'f"Next, newly: ')
-    # Neither of these two modules works beside the older version of the other.
-    prepend(source, "scripts/didp/cli.py", "from didp.views.reply import NEWER\n")
-    append(source, "scripts/didp/views/reply.py", "NEWER = True\n")
     source.write("skill/quick-fix/steps/added.md", "Added.\n")
-    append(
-        source, "manifest.yml", f"- {{s: skill/quick-fix/steps/added.md, d: {STEPS}/added.md}}\n"
-    )
+    row = f"- {{s: skill/quick-fix/steps/added.md, d: {STEPS}/added.md, part: skill}}\n"
+    append(source, "manifest.yml", row)
     source.write(
         "manifest.yml", re.sub(r".*didp/steps/(amend|repair).*\n", "", source.read("manifest.yml"))
     )
@@ -106,12 +102,10 @@ def test_the_launcher_updates_itself_in_a_dirty_subfolder_in_mid_iteration(tmp_p
 
 
 @pytest.mark.slow
-def test_an_update_that_is_killed_between_two_modules_is_finished_by_the_next_command(
-    installed, newer
-):
+def test_an_update_that_is_killed_half_way_is_finished_by_the_next_command(installed, newer):
     repo = reach(Repo(installed.root), "planning")
-    kill_after_change_of(repo, ("update", "--from", newer), ".didp/lib/didp/cli.py")
-    assert "NEWER" not in repo.read(".didp/lib/didp/views/reply.py")
+    kill_after_change_of(repo, ("update", "--from", newer), BUNDLE)
+    assert "A new last rule." not in repo.read(CONTRACT)
 
     ran = installed.run("status")
 
@@ -189,7 +183,7 @@ def test_another_copier_template_and_plain_copier_update_keep_working(tmp_path, 
     theirs.write("about.txt.jinja", "{{ name }} one\n")
     theirs.git("init", "-q")
     theirs.commit()
-    copier_copy(theirs.root, tmp_path / "project")
+    copier_copy(theirs.root, tmp_path / "project", "--defaults")
     repo = full_install(tmp_path / "project")
     theirs.write("about.txt.jinja", "{{ name }} two\n")
     theirs.commit()
@@ -206,3 +200,10 @@ def test_another_copier_template_and_plain_copier_update_keep_working(tmp_path, 
     assert repo.read("about.txt") == "shop two\n"
     assert repo.read(CONTRACT).endswith("A new last rule.\n")
     assert repo.read(".didp/config.yaml") == config and not (repo.root / STATE).exists()
+
+
+@pytest.mark.parametrize("typed", ["../didp", "."])
+def test_a_relative_source_that_leads_nowhere_in_this_clone_is_unknown(repo, typed):
+    repo.edit(ANSWERS, str(template_repository()), typed)
+    (problem,) = repo.refused("update")
+    assert "source of didp is unknown" in problem["message"] and "--from" in problem["fix"]
