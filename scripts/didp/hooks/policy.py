@@ -2,6 +2,7 @@
 
 import json
 import os
+import zlib
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ class Policy(NamedTuple):
     may_land: bool
     sources: Stamps
     git: Stamps
+    checksum: int = 0
 
 
 def policy(root: str, *, recheck_git: bool = False) -> Policy:
@@ -47,9 +49,15 @@ def _load(root: str) -> Policy | None:
     try:
         with open(os.path.join(root, POLICY), "rb") as file:
             saved = Policy(**json.load(file))
-        return saved._replace(rounds=[Rules(*rules) for rules in saved.rounds])
+        saved = saved._replace(rounds=[Rules(*rules) for rules in saved.rounds])
+        return saved if saved.checksum == _checksum(saved) else None
     except (OSError, ValueError, TypeError):
         return None
+
+
+def _checksum(known: Policy) -> int:
+    """Tells an entry of another shape in less time than it takes to import `Cache`."""
+    return zlib.crc32(ascii(known._replace(checksum=0)).encode())
 
 
 def _rebuild(root: str) -> Policy:
@@ -65,6 +73,7 @@ def _rebuild(root: str) -> Policy:
     built = Policy(
         found.rounds, found.positions, found.trouble, found.mid_merge, found.may_land, sources, git
     )
+    built = built._replace(checksum=_checksum(built))
     # An unreadable state can be mended in files that no stamp covers.
     Cache(Path(root)).store("hooks/policy", {} if found.trouble else built._asdict())
     return built

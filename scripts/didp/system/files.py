@@ -2,8 +2,10 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from pathlib import Path
 
+from didp.system.cache import Cache
 from didp.system.problems import Refused, located
 from didp.text.decoding import FormatError, Saved, decode
 
@@ -13,12 +15,12 @@ MAX_TEXT_BYTES = 4 * 1024 * 1024
 class Files:
     """Paths are relative to the root, with forward slashes. Reads see staged writes."""
 
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, root: Path, cache: Cache | None = None) -> None:
+        self.root, self._cache = root, cache
         self.staged: dict[str, bytes | None] = {}  # None: to be deleted
-        self.executable: set[str] = set()  # those of `staged` that are to become so
+        self.executable: set[str] = set()  # staged files that get the executable bit
         self._top = os.path.join(root, "")
-        self._inside: set[str] = set()  # folders
+        self._inside: set[str] = set()  # folders that are known to be inside the project
 
     def is_inside(self, path: str) -> bool:
         """False for a path that leads out of the project, through `..` or a link."""
@@ -61,7 +63,17 @@ class Files:
 
     def read(self, path: str) -> str | None:
         data = self.read_bytes(path)
-        return None if data is None else decode(data).text
+        return None if data is None else self.decode(path, data).text
+
+    def decode(self, path: str, data: bytes) -> Saved:
+        """The encoding is remembered, since the library that finds it is slow to import."""
+        if self._cache is None or not data:
+            return decode(data) if data else Saved()
+        slot = f"encoding of {path}"
+        known = self._cache.parsed(slot, data, Saved, lambda: Saved("", decode(data).encoding))
+        with suppress(LookupError, ValueError):  # the cache is damaged
+            return Saved(data.decode(known.encoding), known.encoding)
+        return decode(data)
 
     def write_bytes(self, path: str, data: bytes | None) -> None:
         self.locate(path)
@@ -71,11 +83,14 @@ class Files:
 
     def write(self, path: str, text: str) -> None:
         """Stage `text`, in the encoding and line ends that the file has."""
-        try:
+        before, saved = None, Saved()
+        with suppress(FormatError):  # a file that cannot be read is replaced
             before = self.read_bytes(path)
-            data = (decode(before) if before else Saved()).encode(text)
-        except FormatError:
-            before, data = None, text.encode()
+            saved = self.decode(path, before or b"")
+        try:
+            data = saved.encode(text)
+        except FormatError as error:
+            raise Refused(error.problem(path)) from error
         if data != before:
             self.write_bytes(path, data)
 

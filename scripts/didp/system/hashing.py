@@ -3,19 +3,45 @@
 import hashlib
 import os
 import stat
+from contextlib import suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from didp.engine.model.ledger import Hashes
+from didp.system.cache import Cache
 from didp.system.git import Git
+from didp.system.naming import digest
+from didp.system.posix import change_stamp
 
 _CHUNK_BYTES = 1 << 20
+_SMALL_BYTES = 64 * 1024
 
 
-def hash_files(git: Git, paths: list[str]) -> Hashes:
-    """Those of `paths` that are files or links."""
-    found = _hash_with_git(git, paths)
-    others = ((path, blob_hash(git.root / path)) for path in paths if path not in found)
-    return found | {path: content for path, content in others if content}
+@dataclass
+class _Known:
+    stamp: str
+    hash: str
+
+
+def hash_files(root: Path, paths: list[str], cache: Cache, git: Git | None = None) -> Hashes:
+    """Those of `paths` that are files or links. A large one is read only after it has changed."""
+    stamps = {}
+    for path in paths:
+        with suppress(OSError, ValueError):
+            # A small file is always read: two quick edits can share one tick of the clock.
+            if (facts := os.lstat(os.path.join(root, path))).st_size > _SMALL_BYTES:
+                stamps[path] = str([change_stamp(facts), bool(git and git.present)])
+    name = f"hashes/{digest(str(root))}"
+    known = cache.load_as(name, dict[str, _Known]) or {}
+    found = {p: known[p].hash for p in stamps if p in known and known[p].stamp == stamps[p]}
+    unread = [path for path in paths if path not in found]
+    found |= _hash_with_git(git, unread) if git else {}
+    found |= {p: content for p in unread if p not in found and (content := _blob_hash(root / p))}
+    if new := {p: _Known(stamps[p], found[p]) for p in unread if p in stamps and p in found}:
+        cache.store(
+            name, {p: asdict(row) for p, row in (known | new).items() if (root / p).exists()}
+        )
+    return found
 
 
 def combined_hash(files: Hashes) -> str:
@@ -35,7 +61,7 @@ def folded(files: Hashes) -> int:
     return total
 
 
-def blob_hash(place: Path) -> str | None:
+def _blob_hash(place: Path) -> str | None:
     """The hash that git would give, so that `git init` makes nothing stale."""
     try:
         facts = place.lstat()

@@ -5,26 +5,31 @@ An executable file's hash has a mark after it, since a check can depend on that 
 
 import os
 import re
-import stat
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from didp.engine.model.ledger import Hashes
 from didp.system.cache import Cache
 from didp.system.git import Git, Uncommitted
-from didp.system.hashing import blob_hash, combined_hash, hash_files
+from didp.system.hashing import combined_hash, hash_files
 from didp.system.naming import digest
+from didp.system.posix import change_stamp, is_executable, relative
 
 NEVER_CONTENT = frozenset(
     {".git", ".didp", "node_modules", ".venv", ".tox", ".DS_Store"}
     | {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis"}
 )
-# Git does not look at a file that is assumed unchanged, and a submodule's hash is a commit.
-# A file in conflict has several rows.
+# Rows whose hash is not the file's: assumed unchanged, a submodule, or in conflict.
 _UNLOOKED = re.compile(r"\0(?!H 1[02]0)[^\t\0]*\t([^\0]*)")
 _EXECUTABLE = "100755"
-_SMALL_BYTES = 64 * 1024
+
+
+@dataclass
+class _AboutIndex:
+    stamp: list[int] | None
+    empty: bool
+    unlooked: list[str]
 
 
 class Listing:
@@ -39,13 +44,12 @@ class Listing:
     @property
     def has_git(self) -> bool:
         """False also where git ignores this folder."""
-        return not self._about_index["empty"] or bool(self._uncommitted)
+        return not self._about_index.empty or bool(self._uncommitted)
 
     @property
     def index_stamp(self) -> list[int] | None:
-        """Cheap, and equal only while `indexed` is."""
-        stamp: list[int] | None = self._about_index["stamp"]
-        return stamp
+        """Changes whenever `indexed` does, and is cheaper to get."""
+        return self._about_index.stamp
 
     def files(self) -> Hashes:
         if not self.has_git:
@@ -58,7 +62,7 @@ class Listing:
 
     @cached_property
     def indexed(self) -> Hashes:
-        unlooked = set(self._about_index["unlooked"])
+        unlooked = set(self._about_index.unlooked)
         tab = self._index.find("\t")  # each row is "TAG MODE HASH STAGE\tPATH"
         return {
             path: _marked(row[9 : tab - 2], row[2:8] == _EXECUTABLE)
@@ -69,7 +73,7 @@ class Listing:
     @cached_property
     def outdated(self) -> Hashes:
         """The part of `indexed` that may differ from the files, mostly without listing it."""
-        unlooked = set(self._about_index["unlooked"])
+        unlooked = set(self._about_index.unlooked)
         found = {
             path: _marked(row.index_hash, row.index_mode == _EXECUTABLE)
             if row.index_hash
@@ -81,9 +85,9 @@ class Listing:
 
     @cached_property
     def edited(self) -> Hashes:
-        paths = [*self._about_index["unlooked"], *self._uncommitted]
+        paths = [*self._about_index.unlooked, *self._uncommitted]
         paths = [path for path in paths if NEVER_CONTENT.isdisjoint(path.split("/"))]
-        hashed = hash_files(self._git, paths)
+        hashed = hash_files(self._git.root, paths, self._cache, self._git)
         found = {p: _marked(content, self._is_executable(p)) for p, content in hashed.items()}
         nested = ((path, self._nested(path)) for path in paths if path not in found)
         return found | {path: content for path, content in nested if content}
@@ -98,16 +102,14 @@ class Listing:
         return self._git.ask("ls-files", "-z", "--stage", "-v") or ""
 
     @cached_property
-    def _about_index(self) -> dict[str, Any]:
+    def _about_index(self) -> _AboutIndex:
         """Remembered, since listing a large index costs as much as `git status`."""
-        facts = place.stat() if (place := self._git.own_file("index")) else None
-        stamp = facts and [facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns]
+        stamp = change_stamp(place.stat()) if (place := self._git.own_file("index")) else None
         name = f"indexes/{digest(str(self._git.root))}"
-        known = self._cache.load(name)
-        if not stamp or known.get("stamp") != stamp:
-            unlooked = _UNLOOKED.findall(f"\0{self._index}")
-            known = {"stamp": stamp, "empty": not self._index, "unlooked": unlooked}
-            self._cache.store(name, known)
+        known = self._cache.load_as(name, _AboutIndex)
+        if not (known and stamp and known.stamp == stamp):
+            known = _AboutIndex(stamp, not self._index, _UNLOOKED.findall(f"\0{self._index}"))
+            self._cache.store(name, asdict(known))
         return known
 
     def _is_executable(self, path: str) -> bool:
@@ -123,41 +125,22 @@ class Listing:
         return combined_hash(Listing(place, self._cache).files())
 
 
-def _marked(content: str, is_executable: bool) -> str:
-    return f"{content}+x" if is_executable else content
+def _marked(content: str, executable: bool) -> str:
+    return f"{content}+x" if executable else content
 
 
 def _has_executable_bit(place: Path) -> bool:
-    try:
-        mode = place.lstat().st_mode
-    except OSError:
-        return False
-    return stat.S_ISREG(mode) and bool(mode & stat.S_IXUSR)
+    return not place.is_symlink() and is_executable(place)
 
 
 def _walk(root: Path, cache: Cache) -> Hashes:
-    """Without git, read each file whose size or times have changed since the last look."""
-    known = cache.load("hashes")
-    seen: dict[str, Any] = {}
+    paths = []
     for folder, subfolders, names in os.walk(root):
         subfolders[:] = [
             name
             for name in subfolders
             if name not in NEVER_CONTENT and not Path(folder, name, "pyvenv.cfg").exists()
         ]
-        for name in names:
-            place = Path(folder, name)
-            path = place.relative_to(root).as_posix()
-            try:
-                facts = place.lstat()
-            except OSError:
-                continue
-            stamp = [facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns, facts.st_ino]
-            # A small file is always read: two quick edits can share one tick of the clock.
-            if facts.st_size > _SMALL_BYTES and known.get(path, [None])[0] == stamp:
-                seen[path] = known[path]
-            elif content := blob_hash(place):
-                seen[path] = [stamp, _marked(content, _has_executable_bit(place))]
-    if (large := {path: row for path, row in seen.items() if row[0][0] > _SMALL_BYTES}) != known:
-        cache.store("hashes", large)
-    return {path: content for path, (_, content) in seen.items()}
+        paths += [relative(os.path.join(folder, name), root) for name in names]
+    hashed = hash_files(root, paths, cache)
+    return {p: _marked(content, _has_executable_bit(root / p)) for p, content in hashed.items()}

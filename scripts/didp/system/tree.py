@@ -30,7 +30,7 @@ class Tree:
     @cached_property
     def check_outputs(self) -> Hashes:
         """What checks have left behind. It is not content for as long as nobody edits it."""
-        return self._cache.load("litter")
+        return self._cache.load_as("litter", Hashes) or {}
 
     def add_check_outputs(self, found: Hashes) -> None:
         self.check_outputs.update(found)
@@ -61,7 +61,7 @@ class Tree:
 
     def hashes_of(self, paths: list[str]) -> Hashes:
         """For each file (ignored or not), folder or pattern, one hash. Empty if it is missing."""
-        found = hash_files(Git(self._root), list(dict.fromkeys(paths)))
+        found = hash_files(self._root, list(dict.fromkeys(paths)), self._cache, Git(self._root))
         for path in (path for path in paths if path not in found):
             is_many = is_pattern(path) or (self._root / path).is_dir()
             found[path] = combined_hash(self.content([path])) if is_many else ""

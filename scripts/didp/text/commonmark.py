@@ -15,8 +15,9 @@ MAX_NESTING = 40  # a list and its item are two levels
 MAX_PARAGRAPH = 300_000  # characters: the longest note that a command takes, escaped
 LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _VERBATIM = re.compile(r"<(?:!--|(pre|script|style|textarea)(?=[\s>]|$))", re.IGNORECASE)
+_TOO_MANY_BRACKETS = re.compile(r"\[+(?=(?:[^\[\]]*\[){4})")
 _MARKUP = re.compile(r"[\\`*_\[<&\n]")
-# What a word processor or a hurried hand makes of the start of a line.
+# A line's indent and marker, which may have odd spaces, odd bullets or no space after them.
 _LINE_START = re.compile(r"^[^\S\n]*(?:(?:[-*+•◦▪]|#+|\d{1,9}[.)])[^\S\n]*)?", re.MULTILINE)
 _ODD_SPACE = re.compile(r"[^\S\t]")
 _BULLETS = str.maketrans("•◦▪", "---")
@@ -40,7 +41,8 @@ def _straightened(start: re.Match[str]) -> str:
     cramped = start[0].endswith(marker) and _NEEDS_SPACE.match(
         start.string, start.end() - len(marker)
     )
-    return _ODD_SPACE.sub(" ", start[0]).translate(_BULLETS) + " " * bool(marker and cramped)
+    straight = _ODD_SPACE.sub(" ", start[0]).translate(_BULLETS)
+    return f"{straight} " if marker and cramped else straight
 
 
 @cache
@@ -49,6 +51,7 @@ def _parser() -> MarkdownIt:
     interrupts = ["paragraph", "reference", "blockquote"]
     parser.block.ruler.at("html_block", _html_block, {"alt": interrupts})
     parser.inline.ruler.at("html_inline", _html_inline)
+    parser.inline.ruler.before("link", "brackets", _open_brackets)
     parser.core.ruler.after("block", "refuse", _refuse_bad_blocks)
     return parser
 
@@ -76,6 +79,14 @@ def _html_inline(state: StateInline, silent: bool) -> bool:
     return bool(end)
 
 
+def _open_brackets(state: StateInline, silent: bool) -> bool:
+    """No real link nests five brackets, and trying each of them as a link is slow."""
+    if found := _TOO_MANY_BRACKETS.match(state.src, state.pos, state.posMax):
+        state.pending += "" if silent else found[0]
+        state.pos = found.end()
+    return bool(found)
+
+
 def _refuse_bad_blocks(state: StateCore) -> None:
     for token in state.tokens:
         first, last = token.map or (0, 0)
@@ -93,7 +104,7 @@ def _refuse_bad_blocks(state: StateCore) -> None:
 
 
 def _is_open_fence(fence: Token, lines: int) -> bool:
-    """It runs to the end, or has taken the next fence's ending for its own."""
+    """It runs to the end of the text, or contains the opening of the next fence."""
     inside = fence.content.removesuffix("\n").split("\n") if fence.content else []
     return lines < len(inside) + 2 or any(
         line.startswith(fence.markup) and line[len(fence.markup) :].strip().isalnum()

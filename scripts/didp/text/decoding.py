@@ -1,20 +1,18 @@
 """Bytes to text and back, keeping the encoding and line ends that a file came with."""
 
-import codecs
 import re
 from collections import defaultdict, deque
 from dataclasses import dataclass
+from typing import Any
 
 from didp.system.problems import Problem, located
 
-# UTF-32's mark starts like UTF-16's, so it has to be tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# The library's guess at which text looks best can turn valid UTF-8 into other letters. With next
+# to no sample and no threshold, it takes the first encoding that fits all of the bytes.
+_FIRST_THAT_FITS: dict[str, Any] = {"steps": 1, "chunk_size": 1, "threshold": 100}
+_MARK = "\ufeff"
+_CUT_CHARACTER = re.compile(rb"[\xc2-\xf4][\x80-\xbf]*\Z")
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 
@@ -34,25 +32,25 @@ class FormatError(Exception):
 class Saved:
     """A file's text as it was saved, line ends and all."""
 
-    raw: str = ""
-    encoding: str = "utf-8"
-    mark: bytes = b""
+    raw: str = ""  # with its byte-order mark, if it has one
+    encoding: str = "utf_8"
 
     @property
     def text(self) -> str:
-        return self.raw.replace("\r\n", "\n").replace("\r", "\n")
+        return self.raw.removeprefix(_MARK).replace("\r\n", "\n").replace("\r", "\n")
 
     def encode(self, text: str) -> bytes:
         """`text` as a replacement for this file. Lines that stay keep their own ends."""
         if "\r" in self.raw:
             text = self._with_line_ends(text)
         try:
-            return self.mark + text.encode(self.encoding)
-        except UnicodeEncodeError:
-            return text.encode()
+            return (_MARK + text if self.raw.startswith(_MARK) else text).encode(self.encoding)
+        except UnicodeEncodeError as error:
+            cause = f"the file is not saved as UTF-8, and cannot hold {error.object[error.start]!r}"
+            raise FormatError("wrong_encoding", None, cause, "Save it as UTF-8.") from error
 
     def _with_line_ends(self, text: str) -> str:
-        pieces = _LINE_END.split(self.raw)
+        pieces = _LINE_END.split(self.raw.removeprefix(_MARK))
         ends: dict[str, deque[str]] = defaultdict(deque)
         for line, end in zip(pieces[::2], pieces[1::2], strict=False):
             ends[line].append(end)
@@ -64,20 +62,27 @@ class Saved:
 
 
 def decode(data: bytes) -> Saved:
-    mark, encoding = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", "utf-8"))
-    try:
-        raw = data[len(mark) :].decode(encoding)
-    except UnicodeDecodeError as error:
-        # Old Windows editors save cp1252. A file that has UTF-8 in it too is damaged instead,
-        # and one that ends inside a character was cut.
-        has_utf8 = not data.decode(errors="ignore").isascii()
-        before = data[len(mark) :][: error.start].decode(encoding, "replace")
-        encoding, raw = "cp1252", data.decode("cp1252", "replace")
-        if mark or has_utf8 or error.end >= len(data) or "\ufffd" in raw:
-            raise _not_text(line_at(before, len(before))) from error
-    if "\0" in raw:
-        raise _not_text(line_at(raw, raw.index("\0")))
-    return Saved(raw, encoding, mark)
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(
+        data, cp_isolation=_ENCODINGS, preemptive_behaviour=False, **_FIRST_THAT_FITS
+    ).best()
+    if match is None or (match.encoding == "cp1252" and _is_damaged_utf8(data)):
+        readable = data.decode(errors="replace")
+        raise _not_text(line_at(readable, readable.find("\ufffd")))
+    encoding = match.encoding
+    if encoding in ("utf_16", "utf_32"):  # a write has to keep the byte order
+        encoding += "_le" if data.startswith(b"\xff") else "_be"
+    saved = Saved(data.decode(encoding), encoding)
+    if "\0" in saved.raw:
+        raise _not_text(line_at(saved.raw, saved.raw.index("\0")))
+    return saved
+
+
+def _is_damaged_utf8(data: bytes) -> bool:
+    """Almost any bytes fit Windows-1252, also UTF-8 with a bad byte or a cut last character."""
+    has_utf8 = not data.decode(errors="ignore").isascii()
+    return has_utf8 or _CUT_CHARACTER.search(data[-3:]) is not None
 
 
 def refuse_conflict_markers(text: str) -> None:

@@ -152,7 +152,7 @@ def replace_body(text: str, section: Section, body: str) -> str:
 def replace_lines(lines: list[str], start: int, end: int, new: str) -> str:
     """Prose or an underlined heading right below would run into `new`, so it gets a gap."""
     runs_on = end < len(lines) and lines[end].strip() and not _OWN_BLOCK.match(lines[end])
-    return "\n".join([*lines[:start], new + "\n" * bool(runs_on), *(lines[end:] or [""])])
+    return "\n".join([*lines[:start], f"{new}\n" if runs_on else new, *(lines[end:] or [""])])
 
 
 def after_text(lines: list[str], end: int) -> int:

@@ -41,8 +41,8 @@ def reading(path: str, error: type[DidpError] = Refused, way_out: str = "") -> I
 class Project:
     def __init__(self, root: Path, *, trust_cache: bool = True) -> None:
         self.root = root
-        self.files = Files(root)
         self.cache = Cache(root, trusted=trust_cache)
+        self.files = Files(root, self.cache)
         self.git = Git(root)
         self._documents: dict[str, Document] = {}
 
