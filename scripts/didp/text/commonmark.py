@@ -15,7 +15,7 @@ MAX_NESTING = 40  # a list and its item are two levels
 MAX_PARAGRAPH = 300_000  # characters: the longest note that a command takes, escaped
 LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _VERBATIM = re.compile(r"<(?:!--|(pre|script|style|textarea)(?=[\s>]|$))", re.IGNORECASE)
-_TOO_MANY_BRACKETS = re.compile(r"\[+(?=(?:[^\[\]]*\[){4})")
+_TOO_MANY_BRACKETS = re.compile(r"(?:!?\[)+(?=(?:[^\[\]]*\[){4})")
 _MARKUP = re.compile(r"[\\`*_\[<&\n]")
 # A line's indent and marker, which may have odd spaces, odd bullets or no space after them.
 _LINE_START = re.compile(r"^[^\S\n]*(?:(?:[-*+•◦▪]|#+|\d{1,9}[.)])[^\S\n]*)?", re.MULTILINE)
@@ -81,6 +81,9 @@ def _html_inline(state: StateInline, silent: bool) -> bool:
 
 def _open_brackets(state: StateInline, silent: bool) -> bool:
     """No real link nests five brackets, and trying each of them as a link is slow."""
+    if silent and state.level > 4:  # give up on this link, as the library does at its own limit
+        state.pos = state.posMax
+        return True
     if found := _TOO_MANY_BRACKETS.match(state.src, state.pos, state.posMax):
         state.pending += "" if silent else found[0]
         state.pos = found.end()

@@ -12,7 +12,7 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 # to no sample and no threshold, it takes the first encoding that fits all of the bytes.
 _FIRST_THAT_FITS: dict[str, Any] = {"steps": 1, "chunk_size": 1, "threshold": 100}
 _MARK = "\ufeff"
-_CUT_CHARACTER = re.compile(rb"[\xc2-\xf4][\x80-\xbf]*\Z")
+_MARKED_OR_CUT = re.compile(rb"\xff\xfe|\xfe\xff|[\x00-\x7f]*[\xc2-\xf4][\x80-\xbf]*\Z")
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 
@@ -67,7 +67,7 @@ def decode(data: bytes) -> Saved:
     match = from_bytes(
         data, cp_isolation=_ENCODINGS, preemptive_behaviour=False, **_FIRST_THAT_FITS
     ).best()
-    if match is None or (match.encoding == "cp1252" and _is_damaged_utf8(data)):
+    if match is None or (match.encoding == "cp1252" and _is_damaged_unicode(data)):
         readable = data.decode(errors="replace")
         raise _not_text(line_at(readable, readable.find("\ufffd")))
     encoding = match.encoding
@@ -79,10 +79,10 @@ def decode(data: bytes) -> Saved:
     return saved
 
 
-def _is_damaged_utf8(data: bytes) -> bool:
-    """Almost any bytes fit Windows-1252, also UTF-8 with a bad byte or a cut last character."""
+def _is_damaged_unicode(data: bytes) -> bool:
+    """Almost any bytes fit Windows-1252, also Unicode with a bad byte or a cut last character."""
     has_utf8 = not data.decode(errors="ignore").isascii()
-    return has_utf8 or _CUT_CHARACTER.search(data[-3:]) is not None
+    return has_utf8 or _MARKED_OR_CUT.match(data) is not None
 
 
 def refuse_conflict_markers(text: str) -> None:
