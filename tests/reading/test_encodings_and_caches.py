@@ -1,6 +1,9 @@
 """A file keeps its bytes, and nothing in the cache changes what is read."""
 
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 from hypothesis import example, given
@@ -14,6 +17,7 @@ from didp.text.decoding import FormatError, decode
 from didp.text.markdown import plain
 from support.iteration import reach
 from support.repo import codes
+from support.template import ROOT
 from support.texts import seeded
 
 STATE = "iteration_state.yaml"
@@ -98,3 +102,20 @@ def test_a_large_file_is_read_again_only_after_a_change(tmp_path, monkeypatch, w
 
 def test_a_run_of_brackets_is_text_and_a_link_after_it_is_a_link():
     assert plain("[" * 280_000 + " [a [b]](c)") == "[" * 280_000 + " a [b]"
+
+
+def test_a_second_status_imports_no_parser(repo):
+    reach(repo, "implementation")
+    repo.ok("status")
+    command = [sys.executable, "-X", "importtime", "-m", "didp", "status"]
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "scripts")}
+    done = subprocess.run(command, cwd=repo.root, env=environment, capture_output=True, text=True)
+    imported = {line.split()[-1] for line in done.stderr.splitlines()}
+    assert done.returncode == 0 and "didp.text.decoding" in imported
+    assert imported.isdisjoint({"charset_normalizer", "yaml", "pydantic", "markdown_it"})
+
+
+def test_a_no_break_space_after_a_key_is_named(repo):
+    repo.write(".didp/config.yaml", "checks:\n  test:\xa0make test\n")
+    [problem] = repo.refused("start", "Work")
+    assert problem["line"] == 2 and "no-break space" in problem["message"]

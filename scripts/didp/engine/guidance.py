@@ -10,7 +10,6 @@ from didp.engine.storage.project import Project, reading
 from didp.game.next_features import options_text
 from didp.iteration.blockers import ADOPTION, AMENDMENT
 from didp.iteration.lock import commands_to_approve, drift
-from didp.text.decoding import decode
 
 RESUME = "didp resume"
 
@@ -86,7 +85,8 @@ def step_text(project: Project, workflow: Workflow, name: str) -> str:
     # Not through `files`: a skill folder may be a link to a place outside the project.
     with reading(path):
         place = project.root / path
-        return decode(place.read_bytes()).text.strip() if place.is_file() else ""
+        data = place.read_bytes() if place.is_file() else b""
+        return project.files.decode(path, data).text.strip()
 
 
 def notices_for(work: LoadedRound, assessment: Assessment, decision: Decision) -> list[str]:

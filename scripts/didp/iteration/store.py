@@ -21,7 +21,7 @@ from didp.iteration.state_format import (
 from didp.system.files import MAX_TEXT_BYTES
 from didp.system.naming import slug, words
 from didp.system.problems import Unreadable, located, refusal
-from didp.text.decoding import FormatError, decode
+from didp.text.decoding import FormatError
 
 if TYPE_CHECKING:
     from didp.text.yaml_edit import Value
@@ -64,7 +64,8 @@ class IterationStore(Store):
         """The workflow that the round began in, if the state names another one."""
         with suppress(FormatError):  # the journal's own reader reports that
             data = self.files.read_bytes(self.journal_path(round), MAX_JOURNAL_BYTES) or b""
-            first = parse_event(decode(data[: data.find(b"\n") + 1]).text, 1)
+            line = self.files.decode("first event", data[: data.find(b"\n") + 1]).text
+            first = parse_event(line, 1)
             if first.get("workflow", round.workflow) != round.workflow:
                 return str(first["workflow"])
         return None

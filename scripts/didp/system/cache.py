@@ -2,15 +2,14 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from didp.system.atomic import write_atomically
+from didp.system.resources import code_stamp
 from didp.text.plain import WrongShape, from_plain
 
 T = TypeVar("T")
@@ -41,7 +40,7 @@ class Cache:
 
     def parsed(self, slot: str, source: str | bytes, kind: type[T], parse: Callable[[], T]) -> T:
         """`parse()`, remembered while `source` stays the same: the parsers are slow to import."""
-        name, key = f"parsed/{_hash(slot)}", _code_stamp() + _hash(source)
+        name, key = f"parsed/{_hash(slot)}", code_stamp() + _hash(source)
         if (known := self.load(name)).get("key") == key:
             with suppress(WrongShape):
                 return from_plain(kind, known.get("value"))
@@ -53,11 +52,3 @@ class Cache:
 def _hash(source: str | bytes) -> str:
     data = source.encode(errors="surrogatepass") if isinstance(source, str) else source
     return hashlib.sha256(data).hexdigest()[:32]
-
-
-@cache
-def _code_stamp() -> str:
-    """Changes when the parsers do, also between two commits of one version."""
-    package = Path(__file__).parents[1]
-    entries = (entry for part in ("engine/model", "text") for entry in os.scandir(package / part))
-    return str(sum(entry.stat().st_mtime_ns for entry in entries if entry.name.endswith(".py")))

@@ -62,7 +62,7 @@ def _container(text: str, keys: Keys) -> int:
 
 
 def _members(text: str, opening: int) -> tuple[list[_Member], int]:
-    """Those of the container that opens there, and where it closes."""
+    """The members of the object or array at `opening`, and where it closes."""
     members, start = [], _skip(text, opening + 1)
     while text[start] not in "]}":
         key, end = _DECODER.raw_decode(text, start)

@@ -44,7 +44,7 @@ def _refuse_newer(root: Node, version: str, newest: int) -> None:
 
 
 def _tidy(hint: Any, data: Any, root: Node, path: Path) -> Any:
-    """Take what people write for granted: an empty value is the default, one item is a list."""
+    """Allow the usual short cuts: an empty value is the default, one item is a list."""
     if get_origin(hint) is UnionType and data is not None:
         shaped = (k for k in get_args(hint) if is_dataclass(k) or get_origin(k) is list)
         hint = next(shaped, None)
@@ -96,6 +96,9 @@ def _explain(root: Node, error: str, path: Path, message: str) -> FormatError:
     if error == "missing":
         name = ".".join([*names, str(path[-1])])
         return FormatError("missing_key", line, f"`{name}` is missing", "Add it.")
+    if ":\xa0" in (node.value or ""):
+        cause = "a no-break space follows a colon, so YAML sees no key here"
+        return FormatError("bad_value", node.line, cause, "Replace it with a plain space.")
     if node.kind == "scalar" and node.value is None:
         message = "has no value"
     elif error == "dataclass_type":

@@ -56,7 +56,7 @@ def remove_key(text: str, key: str) -> str:
 
 
 def _verified(edited: str, expected: Any, line: int) -> str:
-    """A splice that misjudged the layout must never reach the disk."""
+    """Read the edit back, so that a wrong one never reaches the disk."""
     with suppress(FormatError):
         if _trimmed(parse(edited).plain()) == _trimmed(expected):
             return edited
@@ -140,7 +140,7 @@ def _edit_items(text: str, node: Node, wanted: list[str]) -> Iterator[Splice]:
 
 
 def _comments(text: str, node: Node, start: int, end: int) -> list[str]:
-    """Those between `start` and `end`, where `node` stands. They outlive the value."""
+    """The comments between `start` and `end`, to keep when `node` is replaced."""
     found = []
     for scalar in _scalars(node):
         # The header of a folded scalar may have a comment too.

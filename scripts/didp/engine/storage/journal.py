@@ -22,7 +22,7 @@ class Journal:
         self.files, self.path = files, path
         with reading(path, Unreadable, _WAY_OUT):
             data = files.read_bytes(path, MAX_JOURNAL_BYTES) or b""
-            self._lines = parse_journal(decode(data).text)
+            self._lines = parse_journal(files.decode(path, data).text)
 
     @property
     def events(self) -> list[Event]:

@@ -6,8 +6,9 @@ from pathlib import Path
 from didp.engine.model.workflow import WORKFLOW_FORMAT, Workflow
 from didp.engine.storage.workflow_rules import WorkflowMistake, clashes, structure_faults
 from didp.system.cache import Cache
+from didp.system.files import Files
 from didp.system.problems import Problem
-from didp.text.decoding import FormatError, decode
+from didp.text.decoding import FormatError
 
 SKILLS = ".claude/skills"
 _SHIPPED = ("didp", "design-game", "quick-fix")
@@ -30,7 +31,7 @@ def read_workflows(
     problems = []
     for folder in workflow_folders(root):
         try:
-            text = workflow_text(root, folder)
+            text = workflow_text(root, folder, cache)
             workflow = cache.parsed(folder, text, Workflow, partial(parse_workflow, text))
             for fault in clashes(workflow, found.values()):
                 raise _in_text(fault, text)
@@ -40,9 +41,10 @@ def read_workflows(
     return found, problems
 
 
-def workflow_text(root: Path, folder: str) -> str:
+def workflow_text(root: Path, folder: str, cache: Cache | None = None) -> str:
+    path = f"{folder}/workflow.yaml"
     try:
-        return decode((root / folder / "workflow.yaml").read_bytes()).text
+        return Files(root, cache).decode(path, (root / path).read_bytes()).text
     except OSError as error:
         cause = error.strerror or str(error)
         raise FormatError("system_error", None, cause, "Make it a readable file.") from error
