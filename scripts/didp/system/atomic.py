@@ -6,7 +6,8 @@ from pathlib import Path
 
 def write_atomically(place: Path, data: bytes, *, sync: bool = False) -> None:
     """With `sync`, the content is on the disk before it gets its name."""
-    place.parent.mkdir(parents=True, exist_ok=True)
+    if not place.parent.is_dir():
+        place.parent.mkdir(parents=True, exist_ok=True)
     draft = place.with_name(f".didp-{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("wb") as file:
@@ -15,5 +16,6 @@ def write_atomically(place: Path, data: bytes, *, sync: bool = False) -> None:
                 file.flush()
                 os.fsync(file.fileno())
         os.replace(draft, place)
-    finally:
+    except BaseException:
         draft.unlink(missing_ok=True)
+        raise
