@@ -86,9 +86,7 @@ def test_a_lost_design_comes_back_as_undo_left_it(finished, remains, command):
 
 @pytest.mark.slow
 def test_a_feature_built_twice_and_undone(tmp_path):
-    repo = game.at_first_code(tmp_path / "game")
-    game.write_own_rules(repo)
-    game.finish_phase(repo)
+    repo = game.playable(tmp_path / "game")
     repo.ok("note", "fix", "Too slow")
     write_rules(repo, "Too slow")
     repo.ok("advance", "--not-needed", "nothing to show")

@@ -152,9 +152,7 @@ def test_an_unused_action_is_a_warning_and_undo_mends_a_later_break(tmp_path):
 
 @pytest.mark.slow
 def test_undo_steps_back_through_each_playable_version(tmp_path):
-    repo = game.at_first_code(tmp_path / "game")
-    game.write_own_rules(repo)
-    game.finish_phase(repo)
+    repo = game.playable(tmp_path / "game")
     first = repo.read("src/rules/game.ts")
     repo.ok("answer", "win", "Fewest shells")
     assert repo.ok("undo")["answers"]["win"] == "Most shells"

@@ -1,5 +1,6 @@
 """A designer's project at a chosen point, and the edits that an agent would make in it."""
 
+from support import positions
 from support.interview import interview
 from support.node import link_packages
 from support.repo import Repo
@@ -57,10 +58,26 @@ def folder(root):
 
 def at_first_code(root):
     """The interview is over, and the starter has been laid down."""
-    repo = folder(root)
-    link_packages(repo.root)
-    interview(repo).ok("advance")
-    return repo
+
+    def build(place):
+        repo = folder(place)
+        link_packages(repo.root)
+        interview(repo).ok("advance")
+
+    positions.copy(positions.reached("first-code", build), root)
+    return Repo(root)
+
+
+def playable(root):
+    """The first phase is finished: the type checker and the bots have passed its own rules."""
+
+    def build(place):
+        repo = at_first_code(place)
+        write_own_rules(repo)
+        finish_phase(repo)
+
+    positions.copy(positions.reached("playable", build), root)
+    return Repo(root)
 
 
 def write_own_rules(repo):

@@ -1,5 +1,11 @@
 """A small iteration whose checks are quick shell commands, and a way to get to any phase of it."""
 
+import os
+import shutil
+
+from support import positions
+from support.repo import Repo
+
 PHASES = [
     "planning",
     "analysis",
@@ -10,6 +16,7 @@ PHASES = [
     "merge",
     "complete",
 ]
+GOAL = "Rate limiting"
 CONFIG = "checks:\n  test: sh check.sh\napprovals: [spec_lock]\n"
 # Counts its runs outside the project, so that a test can tell whether it ran.
 CHECK = "echo run >> ../runs\n! grep -q BROKEN app.py\n"
@@ -48,6 +55,33 @@ def add_application(repo):
         repo.commit("Add the application")
 
 
+def application(root, *, launcher=False):
+    """A git repository with the application and didp, idle."""
+
+    def build(folder):
+        repo = Repo.install(folder, launcher=launcher)
+        add_application(repo)
+        # Fewer files to copy.
+        repo.git("repack", "-adqn")
+        for sample in folder.glob(".git/hooks/*.sample"):
+            sample.unlink()
+
+    positions.copy(positions.reached(f"application-{launcher}", build), root)
+    repo = Repo(root, launcher=launcher)
+    repo.as_copied = _circumstances(repo)
+    return repo
+
+
+def _circumstances(repo):
+    """Differs once a test has touched a file or the environment."""
+    files = {
+        os.path.join(folder, name): os.lstat(os.path.join(folder, name)).st_ctime_ns
+        for folder, folders, names in os.walk(repo.root)
+        for name in folders + names
+    }
+    return files, {**os.environ, "PYTEST_CURRENT_TEST": ""}
+
+
 def check_runs(repo):
     runs = repo.root.parent / "runs"
     return len(runs.read_text().splitlines()) if runs.exists() else 0
@@ -79,8 +113,38 @@ def make_ready(repo, phase, spec=SPEC, plan=PLAN):
         repo.commit()
 
 
-def reach(repo, phase, *, spec=SPEC, plan=PLAN, goal="Rate limiting"):
-    """Carry the iteration on to `phase`, starting it if need be."""
+def reach(repo, phase, *, spec=SPEC, plan=PLAN, goal=GOAL):
+    """Carry the iteration on to `phase`, starting it if need be.
+
+    An untouched `application` on the usual way gets a copy of that position.
+    """
+    is_usual = (spec, plan, goal) == (SPEC, PLAN, GOAL) and not repo.launcher
+    if is_usual and repo.as_copied and repo.as_copied == _circumstances(repo):
+        for entry in repo.root.iterdir():  # the folder itself may be the working directory
+            if entry.is_dir():
+                shutil.rmtree(entry)
+            else:
+                entry.unlink()
+        _copy_phase(phase, repo.root)
+        return repo
+    return _walk(repo, phase, spec, plan, goal)
+
+
+def _copy_phase(phase, root):
+    def build(folder):
+        if phase == PHASES[0]:
+            application(folder / "project")
+        else:
+            _copy_phase(PHASES[PHASES.index(phase) - 1], folder / "project")
+        _walk(Repo(folder / "project"), phase, SPEC, PLAN, GOAL)
+
+    folder = positions.reached(phase, build)
+    positions.copy(folder / "project", root)
+    if (folder / "runs").exists():
+        shutil.copy(folder / "runs", root.parent)
+
+
+def _walk(repo, phase, spec, plan, goal):
     if repo.state["phase"]["name"] in (None, "complete"):
         repo.ok("start", goal)
     while (present := repo.state["phase"]["name"]) != phase:

@@ -37,6 +37,7 @@ class Repo:
 
     def __init__(self, root, *, launcher=False):
         self.root, self.launcher = Path(root), launcher
+        self.as_copied = None  # set by `application`, for `reach`
 
     @classmethod
     def install(cls, root, *, launcher=False, git=True):
@@ -116,7 +117,7 @@ class Repo:
 
     @property
     def state(self):
-        return yaml.safe_load(self.read("iteration_state.yaml"))
+        return yaml.load(self.read("iteration_state.yaml"), yaml.CSafeLoader)
 
     @property
     def folder(self):
