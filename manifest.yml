@@ -237,6 +237,7 @@
 - {s: scripts/didp/views/outputs.py, d: scripts/didp/views/outputs.py, part: bundle}
 - {s: scripts/didp/views/position.py, d: scripts/didp/views/position.py, part: bundle}
 - {s: scripts/didp/views/reply.py, d: scripts/didp/views/reply.py, part: bundle}
+- {s: skill/design-game/.prettierrc, d: .claude/skills/design-game/.prettierrc, part: skill, game: true}
 - {s: skill/design-game/SKILL.md, d: .claude/skills/design-game/SKILL.md, part: skill, game: true}
 - {s: skill/design-game/reference/boardgameio.md, d: .claude/skills/design-game/reference/boardgameio.md, part: skill, game: true}
 - {s: skill/design-game/reference/boardsmith.md, d: .claude/skills/design-game/reference/boardsmith.md, part: skill, game: true}

@@ -16,7 +16,7 @@ def unpacked_bundle(home: str) -> str:
     bundle = os.path.join(home, "lib", "didp.bundle")
     try:
         return recall(home, "code", bundle) or _unpack(home, bundle)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, TypeError) as error:
         sys.exit(f"didp cannot unpack its helpers: {error}\nFix: git restore .didp")
 
 
@@ -85,6 +85,7 @@ def _unpack(home: str, bundle: str) -> str:
         for path, text in map(json.loads, Path(bundle).read_bytes().splitlines()):
             Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, path).write_bytes(text.encode())
+        Path(folder, "scripts/didp/launch.py").stat()  # or the bundle is cut short
         compile_dir(folder, quiet=2)  # now, since a sandbox may not let a later run save bytecode
 
     try:

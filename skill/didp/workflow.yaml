@@ -4,6 +4,7 @@ name: iteration
 store: iteration
 default: true
 documents: true
+# prettier-ignore
 first: [planning, analysis, spec_lock, implementation, testing, archive, merge, complete]
 approvals: [spec_lock]
 builds: [implementation]
@@ -13,6 +14,7 @@ ask_start: What should be built? (Do not ask if they have said.)
 ask_continue: What should be built next? (Do not ask if they have said.)
 when_stuck: allow more attempts, waive the check, amend the spec, or abandon the iteration
 
+# prettier-ignore
 checkpoints:
   planning:
     title: Planning

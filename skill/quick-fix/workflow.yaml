@@ -14,7 +14,7 @@ checkpoints:
     doing: the fix
     next: Make the change
     criteria: [something has changed]
-    proofs: [{changed: "**"}]
+    proofs: [{ changed: "**" }]
   verify:
     title: Verify
     doing: the checks

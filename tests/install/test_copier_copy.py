@@ -16,6 +16,7 @@ from support.template import (
     rendered_template,
     template_repository,
 )
+from support.tools import end_of_file_fixer, prettier
 
 THEIRS = {
     "CLAUDE.md": "Ours\n",
@@ -85,3 +86,11 @@ def test_the_manifest_is_current_and_each_of_its_files_arrives_verbatim():
 def test_it_leaves_at_most_75_files_and_hosts_collapse_the_bundle(repo):
     assert len(Repo(rendered_template()).contents()) <= 75
     assert repo.git("check-attr", "linguist-generated", BUNDLE).endswith(": set\n")
+
+
+@pytest.mark.slow
+def test_prettier_and_the_end_of_file_fixer_flag_nothing(installed):
+    installed.ok("status")  # fills the cache, and Prettier reads no nested .gitignore
+    for tool in ([prettier(), "--check", "."], [end_of_file_fixer(), *installed.contents()]):
+        done = subprocess.run(tool, cwd=installed.root, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr

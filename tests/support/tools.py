@@ -35,6 +35,18 @@ def pre_commit():
     return _environment("pre-commit==4.7.0") / "pre-commit"
 
 
+@cache
+def end_of_file_fixer():
+    return _environment("pre-commit-hooks==6.0.0") / "end-of-file-fixer"
+
+
+@cache
+def prettier():
+    folder = CACHE / "tools/prettier-3.10.3"
+    _once(folder, ["npm", "install", "--ignore-scripts", "--prefix", folder, "prettier@3.10.3"])
+    return folder / "node_modules/.bin/prettier"
+
+
 def _environment(requirement):
     folder = CACHE / "tools" / requirement.replace("==", "-")
     _once(

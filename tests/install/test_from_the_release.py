@@ -1,0 +1,121 @@
+"""A project that the released didp installed is brought up to date by that didp's own `update`."""
+
+import os
+import shutil
+import subprocess
+
+import jinja2
+import pytest
+
+from didp.install.installation import RECORDS, USERS_OWN, checksum, files_in, installed_checksums
+from didp.system import resources
+from support import game
+from support.interview import interview
+from support.iteration import add_application, do_first_task, reach
+from support.node import link_packages
+from support.repo import Repo, codes
+from support.template import ROOT, copier_copy, rendered_template, template_repository
+
+pytestmark = pytest.mark.slow
+RELEASE = "ec5b885"
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    """A bare install of the release, whose source has since moved on to the working tree."""
+    folder = tmp_path_factory.mktemp("released")
+    source = Repo(folder / "didp")
+    source.root.mkdir()
+    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+    subprocess.run(["tar", "-x", "--exclude=tests"], cwd=source.root, input=archive, check=True)
+    source.git("init", "-q", "-b", "main")
+    source.commit()
+    copier_copy(source.root, folder / "project")
+    source.git("fetch", "-q", str(template_repository()))
+    source.git("read-tree", "-u", "--reset", "FETCH_HEAD")
+    source.commit()
+    return folder / "project"
+
+
+def project_from(released, root):
+    return Repo(shutil.copytree(released, root), launcher=True)
+
+
+def installed_files(root):
+    found = {path for path in files_in(root) if path.startswith((".didp/", ".claude/"))}
+    return {path for path in found if not path.startswith(".didp/cache/")}
+
+
+def assert_is_a_fresh_install(repo, *besides):
+    assert installed_files(repo.root) - set(besides) == installed_files(rendered_template())
+    for path, data in files_in(rendered_template()).items():
+        if path not in (*USERS_OWN, *RECORDS):
+            assert installed_checksums(repo.root)[path] == checksum(data)
+            assert (repo.root / path).read_bytes() == data, path
+    assert os.listdir(repo.root / ".didp/lib/didp") == ["__init__.py"]
+
+
+def test_in_mid_iteration_and_with_an_edited_template(released, tmp_path):
+    repo = project_from(released, tmp_path / "project")
+    repo.git("init", "-q", "-b", "main")
+    add_application(repo)
+    record = ".didp/templates/archive.md.j2"
+    repo.write(record, repo.read(record) + "Filed by our team.\n")
+    reach(repo, "implementation")
+    do_first_task(repo)
+    repo.ok("task", "done", "T1")
+
+    assert codes(repo.ok("update")["problems"]) == ["edit_kept"]
+
+    assert_is_a_fresh_install(repo, record)
+    assert repo.position("resume") == ("resume", "implementation", "T2")
+    reach(repo, "merge")
+    assert repo.read(f"{repo.folder}/archive.md").endswith("Filed by our team.\n")
+    assert reach(repo, "complete").position() == ("continue", None, None)
+
+
+def test_in_mid_game(released, tmp_path):
+    repo = project_from(released, tmp_path / "project")
+    link_packages(repo.root)
+    interview(repo).ok("advance")
+    before = game.where(repo)
+    assert before == ("resume", "code_generated")
+
+    assert repo.ok("update")["problems"] == []
+
+    assert_is_a_fresh_install(repo, ".didp/game.jsonl")
+    assert not (repo.root / ".didp/templates").exists()
+    assert game.where(repo) == before
+    game.write_own_rules(repo)
+    game.finish_phase(repo)
+    assert game.where(repo)[0] == "continue"
+
+
+def test_each_released_template_still_renders_as_a_teams_copy(released, repo, monkeypatch):
+    ours = shutil.copytree(released / ".didp/templates", repo.root / ".didp/templates")
+    loaded = set()
+
+    class Watched(jinja2.FileSystemLoader):
+        def get_source(self, environment, template):
+            loaded.add(template)
+            return super().get_source(environment, template)
+
+    # In this process, for speed: the test above shows that a launcher prefers this folder.
+    loader = Watched([ours, ROOT / "templates"])
+    monkeypatch.setattr(resources._environment(), "loader", loader)
+    assert "Nothing is under way" in repo.run("status").out
+    for phase in ("planning", "implementation", "merge"):
+        assert reach(repo, phase).run("resume").status == 0
+    repo.ok("report")
+    repo.ok("report", "--markdown")
+    repo.write("iteration_state.yaml", "")
+    repo.ok("recover")
+    repo.ok("setup", "agents")
+    repo.ok("setup", "ci")
+    repo.ok("workflow", "new", "release")
+    played = game.at_first_code(repo.root.parent / "game")
+    game.write_own_rules(played)
+    assert played.run("resume").status == 0
+    played.ok("simulate", "--games", "4")
+
+    assert loaded >= {path.relative_to(ours).as_posix() for path in ours.rglob("*.j2")}
