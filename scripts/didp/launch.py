@@ -6,16 +6,16 @@ Every hook starts here, so the usual path imports only what Python has loaded an
 import os
 import sys
 
+from didp.system import posix
 from didp.unpack import recall, shared_folder
 
 
 def launch(home: str) -> None:
-    if sys.platform == "win32":
-        sys.exit("didp needs a POSIX system. On Windows, run it in WSL.")
+    posix.require_posix()
     is_hook = sys.argv[1:2] == ["hook"]
     if not is_hook and os.path.isdir(os.path.join(home, "cache", "staging")):
         _finish_update(home)
-    pins, kind = os.path.join(home, "requirements.lock"), f"packages-{python_tag()}"
+    pins, kind = os.path.join(home, "requirements.lock"), f"packages-{posix.platform_tag()}"
     folder = recall(home, kind, pins)
     if not folder and not is_hook:  # a hook never downloads
         from didp.install.dependencies import provide_packages
@@ -39,9 +39,4 @@ def _finish_update(home: str) -> None:
         sys.exit(f"didp cannot finish its update: {error}. Mend that, then run this again.")
     if finished:
         print("didp has finished an update that was interrupted.", file=sys.stderr, flush=True)
-        os.execv(sys.executable, sys.orig_argv)
-
-
-def python_tag() -> str:
-    """Compiled packages fit one Python on one kind of machine, so each gets its own folder."""
-    return f"{sys.implementation.cache_tag}{sys.abiflags}-{sys.platform}-{os.uname().machine}"
+        posix.restart()

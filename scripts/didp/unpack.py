@@ -1,11 +1,13 @@
 """Turn an installed file, the bundle or a list of pins, into a folder that Python imports from.
 
-This is also the text of a project's `.didp/lib/didp/__init__.py`, so it imports nothing of didp.
+With system/posix.py it makes up a project's `.didp/lib/didp/__init__.py`, so it may import no more.
 Every hook comes through here, so the usual path imports only what Python has loaded anyway.
 """
 
 import os
 import sys
+
+from didp.system.posix import cache_home, change_stamp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,8 +38,7 @@ def shared_folder(kind: str, source: str) -> str:
 
     with open(source, "rb") as file:
         digest = sha256(file.read()).hexdigest()[:16]
-    cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return os.path.abspath(os.path.join(cache, "didp", f"{kind}-{digest}"))
+    return os.path.abspath(os.path.join(cache_home(), "didp", f"{kind}-{digest}"))
 
 
 def provide(home: str, kind: str, source: str, fill: "Callable[[str], object]") -> str:
@@ -72,8 +73,7 @@ def _made(folder: str, fill: "Callable[[str], object]") -> str:
 
 def _stamp(path: str) -> str:
     """No commit can foretell this, so nothing in a committed cache ever matches it."""
-    facts = os.stat(path)
-    return f"{facts.st_ino}-{facts.st_size}-{facts.st_mtime_ns}-{facts.st_ctime_ns}"
+    return "-".join(map(str, change_stamp(os.stat(path))))
 
 
 def _unpack(home: str, bundle: str) -> str:

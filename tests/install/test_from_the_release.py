@@ -70,7 +70,7 @@ def test_in_mid_iteration_and_with_an_edited_template(released, tmp_path):
     assert_is_a_fresh_install(repo, record)
     assert repo.position("resume") == ("resume", "implementation", "T2")
     reach(repo, "merge")
-    assert repo.read(f"{repo.folder}/archive.md").endswith("Filed by our team.\n")
+    assert "Filed by our team." in repo.read(f"{repo.folder}/archive.md")
     assert reach(repo, "complete").position() == ("continue", None, None)
 
 
@@ -108,8 +108,9 @@ def test_each_released_template_still_renders_as_a_teams_copy(released, repo, mo
         assert reach(repo, phase).run("resume").status == 0
     repo.ok("report")
     repo.ok("report", "--markdown")
-    repo.write("iteration_state.yaml", "")
-    repo.ok("recover")
+    no_history = reach(Repo.install(repo.root.parent / "no git", git=False), "planning")
+    no_history.write("iteration_state.yaml", "")
+    no_history.ok("recover")
     repo.ok("setup", "agents")
     repo.ok("setup", "ci")
     repo.ok("workflow", "new", "release")

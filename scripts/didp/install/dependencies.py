@@ -3,9 +3,9 @@
 import os
 import re
 import shutil
-import subprocess
 import sys
 
+from didp.system import posix, processes
 from didp.unpack import provide
 
 
@@ -25,23 +25,22 @@ def provide_packages(home: str, kind: str, pins: str) -> str:
 def _installer(scratch: str) -> list[str]:
     """uv is quicker, but it does not read pip's settings, which may name a mirror."""
     python = sys.executable
-    own = subprocess.run([python, "-m", "pip", "config", "list"], cwd=scratch, capture_output=True)
-    settings = own.stdout + os.fsencode(" ".join(n for n in os.environ if n.startswith("PIP_")))
-    if own.returncode != 0 and (other := shutil.which("pip3")):
-        settings += subprocess.run([other, "config", "list"], capture_output=True).stdout
-    if (uv := shutil.which("uv")) and not re.search(rb"(?i)index.url|no.index", settings):
+    own = processes.run([python, "-m", "pip", "config", "list"], scratch)
+    any_pip = own if own.status == 0 else processes.run(["pip3", "config", "list"], scratch)
+    settings = any_pip.out + " ".join(name for name in os.environ if name.startswith("PIP_"))
+    if (uv := shutil.which("uv")) and not re.search(r"(?i)index.url|no.index", settings):
         return [uv, "pip", "install", "--no-cache", "--compile-bytecode", "--python", python]
-    if own.returncode != 0:
-        _run([python, "-m", "venv", os.path.join(scratch, "venv")], scratch)
-        python = os.path.join(scratch, "venv", "bin", "python")
+    if own.status != 0:
+        _run([python, "-m", "venv", venv := os.path.join(scratch, "venv")], scratch)
+        python = posix.venv_python(venv)
     return [python, "-m", "pip", "--disable-pip-version-check", "install", "--no-user"]
 
 
 def _run(command: list[str], folder: str) -> None:
     # That setting protects the system's packages, which --target does not touch.
     env = os.environ | {"PIP_REQUIRE_VIRTUALENV": "0", "PIP_REQUIRE_VENV": "0"}
-    done = subprocess.run(command, cwd=folder, env=env, input=b"", capture_output=True)
-    if done.returncode != 0:
-        lines = (done.stdout + done.stderr).decode(errors="replace").strip().splitlines()
-        fix = "Fix: This needs the network once, and uv or pip. Check both, then run it again."
-        sys.exit("\n".join(["didp: cannot install its packages:", *lines[-8:], fix]))
+    done = processes.run(command, folder, environment=env)
+    if done.status != 0:
+        tail = "\n".join((done.out + done.err).strip().splitlines()[-8:])
+        fix = "This needs the network once, and uv or pip. Check both, then run the command again."
+        sys.exit(f"didp: cannot install its packages:\n{tail}\nFix: {fix}")

@@ -1,10 +1,8 @@
 """`doctor`: look at all that didp stands on. It changes nothing and runs no project command."""
 
 import json
-import os
 import platform
 import re
-import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -16,6 +14,7 @@ from didp.checklist.store import JOURNAL_PATH
 from didp.engine.queries import look
 from didp.engine.session import Request
 from didp.install.installation import VERSION_FILE, version_in
+from didp.system import posix, processes
 from didp.system.git import Git
 from didp.system.problems import DidpError
 from didp.system.resources import HAS_GAMES
@@ -83,7 +82,7 @@ def _launcher(root: Path) -> Diagnosis:
     if b"\r\n" in launcher.read_bytes():
         fix = "Save it with LF line ends, and keep .didp/.gitattributes."
         return Diagnosis("error", ".didp/didp has CRLF line ends, which no shell can run", fix)
-    if not os.access(launcher, os.X_OK):
+    if not posix.is_executable(launcher):
         return Diagnosis("error", ".didp/didp is not executable", "Run `chmod +x .didp/didp`.")
     # A hook's help goes through the launcher and the helpers, and installs nothing.
     if not _output(root, str(launcher), "hook", "--help"):
@@ -140,13 +139,8 @@ def _state(root: Path) -> Diagnosis:
 
 def _output(root: Path, *command: str) -> str:
     """Empty if the program is missing, fails or hangs."""
-    try:
-        done = subprocess.run(
-            command, cwd=root, stdin=subprocess.DEVNULL, capture_output=True, timeout=30, check=True
-        )
-    except (OSError, subprocess.SubprocessError):
-        return ""
-    return done.stdout.decode(errors="replace").strip()
+    done = processes.run(command, root, 30)
+    return done.out.strip() if done.status == 0 else ""
 
 
 def _json_object(path: Path) -> dict[str, object]:

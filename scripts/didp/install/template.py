@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import subprocess
 import sys
 import warnings
 import zipfile
@@ -17,7 +16,7 @@ from tempfile import mkdtemp
 from urllib.parse import unquote, urlparse
 
 from didp.install.dependencies import provide_packages
-from didp.launch import python_tag
+from didp.system import posix
 from didp.system.git import Git
 from didp.system.problems import Problem, Refused, refusal
 from didp.system.resources import HOME, PACKAGE
@@ -90,7 +89,7 @@ def _render_parts(home: Path, data: dict[str, object], scratch: Path) -> Path:
             shutil.copytree(home / part, template / part, ignore=litter)
         else:
             shutil.copy(home / part, template / part)
-    (template / "scaffold/.didp/didp").chmod(0o755)  # unzipping loses it
+    posix.make_executable(template / "scaffold/.didp/didp")  # unzipping loses it
     return _copy(str(template), scratch, None, data)
 
 
@@ -107,7 +106,7 @@ def _copy(source: str, scratch: Path, ref: str | None, data: dict[str, object]) 
 def _copier(job: str, fix: str = "Run `didp update` again once that is mended.") -> Iterator[None]:
     if not find_spec("copier"):
         pins = str(HOME / "copier.lock")
-        sys.path.insert(1, provide_packages(str(HOME), f"copier-{python_tag()}", pins))
+        sys.path.insert(1, provide_packages(str(HOME), f"copier-{posix.platform_tag()}", pins))
     from plumbum import local
 
     # Copier runs git through plumbum, which keeps a copy of the environment from its import.
@@ -148,9 +147,8 @@ def _commit(folder: Path, files: dict[str, bytes]) -> str:
     for name, data in files.items():
         (folder / name).write_bytes(data)
     for words in ("init -q", "add -A", "commit -q --allow-empty -m scratch", "rev-parse HEAD"):
-        command, environment = ["git", *words.split()], local.env.getdict()
-        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=True)
-    return done.stdout.decode().strip()
+        done = local["git"].with_cwd(folder)(*words.split())
+    return str(done).strip()
 
 
 def _own_origin() -> dict[str, str]:

@@ -19,7 +19,7 @@ from didp.install.installation import (
     unix_lines,
     version_in,
 )
-from didp.system import transaction
+from didp.system import posix, transaction
 from didp.system.files import Files
 from didp.system.git import Git
 from didp.system.problems import Problem, Refused, located, refusal, warning
@@ -66,7 +66,7 @@ def update(
             done = _Plan(files, new, source, scratch).stage()
             if dry_run:
                 return done
-            files.executable = {p for p in done.changed if os.access(rendered / p, os.X_OK)}
+            files.executable = {p for p in done.changed if posix.is_executable(rendered / p)}
             transaction.commit(files)
     # The old code made it, and would otherwise refresh it on the way out.
     (root / ".didp/cache/hooks/policy.json").unlink(missing_ok=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import didp
+from didp.system.posix import change_stamp
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -29,7 +30,7 @@ def code_stamp() -> str:
     """Changes whenever didp's code does, also between two commits of one version."""
     if _ENTRY != PACKAGE:
         return _SOURCE.name  # an unpacked bundle is named for its content
-    return str(sum(os.stat(path).st_ctime_ns for path in PACKAGE.rglob("*.py")))
+    return str(sum(sum(change_stamp(path.stat())) for path in PACKAGE.rglob("*.py")))
 
 
 def template_files(folder: str) -> dict[str, bytes]:

@@ -1,13 +1,12 @@
 """Install didp into a folder, as `copier copy` would. Writes nothing if a file conflicts."""
 
-import os
-import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from didp.commands.call import Call
 from didp.install.install import install
 from didp.install.installation import has_games
+from didp.system import posix
 from didp.views.formatter import LAUNCHER
 from didp.views.reply import Reply
 
@@ -25,8 +24,8 @@ def run(call: Call, arguments: Namespace) -> Reply:
     written = install(target, games=games)
     said = f"Installed didp in {target}." if written else f"didp is installed in {target} already."
     inside = call.here.resolve().is_relative_to(target)
-    enter = "" if inside else f"cd {shlex.quote(str(arguments.path))} && "
-    launcher = shlex.quote(os.path.relpath(target / LAUNCHER, call.here if inside else target))
+    enter = "" if inside else f"cd {posix.quote(str(arguments.path))} && "
+    launcher = posix.quote(posix.relative(target / LAUNCHER, call.here if inside else target))
     step = f"{enter}{launcher} resume"
     skills = "/didp or /design-game" if games else "/didp"
     text = f"{said} Open Claude Code there anew, and type {skills}.\nNext: {step}"

@@ -1,9 +1,8 @@
 """Let git merge didp's files by itself, through a merge driver."""
 
-import shlex
-
 from didp.install.integrations.setup import Setup
 from didp.iteration.layout import ROADMAP_PATH, journal_of
+from didp.system import posix
 from didp.system.git import Git
 from didp.system.naming import digest
 from didp.system.problems import refusal
@@ -51,7 +50,7 @@ def _driver_name(git: Git) -> str:
 
 def _driver_command(git: Git) -> str:
     """Git runs it at the top of the repository. What didp declines is merged the usual way."""
-    folder = shlex.quote(f"./{git.prefix}").replace("%", "%%")
+    folder = posix.quote(f"./{git.prefix}").replace("%", "%%")
     ours = f'cd {folder} && .didp/didp recover --merge "$top"/%O "$top"/%A "$top"/%B %P'
     usual = "git merge-file -L ours -L base -L theirs %A %O %B"
     return f"top=$PWD; ({ours}) >/dev/null 2>&1 || {usual}"

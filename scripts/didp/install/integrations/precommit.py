@@ -2,11 +2,12 @@
 
 import os
 import re
-import shlex
+import shutil
 from pathlib import Path
 
 from didp.install.integrations.git import require_git
 from didp.install.integrations.setup import Setup
+from didp.system import posix
 from didp.system.git import Git
 from didp.system.problems import refusal
 
@@ -23,7 +24,7 @@ def apply(setup: Setup) -> None:
     if block in text:
         return
     # A shell script takes our lines and keeps its name, on which hook managers rely.
-    in_place = _SHELL.match(text) and os.access(hook, os.X_OK) and not hook.is_symlink()
+    in_place = _SHELL.match(text) and posix.is_executable(hook) and not hook.is_symlink()
     aside = os.path.lexists(hook) and not in_place
     if aside and os.path.lexists(hook.with_name(_EARLIER)):
         fix = "Move one of the two away, then run `didp setup precommit` again."
@@ -64,7 +65,7 @@ def _hook(git: Git) -> Path:
 
 
 def _block(git: Git) -> str:
-    folder = shlex.quote(f"./{git.prefix}")
+    folder = posix.quote(f"./{git.prefix}")
     return (
         "# begin didp setup precommit\n"
         f"[ ! -x {folder}.didp/didp ] || (cd {folder} && .didp/didp validate) || exit 1\n"
@@ -80,5 +81,8 @@ def _write(hook: Path, text: str) -> None:
     hook.parent.mkdir(parents=True, exist_ok=True)
     partial = hook.with_name("pre-commit.didp-new")
     partial.write_bytes(os.fsencode(text))
-    partial.chmod(hook.stat().st_mode if hook.exists() else 0o755)
+    if hook.exists():
+        shutil.copymode(hook, partial)
+    else:
+        posix.make_executable(partial)
     partial.replace(hook)

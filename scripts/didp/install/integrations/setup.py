@@ -1,7 +1,6 @@
 """What a target works with: staged files, marked blocks in the user's, and files of our own."""
 
 import hashlib
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -55,7 +54,7 @@ class Setup:
                 before = before.removesuffix("\n")
             self.write(path, before + after)
 
-    def put_file(self, path: str, text: str, *, executable: bool = False) -> None:
+    def put_file(self, path: str, text: str) -> None:
         """Write a whole file. Its last line seals it, so that a user's edit is never replaced."""
         present = self.read(path)
         if present is not None and not self._is_sealed(path, present):
@@ -63,9 +62,6 @@ class Setup:
             fix = f"Move it aside, then run `didp setup {self.target}` again. {_LEFT_ALONE}"
             raise Refused(located("file_conflict", path, None, cause, fix))
         self.write(path, text + self._seal(path, text))
-        place = self.project.files.locate(path)
-        if executable and not os.access(place, os.X_OK):
-            self.also(f"make {path} executable", lambda: place.chmod(0o755))
 
     def remove_file(self, path: str) -> None:
         text = self._read_if_ours(path)
