@@ -104,8 +104,8 @@ def test_the_launcher_updates_itself_in_a_dirty_subfolder_in_mid_iteration(tmp_p
 @pytest.mark.slow
 def test_an_update_that_is_killed_half_way_is_finished_by_the_next_command(installed, newer):
     repo = reach(Repo(installed.root), "planning")
-    kill_after_change_of(repo, ("update", "--from", newer), BUNDLE)
-    assert "A new last rule." not in repo.read(CONTRACT)
+    kill_after_change_of(repo, ("update", "--from", newer), CONTRACT)
+    assert "Next, newly" not in repo.read(BUNDLE)
 
     ran = installed.run("status")
 

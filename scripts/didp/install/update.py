@@ -25,6 +25,7 @@ from didp.system.git import Git
 from didp.system.problems import Problem, Refused, located, refusal, warning
 from didp.system.resources import HOME
 
+_BUNDLE = ".didp/lib/didp.bundle"
 _MARKER = b"<<<<<<< before updating"
 _RESOLVE = (
     "Edit the file: your text is above each ======= and didp's is below it. "
@@ -67,6 +68,9 @@ def update(
             if dry_run:
                 return done
             files.executable = {p for p in done.changed if posix.is_executable(rendered / p)}
+            # The bundle goes last: the launcher finishes an update whose code is still to come.
+            if _BUNDLE in files.staged:
+                files.staged[_BUNDLE] = files.staged.pop(_BUNDLE)
             transaction.commit(files)
     # The old code made it, and would otherwise refresh it on the way out.
     (root / ".didp/cache/hooks/policy.json").unlink(missing_ok=True)
