@@ -1,4 +1,4 @@
-"""didp's Copier template: where it comes from, and Copier's two jobs on it."""
+"""didp's Copier template: where it comes from, and a bare install from it."""
 
 import json
 import os
@@ -6,8 +6,7 @@ import shutil
 import sys
 import warnings
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, suppress
+from contextlib import redirect_stderr, suppress
 from importlib import metadata
 from importlib.util import find_spec
 from io import StringIO
@@ -54,30 +53,6 @@ def render_source(source: str, ref: str | None, scratch: Path, *, games: bool) -
     return _copy(source, scratch, ref or "HEAD", {"games": games})
 
 
-def merge(
-    base: dict[str, bytes], mine: dict[str, bytes], new: dict[str, bytes], scratch: Path
-) -> dict[str, bytes]:
-    """Copier's three-way merge of these files, with markers where it fails.
-
-    Copier wants a clean git repository, and writes as it goes. So it gets a scratch project that
-    holds only these files, and the real one may be dirty, or have no git history at all.
-    """
-    template, project = Path(mkdtemp(dir=scratch)), Path(mkdtemp(dir=scratch))
-    # Numbered, so that Copier gives no name a meaning, as it would `.gitignore`.
-    names = {path: f"{number}.txt" for number, path in enumerate(mine)}
-    with _copier("merge your edits"), _without_git_settings():
-        from copier import run_update
-
-        old = _commit(template, {names[path]: base.get(path, b"") for path in mine})
-        _commit(template, {names[path]: new[path] for path in mine})
-        answers = json.dumps({"_src_path": str(template), "_commit": old}).encode()
-        _commit(project, {ANSWERS: answers, **{names[path]: mine[path] for path in mine}})
-        run_update(
-            project, answers_file=ANSWERS, vcs_ref="HEAD", defaults=True, overwrite=True, quiet=True
-        )
-    return {path: (project / name).read_bytes() for path, name in names.items()}
-
-
 def _render_parts(home: Path, data: dict[str, object], scratch: Path) -> Path:
     """A wheel holds the helpers once, as the package, so the template is put together here."""
     template = Path(mkdtemp(dir=scratch))
@@ -94,61 +69,31 @@ def _render_parts(home: Path, data: dict[str, object], scratch: Path) -> Path:
 
 
 def _copy(source: str, scratch: Path, ref: str | None, data: dict[str, object]) -> Path:
-    rendered = Path(mkdtemp(dir=scratch))
-    with _copier(f"read {source}", NAME_THE_SOURCE):
-        from copier import run_copy
-
-        run_copy(source, rendered, data, vcs_ref=ref, defaults=True, quiet=True)
-    return rendered
-
-
-@contextmanager
-def _copier(job: str, fix: str = "Run `didp update` again once that is mended.") -> Iterator[None]:
     if not find_spec("copier"):
-        pins = str(HOME / "copier.lock")
-        sys.path.insert(1, provide_packages(str(HOME), f"copier-{posix.platform_tag()}", pins))
+        kind, pins = f"copier-{posix.platform_tag()}", str(HOME / "copier.lock")
+        sys.path.insert(1, provide_packages(str(HOME), kind, pins))
+    from copier import run_copy
     from plumbum import local
 
+    rendered = Path(mkdtemp(dir=scratch))
     # Copier runs git through plumbum, which keeps a copy of the environment from its import.
     with local.env(**os.environ), warnings.catch_warnings(), redirect_stderr(StringIO()):
         warnings.simplefilter("ignore")
         try:
-            yield
+            run_copy(source, rendered, data, vcs_ref=ref, defaults=True, quiet=True)
         except Exception as error:  # Copier lets git's, Jinja's and the system's errors through
-            if not shutil.which("git"):
-                message = f"Copier needs the git program to {job}; nothing was changed"
-                fix = "Install git, then run `didp update`. The project needs no repository."
-                raise refusal("missing_tool", message, fix) from error
+            require_git(f"read {source}")
             detail = "\n".join(str(error).strip().splitlines()[-8:])
-            message = f"Copier could not {job}; nothing was changed"
-            raise Refused(Problem("copier_failed", message, fix, detail=detail)) from error
+            message = f"Copier could not read {source}; nothing was changed"
+            problem = Problem("copier_failed", message, NAME_THE_SOURCE, detail=detail)
+            raise Refused(problem) from error
+    return rendered
 
 
-@contextmanager
-def _without_git_settings() -> Iterator[None]:
-    """The user's hooks, signing, ignore rules and line ends have no say in scratch repositories."""
-    from plumbum import local
-
-    settings = {"core.excludesFile": os.devnull, "user.name": "didp", "user.email": "didp@invalid"}
-    with local.env():
-        for name in [name for name in local.env.getdict() if name.startswith("GIT_")]:
-            del local.env[name]
-        local.env.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
-        local.env["GIT_CONFIG_COUNT"] = str(len(settings))
-        for number, (key, value) in enumerate(settings.items()):
-            local.env[f"GIT_CONFIG_KEY_{number}"] = key
-            local.env[f"GIT_CONFIG_VALUE_{number}"] = value
-        yield
-
-
-def _commit(folder: Path, files: dict[str, bytes]) -> str:
-    from plumbum import local
-
-    for name, data in files.items():
-        (folder / name).write_bytes(data)
-    for words in ("init -q", "add -A", "commit -q --allow-empty -m scratch", "rev-parse HEAD"):
-        done = local["git"].with_cwd(folder)(*words.split())
-    return str(done).strip()
+def require_git(job: str) -> None:
+    if not shutil.which("git"):
+        fix = "Install git, then run `didp update`. The project needs no repository."
+        raise refusal("missing_tool", f"it takes git to {job}; nothing was changed", fix)
 
 
 def _own_origin() -> dict[str, str]:

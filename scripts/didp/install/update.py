@@ -9,17 +9,8 @@ from pathlib import Path
 
 from didp.engine.session import changing
 from didp.install import installation, template
-from didp.install.installation import (
-    RECORDS,
-    STATE,
-    USERS_OWN,
-    VERSION_FILE,
-    checksum,
-    files_in,
-    unix_lines,
-    version_in,
-)
-from didp.system import posix, transaction
+from didp.install.installation import RECORDS, STATE, USERS_OWN, checksum, files_in, unix_lines
+from didp.system import posix, processes, transaction
 from didp.system.files import Files
 from didp.system.git import Git
 from didp.system.problems import Problem, Refused, located, refusal, warning
@@ -102,8 +93,9 @@ def as_source(given: str, here: Path) -> str:
 
 
 def _refuse_older(files: Files, new: dict[str, bytes]) -> None:
-    texts = (new.get(VERSION_FILE), files.read_bytes(VERSION_FILE))
-    offered, present = ([*map(int, re.findall(r"\d+", version_in(text)))] for text in texts)
+    path = installation.VERSION_FILE
+    versions = map(installation.version_in, (new.get(path), files.read_bytes(path)))
+    offered, present = ([*map(int, re.findall(r"\d+", version))] for version in versions)
     if offered < present:
         fix = "Update that source first. To go back on purpose, add `--ref HEAD`."
         raise refusal("downgrade", "the source holds an older didp than this project", fix)
@@ -167,26 +159,35 @@ class _Plan:
             self.done.changed.append(path)
 
     def _merge(self, contested: dict[str, bytes]) -> None:
-        mine = {path: unix_lines(data) for path, data in contested.items()}
-        texts = {path: data for path, data in mine.items() if b"\0" not in data}
-        merged = template.merge(self._originals(list(texts)), texts, self.new, self.scratch)
-        for path in contested:
-            line = _marker_line(merged.get(path, b""))
-            if path in merged and not line:
-                self._write(path, merged[path])
+        template.require_git("merge your edits")
+        originals = self._originals(list(contested))
+        for path, mine in contested.items():
+            merged = self._merged(unix_lines(mine), originals.get(path, b""), self.new[path])
+            line = _marker_line(merged or b"")
+            if merged is not None and not line:
+                self._write(path, merged)
                 self.done.merged.append(path)
                 continue
             cause = "your edit and the new version disagree"
             problem = located("update_conflict", path, line, cause, _RESOLVE)
             # Markers in the helpers or in a hook manifest would stop didp itself.
-            if path not in merged or path.startswith(".didp/") or path.endswith(".json"):
+            if merged is None or path.startswith(".didp/") or path.endswith(".json"):
                 copy = self.files.keep_aside(path, ".didp/kept")
                 message = f"{path}: {cause}, so it was replaced; yours is in {copy}"
                 fix = "Make the edit again if you still want it. Then run `didp resume`."
                 problem = replace(problem, message=message, fix=fix, line=None)
-                merged[path] = self.new[path]
-            self._write(path, merged[path])
+                merged = self.new[path]
+            self._write(path, merged)
             self.done.conflicts.append(problem)
+
+    def _merged(self, mine: bytes, original: bytes, new: bytes) -> bytes | None:
+        """With markers where it fails. None if git declines, as it does a binary file."""
+        texts = {"before updating": mine, "last update": original, "after updating": new}
+        for name, data in texts.items():
+            (self.scratch / name).write_bytes(data)
+        command = ["git", "-c", "merge.conflictStyle=merge", "merge-file", "--stdout", *texts]
+        done = processes.run(command, self.scratch)
+        return done.stdout if done.status in range(128) else None  # the number of conflicts
 
     def _originals(self, paths: list[str]) -> dict[str, bytes]:
         """The text that each edit began from. Without it, every difference is a conflict."""

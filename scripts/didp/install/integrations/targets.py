@@ -1,14 +1,13 @@
 """Find a target by name, and carry it out as one transaction."""
 
 import difflib
-from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from pkgutil import iter_modules
 from types import ModuleType
 
 from didp.engine.storage.project import Project
+from didp.install.installation import remove_empty_folders
 from didp.install.integrations.setup import Setup
 from didp.system import transaction
 from didp.system.files import Files
@@ -32,12 +31,8 @@ class SetupResult:
 
 
 def targets() -> dict[str, ModuleType]:
-    names = (module.name for module in iter_modules([str(Path(__file__).parent)]))
-    return {
-        name: import_module(f"didp.install.integrations.{name}")
-        for name in names
-        if name not in ("targets", "setup")
-    }
+    names = ("agents", "ci", "claude", "git", "precommit")
+    return {name: import_module(f"didp.install.integrations.{name}") for name in names}
 
 
 def set_up(
@@ -56,7 +51,7 @@ def set_up(
             transaction.commit(project.files)
             for effect in effects.values():
                 effect()
-            _prune(root, [change.path for change in changes if change.action == "delete"])
+            remove_empty_folders(root, [each.path for each in changes if each.action == "delete"])
     notes = [note for setup in setups for note in setup.notes]
     warnings = [problem for setup in setups for problem in setup.warnings]
     return SetupResult(changes, list(effects), notes, warnings)
@@ -72,11 +67,3 @@ def _change(root: Path, path: str, data: bytes | None) -> Change:
     diff = list(difflib.unified_diff(old, new, n=1, lineterm=""))[2:]
     action = "create" if before is None else "delete" if data is None else "change"
     return Change(path, action, "\n".join(line for line in diff if not line.startswith("@@")))
-
-
-def _prune(root: Path, deleted: list[str]) -> None:
-    """Remove the folders that the deleted files have left empty."""
-    for path in deleted:
-        with suppress(OSError):
-            for folder in list(Path(path).parents)[:-1]:
-                (root / folder).rmdir()
