@@ -4,7 +4,7 @@ import pytest
 
 from support.branches import assert_recorded, integrate, try_git, work_on
 from support.interview import interview
-from support.iteration import add_application
+from support.iteration import application
 from support.repo import Repo
 
 
@@ -12,8 +12,7 @@ from support.repo import Repo
 def project(request, tmp_path):
     """With the driver, only git goes through the launcher."""
     driven = request.param == "driver"
-    repo = Repo(Repo.install(tmp_path / "project", launcher=driven).root)
-    add_application(repo)
+    repo = Repo(application(tmp_path / "project", launcher=driven).root)
     if driven:
         repo.ok("setup", "git")
         repo.commit()

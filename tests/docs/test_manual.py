@@ -11,7 +11,11 @@ from support.manual import blocks, follow
 from support.repo import Repo
 from support.template import ROOT, template_repository
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("benchmarks/**/*.md")]
+PAGES = [
+    *sorted(ROOT.glob("*.md")),
+    *sorted(ROOT.glob("docs/*.md")),
+    *ROOT.glob("benchmarks/**/*.md"),
+]
 
 
 @pytest.fixture

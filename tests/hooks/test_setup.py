@@ -6,12 +6,12 @@ import subprocess
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from skills_ref import validate
 
 from didp.install.integrations.targets import undo_every_setup
 from didp.text import json_edit
 from support.iteration import reach
 from support.repo import codes
+from support.tools import skill_faults
 
 SETTINGS = ".claude/settings.json"
 RULE = "Bash(.didp/didp status *)"
@@ -98,7 +98,9 @@ def test_another_agent_gets_valid_skills_that_pick_up_in_mid_iteration(installed
     steps = "first: [draft]\ncheckpoints: {draft: {title: Draft}}\n"
     installed.write(".claude/skills/Blog_Post/workflow.yaml", f"name: post\n{steps}")
     installed.ok("setup", "agents")
-    found = {path.name: validate(path) for path in (installed.root / ".agents/skills").iterdir()}
+    found = {
+        path.name: skill_faults(path) for path in (installed.root / ".agents/skills").iterdir()
+    }
     assert found == {"didp": [], "design-game": [], "quick-fix": [], "blog-post": []}
     lines = installed.read(".agents/skills/didp/SKILL.md").splitlines()
     (command,) = (line for line in lines if line.startswith("    "))

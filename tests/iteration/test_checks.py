@@ -5,15 +5,13 @@ import os
 import pytest
 
 from didp.engine.proofs import check_runner as _checks
-from support.iteration import CHECK, PLAN, SPEC, add_application, check_runs, reach
+from support.iteration import CHECK, PLAN, SPEC, application, check_runs, reach
 from support.repo import Repo, codes, messages
 
 
 @pytest.fixture(params=["git", "no git"])
 def either(request, tmp_path):
-    repo = Repo.install(tmp_path / "project", git=request.param == "git")
-    add_application(repo)
-    return repo
+    return application(tmp_path / "project", git=request.param == "git")
 
 
 def proof_of(found, id):
@@ -169,7 +167,7 @@ def test_paths_never_keep_a_pass_for_ever(repo, paths):
 
 
 def test_a_formatter_among_the_checks_outdates_what_passed_before_it(repo):
-    format = "sed -i s/untidy/BROKEN/ app.py"
+    format = "perl -pi -e s/untidy/BROKEN/ app.py"
     repo.write(".didp/config.yaml", f"checks:\n  a_test: sh check.sh\n  format: {format}\n")
     reach(repo, "archive").write("app.py", "limit untidy\n")
     assert "a_test" in messages(repo.refused("validate"))

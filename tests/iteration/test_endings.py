@@ -2,8 +2,8 @@
 
 import pytest
 
-from support.iteration import PHASES, add_application, reach
-from support.repo import Repo, codes
+from support.iteration import PHASES, application, reach
+from support.repo import codes
 
 
 def test_after_a_squash_merge_a_teammate_inherits_nothing(repo, tmp_path):
@@ -43,8 +43,7 @@ def test_complete_cannot_be_claimed_before_the_merge(repo):
 
 
 def test_without_git_the_merge_is_attested(tmp_path):
-    repo = Repo.install(tmp_path / "project", git=False)
-    add_application(repo)
+    repo = application(tmp_path / "project", git=False)
     found = reach(repo, "merge").ok("advance")
     assert found["route"] == "continue"
     assert {row["id"]: row["proof"] for row in found["checkpoints"]}["merge"] == "attested"

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from didp.engine.storage.project import Project
-from support.iteration import PHASES, add_application, make_ready, reach
+from support.iteration import PHASES, make_ready, reach
 from support.repo import Repo, codes
 
 LEGAL = {*itertools.pairwise(PHASES), ("analysis", "planning")}
@@ -26,9 +26,7 @@ VERBS = [
 ]
 
 
-def test_only_the_listed_transitions_are_possible(tmp_path):
-    repo = Repo.install(tmp_path / "project")
-    add_application(repo)
+def test_only_the_listed_transitions_are_possible(repo, tmp_path):
     reach(repo, "planning")
     seen = set()
     for phase in PHASES:

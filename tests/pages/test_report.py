@@ -7,7 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from support.browser import PHONE, chromium, fits_width, open_page
-from support.iteration import PLAN, SPEC, add_application, check_runs, reach
+from support.iteration import PLAN, SPEC, application, check_runs, reach
 from support.repo import Repo, codes
 from support.story import eventful
 
@@ -16,8 +16,7 @@ MARKUP = "<img src=x onerror=alert(1)> ``` **b** [l](x) </style> {{ 7*7 }} " + "
 
 @pytest.fixture(scope="module")
 def told(tmp_path_factory):
-    repo = Repo.install(tmp_path_factory.mktemp("told") / "project")
-    add_application(repo)
+    repo = application(tmp_path_factory.mktemp("told") / "project")
     return eventful(repo, MARKUP)
 
 

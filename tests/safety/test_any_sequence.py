@@ -19,12 +19,11 @@ from support.iteration import (
     PHASES,
     PLAN,
     SPEC,
-    add_application,
+    application,
     do_first_task,
     do_second_task,
     reach,
 )
-from support.repo import Repo
 
 pytestmark = pytest.mark.slow
 
@@ -48,7 +47,7 @@ class Protocol(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.folder = Path(tempfile.mkdtemp())
-        self.repo = Repo.install(self.folder / "project", git=False)
+        self.repo = None  # made by `begin`
         self.approved = set()  # the iterations for which a person has said yes
 
     def teardown(self):
@@ -65,9 +64,7 @@ class Protocol(RuleBasedStateMachine):
 
     @initialize(phase=st.sampled_from(PHASES), git=st.booleans())
     def begin(self, phase, git):
-        if git:
-            self.repo.git("init", "-qb", "main")
-        add_application(self.repo)
+        self.repo = application(self.folder / "project", git=git)
         reach(self.repo, min(phase, "merge", key=PHASES.index))
         if PHASES.index(phase) > PHASES.index("spec_lock"):
             self.approved.add(self.repo.state["iteration"]["id"])

@@ -13,8 +13,7 @@ from didp.game import versions
 from didp.system import transaction
 from didp.system.files import Files
 from support.faults import count_writes, fill_disk, kill, run_with_fault
-from support.iteration import add_application, do_first_task, make_ready, reach
-from support.repo import Repo
+from support.iteration import application, do_first_task, make_ready, reach
 from support.template import ROOT
 
 pytestmark = pytest.mark.slow
@@ -107,8 +106,7 @@ def assert_unlocked(root):
 
 @pytest.mark.parametrize("command", SCENES, ids=" ".join)
 def test_a_fault_at_any_write_leaves_the_state_from_before_or_after(tmp_path, command):
-    repo = Repo.install(tmp_path.resolve() / "project", git=False)
-    add_application(repo)
+    repo = application(tmp_path.resolve() / "project", git=False)
     SCENES[command](repo)
     root, before = repo.root, files_of(repo.root)
     assert repo.run(*command).status == 0  # loads the modules once, for every fork

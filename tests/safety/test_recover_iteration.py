@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from support.iteration import add_application, do_first_task, reach
+from support.iteration import application, do_first_task, reach
 from support.repo import Repo, codes
 
 STATE = "iteration_state.yaml"
@@ -22,8 +22,7 @@ DAMAGE = {
 
 @pytest.fixture(scope="module")
 def half_done(tmp_path_factory):
-    repo = Repo.install(tmp_path_factory.mktemp("half") / "project")
-    add_application(repo)
+    repo = application(tmp_path_factory.mktemp("half") / "project")
     reach(repo, "implementation")
     do_first_task(repo)
     repo.ok("task", "done", "T1")

@@ -55,21 +55,34 @@ def add_application(repo):
         repo.commit("Add the application")
 
 
-def application(root, *, launcher=False):
-    """A git repository with the application and didp, idle."""
-
-    def build(folder):
-        repo = Repo.install(folder, launcher=launcher)
-        add_application(repo)
-        # Fewer files to copy.
-        repo.git("repack", "-adqn")
-        for sample in folder.glob(".git/hooks/*.sample"):
-            sample.unlink()
-
-    positions.copy(positions.reached(f"application-{launcher}", build), root)
+def application(root, *, launcher=False, git=True):
+    """A project with the application and didp, idle."""
+    _copy_position(None, root, launcher, git)
     repo = Repo(root, launcher=launcher)
     repo.as_copied = _circumstances(repo)
     return repo
+
+
+def _copy_position(phase, root, launcher, git):
+    """Each phase is reached from a copy of the one before it. None is the idle project."""
+
+    def build(folder):
+        if phase:
+            before = None if phase == PHASES[0] else PHASES[PHASES.index(phase) - 1]
+            _copy_position(before, folder / "project", launcher, git)
+            _walk(Repo(folder / "project"), phase, SPEC, PLAN, GOAL)
+            return
+        repo = Repo.install(folder / "project", launcher=launcher, git=git)
+        add_application(repo)
+        if git:  # fewer files to copy
+            repo.git("repack", "-adqn")
+            for sample in repo.root.glob(".git/hooks/*.sample"):
+                sample.unlink()
+
+    folder = positions.reached(f"{phase}-{launcher=}-{git=}", build)
+    positions.copy(folder / "project", root)
+    if (folder / "runs").exists():
+        shutil.copy(folder / "runs", root.parent)
 
 
 def _circumstances(repo):
@@ -118,30 +131,17 @@ def reach(repo, phase, *, spec=SPEC, plan=PLAN, goal=GOAL):
 
     An untouched `application` on the usual way gets a copy of that position.
     """
-    is_usual = (spec, plan, goal) == (SPEC, PLAN, GOAL) and not repo.launcher
+    is_usual = (spec, plan, goal) == (SPEC, PLAN, GOAL)
     if is_usual and repo.as_copied and repo.as_copied == _circumstances(repo):
+        git = (repo.root / ".git").exists()
         for entry in repo.root.iterdir():  # the folder itself may be the working directory
             if entry.is_dir():
                 shutil.rmtree(entry)
             else:
                 entry.unlink()
-        _copy_phase(phase, repo.root)
+        _copy_position(phase, repo.root, repo.launcher, git)
         return repo
     return _walk(repo, phase, spec, plan, goal)
-
-
-def _copy_phase(phase, root):
-    def build(folder):
-        if phase == PHASES[0]:
-            application(folder / "project")
-        else:
-            _copy_phase(PHASES[PHASES.index(phase) - 1], folder / "project")
-        _walk(Repo(folder / "project"), phase, SPEC, PLAN, GOAL)
-
-    folder = positions.reached(phase, build)
-    positions.copy(folder / "project", root)
-    if (folder / "runs").exists():
-        shutil.copy(folder / "runs", root.parent)
 
 
 def _walk(repo, phase, spec, plan, goal):

@@ -1,5 +1,6 @@
 """Other people's programs that tests drive. Each is installed in .cache/ on first use."""
 
+import json
 import subprocess
 import sys
 from functools import cache
@@ -19,6 +20,12 @@ async def install(package, folder):
     os._exit(0)  # rattler's threads can crash an interpreter that shuts down in the usual way
 
 asyncio.run(install(*sys.argv[1:]))
+"""
+_VALIDATE_SKILL = """
+import json, pathlib, sys
+import skills_ref
+
+print(json.dumps(skills_ref.validate(pathlib.Path(sys.argv[1]))))
 """
 
 
@@ -47,11 +54,24 @@ def prettier():
     return folder / "node_modules/.bin/prettier"
 
 
-def _environment(requirement):
+@cache
+def skill_validator():
+    python = sys.executable if sys.version_info >= (3, 11) else ">=3.11"
+    return _environment("skills-ref==0.1.1", python) / "python"
+
+
+def skill_faults(folder):
+    """What the reference validator of the Agent Skills format finds."""
+    done = subprocess.run([skill_validator(), "-c", _VALIDATE_SKILL, folder], capture_output=True)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def _environment(requirement, python=sys.executable):
     folder = CACHE / "tools" / requirement.replace("==", "-")
     _once(
         folder,
-        ["uv", "venv", "--clear", "--python", sys.executable, folder],
+        ["uv", "venv", "--clear", "--python", python, folder],
         ["uv", "pip", "install", "--python", folder / "bin/python", requirement],
     )
     return folder / "bin"

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from support.iteration import add_application, check_runs, reach
+from support.iteration import application, check_runs, reach
 from support.repo import Repo, codes
 
 STATE, CONFIG = "iteration_state.yaml", ".didp/config.yaml"
@@ -13,8 +13,7 @@ GATE = ("validate", "--fresh", "--finished")
 
 @pytest.fixture(scope="module")
 def _ready(tmp_path_factory):
-    repo = Repo.install(tmp_path_factory.mktemp("gate") / "project")
-    add_application(repo)
+    repo = application(tmp_path_factory.mktemp("gate") / "project")
     repo.git("switch", "-qc", "feature")
     reach(repo, "merge").commit()
     return repo.root

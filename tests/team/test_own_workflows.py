@@ -2,13 +2,13 @@ import re
 from dataclasses import fields
 
 import pytest
-from skills_ref import validate
 
 from didp.engine.model.workflow import Checkpoint, Question, Workflow, Writes
 from didp.engine.plugins import known
 from support.manual import blocks, follow
 from support.repo import codes
 from support.template import ROOT
+from support.tools import skill_faults
 
 FOLDER = ".claude/skills/audit"
 FILE = f"{FOLDER}/workflow.yaml"
@@ -48,7 +48,7 @@ def test_its_skill_is_made_like_the_quick_fix(own):
         "--workflow quick", "--workflow audit"
     )
     assert outline(own.read(f"{FOLDER}/SKILL.md")) == outline(quick)
-    assert not [e for e in validate(own.root / FOLDER) if "argument-hint" not in e]
+    assert not [e for e in skill_faults(own.root / FOLDER) if "argument-hint" not in e]
 
 
 @pytest.mark.parametrize("name", ["../out", "Audit", "a b", "quick", "didp", "audit", "x" * 65])

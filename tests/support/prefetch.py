@@ -1,0 +1,12 @@
+"""Install what the slow tests need, ahead of them. scripts/test runs this in the background."""
+
+from support import claude, node, tools
+
+if __name__ == "__main__":
+    node.installed_packages()
+    claude.client_program()
+    tools.actionlint()
+    tools.pre_commit()
+    tools.end_of_file_fixer()
+    tools.prettier()
+    tools.skill_validator()
