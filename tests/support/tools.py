@@ -79,7 +79,7 @@ def _environment(requirement, python=sys.executable):
 
 def _once(folder, *commands):
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(CACHE / "tools.lock"):
+    with FileLock(f"{folder}.lock"):
         for command in () if (folder / "done").exists() else commands:
             done = subprocess.run(command, capture_output=True, text=True)
             assert done.returncode == 0, f"exit {done.returncode}: {done.stdout}{done.stderr}"

@@ -40,6 +40,7 @@ def test_a_new_workflow_runs_as_it_is(own):
     assert own.ok("advance")["route"] == "continue"
 
 
+@pytest.mark.slow
 def test_its_skill_is_made_like_the_quick_fix(own):
     def outline(text):
         return re.findall(r"^[\w-]+:(?= )|^!`.*|^allowed-tools.*|^\$ARGUMENTS", text, re.MULTILINE)
