@@ -13,7 +13,7 @@ _ERROR = re.compile(r"^.*\berror (TS\d+):.*$", re.MULTILINE)
 _NO_CHECK = re.compile(r'"noCheck"\s*:\s*true')
 _NO_INPUTS = {"TS18002", "TS18003"}
 _SECONDS = 300
-# A check is over before optimised code or a small heap pays off. This saves a third of the work.
+# A check is over before optimised code or a small heap pays for the work that it takes.
 _SHORT_RUN = ("--no-opt", "--max-semi-space-size=64")
 
 
