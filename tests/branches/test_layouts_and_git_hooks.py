@@ -26,6 +26,7 @@ def monorepo(tmp_path, launcher=False):
     return top, *apps
 
 
+@pytest.mark.slow
 def test_only_the_nearest_project_changes(tmp_path):
     top, a, b = monorepo(tmp_path)
     before = b.contents()
@@ -70,6 +71,7 @@ def test_the_check_stops_a_false_claim_and_the_earlier_hook_still_runs(installed
     assert try_git(repo, "commit", "-am", "False claim")
 
 
+@pytest.mark.slow
 def test_what_git_sets_for_a_hook_reaches_neither_didp_nor_a_check(tmp_path, monkeypatch):
     top, a, _ = monorepo(tmp_path)
     a.write("check.sh", 'test -z "$GIT_DIR$GIT_INDEX_FILE"\n')

@@ -36,6 +36,7 @@ def test_two_finished_iterations_both_survive_their_merges(project):
     assert project.ok("validate", "--fresh")["route"] == "continue"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("verb", ["rebase", "merge"])
 def test_this_branchs_iteration_goes_on(project, verb):
     branch(project, "mine")
@@ -66,6 +67,7 @@ def test_one_iteration_on_two_branches_keeps_the_notes_of_both(project):
     assert project.position("resume") == ("resume", "implementation", "T1")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("verb", ["rebase", "merge"])
 def test_the_same_goal_on_the_same_day_gives_two_records(project, verb):
     branch(project, "mine")
@@ -120,6 +122,7 @@ def test_conflicts_in_other_files_are_named_and_left_alone(repo):
     assert all("<<<<<<<" in repo.read(path) for path in strangers)
 
 
+@pytest.mark.slow
 def test_three_clones_overlap_against_one_remote(repo, tmp_path):
     remote = Repo(repo.clone(tmp_path / "remote.git", "--bare").root)
     a, b, c = clones = [remote.clone(tmp_path / name) for name in "abc"]

@@ -29,6 +29,7 @@ def test_node_is_explained_before_the_interview(tmp_path, monkeypatch, node, sai
     assert game.where(interview(repo)) == ("resume", "project_created")
 
 
+@pytest.mark.slow
 def test_a_failed_install_is_tried_again_and_overwrites_nothing(tmp_path, monkeypatch):
     repo = interview(game.folder(tmp_path / "game"))
     monkeypatch.setenv("npm_config_offline", "true")

@@ -70,6 +70,7 @@ def test_a_failure_is_shown_by_status_but_never_reused(repo):
     assert check_runs(repo) == 3
 
 
+@pytest.mark.slow
 def test_a_clone_and_fresh_prove_things_for_themselves(repo, tmp_path):
     reach(repo, "archive").commit()
     assert proof_of(repo.clone(tmp_path / "clone").ok("status"), "testing") == "unchecked"
@@ -103,6 +104,7 @@ def test_the_agent_sees_a_bounded_tail_and_where_the_log_is(repo):
     assert repo.read(problem["message"].rpartition(" ")[2]).startswith("1\n2\n")
 
 
+@pytest.mark.slow
 def test_a_missing_tool_is_no_false_claim_and_spends_no_attempt(repo):
     repo.write(".didp/config.yaml", "checks:\n  lint: no-such-linter .\n")
     reach(repo, "testing")
@@ -137,6 +139,7 @@ def test_start_proposes_checks_and_the_approver_hears_that_there_are_none(repo):
     assert "A1: grep -q limit app.py" in text
 
 
+@pytest.mark.slow
 def test_an_edit_that_git_does_not_look_at_makes_a_pass_stale(repo):
     nested = Repo(repo.root / "vendor")
     nested.write("lib.py", "x = 1\n")
@@ -151,6 +154,7 @@ def test_an_edit_that_git_does_not_look_at_makes_a_pass_stale(repo):
         assert proof_of(repo.ok("status"), "testing") == "unchecked"
 
 
+@pytest.mark.slow
 def test_a_script_that_is_no_longer_executable_makes_a_pass_stale(either):
     either.write(".didp/config.yaml", "checks:\n  test: ./check.sh\n")
     (either.root / "check.sh").chmod(0o755)
@@ -166,6 +170,7 @@ def test_paths_never_keep_a_pass_for_ever(repo, paths):
     assert codes(repo.refused("validate")) == ["command_failed"]
 
 
+@pytest.mark.slow
 def test_a_formatter_among_the_checks_outdates_what_passed_before_it(repo):
     format = "perl -pi -e s/untidy/BROKEN/ app.py"
     repo.write(".didp/config.yaml", f"checks:\n  a_test: sh check.sh\n  format: {format}\n")

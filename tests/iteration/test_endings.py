@@ -6,6 +6,7 @@ from support.iteration import PHASES, application, reach
 from support.repo import codes
 
 
+@pytest.mark.slow
 def test_after_a_squash_merge_a_teammate_inherits_nothing(repo, tmp_path):
     repo.git("switch", "-qc", "feature")
     reach(repo, "merge").commit()
@@ -29,6 +30,7 @@ def test_after_a_squash_merge_a_teammate_inherits_nothing(repo, tmp_path):
     assert mate.ok("log", repo.state["iteration"]["id"])["events"][-1]["to"] == "complete"
 
 
+@pytest.mark.slow
 def test_an_edit_after_testing_has_to_pass_again(repo):
     repo.git("switch", "-qc", "feature")
     reach(repo, "merge").write("app.py", "limit BROKEN\n")
@@ -105,6 +107,7 @@ def test_once_a_branch_is_committed_the_next_step_is_a_persons(repo):
         assert repo.run(command).text.splitlines()[-1].startswith("Next (person): ")
 
 
+@pytest.mark.slow
 def test_the_base_branch_can_be_set_or_renamed_after_the_lock(repo):
     repo.git("switch", "-qc", "feature")
     reach(repo, "merge").commit()
@@ -127,6 +130,7 @@ def test_a_feature_branch_is_never_guessed_to_be_the_base(repo):
     assert repo.position() == ("resume", "merge", None)
 
 
+@pytest.mark.slow
 def test_a_record_that_was_committed_early_does_not_complete_later_edits(repo):
     reach(repo, "archive").commit()
     repo.write("app.py", "limit, and more\n")
@@ -149,6 +153,7 @@ def test_an_iteration_that_is_taken_up_again_is_not_recorded_as_abandoned(repo):
     assert repo.ok("recover")["at"] == "merge"
 
 
+@pytest.mark.slow
 def test_the_projects_ignore_rules_keep_no_helper_out_and_an_ignored_journal_is_named(
     installed, tmp_path
 ):
@@ -159,6 +164,7 @@ def test_the_projects_ignore_rules_keep_no_helper_out_and_an_ignored_journal_is_
     assert "journal.jsonl, which a clone needs" in installed.run("start", "Dark mode").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("forgotten", ["limiter.py", "app.py"])
 def test_a_commit_that_leaves_out_a_tasks_file_does_not_complete_the_work(repo, forgotten):
     reach(repo, "merge").git("add", "--", ".", f":!{forgotten}")
@@ -169,6 +175,7 @@ def test_a_commit_that_leaves_out_a_tasks_file_does_not_complete_the_work(repo, 
     assert repo.position()[0] == "continue"
 
 
+@pytest.mark.slow
 def test_a_record_that_was_merged_early_does_not_vouch_for_later_commits(repo):
     repo.git("switch", "-qc", "feature")
     reach(repo, "archive").commit()

@@ -161,6 +161,7 @@ def test_an_amendment_may_catch_up_with_work_that_is_done(repo):
     repo.ok("task", "done", "T3")
 
 
+@pytest.mark.slow
 def test_a_new_task_gets_no_credit_for_a_finished_ones_work(repo):
     reach(repo, "testing").ok("amend", "--reason", "One more")
     repo.write(repo.plan, PLAN + "- T3 Log it\n  - changes: app.py\n")
@@ -168,6 +169,7 @@ def test_a_new_task_gets_no_credit_for_a_finished_ones_work(repo):
     assert codes(repo.refused("task", "done", "T3")) == ["file_unchanged"]
 
 
+@pytest.mark.slow
 def test_a_manual_item_is_seen_again_after_an_amendment_adds_work(repo):
     spec = SPEC + "- A2 It reads well\n  - manual: by eye\n"
     plan = PLAN.replace("covers: A1", "covers: A1, A2")

@@ -53,6 +53,7 @@ def run_as_printed(repo, command):
     return repo.run(*arguments, cwd="docs")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", REFUSALS)
 def test_the_way_out_of_a_refusal_works(repo, tmp_path, name):
     phase, mishap, command, route = REFUSALS[name]
@@ -72,6 +73,7 @@ def test_the_way_out_of_a_refusal_works(repo, tmp_path, name):
     assert repo.position()[0] == route
 
 
+@pytest.mark.slow
 def test_a_shell_can_run_the_next_line_from_a_subfolder(installed):
     do_first_task(reach(Repo(installed.root), "implementation"))
     line = installed.run("resume", cwd="docs").out.splitlines()[-1]
@@ -79,6 +81,7 @@ def test_a_shell_can_run_the_next_line_from_a_subfolder(installed):
     assert installed.state["phase_progress"]["completed_tasks"] == ["T1"]
 
 
+@pytest.mark.slow
 def test_the_helpers_share_one_shape_and_the_lookers_change_nothing(repo):
     for phase in PHASES:
         before = reach(repo, phase).contents()
@@ -90,6 +93,7 @@ def test_the_helpers_share_one_shape_and_the_lookers_change_nothing(repo):
         assert repo.contents() == before
 
 
+@pytest.mark.slow
 def test_a_cold_resume_takes_at_most_8000_bytes(repo):
     sizes = {}
     for phase in PHASES:

@@ -30,6 +30,7 @@ def test_two_failed_attempts_call_for_a_rebuild_and_the_third_for_a_person(repo,
     assert repo.clone(tmp_path / "clone").position("resume") == ("wait", "testing", None)
 
 
+@pytest.mark.slow
 def test_asking_again_without_a_change_spends_nothing(repo):
     reach(repo, "archive")
     fail_again(repo, 0)
@@ -40,6 +41,7 @@ def test_asking_again_without_a_change_spends_nothing(repo):
     assert repo.contents() == before
 
 
+@pytest.mark.slow
 def test_a_refused_advance_spends_an_attempt(repo):
     reach(repo, "testing")
     for attempt in range(4):
@@ -48,17 +50,20 @@ def test_a_refused_advance_spends_an_attempt(repo):
     assert repo.position() == ("wait", "testing", None)
 
 
+@pytest.mark.slow
 def test_a_pass_clears_the_count(stuck):
     do_second_task(stuck)
     assert stuck.position("resume") == ("resume", "archive", None)
     assert [fail_again(stuck, attempt)["route"] for attempt in range(3)] == ["repair"] * 3
 
 
+@pytest.mark.slow
 def test_an_approval_clears_the_count(stuck):
     stuck.ok("approve")
     assert stuck.position("resume") == ("repair", "testing", None)
 
 
+@pytest.mark.slow
 def test_a_red_task_spends_nothing(repo):
     reach(repo, "implementation")
     for attempt in range(5):

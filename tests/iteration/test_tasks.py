@@ -4,6 +4,7 @@ from support.iteration import PLAN, do_first_task, do_second_task, make_ready, r
 from support.repo import codes, messages
 
 
+@pytest.mark.slow
 def test_a_new_red_test_in_a_finished_tasks_file_is_reported_but_is_no_repair(repo):
     do_first_task(reach(repo, "implementation"))
     repo.ok("task", "done", "T1")

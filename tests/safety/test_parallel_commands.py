@@ -46,6 +46,7 @@ def at_once(repo, command):
     return sorted(map(wait, children))
 
 
+@pytest.mark.slow
 def test_fifty_notes_are_all_kept(repo):
     reach(repo, "planning")
     assert at_once(repo, lambda n: ("note", "decision", f"note {n}")) == [0] * WRITERS
@@ -54,6 +55,7 @@ def test_fifty_notes_are_all_kept(repo):
     assert [event["text"] for event in repo.events() if event["event"] == "note"] == notes
 
 
+@pytest.mark.slow
 def test_fifty_ideas_for_a_game_are_all_kept(repo):
     repo.ok("start", "--workflow", "game")
     assert at_once(repo, lambda n: ("note", "idea", f"idea {n}")) == [0] * WRITERS
@@ -61,11 +63,13 @@ def test_fifty_ideas_for_a_game_are_all_kept(repo):
     assert sorted(ideas) == sorted(f"- [ ] idea {n}" for n in range(WRITERS))
 
 
+@pytest.mark.slow
 def test_one_of_fifty_starts_takes_effect(repo):
     assert at_once(repo, lambda n: ("start", f"Goal {n}")) == [0] + [1] * (WRITERS - 1)
     assert len(list((repo.root / "specs").iterdir())) == 1
 
 
+@pytest.mark.slow
 def test_one_of_fifty_advances_takes_effect_though_the_next_step_would_pass(repo):
     reach(repo, "planning")
     repo.write(repo.spec, SPEC)
@@ -121,6 +125,7 @@ def test_a_check_and_its_children_end_with_didp(slow, ending):
     assert slow.position() == ("resume", "verify", None)
 
 
+@pytest.mark.slow
 def test_a_time_out_ends_the_checks_children(slow):
     slow.write(".didp/config.yaml", "checks:\n  test: {run: sh check.sh, timeout_seconds: 1}\n")
     descriptor = os.open(slow.root.parent / "alive", os.O_RDONLY | os.O_NONBLOCK)

@@ -49,6 +49,7 @@ def errors(repo, *flags):
     return codes(p for p in repo.refused(*GATE, *flags) if p["severity"] == "error")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("base", [True, False])
 def test_a_shallow_detached_checkout_proves_the_work(branch, base):
     runs = check_runs(branch)
@@ -58,6 +59,7 @@ def test_a_shallow_detached_checkout_proves_the_work(branch, base):
     assert errors(checkout(branch, "feature", base=base)) == ["command_failed"]
 
 
+@pytest.mark.slow
 def test_later_commits_are_not_held_to_a_merged_iteration(branch, monkeypatch):
     branch.git("switch", "-q", "main")
     branch.git("merge", "-q", "--squash", "feature")
@@ -76,6 +78,7 @@ def test_later_commits_are_not_held_to_a_merged_iteration(branch, monkeypatch):
     bare.ok(*GATE)
 
 
+@pytest.mark.slow
 def test_another_iteration_with_the_same_id_does_not_count_as_the_merge(branch):
     branch.git("switch", "-q", "main")
     reach(branch, "merge").commit()

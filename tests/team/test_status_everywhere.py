@@ -1,3 +1,5 @@
+import pytest
+
 from support.iteration import reach
 from support.repo import Repo
 
@@ -7,6 +9,7 @@ def rows(repo):
     return {row["branch"]: (row["phase"], row["goal"]) for row in found}
 
 
+@pytest.mark.slow
 def test_it_lists_each_branch_and_each_worktree(repo, tmp_path):
     repo.git("switch", "-qc", "limits")
     reach(repo, "merge").commit()
