@@ -4,7 +4,7 @@ if [ "$wanted" != "$(cat "$root/.venv/installed" 2>/dev/null)" ]; then
     echo "Installing the Python packages in .venv" >&2
     python3 -m venv --clear "$root/.venv"
     "$root/.venv/bin/python" -m pip install --quiet "$(grep '^uv==' "$root/requirements-dev.txt")"
-    "$root/.venv/bin/uv" pip install --quiet --compile-bytecode \
+    "$root/.venv/bin/uv" pip install --quiet \
         --python "$root/.venv/bin/python" -r "$root/requirements-dev.txt"
     echo "$wanted" >"$root/.venv/installed"
 fi
