@@ -2,13 +2,15 @@
 - {s: scripts/didp/__init__.py, d: scripts/didp/__init__.py, part: bundle}
 - {s: scripts/didp/__main__.py, d: scripts/didp/__main__.py, part: bundle}
 - {s: scripts/didp/checklist/__init__.py, d: scripts/didp/checklist/__init__.py, part: bundle}
+- {s: scripts/didp/checklist/kind.py, d: scripts/didp/checklist/kind.py, part: bundle}
+- {s: scripts/didp/checklist/recovery.py, d: scripts/didp/checklist/recovery.py, part: bundle}
+- {s: scripts/didp/checklist/registry.py, d: scripts/didp/checklist/registry.py, part: bundle}
 - {s: scripts/didp/checklist/state_file.py, d: scripts/didp/checklist/state_file.py, part: bundle}
 - {s: scripts/didp/checklist/store.py, d: scripts/didp/checklist/store.py, part: bundle}
 - {s: scripts/didp/cli.py, d: scripts/didp/cli.py, part: bundle}
 - {s: scripts/didp/commands/__init__.py, d: scripts/didp/commands/__init__.py, part: bundle}
 - {s: scripts/didp/commands/abandon.py, d: scripts/didp/commands/abandon.py, part: bundle}
 - {s: scripts/didp/commands/advance.py, d: scripts/didp/commands/advance.py, part: bundle}
-- {s: scripts/didp/commands/amend.py, d: scripts/didp/commands/amend.py, part: bundle}
 - {s: scripts/didp/commands/answer.py, d: scripts/didp/commands/answer.py, part: bundle}
 - {s: scripts/didp/commands/approve.py, d: scripts/didp/commands/approve.py, part: bundle}
 - {s: scripts/didp/commands/call.py, d: scripts/didp/commands/call.py, part: bundle}
@@ -17,14 +19,14 @@
 - {s: scripts/didp/commands/log.py, d: scripts/didp/commands/log.py, part: bundle}
 - {s: scripts/didp/commands/note.py, d: scripts/didp/commands/note.py, part: bundle}
 - {s: scripts/didp/commands/recover.py, d: scripts/didp/commands/recover.py, part: bundle}
+- {s: scripts/didp/commands/registry.py, d: scripts/didp/commands/registry.py, part: bundle}
 - {s: scripts/didp/commands/replan.py, d: scripts/didp/commands/replan.py, part: bundle}
-- {s: scripts/didp/commands/restore.py, d: scripts/didp/commands/restore.py, part: bundle}
 - {s: scripts/didp/commands/resume.py, d: scripts/didp/commands/resume.py, part: bundle}
 - {s: scripts/didp/commands/start.py, d: scripts/didp/commands/start.py, part: bundle}
 - {s: scripts/didp/commands/status.py, d: scripts/didp/commands/status.py, part: bundle}
-- {s: scripts/didp/commands/task.py, d: scripts/didp/commands/task.py, part: bundle}
 - {s: scripts/didp/commands/validate.py, d: scripts/didp/commands/validate.py, part: bundle}
 - {s: scripts/didp/commands/workflow.py, d: scripts/didp/commands/workflow.py, part: bundle}
+- {s: scripts/didp/domains.py, d: scripts/didp/domains.py, part: bundle}
 - {s: scripts/didp/engine/__init__.py, d: scripts/didp/engine/__init__.py, part: bundle}
 - {s: scripts/didp/engine/abandon.py, d: scripts/didp/engine/abandon.py, part: bundle}
 - {s: scripts/didp/engine/advance.py, d: scripts/didp/engine/advance.py, part: bundle}
@@ -33,10 +35,12 @@
 - {s: scripts/didp/engine/assess.py, d: scripts/didp/engine/assess.py, part: bundle}
 - {s: scripts/didp/engine/findings.py, d: scripts/didp/engine/findings.py, part: bundle}
 - {s: scripts/didp/engine/guidance.py, d: scripts/didp/engine/guidance.py, part: bundle}
+- {s: scripts/didp/engine/kind.py, d: scripts/didp/engine/kind.py, part: bundle}
 - {s: scripts/didp/engine/model/__init__.py, d: scripts/didp/engine/model/__init__.py, part: bundle}
 - {s: scripts/didp/engine/model/claims.py, d: scripts/didp/engine/model/claims.py, part: bundle}
 - {s: scripts/didp/engine/model/config.py, d: scripts/didp/engine/model/config.py, part: bundle}
 - {s: scripts/didp/engine/model/document.py, d: scripts/didp/engine/model/document.py, part: bundle}
+- {s: scripts/didp/engine/model/events.py, d: scripts/didp/engine/model/events.py, part: bundle}
 - {s: scripts/didp/engine/model/ledger.py, d: scripts/didp/engine/model/ledger.py, part: bundle}
 - {s: scripts/didp/engine/model/round.py, d: scripts/didp/engine/model/round.py, part: bundle}
 - {s: scripts/didp/engine/model/route.py, d: scripts/didp/engine/model/route.py, part: bundle}
@@ -45,20 +49,14 @@
 - {s: scripts/didp/engine/plugins.py, d: scripts/didp/engine/plugins.py, part: bundle}
 - {s: scripts/didp/engine/position.py, d: scripts/didp/engine/position.py, part: bundle}
 - {s: scripts/didp/engine/proofs/__init__.py, d: scripts/didp/engine/proofs/__init__.py, part: bundle}
-- {s: scripts/didp/engine/proofs/above.py, d: scripts/didp/engine/proofs/above.py, part: bundle}
-- {s: scripts/didp/engine/proofs/answered.py, d: scripts/didp/engine/proofs/answered.py, part: bundle}
-- {s: scripts/didp/engine/proofs/approved.py, d: scripts/didp/engine/proofs/approved.py, part: bundle}
 - {s: scripts/didp/engine/proofs/asking.py, d: scripts/didp/engine/proofs/asking.py, part: bundle}
-- {s: scripts/didp/engine/proofs/changed.py, d: scripts/didp/engine/proofs/changed.py, part: bundle}
 - {s: scripts/didp/engine/proofs/check_runner.py, d: scripts/didp/engine/proofs/check_runner.py, part: bundle}
-- {s: scripts/didp/engine/proofs/checks.py, d: scripts/didp/engine/proofs/checks.py, part: bundle}
-- {s: scripts/didp/engine/proofs/command.py, d: scripts/didp/engine/proofs/command.py, part: bundle}
-- {s: scripts/didp/engine/proofs/committed.py, d: scripts/didp/engine/proofs/committed.py, part: bundle}
 - {s: scripts/didp/engine/proofs/context.py, d: scripts/didp/engine/proofs/context.py, part: bundle}
-- {s: scripts/didp/engine/proofs/exists.py, d: scripts/didp/engine/proofs/exists.py, part: bundle}
 - {s: scripts/didp/engine/proofs/files.py, d: scripts/didp/engine/proofs/files.py, part: bundle}
-- {s: scripts/didp/engine/proofs/named.py, d: scripts/didp/engine/proofs/named.py, part: bundle}
-- {s: scripts/didp/engine/proofs/section.py, d: scripts/didp/engine/proofs/section.py, part: bundle}
+- {s: scripts/didp/engine/proofs/of_commands.py, d: scripts/didp/engine/proofs/of_commands.py, part: bundle}
+- {s: scripts/didp/engine/proofs/of_files.py, d: scripts/didp/engine/proofs/of_files.py, part: bundle}
+- {s: scripts/didp/engine/proofs/of_round.py, d: scripts/didp/engine/proofs/of_round.py, part: bundle}
+- {s: scripts/didp/engine/proofs/registry.py, d: scripts/didp/engine/proofs/registry.py, part: bundle}
 - {s: scripts/didp/engine/proofs/shell.py, d: scripts/didp/engine/proofs/shell.py, part: bundle}
 - {s: scripts/didp/engine/proposals.py, d: scripts/didp/engine/proposals.py, part: bundle}
 - {s: scripts/didp/engine/queries.py, d: scripts/didp/engine/queries.py, part: bundle}
@@ -66,9 +64,11 @@
 - {s: scripts/didp/engine/recovery/conflicts.py, d: scripts/didp/engine/recovery/conflicts.py, part: bundle}
 - {s: scripts/didp/engine/recovery/journals.py, d: scripts/didp/engine/recovery/journals.py, part: bundle}
 - {s: scripts/didp/engine/recovery/merging.py, d: scripts/didp/engine/recovery/merging.py, part: bundle}
+- {s: scripts/didp/engine/recovery/protocol.py, d: scripts/didp/engine/recovery/protocol.py, part: bundle}
 - {s: scripts/didp/engine/recovery/report.py, d: scripts/didp/engine/recovery/report.py, part: bundle}
 - {s: scripts/didp/engine/recovery/run.py, d: scripts/didp/engine/recovery/run.py, part: bundle}
 - {s: scripts/didp/engine/recovery/states.py, d: scripts/didp/engine/recovery/states.py, part: bundle}
+- {s: scripts/didp/engine/registry.py, d: scripts/didp/engine/registry.py, part: bundle}
 - {s: scripts/didp/engine/repairs.py, d: scripts/didp/engine/repairs.py, part: bundle}
 - {s: scripts/didp/engine/restrictions.py, d: scripts/didp/engine/restrictions.py, part: bundle}
 - {s: scripts/didp/engine/resume.py, d: scripts/didp/engine/resume.py, part: bundle}
@@ -88,10 +88,8 @@
 - {s: scripts/didp/game/__init__.py, d: scripts/didp/game/__init__.py, part: bundle, game: true}
 - {s: scripts/didp/game/actions/__init__.py, d: scripts/didp/game/actions/__init__.py, part: bundle, game: true}
 - {s: scripts/didp/game/actions/answers.py, d: scripts/didp/game/actions/answers.py, part: bundle, game: true}
-- {s: scripts/didp/game/actions/finish.py, d: scripts/didp/game/actions/finish.py, part: bundle, game: true}
-- {s: scripts/didp/game/actions/room.py, d: scripts/didp/game/actions/room.py, part: bundle, game: true}
+- {s: scripts/didp/game/actions/phases.py, d: scripts/didp/game/actions/phases.py, part: bundle, game: true}
 - {s: scripts/didp/game/actions/starter.py, d: scripts/didp/game/actions/starter.py, part: bundle, game: true}
-- {s: scripts/didp/game/actions/way_back.py, d: scripts/didp/game/actions/way_back.py, part: bundle, game: true}
 - {s: scripts/didp/game/balance/__init__.py, d: scripts/didp/game/balance/__init__.py, part: bundle, game: true}
 - {s: scripts/didp/game/balance/findings.py, d: scripts/didp/game/balance/findings.py, part: bundle, game: true}
 - {s: scripts/didp/game/balance/intervals.py, d: scripts/didp/game/balance/intervals.py, part: bundle, game: true}
@@ -108,19 +106,20 @@
 - {s: scripts/didp/game/design_file.py, d: scripts/didp/game/design_file.py, part: bundle, game: true}
 - {s: scripts/didp/game/design_store.py, d: scripts/didp/game/design_store.py, part: bundle, game: true}
 - {s: scripts/didp/game/history.py, d: scripts/didp/game/history.py, part: bundle, game: true}
+- {s: scripts/didp/game/kind.py, d: scripts/didp/game/kind.py, part: bundle, game: true}
+- {s: scripts/didp/game/ledger.py, d: scripts/didp/game/ledger.py, part: bundle, game: true}
 - {s: scripts/didp/game/next_features.py, d: scripts/didp/game/next_features.py, part: bundle, game: true}
 - {s: scripts/didp/game/options.py, d: scripts/didp/game/options.py, part: bundle, game: true}
 - {s: scripts/didp/game/playtest.py, d: scripts/didp/game/playtest.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/__init__.py, d: scripts/didp/game/proofs/__init__.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/action.py, d: scripts/didp/game/proofs/action.py, part: bundle, game: true}
-- {s: scripts/didp/game/proofs/agreed.py, d: scripts/didp/game/proofs/agreed.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/bots.py, d: scripts/didp/game/proofs/bots.py, part: bundle, game: true}
-- {s: scripts/didp/game/proofs/component.py, d: scripts/didp/game/proofs/component.py, part: bundle, game: true}
+- {s: scripts/didp/game/proofs/code.py, d: scripts/didp/game/proofs/code.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/design.py, d: scripts/didp/game/proofs/design.py, part: bundle, game: true}
-- {s: scripts/didp/game/proofs/own_rules.py, d: scripts/didp/game/proofs/own_rules.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/shared.py, d: scripts/didp/game/proofs/shared.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/typecheck.py, d: scripts/didp/game/proofs/typecheck.py, part: bundle, game: true}
 - {s: scripts/didp/game/recovery.py, d: scripts/didp/game/recovery.py, part: bundle, game: true}
+- {s: scripts/didp/game/registry.py, d: scripts/didp/game/registry.py, part: bundle, game: true}
 - {s: scripts/didp/game/runtimes/__init__.py, d: scripts/didp/game/runtimes/__init__.py, part: bundle, game: true}
 - {s: scripts/didp/game/runtimes/boardgameio.py, d: scripts/didp/game/runtimes/boardgameio.py, part: bundle, game: true}
 - {s: scripts/didp/game/runtimes/boardsmith.py, d: scripts/didp/game/runtimes/boardsmith.py, part: bundle, game: true}
@@ -129,6 +128,7 @@
 - {s: scripts/didp/game/runtimes/runtime.py, d: scripts/didp/game/runtimes/runtime.py, part: bundle, game: true}
 - {s: scripts/didp/game/runtimes/server.py, d: scripts/didp/game/runtimes/server.py, part: bundle, game: true}
 - {s: scripts/didp/game/runtimes/starter.py, d: scripts/didp/game/runtimes/starter.py, part: bundle, game: true}
+- {s: scripts/didp/game/store.py, d: scripts/didp/game/store.py, part: bundle, game: true}
 - {s: scripts/didp/game/undo.py, d: scripts/didp/game/undo.py, part: bundle, game: true}
 - {s: scripts/didp/game/versions.py, d: scripts/didp/game/versions.py, part: bundle, game: true}
 - {s: scripts/didp/hooks/__init__.py, d: scripts/didp/hooks/__init__.py, part: bundle}
@@ -159,43 +159,48 @@
 - {s: scripts/didp/install/integrations/precommit.py, d: scripts/didp/install/integrations/precommit.py, part: bundle}
 - {s: scripts/didp/install/integrations/setup.py, d: scripts/didp/install/integrations/setup.py, part: bundle}
 - {s: scripts/didp/install/integrations/targets.py, d: scripts/didp/install/integrations/targets.py, part: bundle}
+- {s: scripts/didp/install/registry.py, d: scripts/didp/install/registry.py, part: bundle}
 - {s: scripts/didp/install/template.py, d: scripts/didp/install/template.py, part: bundle}
 - {s: scripts/didp/install/uninstall.py, d: scripts/didp/install/uninstall.py, part: bundle}
 - {s: scripts/didp/install/update.py, d: scripts/didp/install/update.py, part: bundle}
 - {s: scripts/didp/iteration/__init__.py, d: scripts/didp/iteration/__init__.py, part: bundle}
 - {s: scripts/didp/iteration/actions/__init__.py, d: scripts/didp/iteration/actions/__init__.py, part: bundle}
+- {s: scripts/didp/iteration/actions/documents.py, d: scripts/didp/iteration/actions/documents.py, part: bundle}
 - {s: scripts/didp/iteration/actions/ingest.py, d: scripts/didp/iteration/actions/ingest.py, part: bundle}
 - {s: scripts/didp/iteration/actions/lock.py, d: scripts/didp/iteration/actions/lock.py, part: bundle}
-- {s: scripts/didp/iteration/actions/plan.py, d: scripts/didp/iteration/actions/plan.py, part: bundle}
 - {s: scripts/didp/iteration/actions/record.py, d: scripts/didp/iteration/actions/record.py, part: bundle}
-- {s: scripts/didp/iteration/actions/roadmap.py, d: scripts/didp/iteration/actions/roadmap.py, part: bundle}
-- {s: scripts/didp/iteration/actions/spec.py, d: scripts/didp/iteration/actions/spec.py, part: bundle}
 - {s: scripts/didp/iteration/amend.py, d: scripts/didp/iteration/amend.py, part: bundle}
 - {s: scripts/didp/iteration/blockers.py, d: scripts/didp/iteration/blockers.py, part: bundle}
 - {s: scripts/didp/iteration/branch_table.py, d: scripts/didp/iteration/branch_table.py, part: bundle}
 - {s: scripts/didp/iteration/branches.py, d: scripts/didp/iteration/branches.py, part: bundle}
+- {s: scripts/didp/iteration/commands/__init__.py, d: scripts/didp/iteration/commands/__init__.py, part: bundle}
+- {s: scripts/didp/iteration/commands/amend.py, d: scripts/didp/iteration/commands/amend.py, part: bundle}
+- {s: scripts/didp/iteration/commands/restore.py, d: scripts/didp/iteration/commands/restore.py, part: bundle}
+- {s: scripts/didp/iteration/commands/task.py, d: scripts/didp/iteration/commands/task.py, part: bundle}
 - {s: scripts/didp/iteration/gate.py, d: scripts/didp/iteration/gate.py, part: bundle}
+- {s: scripts/didp/iteration/iteration.py, d: scripts/didp/iteration/iteration.py, part: bundle}
+- {s: scripts/didp/iteration/kind.py, d: scripts/didp/iteration/kind.py, part: bundle}
 - {s: scripts/didp/iteration/layout.py, d: scripts/didp/iteration/layout.py, part: bundle}
+- {s: scripts/didp/iteration/ledger.py, d: scripts/didp/iteration/ledger.py, part: bundle}
 - {s: scripts/didp/iteration/lock.py, d: scripts/didp/iteration/lock.py, part: bundle}
 - {s: scripts/didp/iteration/proofs/__init__.py, d: scripts/didp/iteration/proofs/__init__.py, part: bundle}
 - {s: scripts/didp/iteration/proofs/acceptance.py, d: scripts/didp/iteration/proofs/acceptance.py, part: bundle}
 - {s: scripts/didp/iteration/proofs/archived.py, d: scripts/didp/iteration/proofs/archived.py, part: bundle}
-- {s: scripts/didp/iteration/proofs/listed.py, d: scripts/didp/iteration/proofs/listed.py, part: bundle}
-- {s: scripts/didp/iteration/proofs/locked.py, d: scripts/didp/iteration/proofs/locked.py, part: bundle}
 - {s: scripts/didp/iteration/proofs/merged.py, d: scripts/didp/iteration/proofs/merged.py, part: bundle}
-- {s: scripts/didp/iteration/proofs/no_replan.py, d: scripts/didp/iteration/proofs/no_replan.py, part: bundle}
+- {s: scripts/didp/iteration/proofs/plan.py, d: scripts/didp/iteration/proofs/plan.py, part: bundle}
 - {s: scripts/didp/iteration/proofs/tasks.py, d: scripts/didp/iteration/proofs/tasks.py, part: bundle}
-- {s: scripts/didp/iteration/proofs/traceable.py, d: scripts/didp/iteration/proofs/traceable.py, part: bundle}
 - {s: scripts/didp/iteration/recovery/__init__.py, d: scripts/didp/iteration/recovery/__init__.py, part: bundle}
 - {s: scripts/didp/iteration/recovery/collisions.py, d: scripts/didp/iteration/recovery/collisions.py, part: bundle}
 - {s: scripts/didp/iteration/recovery/rebuild.py, d: scripts/didp/iteration/recovery/rebuild.py, part: bundle}
 - {s: scripts/didp/iteration/recovery/select_iteration.py, d: scripts/didp/iteration/recovery/select_iteration.py, part: bundle}
+- {s: scripts/didp/iteration/registry.py, d: scripts/didp/iteration/registry.py, part: bundle}
 - {s: scripts/didp/iteration/state_format.py, d: scripts/didp/iteration/state_format.py, part: bundle}
 - {s: scripts/didp/iteration/store.py, d: scripts/didp/iteration/store.py, part: bundle}
 - {s: scripts/didp/iteration/tasks.py, d: scripts/didp/iteration/tasks.py, part: bundle}
 - {s: scripts/didp/launch.py, d: scripts/didp/launch.py, part: bundle}
 - {s: scripts/didp/report/__init__.py, d: scripts/didp/report/__init__.py, part: bundle}
-- {s: scripts/didp/report/report.py, d: scripts/didp/report/report.py, part: bundle}
+- {s: scripts/didp/report/command.py, d: scripts/didp/report/command.py, part: bundle}
+- {s: scripts/didp/report/registry.py, d: scripts/didp/report/registry.py, part: bundle}
 - {s: scripts/didp/report/review.py, d: scripts/didp/report/review.py, part: bundle}
 - {s: scripts/didp/report/timeline.py, d: scripts/didp/report/timeline.py, part: bundle}
 - {s: scripts/didp/report/trace.py, d: scripts/didp/report/trace.py, part: bundle}
@@ -288,6 +293,7 @@
 - {s: templates/agents/skill.md.j2, d: templates/agents/skill.md.j2, part: bundle}
 - {s: templates/archive.md.j2, d: templates/archive.md.j2, part: bundle}
 - {s: templates/boardsmith/actions.mjs, d: templates/boardsmith/actions.mjs.tpl, part: bundle, game: true}
+- {s: templates/checklist/state.md.j2, d: templates/checklist/state.md.j2, part: bundle}
 - {s: templates/game/state.md.j2, d: templates/game/state.md.j2, part: bundle, game: true}
 - {s: templates/github_workflow.yml.j2, d: templates/github_workflow.yml.j2, part: bundle}
 - {s: templates/idle_state.yaml.j2, d: templates/idle_state.yaml.j2, part: bundle}

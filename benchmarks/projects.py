@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+from didp.engine.model.events import Noted
 from didp.engine.session import Request, Session, change
+from didp.iteration.ledger import TaskDone
 from support.iteration import add_application, do_first_task, reach
 from support.repo import Repo
 
@@ -49,7 +51,7 @@ def _fill_journal(session: Session) -> None:
     for id in work.round.tasks_open[: TASKS // 2]:
         work.round.tasks_open.remove(id)
         work.round.tasks_done.append(id)
-        work.record("task_done", f"Finished {id}", task=id, evidence=[])
+        work.record(TaskDone(summary=f"Finished {id}", task=id, evidence=[]))
     for n in range(EVENTS - len(work.events())):
         text = f"Note {n} says where the work stopped, and what should be tried next."
-        work.record("note", f"Noted (next): {text}", kind="next", text=text, quiet=True)
+        work.record(Noted(summary=f"Noted (next): {text}", kind="next", text=text, quiet=True))

@@ -21,7 +21,7 @@ checkpoints:
     title: Interview complete
     doing: the interview
     next: Finish the interview
-    enter: [room, answers]
+    enter: [require_empty_folder, answers]
     proofs: [design]
     questions:
       - {key: idea, ask: "What is your game about, and what does a player do in it?"}
@@ -50,7 +50,7 @@ checkpoints:
     title: Feature selected
     doing: the choice of a feature
     next: Confirm the feature
-    enter: [way_back]
+    enter: [snapshot_before_feature]
     proofs: [named]
   mini_interview_complete:
     title: Mini-interview complete
@@ -89,5 +89,5 @@ checkpoints:
     title: Ready for playtest
     doing: a trial run by bots
     next: Let the bots try the game
-    proofs: [above, bots]
+    proofs: [previous_checkpoints, bots]
     leave: [finish]

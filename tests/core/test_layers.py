@@ -1,34 +1,33 @@
-"""Imports point one way, and the core touches nothing outside itself."""
+"""Imports point one way, the engine knows no domain, and its model does no input or output."""
 
 import ast
+import re
 
 import pytest
 
+from didp.engine.registry import load, registry
 from support.template import ROOT
 
 PACKAGE = ROOT / "scripts/didp"
 TOP_TO_BOTTOM = [
-    {"__main__"},
-    {"launch"},
+    {"__main__", "unpack", "launch"},
     {"cli"},
-    {"commands", "hooks"},
-    {"views"},
-    {"operations"},
-    {"setups"},
-    {"chores"},
-    {"proofs"},
-    {"engines"},
-    {"stores"},
-    {"system"},
-    {"formats"},
-    {"core"},
-    {"__init__"},
+    # A package's commands print through views, and the shared commands call into the packages.
+    {path.name for path in PACKAGE.iterdir() if path.is_dir()} - {"engine", "system", "text"},
+    {"engine"},
+    {"system", "text"},
+    {"__init__", "domains"},
 ]
 DEPTH = {name: depth for depth, names in enumerate(TOP_TO_BOTTOM) for name in names}
+# The domains that each may build on.
+DOMAINS = {"iteration": set(), "checklist": set(), "game": {"checklist"}}
+DOMAIN_WORDS = re.compile(r"(?i)(?<![a-z])(iteration|game|checklist|designer|playtest|bots)")
 PURE_MODULES = {
     *("collections", "dataclasses", "difflib", "hashlib", "itertools", "json", "math", "re"),
-    *("statistics", "typing", "unicodedata"),
+    *("statistics", "typing", "typing_extensions", "unicodedata"),
 }
+PURE_PARTS = ("didp.engine.model.", "didp.domains.")
+PURE_PARTS += tuple(f"didp.system.{name}." for name in ("globs", "naming", "problems"))
 
 
 def layer_of(path):
@@ -44,20 +43,46 @@ def imports_of(path):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
+def own_imports():
+    for path in PACKAGE.rglob("*.py"):
+        for name in imports_of(path):
+            if name.startswith("didp.") and name != "didp.__version__":
+                yield path.relative_to(PACKAGE), layer_of(path), name
+
+
 def test_imports_point_down():
-    upward = [
-        f"{path.relative_to(PACKAGE)} imports {name}"
-        for path in PACKAGE.rglob("*.py")
-        for name in imports_of(path)
-        if name.startswith("didp.") and name != "didp.__version__"
-        if DEPTH[name.split(".")[1]] < DEPTH[layer_of(path)]
-    ]
-    assert upward == []
+    rows = own_imports()
+    assert [(p, n) for p, layer, n in rows if DEPTH[n.split(".")[1]] < DEPTH[layer]] == []
 
 
-@pytest.mark.parametrize("path", sorted((PACKAGE / "core").glob("*.py")), ids=lambda p: p.name)
-def test_the_core_does_no_input_or_output(path):
-    assert {name.split(".")[0] for name in imports_of(path)} <= {"didp", *PURE_MODULES}
+def test_no_domain_reaches_into_another():
+    rows = ((p, layer, n.split(".")[1]) for p, layer, n in own_imports() if layer in DOMAINS)
+    assert [p for p, own, to in rows if to in DOMAINS and to not in {own, *DOMAINS[own]}] == []
+
+
+def test_no_private_name_is_imported():
+    assert [(path, name) for path, _, name in own_imports() if "._" in name] == []
+
+
+def test_the_engine_names_no_domain():
+    lines = (
+        f"{path.relative_to(PACKAGE)}: {line}"
+        for path in (PACKAGE / "engine").rglob("*.py")
+        for line in path.read_text().splitlines()
+    )
+    assert [line for line in lines if DOMAIN_WORDS.search(line)] == []
+
+
+def test_every_entry_of_the_registry_leads_to_code():
+    entries = [entry for table in registry() for entry in table.values()]
+    assert len(entries) > 60
+    assert all(callable(getattr(found, "run", found)) for found in map(load, entries))
+
+
+@pytest.mark.parametrize("path", sorted(PACKAGE.glob("engine/model/*.py")), ids=lambda p: p.name)
+def test_the_model_does_no_input_or_output(path):
+    imported = (name for name in imports_of(path) if not name.startswith(PURE_PARTS))
+    assert {name.split(".")[0] for name in imported} <= PURE_MODULES
     names = {
         node.id for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.Name)
     }

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from support.iteration import add_application, reach
 from support.repo import Repo, codes
 from support.template import bundled, copier_copy, rendered_template, template_repository
 
@@ -53,3 +54,13 @@ def test_plain_copier_update_keeps_it_too(small, tmp_path):
     update = ["copier", "update", "--answers-file", ANSWERS]
     subprocess.run(update, cwd=repo.root, input=b"", capture_output=True, check=True)
     assert repo.contents() == small.contents()
+
+
+def test_an_iteration_runs_and_nothing_speaks_of_the_game(small, tmp_path):
+    repo = Repo(shutil.copytree(small.root, tmp_path / "project"), launcher=True)
+    repo.git("init", "-q", "-b", "main")
+    add_application(repo)
+    assert reach(repo, "complete").position() == ("continue", None, None)
+    for command in ("--help", "doctor", "resume", "start --help", "setup claude", "setup git"):
+        ran = repo.run(*command.split())
+        assert ran.status == 0 and not GAME.search(ran.text.replace(str(tmp_path), "")), ran.text

@@ -139,7 +139,9 @@ def test_every_command_that_commits_has_a_scene():
 
     def source(command):
         text = command.read_text()
-        names = re.findall(r"^ *from didp\.((?:operations|setups)\.[\w.]+) import", text, re.M)
+        names = re.findall(
+            r"^ *from didp\.((?!commands|engine\.registry)[\w.]+) import", text, re.M
+        )
         used = (package / f"{name.replace('.', '/')}.py" for name in names)
         return text + "".join(path.read_text() for path in used if path.stem != "session")
 

@@ -65,7 +65,7 @@ class Call:
 
 def _step_of(session: Session) -> object:
     work = session.slot.work
-    return work and (work.round.id, work.current, work.ledger.amending)
+    return work and (work.round.id, work.current, work.round.locked)
 
 
 def text_argument(given: str) -> str:

@@ -7,20 +7,20 @@ import signal
 import sys
 from argparse import ArgumentParser
 from contextlib import suppress
-from importlib import import_module
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, NoReturn
 
 from didp import __version__
 from didp.commands.call import Call
+from didp.engine.registry import load, registry
+from didp.system import posix
 from didp.system.problems import DidpError, Problem, WrongUsage, located, refusal
 from didp.text.escaping import terminal_text
 from didp.views.formatter import CommandFormatter
 from didp.views.reply import Reply, error_reply
 
 _CRASH_LOG = ".didp/cache/crash.log"
-_FIRST = ("status", "checkpoints", "validate", "resume", "start", "advance", "task", "note")
 
 
 class _Parser(ArgumentParser):
@@ -28,7 +28,7 @@ class _Parser(ArgumentParser):
         fix = f"See `{self.prog} --help`."
         if any(cause in message for cause in ("required", "unrecognized", "expected one")):
             fix += " Text that starts with a dash goes after `--`, or as in `--reason=TEXT`."
-        raise WrongUsage(Problem("usage", message, fix))
+        raise WrongUsage(Problem("usage", message, fix, next=f"{self.prog} --help"))
 
     def _parse_optional(self, arg_string: str) -> Any:
         """`-h is broken` is a sentence, not an option."""
@@ -41,8 +41,7 @@ def dispatch(arguments: list[str], began: float, *, through_launcher: bool) -> i
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Unwinding ends a running check's process group; dying at once would leave it behind.
-    for ending in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(ending, lambda number, _: sys.exit(128 + number))
+    posix.exit_on_termination()
 
     options = takewhile(lambda argument: argument != "--", arguments)
     call = Call(Path(), began, through_launcher, wants_json="--json" in options)
@@ -65,16 +64,7 @@ def dispatch(arguments: list[str], began: float, *, through_launcher: bool) -> i
 
 
 def command_names() -> list[str]:
-    return [*_FIRST, *sorted(name for name in _modules() if name not in _FIRST)]
-
-
-def _modules() -> dict[str, str]:
-    return {"report": "didp.report.report"} | {
-        path.stem: f"didp.{folder.replace('/', '.')}.{path.stem}"
-        for folder in ("commands", "game/commands", "install/commands")
-        for path in (Path(__file__).parents[1] / folder).glob("[a-z]*.py")
-        if path.stem not in ("call", "dispatch")
-    }
+    return list(registry().commands)
 
 
 def _run(call: Call, arguments: list[str]) -> Reply:
@@ -88,8 +78,8 @@ def _run(call: Call, arguments: list[str]) -> Reply:
 
         close = "".join(f"Did you mean {n}? " for n in get_close_matches(name, command_names(), 1))
         fix = f"{close}See `didp --help`."
-        raise WrongUsage(Problem("usage", f"there is no command `{name}`", fix))
-    module = import_module(_modules()[name])
+        raise WrongUsage(Problem("usage", f"there is no command `{name}`", fix, next="didp --help"))
+    module = load(registry().commands[name])
     parser = _Parser(prog=f"didp {name}", description=module.__doc__, allow_abbrev=False)
     if hasattr(module, "configure"):
         module.configure(parser)
@@ -102,10 +92,13 @@ def _run(call: Call, arguments: list[str]) -> Reply:
 
 
 def _help() -> Reply:
-    helps = {name: import_module(_modules()[name]).__doc__ for name in command_names()}
-    lines = [f"  {name:<12} {text}" for name, text in helps.items()]
-    usage = "usage: didp COMMAND [--json] [--workflow NAME] ..."
-    return Reply({"commands": helps}, "\n".join([usage, "", *lines]))
+    commands = registry().commands
+    helps = {name: load(command).__doc__ for name, command in commands.items()}
+    lines = ["usage: didp COMMAND [--json] [--workflow NAME] ..."]
+    for user in dict.fromkeys(command.user for command in commands.values()):
+        names = [name for name, command in commands.items() if command.user == user]
+        lines += ["", f"For {user}:", *(f"  {name:<12} {helps[name]}" for name in names)]
+    return Reply({"commands": helps}, "\n".join(lines))
 
 
 def _formatter(call: Call) -> CommandFormatter:

@@ -3,11 +3,14 @@
 from argparse import ArgumentParser, Namespace
 
 from didp.commands.call import Call
-from didp.engine.queries import journal_events
+from didp.engine.model.events import Approved, Event, Waived
+from didp.engine.proofs.check_runner import Checks
+from didp.engine.session import Session, read
+from didp.engine.storage.journal import Journal
+from didp.iteration.layout import journal_of
+from didp.system.problems import RESUME, refusal
 from didp.text.escaping import clip
 from didp.views.reply import Reply, next_line
-
-_A_PERSONS = ("approve", "waive")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -15,17 +18,23 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
-    events = journal_events(call.request, arguments.id)
-    lines = [
-        f"{event['at'][:19].replace('T', ' ')}  {event['event']:<12} {clip(event['summary'], 200)}"
-        + (
-            f"  ({clip(str(event['by']), 60)})"
-            if event.get("by") and event["event"] in _A_PERSONS
-            else ""
-        )
-        for event in events
-    ]
-    text = "\n".join(
-        [*(lines or ["The journal is empty."]), next_line(call.formatter, "didp resume")]
-    )
-    return Reply({"events": events}, text)
+    events = _events(read(call.request, Checks("none")), arguments.id)
+    lines = [_line(event) for event in events] or ["The journal is empty."]
+    text = "\n".join([*lines, next_line(call.formatter, RESUME)])
+    return Reply({"events": [vars(event) for event in events]}, text)
+
+
+def _events(session: Session, id: str | None) -> list[Event]:
+    if id and not (events := Journal(session.project.files, journal_of(id)).events):
+        fix = "Give the name of a folder in specs/."
+        raise refusal("unknown_id", f"specs/{id} has no journal", fix)
+    if id:
+        return events
+    if session.slot.error:
+        raise session.slot.error
+    return session.slot.work.journal.events if session.slot.work else []
+
+
+def _line(event: Event) -> str:
+    who = f"  ({clip(event.by, 60)})" if event.by and isinstance(event, Approved | Waived) else ""
+    return f"{event.at[:19].replace('T', ' ')}  {event.event:<12} {clip(event.summary, 200)}{who}"

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from didp.commands.call import Call
 from didp.engine.queries import validate
+from didp.engine.session import Session
+from didp.iteration.gate import examine
 from didp.system import ci
 from didp.system.git import Git
 from didp.system.problems import DidpError, Problem
@@ -36,7 +38,11 @@ def run(call: Call, arguments: Namespace) -> Reply:
 
 
 def _validate(call: Call, arguments: Namespace) -> tuple[Reply, list[Problem]]:
-    positions = validate(call.request, fresh=arguments.fresh, finished=arguments.finished)
+    def doubts(session: Session) -> list[Problem]:
+        is_gate = arguments.fresh or arguments.finished
+        return examine(session, finished=arguments.finished) if is_gate else []
+
+    positions = validate(call.request, doubts, fresh=arguments.fresh)
     status = max(
         3 if found.decision.route == "recover" else int(not found.sound) for found in positions
     )

@@ -65,8 +65,7 @@ def _show(call: Call, name: str | None) -> Reply:
 
     project = Project(call.root)
     workflow = _find(project, name) if name else look(call.request)[0].workflow
-    approvals = project.config.approvals
-    diagram = mermaid(workflow, workflow.approvals if approvals is None else approvals)
+    diagram = mermaid(workflow, workflow.gates(project.config.approvals))
     return Reply({"workflow": workflow.name, "mermaid": diagram}, diagram)
 
 

@@ -1,11 +1,13 @@
 """`advance` and `replan`: the protocol's transitions."""
 
-from typing import Any
+from collections.abc import Sequence
 
-from didp.engine.assess import assess, has_landed
+from didp.engine.assess import assess
 from didp.engine.model.claims import Claim
+from didp.engine.model.events import Advanced, Evidence, Replanned
 from didp.engine.model.route import Assessment
-from didp.engine.plugins import do_chores
+from didp.engine.model.workflow import COMPLETE
+from didp.engine.plugins import run_actions
 from didp.engine.repairs import count_repairs
 from didp.engine.session import RefusedAndRecorded, Session
 from didp.engine.storage.loaded_round import LoadedRound, timestamp
@@ -25,13 +27,13 @@ def advance(session: Session, not_needed: str | None) -> str:
     if session.request.began < work.ledger.moved_at <= timestamp():
         message = "another command advanced while this one was starting"
         raise refusal("moved_meanwhile", message, "Run `didp resume` to see where the work stands.")
-    if has_landed(work):
+    if work.kind.has_landed(work):
         work.notices.append("That is written down now, and can go in with your next commit.")
         return pass_checkpoint(work, work.sequence[-1], [])
     require_under_way(work)
     current = work.current or ""
     checkpoint = work.checkpoint(current)
-    if work.round.replan and checkpoint.back and not work.ledger.lock:
+    if work.round.replan and checkpoint.back and not work.is_locked:
         return replan(session, work.round.replan_reason or "replan_required was set by hand")
     if not_needed and not work.may_skip(current):
         message = f"{checkpoint.title} can never be skipped"
@@ -42,10 +44,10 @@ def advance(session: Session, not_needed: str | None) -> str:
         raise Refused(*blocker_problems(assessment))
     count_repairs(work, assessment)
     due = _claims_up_to(assessment, current)
-    absent = None
+    absent = []
     if not_needed:
         lacks = problems_of(claim for claim in due if claim.id == current)
-        absent = [problem.file for problem in lacks if problem.code == "file_missing"] or None
+        absent = [p.file for p in lacks if p.file and p.code == "file_missing"]
         due = [claim for claim in due if claim.id != current]
     if problems := _obstacles(due):
         raise RefusedAndRecorded(*problems)
@@ -53,22 +55,33 @@ def advance(session: Session, not_needed: str | None) -> str:
     own = [row for claim in due if claim.id == current for row in evidence_of(claim)]
     earlier = (claim.id for claim in due if claim.id != current and not claim.parent)
     unrecorded = [id for id in earlier if not work.ledger.vouches_for(id)]
-    facts = {"not_needed": not_needed, "absent": absent, "proven": unrecorded or None}
-    return pass_checkpoint(work, current, own, **facts)
+    return pass_checkpoint(work, current, own, not_needed, absent, unrecorded)
 
 
 def pass_checkpoint(
-    work: LoadedRound, id: str, evidence: list[dict[str, Any]], **facts: Any
+    work: LoadedRound,
+    id: str,
+    evidence: list[Evidence],
+    not_needed: str | None = None,
+    absent: Sequence[str] = (),
+    proven: Sequence[str] = (),
 ) -> str:
     round, checkpoint = work.round, work.checkpoint(id)
-    do_chores(work, checkpoint.leave, id, moving=True)
+    run_actions(work, checkpoint.leave, moving=True)
     round.claimed = [each for each in work.sequence if each in round.claimed or each == id]
     round.complete = id == work.sequence[-1] and round.claimed == work.sequence
     round.criteria_met, round.criteria = round.criteria, []
     round.replan = False
-    summary = f"Finished {id}" if work.store.linear else checkpoint.title
-    facts |= {"checkpoint": id, "to": work.current or "complete", "evidence": evidence}
-    arrive(work, "advance", summary, moving=True, **facts)
+    event = Advanced(
+        summary=work.kind.passed_summary(work, id),
+        checkpoint=id,
+        to=work.current or COMPLETE,
+        evidence=evidence,
+        not_needed=not_needed,
+        absent=absent,
+        proven=proven,
+    )
+    arrive(work, event, moving=True)
     passed = list(dict.fromkeys(row["check"] for row in evidence if "check" in row))
     if passed and not work.workflow.plain:
         work.notices.append(f"Passed: {', '.join(passed)}.")
@@ -80,7 +93,7 @@ def replan(session: Session, reason: str) -> str:
     require_under_way(work)
     current = work.current or ""
     back = work.checkpoint(current).back
-    if work.ledger.lock:
+    if work.is_locked:
         message = "the spec is locked, so there is no way back to planning"
         raise refusal("illegal_transition", message, "Run `didp amend --reason '<why>'` instead.")
     if back is None:
@@ -90,8 +103,9 @@ def replan(session: Session, reason: str) -> str:
         raise Refused(Problem("illegal_transition", message, fix, work.store.path))
     fallen = withdraw(work, [back])
     work.round.replan, work.round.replan_reason = True, reason
-    facts = {"reason": reason, "to": back, "withdrawn": fallen, "revoked": fallen}
-    arrive(work, "replan", f"Went back to {back}: {reason}", moving=True, **facts)
+    summary = f"Went back to {back}: {reason}"
+    event = Replanned(summary=summary, reason=reason, to=back, withdrawn=fallen, revoked=fallen)
+    arrive(work, event, moving=True)
     return f"Back in {back}."
 
 

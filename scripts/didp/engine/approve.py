@@ -2,26 +2,22 @@
 
 from didp.engine.assess import assess
 from didp.engine.model.claims import Ask
+from didp.engine.model.events import Approved, Waived
 from didp.engine.model.route import Assessment, decide
-from didp.engine.proofs.command import command_names
+from didp.engine.proofs.of_commands import command_names
+from didp.engine.registry import Role, proofs_providing
 from didp.engine.session import Session
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.transitions import blocker_problems, problems_of, require_under_way
-from didp.iteration.amend import adopt_lock, approve_amendment
-from didp.iteration.blockers import ADOPTION, AMENDMENT
-from didp.iteration.lock import commands_to_approve
 from didp.system.problems import Refused, refusal
 
 
 def approve(session: Session, reason: str | None) -> str:
     work = session.work
     assessment = assess(work, session.checks)
-    blocked_on = {finding.ask.key for finding in assessment.blockers if finding.ask}
-    if AMENDMENT in blocked_on:
-        return approve_amendment(work)
-    if ADOPTION in blocked_on:
-        return adopt_lock(work)
     if assessment.blockers:
+        if said := work.kind.approve_blocker(work, assessment.blockers):
+            return said
         raise Refused(*blocker_problems(assessment))
 
     # Allowing more repairs must not pass for a yes to anything else.
@@ -31,12 +27,14 @@ def approve(session: Session, reason: str | None) -> str:
         raise _nothing_to_approve(assessment)
     said = "; ".join(ask.subject for ask in asks) or "more attempts at the repair"
     approved = {ask.key: ask.digest for ask in asks}
-    facts = {"approved": approved, "cleared": cleared or None, "reason": reason}
-    work.record("approve", f"A person approved {said}", **facts)
+    summary = f"A person approved {said}"
+    work.record(
+        Approved(summary=summary, subject=said, approved=approved, cleared=cleared, reason=reason)
+    )
     if asks and not work.open_tasks():
         work.round.next_step = "It is approved, so advance"
-    if asks and work.current == work.checkpoint_with(proof="locked"):
-        work.notices.append(commands_to_approve(work))
+    if asks:
+        work.notices += work.kind.gate_notices(work, work.current)
     return f"Approved {said}."
 
 
@@ -47,10 +45,11 @@ def waive(session: Session, name: str, reason: str) -> str:
         message = (
             f"there is no check `{name}` to waive (there are: {', '.join(names[:20]) or 'none'})"
         )
-        raise refusal("unknown_check", message, "Run `didp validate` to see what fails.")
-    work.record(
-        "waive", f"A person waived {name}: {reason}", check=name, reason=reason, cleared=[name]
-    )
+        raise refusal(
+            "unknown_check", message, "Run `didp validate` to see what fails.", "didp validate"
+        )
+    summary = f"A person waived {name}: {reason}"
+    work.record(Waived(summary=summary, check=name, reason=reason, cleared=[name]))
     return f"{name} is waived for this round. It shows as attested, also in the record."
 
 
@@ -60,7 +59,7 @@ def _ready_asks(assessment: Assessment) -> list[Ask]:
         return []
     asks = [finding.ask for finding in gate.failing("person") if finding.ask]
     ready = not gate.failing("artifact", "command", "tool")
-    return [ask for ask in asks if ready or ask.key.startswith(f"{gate.id}:drop ")]
+    return [ask for ask in asks if ready or ask.at_once]
 
 
 def _nothing_to_approve(assessment: Assessment) -> Refused:
@@ -72,10 +71,9 @@ def _nothing_to_approve(assessment: Assessment) -> Refused:
 
 
 def _waivable(work: LoadedRound) -> list[str]:
-    spec = work.locked_document("spec")
-    names = list(work.config.checks) if work.checkpoint_with(proof="checks") else []
-    names += [entry.id for entry in (*(spec.acceptance if spec else ()), *work.tasks())]
+    names = list(work.config.checks) if work.checkpoint_with(Role.PROJECT_CHECKS) else []
+    names += work.kind.waivable(work)
     for id in work.sequence:
-        for proof, lines in work.checkpoint(id).proof_uses():
-            names += command_names(id, lines) if proof == "command" else []
+        for lines in proofs_providing(work.checkpoint(id), Role.COMMANDS):
+            names += command_names(id, lines)
     return names

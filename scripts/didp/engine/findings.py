@@ -5,7 +5,7 @@ from dataclasses import replace
 from didp.engine.model.route import Assessment, Decision
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.transitions import blocker_problems
-from didp.system.problems import Problem, located, warning
+from didp.system.problems import Problem, warning
 
 
 def problems_and_todo(
@@ -41,28 +41,10 @@ def warnings_of(work: LoadedRound, assessment: Assessment) -> list[Problem]:
         message = f"{work.store.path} says Complete, but a box is open"
         warnings.append(warning("status_wrong", message, "Run `didp resume` to correct it."))
     if assessment.current:
-        warnings += _unknown_tasks(work)
+        warnings += work.kind.warnings(work)
     return warnings
 
 
 def _red_phase(problem: Problem) -> Problem:
     fix = "If this is a new test for the open task, go on. It has to pass before that task is done."
     return replace(problem, fix=fix)
-
-
-def _unknown_tasks(work: LoadedRound) -> list[Problem]:
-    known = {task.id for task in work.tasks()}
-    lists = {"completed_tasks": work.round.tasks_done, "pending_tasks": work.round.tasks_open}
-    unknown = [
-        (key, n, id) for key, ids in lists.items() for n, id in enumerate(ids) if id not in known
-    ]
-    warnings = []
-    for key, index, id in unknown[:5]:
-        line = work.project.line_in_yaml(work.store.path, "phase_progress", key, index)
-        cause, fix = (
-            f"`{id}` is not a task of the locked plan",
-            "It does not count. Delete the line.",
-        )
-        problem = located("unknown_task", work.store.path, line, cause, fix)
-        warnings.append(replace(problem, severity="warning"))
-    return warnings

@@ -1,17 +1,13 @@
 """What to do on each route: the next command, the question for a person, and the step's text."""
 
-import shlex
-
-from didp.engine.model.route import Assessment, Decision
+from didp.engine.model.route import Assessment, Decision, Route
 from didp.engine.model.workflow import COMPLETE, Workflow
 from didp.engine.proofs.asking import GATE
+from didp.engine.registry import Role, load, registry
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.storage.project import Project, reading
-from didp.game.next_features import options_text
-from didp.iteration.blockers import ADOPTION, AMENDMENT
-from didp.iteration.lock import commands_to_approve, drift
-
-RESUME = "didp resume"
+from didp.system import posix
+from didp.system.problems import RESUME
 
 
 def next_step(
@@ -19,16 +15,13 @@ def next_step(
 ) -> tuple[str, str | None]:
     if decision.stuck:
         choice = f"Three repairs have failed. Choose: {work.workflow.when_stuck}."
-        can_go_back = work.round.number > 1 or work.ledger.playable
+        can_go_back = work.kind.has_earlier_version(work)
         return work.workflow.way_out if can_go_back else "didp approve", choice
-    if work.ledger.amending is not None and not drift(work):
-        return RESUME, None  # there is nothing to approve before the edits
     if decision.route == "wait":
         gate = assessment.open_checkpoint
         findings = assessment.blockers or (gate.failing("person") if gate else [])
         asks = [finding.ask for finding in findings if finding.ask]
-        approvable = not assessment.blockers or asks[0].key in (AMENDMENT, ADOPTION)
-        return "didp approve" if approvable else "didp restore", " ".join(a.question for a in asks)
+        return asks[0].command, " ".join(ask.question for ask in asks) or None
     if decision.route == "continue":
         return start_command(work.workflow, first=False), work.workflow.ask_continue
     if decision.route != "resume":
@@ -36,7 +29,7 @@ def next_step(
     unmet = assessment.open_checkpoint.failing("artifact") if assessment.open_checkpoint else []
     for problem in (finding.problem for finding in unmet):
         # The merge itself ends the round; an `advance` would leave one more change to commit.
-        if problem and problem.code == "not_merged":
+        if problem and decision.at == work.checkpoint_with(Role.LANDING):
             return RESUME, problem.ask or None
     return open_step(work, decision, confirm=not unmet)
 
@@ -45,7 +38,7 @@ def open_step(
     work: LoadedRound, decision: Decision, *, confirm: bool = False
 ) -> tuple[str, str | None]:
     if decision.task:
-        return f"didp task done {shlex.quote(decision.task)}", None
+        return f"didp task done {posix.quote(decision.task)}", None
     answers, checkpoint = work.answers(), work.checkpoint(decision.at or "")
     for question in checkpoint.questions:
         if question.key not in answers and not question.for_agent:
@@ -64,7 +57,7 @@ def instructions_for(work: LoadedRound, assessment: Assessment, decision: Decisi
         return next((text for text in texts if text), "")
 
     if assessment.blockers:
-        return step("amend") if work.ledger.amending is not None else ""
+        return step(*(finding.ask.step for finding in assessment.blockers if finding.ask))
     if decision.stuck or decision.route == "missing_tool":
         return step("stuck" if decision.stuck else "missing_tool")
     if decision.route == "resume" and _is_approved(work, assessment):
@@ -96,12 +89,15 @@ def notices_for(work: LoadedRound, assessment: Assessment, decision: Decision) -
         notices.append(f"The proofs of {task.id} already hold. If its work is finished, record it.")
     if decision.rebuild:
         notices.append("Two repairs have failed. Do not patch again: rebuild that part afresh.")
-    at_lock = decision.at == work.checkpoint_with(proof="locked") and not assessment.blockers
-    relocking = any(f.ask and f.ask.key in (AMENDMENT, ADOPTION) for f in assessment.blockers)
-    if decision.route == "wait" and (at_lock or relocking):
-        notices.append(commands_to_approve(work))
-    if decision.route == "continue" and work.workflow.ranks_options:
-        notices.append(options_text(work))
+    if decision.route == "wait" and not assessment.blockers:
+        notices += work.kind.gate_notices(work, decision.at)
+    notices += work.kind.notices(work, assessment, decision)
     if work.round.replan and assessment.current:
         notices.append(f"Replanning, because: {work.round.replan_reason}")
     return notices
+
+
+def switched_on_notices(workflow: Workflow, route: Route, work: LoadedRound | None) -> list[str]:
+    """Those that a key of the workflow.yaml asks for."""
+    offers = (offer for key, offer in registry().notices.items() if getattr(workflow, key))
+    return [notice for offer in offers for notice in load(offer)(route, work)]

@@ -1,45 +1,40 @@
-"""Find the proof or the chore that a workflow.yaml names, and refuse a use that cannot work."""
+"""Find the proof or the action that a workflow.yaml names, and refuse a use that cannot work."""
 
-from collections.abc import Iterator
-from importlib import import_module
-from pkgutil import iter_modules
+from collections.abc import Iterator, Mapping
 from typing import Literal
 
-from didp.engine.model.workflow import Usage, Workflow
-from didp.engine.proofs.context import Proof
+from didp.engine.model.workflow import Workflow
+from didp.engine.registry import Offer, Role, load, provides, registry
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.storage.workflow_rules import Keys, WorkflowMistake, nearest
 from didp.system.problems import Refused, located
 
-Kind = Literal["proof", "chore"]
+Sort = Literal["proof", "chore"]  # in messages and their codes, an action is a chore
 
 
-def known(kind: Kind) -> list[str]:
-    return list(_modules(kind))
+def known(sort: Sort) -> Mapping[str, Offer]:
+    return registry().proofs if sort == "proof" else registry().actions
 
 
-def _modules(kind: Kind) -> dict[str, str]:
-    helpers = ("asking", "check_runner", "files", "shell", "context", "shared")
-    homes = ("engine", "iteration", "game")[kind == "chore" :]
-    packages = [f"didp.{home}.{'proofs' if kind == 'proof' else 'actions'}" for home in homes]
-    return {
-        module.name: f"{package}.{module.name}"
-        for package in packages
-        for module in iter_modules(import_module(package).__path__)
-        if module.name not in helpers
-    }
+def proofs_of(work: LoadedRound, id: str) -> list[tuple[Offer, list[str]]]:
+    """Each with its arguments. A gate that the config or the state asks for comes last."""
+    _refuse(work, proof_faults(work.workflow, id))
+    checkpoint, offers = work.checkpoint(id), known("proof")
+    proofs = [(offers[name], arguments) for name, arguments in checkpoint.proof_uses()]
+    gated = id in work.workflow.gates(work.config.approvals) or not work.round.auto_advance
+    if gated and not provides(checkpoint, Role.APPROVAL):
+        proofs += [(offer, []) for offer in offers.values() if offer.provides is Role.APPROVAL]
+    return proofs
 
 
-def proof_named(work: LoadedRound, name: str, checkpoint: str) -> Proof:
-    _refuse(work, proof_faults(work.workflow, checkpoint))
-    prove: Proof = import_module(_modules("proof")[name]).prove
-    return prove
-
-
-def do_chores(work: LoadedRound, names: list[str], checkpoint: str, *, moving: bool) -> None:
-    _refuse(work, chore_faults(work.workflow, names))
-    for name in names:
-        import_module(_modules("chore")[name]).run(work, moving)
+def run_actions(
+    work: LoadedRound, names: list[str], *, moving: bool, only: Role | None = None
+) -> None:
+    """An action stages files. Unless the work is `moving`, it only puts back what is missing."""
+    _refuse(work, action_faults(work.workflow, names))
+    for offer in (known("chore")[name] for name in names):
+        if only in (None, offer.provides):
+            load(offer)(work, moving)
 
 
 def proof_faults(workflow: Workflow, checkpoint: str) -> Iterator[WorkflowMistake]:
@@ -47,13 +42,13 @@ def proof_faults(workflow: Workflow, checkpoint: str) -> Iterator[WorkflowMistak
         for name, given in ({use: []} if isinstance(use, str) else use).items():
             keys = ("checkpoints", checkpoint, "proofs", index, name)
             yield from _use_faults(workflow, "proof", name, keys)
-            if _exists("proof", name):
+            if name in known("proof"):
                 yield from _argument_faults(
                     name, [given] if isinstance(given, str) else given, keys
                 )
 
 
-def chore_faults(workflow: Workflow, only: list[str] | None = None) -> Iterator[WorkflowMistake]:
+def action_faults(workflow: Workflow, only: list[str] | None = None) -> Iterator[WorkflowMistake]:
     lists: dict[Keys, list[str]] = {("abandon",): workflow.abandon}
     for id, checkpoint in workflow.checkpoints.items():
         lists["checkpoints", id, "enter"] = checkpoint.enter
@@ -64,23 +59,20 @@ def chore_faults(workflow: Workflow, only: list[str] | None = None) -> Iterator[
                 yield from _use_faults(workflow, "chore", name, (*keys, index))
 
 
-def _use_faults(workflow: Workflow, kind: Kind, name: str, keys: Keys) -> Iterator[WorkflowMistake]:
-    if not _exists(kind, name):
-        yield WorkflowMistake(
-            keys, f"unknown_{kind}", f"unknown {kind} `{name}`", nearest(name, known(kind))
-        )
-    elif _usage(kind, name).documents and not workflow.documents:
-        cause = f"the {kind} `{name}` needs a spec and a plan"
-        yield WorkflowMistake(
-            keys, "needs_documents", cause, "Add `documents: true`, or take it out."
-        )
-    elif (store := _usage(kind, name).store) not in (None, workflow.store):
-        cause = f"the {kind} `{name}` needs the {store} store"
+def _use_faults(workflow: Workflow, sort: Sort, name: str, keys: Keys) -> Iterator[WorkflowMistake]:
+    if not (offer := known(sort).get(name)):
+        fix = nearest(name, known(sort))
+        yield WorkflowMistake(keys, f"unknown_{sort}", f"unknown {sort} `{name}`", fix)
+    elif offer.needs_documents and not workflow.documents:
+        cause, fix = f"the {sort} `{name}` needs a spec and a plan", "Add `documents: true`"
+        yield WorkflowMistake(keys, "needs_documents", cause, f"{fix}, or take it out.")
+    elif offer.needs_kind and (store := registry().kinds[offer.needs_kind].store) != workflow.store:
+        cause = f"the {sort} `{name}` needs the {store} store"
         yield WorkflowMistake(keys, "wrong_store", cause, "Take it out.")
 
 
 def _argument_faults(name: str, arguments: list[str], keys: Keys) -> Iterator[WorkflowMistake]:
-    usage = _usage("proof", name)
+    usage = known("proof")[name]
     fewest, most, example = usage.fewest, usage.most, usage.example or name
     if len(arguments) < fewest:
         cause = f"needs at least {fewest} argument{'s' * (fewest > 1)}"
@@ -97,15 +89,6 @@ def _argument_faults(name: str, arguments: list[str], keys: Keys) -> Iterator[Wo
     )
 
 
-def _usage(kind: Kind, name: str) -> Usage:
-    usage: Usage = getattr(import_module(_modules(kind)[name]), "USAGE", Usage())
-    return usage
-
-
-def _exists(kind: Kind, name: str) -> bool:
-    return name in _modules(kind)
-
-
 def _refuse(work: LoadedRound, faults: Iterator[WorkflowMistake]) -> None:
     for fault in faults:
         from didp.engine.storage.workflows import workflow_text
@@ -114,4 +97,5 @@ def _refuse(work: LoadedRound, faults: Iterator[WorkflowMistake]) -> None:
         folder = work.project.skill_folder(work.workflow)
         line = parse(workflow_text(work.project.root, folder)).line_of(*fault.keys)
         fix = f"{fault.fix} `didp workflow check` lists every such mistake."
-        raise Refused(located(fault.code, f"{folder}/workflow.yaml", line, fault.cause, fix))
+        path, check = f"{folder}/workflow.yaml", "didp workflow check"
+        raise Refused(located(fault.code, path, line, fault.cause, fix, check))

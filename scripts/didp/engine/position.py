@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from didp.engine.assess import assess
 from didp.engine.findings import problems_and_todo, warnings_of
 from didp.engine.guidance import (
-    RESUME,
     instructions_for,
     next_step,
     notices_for,
     open_step,
     start_command,
     step_text,
+    switched_on_notices,
 )
 from didp.engine.model.claims import Claim
 from didp.engine.model.round import Round
@@ -19,7 +19,7 @@ from didp.engine.model.route import Assessment, Decision, decide
 from didp.engine.model.workflow import COMPLETE, Workflow
 from didp.engine.session import Session, Slot
 from didp.engine.storage.loaded_round import LoadedRound
-from didp.system.problems import Problem
+from didp.system.problems import RESUME, Problem
 
 
 @dataclass(frozen=True)
@@ -67,11 +67,8 @@ def position_of(session: Session, slot: Slot, assessment: Assessment | None = No
         )
     else:
         found = _of_round(slot.work, assessment or assess(slot.work, session.checks))
-    if wanted.needs_node and found.decision.route == "start":
-        from didp.game.runtimes.node import node_problem
-
-        if problem := node_problem():
-            found = replace(found, notices=[f"{problem.message} {problem.fix}"])
+    more = switched_on_notices(found.workflow, found.decision.route, slot.work)
+    found = replace(found, notices=[*found.notices, *more])
     unasked = session.unasked_slot
     implied = unasked.workflow if unasked.under_way else session.usual_workflow(unasked)
     asked = session.request.workflow is not None
@@ -88,7 +85,7 @@ def after_backtrack(session: Session, found: Assessment) -> Position:
         after.decision.task,
     )
     withdrawn = [
-        replace(p, fix="Redo this step.") if p.severity == "error" else p for p in before.problems
+        p.with_fix("Redo this step.") if p.severity == "error" else p for p in before.problems
     ]
     corrected = replace(after, decision=before.decision, problems=withdrawn, todo=[], sound=False)
     if not same_place:
@@ -116,9 +113,7 @@ def _of_round(work: LoadedRound, assessment: Assessment) -> Position:
         step,
         ask,
         round=work.round,
-        phase=work.store.phase(work.round)
-        if assessment.current or not work.store.linear
-        else COMPLETE,
+        phase=COMPLETE if assessment.is_history else work.store.phase(work.round),
         claims=assessment.claims,
         problems=[*problems, *warnings_of(work, assessment)],
         todo=todo,

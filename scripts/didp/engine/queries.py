@@ -1,14 +1,13 @@
-"""`status`, `checkpoints`, `validate` and `log`: they change no tracked file."""
+"""`status`, `checkpoints` and `validate`: they change no tracked file."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from didp.engine.model.ledger import Event
+from didp.domains import DEFAULT_STORE
 from didp.engine.position import Position, position_of
 from didp.engine.proofs.check_runner import Checks
-from didp.engine.session import Request, read
-from didp.engine.storage.journal import Journal
-from didp.iteration.layout import journal_of
-from didp.system.problems import refusal
+from didp.engine.session import Request, Session, read
+from didp.system.problems import Problem
 
 
 def look(request: Request) -> list[Position]:
@@ -21,20 +20,21 @@ def look(request: Request) -> list[Position]:
     ]
 
 
-def validate(request: Request, *, fresh: bool, finished: bool = False) -> list[Position]:
+def validate(
+    request: Request, examine: Callable[[Session], list[Problem]], *, fresh: bool
+) -> list[Position]:
     """This is the gate in CI, so without `--workflow` nothing is left out. Worst first."""
-    from didp.iteration.gate import examine
-
     session = read(request, Checks("all"), trust_cache=not fresh)
     slots = [session.slot if request.workflow else session.unasked_slot]
     if not request.workflow:
         slots += [s for s in session.slots.values() if s is not slots[0] and (s.work or s.error)]
-    doubts = examine(session, finished=finished) if fresh or finished else []
+    doubts = examine(session)
     positions = []
     for slot in slots:
         found = position_of(session, slot).as_glance()
         unproven = any(claim.claimed and claim.verdict == "unchecked" for claim in found.claims)
-        own = doubts if slot is next((s for s in slots if s.store.linear), slots[0]) else []
+        home = next((s for s in slots if s.workflow.store == DEFAULT_STORE), slots[0])
+        own = doubts if slot is home else []
         positions.append(
             replace(
                 found,
@@ -44,17 +44,3 @@ def validate(request: Request, *, fresh: bool, finished: bool = False) -> list[P
             )
         )
     return sorted(positions, key=lambda found: found.sound)
-
-
-def journal_events(request: Request, id: str | None) -> list[Event]:
-    session = read(request, Checks("none"))
-    if id:
-        events = Journal(session.project.files, journal_of(id)).events
-        if not events:
-            raise refusal(
-                "unknown_id", f"specs/{id} has no journal", "Give the name of a folder in specs/."
-            )
-        return events
-    if session.slot.error:
-        raise session.slot.error
-    return session.slot.work.journal.events if session.slot.work else []

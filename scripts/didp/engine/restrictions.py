@@ -4,22 +4,23 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from didp.engine.assess import is_history
+from didp.domains import STORE_NAMES
 from didp.engine.model.workflow import Writes
 from didp.engine.model.writes import Rules
 from didp.engine.proofs.check_runner import Checks
-from didp.engine.session import STORES, Request, read
+from didp.engine.registry import Role, load, provides, registry
+from didp.engine.session import Request, read
 from didp.engine.storage.loaded_round import LoadedRound
-from didp.engine.storage.project import CONFIG_PATH
+from didp.engine.storage.project import CONFIG_PATH, Project
 from didp.engine.storage.workflows import SKILLS
-from didp.install.installation import CHECKSUMS
+from didp.system import posix
 from didp.text.escaping import clip
 
-# The files that the answer depends on in any project. `Restrictions.sources` has the others.
-USUAL_SOURCES = (
-    *(store.path for store in STORES.values()),
-    *(CONFIG_PATH, SKILLS, CHECKSUMS, __file__),
-)
+
+def usual_sources(root: Path) -> list[str]:
+    """The files that the answer depends on in any project. `Restrictions` has the others."""
+    states = [load(registry().kinds[name])(Project(root)).store.path for name in STORE_NAMES]
+    return [*states, CONFIG_PATH, SKILLS, ".didp/installed.sha256", __file__]
 
 
 @dataclass
@@ -38,7 +39,7 @@ def restrictions(root: Path) -> Restrictions:
     project, active = session.project, session.active
     found = Restrictions(mid_merge=project.git.is_mid_merge())
     if git_folder := project.git.folder:
-        found.git_folder = os.path.relpath(git_folder, root)
+        found.git_folder = posix.relative(git_folder, root)
     found.sources = [f"{SKILLS}/{path.name}/workflow.yaml" for path in root.glob(f"{SKILLS}/*")]
     for slot in session.slots.values():
         if slot.error:
@@ -46,30 +47,20 @@ def restrictions(root: Path) -> Restrictions:
         if not (work := slot.work):
             continue
         found.sources.append(work.journal.path)
-        at = _checkpoint_in_force(work)
-        if at or work.workflow.repeat:  # between two rounds, a game's records are still in use
+        at = work.kind.checkpoint_in_force(work)
+        if at or work.workflow.repeat:  # between two rounds, the records are still in use
             flag = f" --workflow {work.workflow.name}" if active not in ([], [slot]) else ""
             found.rounds.append(_rules(work, at, flag))
             found.positions.append(_position(work, at))
-        found.may_land |= bool(at and work.checkpoint(at).uses("merged"))
+        found.may_land |= bool(at and provides(work.checkpoint(at), Role.LANDING))
     return found
-
-
-def _checkpoint_in_force(work: LoadedRound) -> str | None:
-    """Where the state says the work is, unless it claims a lock that nobody took."""
-    if is_history(work):
-        return None
-    gate = work.checkpoint_with(proof="locked")
-    if gate in work.round.claimed and not (work.ledger.lock or work.ledger.hand_kept):
-        return gate
-    return work.current
 
 
 def _rules(work: LoadedRound, at: str | None, flag: str) -> Rules:
     def real(pattern: str) -> str:
         """The guard follows links, so the rules have to."""
         root = work.project.root
-        return os.path.relpath(os.path.realpath(root / work.place(pattern)), root)
+        return posix.relative(os.path.realpath(root / work.place(pattern)), root)
 
     kept = {}
     for path in map(work.place, (work.store.path, work.journal.path, "{lock}", "{record}")):
@@ -77,19 +68,13 @@ def _rules(work: LoadedRound, at: str | None, flag: str) -> Rules:
             f"{path} is kept by didp. Record progress with its commands instead, such as "
             f"`didp advance{flag}` and `didp note{flag}`. `didp resume{flag}` shows the step."
         )
-    locked = work.ledger.lock.files.values() if work.ledger.lock else ()
-    documents = [file.path for file in locked if file.path != CONFIG_PATH]
-    for path in documents if work.ledger.amending is None else ():
-        kept[real(path)] = (
-            f"{path} is locked. If the scope has to change, run "
-            f"`didp amend{flag} --reason '<why>'`, edit it, and ask the user to approve. "
-            f"To record a finished task, run `didp task{flag} done <id>`."
-        )
+    guarded = work.kind.guarded_files(work, flag)
+    kept |= {real(path): reason for path, reason in guarded.items() if reason}
     writes = work.checkpoint(at).writes if at else Writes()
     own = [real(path) for path in ("{dir}", *work.round.artifacts.values())]
     only = None
     if writes.only is not None:
-        amendable = documents if work.ledger.amending is not None else []
+        amendable = [path for path, reason in guarded.items() if not reason]
         only = _outermost([real(pattern) for pattern in (*writes.only, *amendable)])
     visit_id = f"{work.round.id} {at} {work.ledger.moved_at}"
     return Rules(at or "", visit_id, flag, kept, own, only, list(writes.ask))
@@ -106,8 +91,7 @@ def _position(work: LoadedRound, at: str | None) -> str:
         point = work.checkpoint(at) if at else None
         doing = (point.doing or point.title) if point else "finished"
         return clip(f"{work.store.phase(work.round)}: {doing}", 100)
-    tasks, left = work.tasks(), work.open_tasks()
-    if at and work.checkpoint(at).uses("tasks") and left:
-        count = f"{len(tasks) - len(left)}/{len(tasks)}"
-        return clip(f"{at} {count}: {left[0].id} {left[0].title}", 100)
+    if at == work.checkpoint_with(Role.TASKS) and (task := work.next_task()):
+        total = len(work.tasks())
+        return clip(f"{at} {total - len(work.open_tasks())}/{total}: {task.id} {task.title}", 100)
     return clip(f"{at}: {work.round.title or work.round.id}", 100)

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from didp.engine.assess import assess, is_history
+from didp.engine.assess import assess
+from didp.engine.model.events import Backtracked, Corrected
 from didp.engine.model.route import Assessment, decide
-from didp.engine.plugins import do_chores
+from didp.engine.plugins import run_actions
 from didp.engine.position import Position, after_backtrack, position_of
 from didp.engine.proofs.check_runner import Checks
 from didp.engine.repairs import count_repairs
@@ -36,7 +37,7 @@ def _correct(session: Session) -> Assessment | None:
         work.notices.append(
             "Git is in the middle of a merge or a rebase, so nothing was corrected."
         )
-    elif not assessment.blockers and not is_history(work):
+    elif not assessment.blockers and not assessment.is_history:
         count_repairs(work, assessment)
         if decide(assessment).route == "backtrack":
             _backtrack(work, _with_foundations_back(work, assessment))
@@ -59,33 +60,33 @@ def _backtrack(work: LoadedRound, assessment: Assessment) -> None:
         return
     # A box whose command fails for want of those files does not hold either.
     broken = [c for c in assessment.claims if c.claimed and not c.parent and c.failing("command")]
-    fallen = false if work.store.linear else [*false, *broken]
+    fallen = false if work.store.claims_in_order else [*false, *broken]
     checkpoints = {claim.checkpoint for claim in fallen} & set(work.round.claimed)
     withdrawn = withdraw(work, checkpoints, [claim.id for claim in false if claim.parent])
-    if not work.ledger.lock:
+    if not work.is_locked:
         work.round.locked = False
     reason = "; ".join(problem.message for problem in problems_of(false)[:5])
     summary = f"Went back to {false[0].title or false[0].id}, because {reason}"
     if withdrawn:
-        arrive(work, "backtrack", summary, moving=False, withdrawn=withdrawn, reason=reason)
+        arrive(work, Backtracked(summary=summary, withdrawn=withdrawn, reason=reason), moving=False)
 
 
 def _correct_flags(work: LoadedRound) -> None:
     round = work.round
     if round.complete and work.current:
         round.complete = False
-        work.record("correct", "Set the status to In Progress, since a box is open", quiet=True)
-    if round.locked is not False and not work.ledger.lock and not work.ledger.hand_kept:
+        work.record(Corrected(summary="Set the status to In Progress: a box is open", quiet=True))
+    if round.locked is not False and not work.is_locked and not work.ledger.hand_kept:
         round.locked = False
-        work.record("correct", "Cleared lock flags that no lock stands behind", quiet=True)
+        work.record(Corrected(summary="Cleared lock flags that no lock stands behind", quiet=True))
 
 
 def _put_back(work: LoadedRound, id: str | None) -> None:
     if id is None:
         return
     before = set(work.files.staged)
-    do_chores(work, work.checkpoint(id).enter, id, moving=False)
+    run_actions(work, work.checkpoint(id).enter, moving=False)
     if made := [path for path in work.files.staged if path not in before]:
         summary = f"Laid down what was missing: {', '.join(made[:5])}"
-        work.record("correct", summary, files=made, quiet=True)
+        work.record(Corrected(summary=summary, files=made, quiet=True))
         work.notices.append(summary)

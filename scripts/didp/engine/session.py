@@ -5,22 +5,21 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from didp.checklist.store import ChecklistStore
-from didp.engine.assess import has_landed
+from didp.domains import DEFAULT_STORE, STORE_NAMES
+from didp.engine.kind import Kind
 from didp.engine.model.round import Round
 from didp.engine.model.workflow import Workflow
 from didp.engine.proofs.check_runner import Checks, Effort, MustRunUnlocked
+from didp.engine.registry import kind_name, load, registry
 from didp.engine.storage.loaded_round import LoadedRound, timestamp
 from didp.engine.storage.project import Project
 from didp.engine.storage.store import RECOVER, Store
-from didp.iteration.store import IterationStore
 from didp.system import transaction
 from didp.system.problems import DidpError, Problem, Refused, Unreadable, WrongUsage, refusal
 
 T = TypeVar("T")
-STORES: dict[str, type[Store]] = {"iteration": IterationStore, "checklist": ChecklistStore}
 _MOST_PASSES = 5
 
 
@@ -39,7 +38,7 @@ class RefusedAndRecorded(Refused):
 class Slot:
     """What one store holds: a round, nothing, or something that cannot be read."""
 
-    store: Store
+    kind: Kind[Any]
     workflow: Workflow
     work: LoadedRound | None = None
     error: Unreadable | None = None
@@ -48,13 +47,13 @@ class Slot:
     def under_way(self) -> bool:
         if self.work is None:
             return self.error is not None
-        return not (self.work.round.complete or has_landed(self.work))
+        return not (self.work.round.complete or self.kind.has_landed(self.work))
 
 
 class Session:
     def __init__(self, request: Request, project: Project, checks: Checks) -> None:
         self.request, self.project, self.checks = request, project, checks
-        self.slots = {kind: slot for kind in STORES if (slot := _load(project, kind))}
+        self.slots = {name: slot for name in STORE_NAMES if (slot := _load(project, name))}
         self.touched: list[
             LoadedRound
         ] = []  # rounds that a verb has left behind, still to be saved
@@ -72,7 +71,8 @@ class Session:
             names = [slot.workflow.name for slot in active]
             message = f"{' and '.join(names)} are both under way"
             fix = " or ".join(f"`didp resume --workflow {name}`" for name in names)
-            raise WrongUsage(Problem("which_workflow", message, f"Add `--workflow`, as in {fix}."))
+            fix, command = f"Add `--workflow`, as in {fix}.", f"didp resume --workflow {names[0]}"
+            raise WrongUsage(Problem("which_workflow", message, fix, next=command))
         return self.unasked_slot
 
     @property
@@ -81,7 +81,7 @@ class Session:
         repeating = [slot for slot in self.slots.values() if slot.work and slot.workflow.repeat]
         candidates = [*self.active, *repeating, *self.slots.values()]
         if not candidates:
-            self.project.workflow("iteration")  # says why no workflow could be loaded
+            self.project.workflow(DEFAULT_STORE)  # says why no workflow could be loaded
         return candidates[0]
 
     @property
@@ -95,7 +95,8 @@ class Session:
         if self.request.workflow not in (None, slot.workflow.name):
             name = slot.workflow.name
             message = f"the work here belongs to the workflow {name}, not {self.request.workflow}"
-            raise refusal("other_workflow", message, f"Run `didp resume --workflow {name}`.")
+            command = f"didp resume --workflow {name}"
+            raise refusal("other_workflow", message, f"Run `{command}`.", command)
         return slot.work
 
     def workflow_to_start(self, slot: Slot) -> Workflow:
@@ -171,23 +172,34 @@ def _change_locked(
     return session, result
 
 
-def _usual_workflow(project: Project, kind: str) -> Workflow | None:
-    users = [workflow for workflow in project.workflows.values() if workflow.store == kind]
+def _usual_workflow(project: Project, store: str) -> Workflow | None:
+    users = [workflow for workflow in project.workflows.values() if workflow.store == store]
     return max(users, key=lambda workflow: workflow.default, default=None)
 
 
-def _load(project: Project, kind: str) -> Slot | None:
-    if not (usual := _usual_workflow(project, kind)):
+def kind_of(project: Project, workflow: Workflow) -> Kind[Any]:
+    kind: Kind[Any] = load(registry().kinds[kind_name(workflow)])(project)
+    return kind
+
+
+def kinds_in(project: Project) -> dict[str, Kind[Any]]:
+    """By store, for each store that a workflow uses."""
+    usual = {name: _usual_workflow(project, name) for name in STORE_NAMES}
+    return {name: kind_of(project, workflow) for name, workflow in usual.items() if workflow}
+
+
+def _load(project: Project, store: str) -> Slot | None:
+    if not (usual := _usual_workflow(project, store)):
         return None
-    store = STORES[kind](project)
+    kind = kind_of(project, usual)
     try:
-        round = store.read()
-        work = LoadedRound(store, round) if round else None
-        if round:
-            _require_readable_answers(store, round)
+        if not (round := kind.store.read()):
+            return Slot(kind, usual)
+        work = kind.load(round)
+        _require_readable_answers(kind.store, round)
     except Unreadable as error:
-        return Slot(store, usual, error=error)
-    return Slot(store, work.workflow if work else usual, work)
+        return Slot(kind, usual, error=error)
+    return Slot(kind, work.workflow, work)
 
 
 def _require_readable_answers(store: Store, round: Round) -> None:

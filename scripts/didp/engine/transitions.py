@@ -3,33 +3,35 @@
 from collections.abc import Iterable
 from typing import Any
 
-from didp.engine.assess import added_criteria, is_history
+from didp.engine.assess import added_criteria
 from didp.engine.model.claims import Claim
+from didp.engine.model.events import Event
 from didp.engine.model.route import Assessment
 from didp.engine.model.workflow import COMPLETE
-from didp.engine.plugins import do_chores
+from didp.engine.plugins import run_actions
+from didp.engine.registry import Role, provides
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.system.problems import Problem, refusal
 
 
-def arrive(work: LoadedRound, kind: str, summary: str, *, moving: bool, **facts: Any) -> None:
-    """Record the event that led to the present checkpoint, and do that one's chores."""
-    id = work.current or COMPLETE
-    checkpoint = work.workflow.checkpoints.get(id)
+def arrive(work: LoadedRound, event: Event, *, moving: bool) -> None:
+    """Record the event that led to the present checkpoint, and run that one's actions."""
+    checkpoint = work.workflow.checkpoints.get(work.current or COMPLETE)
     criteria = checkpoint.criteria if checkpoint else []
     work.round.criteria = [*criteria, *added_criteria(work)]
-    work.record(kind, summary, criteria=criteria or None, **facts)
+    if criteria:
+        vars(event)["criteria"] = criteria
+    work.record(event)
     point_ahead(work)
-    if checkpoint:
-        do_chores(work, checkpoint.enter, id, moving=moving)
+    run_actions(work, checkpoint.enter if checkpoint else [], moving=moving)
 
 
 def point_ahead(work: LoadedRound) -> None:
     checkpoint = work.workflow.checkpoints.get(work.current or COMPLETE)
     if checkpoint is None:
         work.round.next_step = work.workflow.ask_continue
-    elif checkpoint.uses("tasks") and (tasks := work.open_tasks()):
-        work.round.next_step = f"{tasks[0].id} {tasks[0].title}".strip()
+    elif provides(checkpoint, Role.TASKS) and (task := work.next_task()):
+        work.round.next_step = f"{task.id} {task.title}".strip()
     else:
         work.round.next_step = checkpoint.next or checkpoint.title
 
@@ -37,7 +39,7 @@ def point_ahead(work: LoadedRound) -> None:
 def withdraw(work: LoadedRound, checkpoints: Iterable[str], tasks: Iterable[str] = ()) -> list[str]:
     """Take claims back, and return all that fell."""
     round, fallen, reopened = work.round, set(checkpoints), set(tasks)
-    if work.store.linear and fallen:
+    if work.store.claims_in_order and fallen:
         fallen = set(work.sequence[min(map(work.sequence.index, fallen)) :])
     withdrawn = [id for id in work.sequence if id in fallen]
     round.claimed = [id for id in round.claimed if id not in fallen]
@@ -63,7 +65,8 @@ def problems_of(claims: Iterable[Claim]) -> list[Problem]:
     findings = [f for claim in claims for f in claim.findings or () if not f.passes]
     problems = list(dict.fromkeys(finding.problem for finding in findings if finding.problem))
     if findings and not problems:
-        return [Problem("unchecked", "a check has no current result", "Run `didp validate`.")]
+        message, command = "a check has no current result", "didp validate"
+        return [Problem("unchecked", message, f"Run `{command}`.", next=command)]
     return problems
 
 
@@ -72,7 +75,7 @@ def blocker_problems(assessment: Assessment) -> list[Problem]:
 
 
 def require_under_way(work: LoadedRound) -> None:
-    if work.current is None or is_history(work):
+    if work.current is None or work.kind.is_history(work):
         message = f"{work.store.path} says that this work is complete"
         fix = "Run `didp resume`, which checks that and says what is next."
         raise refusal("already_complete", message, fix)

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 
 from didp.engine.model.round import Round
 from didp.engine.model.workflow import COMPLETE, Workflow
-from didp.engine.plugins import chore_faults, proof_faults
-from didp.engine.session import STORES
+from didp.engine.plugins import action_faults, proof_faults
+from didp.engine.registry import Role, proofs_providing, registry
+from didp.engine.session import kind_of
 from didp.engine.storage.project import CONFIG_PATH, Project
 from didp.engine.storage.workflow_rules import (
     Keys,
@@ -41,7 +44,7 @@ def check_workflows(project: Project) -> dict[str, tuple[Workflow | None, list[P
             *structure_faults(workflow),
             *clashes(workflow, earlier),
             *(fault for id in workflow.checkpoints for fault in proof_faults(workflow, id)),
-            *chore_faults(workflow),
+            *action_faults(workflow),
             *_placeholder_faults(workflow, places),
             *_missing_files(project, folder, workflow),
             *_dead_ends(project, workflow),
@@ -59,7 +62,7 @@ def check_workflows(project: Project) -> dict[str, tuple[Workflow | None, list[P
 def _places(project: Project, workflow: Workflow) -> list[str]:
     artifacts = dict.fromkeys(_DOCUMENTS if workflow.documents else (), "")
     round = Round(workflow.name, "id", artifacts=artifacts)
-    return list(STORES[workflow.store](project).places(round))
+    return list(kind_of(project, workflow).store.places(round))
 
 
 def _unknown_places(text: str, places: list[str], *, is_path: bool) -> Iterator[tuple[str, str]]:
@@ -110,30 +113,24 @@ def _missing_files(project: Project, folder: str, workflow: Workflow) -> Iterato
 def _dead_ends(project: Project, workflow: Workflow) -> Iterator[WorkflowMistake]:
     """Proofs that nothing in the workflow or the config could ever satisfy."""
     points = workflow.checkpoints
-    chores = {name for point in points.values() for name in (*point.enter, *point.leave)}
-    needs = {"archived": "record", "merged": "record", "locked": "lock", "acceptance": "lock"}
-    try:
-        checks = list(project.config.checks)
-    except DidpError:
-        checks = None
+    actions = {name for point in points.values() for name in (*point.enter, *point.leave)}
+    any_key = any(point.free_answers for point in points.values())
     for id, checkpoint in points.items():
         keys = ("checkpoints", id, "proofs")
-        for name, arguments in checkpoint.proof_uses():
-            if name in needs and needs[name] not in chores:
-                cause = f"the proof `{name}` needs the chore `{needs[name]}`"
+        for name, _ in checkpoint.proof_uses():
+            offer = registry().proofs.get(name)
+            if offer and offer.needs_action and offer.needs_action not in actions:
+                cause = f"the proof `{name}` needs the chore `{offer.needs_action}`"
                 yield WorkflowMistake(keys, "dead_end", cause, "Add it under `enter` or `leave`.")
-            for each in arguments:
-                if name == "answered" and each not in workflow.questions():
-                    if not any(point.free_answers for point in points.values()):
-                        cause = f"no question has the key `{each}`"
-                        yield WorkflowMistake(
-                            keys, "bad_arguments", cause, "Add it under `questions`."
-                        )
-                elif name == "checks" and checks is not None and each not in checks:
-                    cause = f"{CONFIG_PATH} has no check `{each}`"
-                    yield WorkflowMistake(
-                        keys, "unknown_check", cause, "Add it there under `checks`."
-                    )
+        for key in chain(*proofs_providing(checkpoint, Role.ANSWERS)):
+            if key not in workflow.questions() and not any_key:
+                cause = f"no question has the key `{key}`"
+                yield WorkflowMistake(keys, "bad_arguments", cause, "Add it under `questions`.")
+        with suppress(DidpError):  # a broken config is not this file's mistake
+            for name in chain(*proofs_providing(checkpoint, Role.PROJECT_CHECKS)):
+                if name not in project.config.checks:
+                    cause, fix = f"{CONFIG_PATH} has no check `{name}`", "Add it under `checks`."
+                    yield WorkflowMistake(keys, "unknown_check", cause, fix)
 
 
 def _step_problems(project: Project, folder: str, places: list[str]) -> Iterator[Problem]:

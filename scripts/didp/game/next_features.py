@@ -2,18 +2,30 @@
 
 from collections.abc import Iterator
 
-from didp.checklist.store import game_events
+from didp.engine.model.events import Noted, of_type
+from didp.engine.model.route import Route
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.game.balance.store import current_findings
 from didp.game.design_store import read_design
+from didp.game.ledger import Built, game_events
 from didp.game.options import Option, ranked, same_work
+from didp.game.runtimes.node import node_problem
 from didp.text.escaping import clip
 
 _MOST_SHOWN = 6
 _ORDER_EXPLAINED = "Fixes come first, then the ideas that have waited longest."
 
 
-def options_text(work: LoadedRound) -> str:
+def node_notices(route: Route, work: LoadedRound | None) -> list[str]:
+    problem = node_problem() if route == "start" else None
+    return [f"{problem.message} {problem.fix}"] if problem else []
+
+
+def option_notices(route: Route, work: LoadedRound | None) -> list[str]:
+    return [_options_text(work)] if work and route == "continue" else []
+
+
+def _options_text(work: LoadedRound) -> str:
     options = ranked([option for source in _SOURCES for option in source(work)])
     if not options:
         return "Nothing is waiting to be fixed or added."
@@ -27,17 +39,19 @@ def options_text(work: LoadedRound) -> str:
 
 def _fixes(work: LoadedRound) -> Iterator[Option]:
     """A fix is open until a phase of that name is built, or the designer says that it works."""
-    noted = [e for e in game_events(work) if e["event"] in ("note", "built")]
-    for index, event in enumerate(noted):
-        closing = (e["text"] for e in noted[index:] if e.get("kind", "works") == "works")
-        if event.get("kind") == "fix" and not any(same_work(event["text"], c) for c in closing):
-            yield Option("fix", event["text"])
+    still_open: list[str] = []
+    for event in game_events(work):
+        if isinstance(event, Noted) and event.kind == "fix":
+            still_open.append(event.text)
+        elif isinstance(event, Built) or (isinstance(event, Noted) and event.kind == "works"):
+            still_open = [text for text in still_open if not same_work(text, event.text)]
+    return (Option("fix", text) for text in still_open)
 
 
 def _ideas(work: LoadedRound) -> Iterator[Option]:
     events = work.events()
-    built = max((n for n, event in enumerate(events) if event["event"] == "built"), default=0)
-    new = {event["text"] for event in events[built:] if event.get("kind") == "idea"}
+    built = max((n for n, event in enumerate(events) if isinstance(event, Built)), default=0)
+    new = {event.text for event in of_type(events[built:], Noted) if event.kind == "idea"}
     design = read_design(work.project)
     for idea in design.ideas if design else ():
         if not idea.done:
@@ -45,7 +59,7 @@ def _ideas(work: LoadedRound) -> Iterator[Option]:
 
 
 def _balance(work: LoadedRound) -> Iterator[Option]:
-    built = [event["text"] for event in game_events(work) if event["event"] == "built"]
+    built = [event.text for event in of_type(game_events(work), Built)]
     for row in current_findings(work.files):
         if not any(same_work(row["text"], title) for title in built):
             yield Option("fix" if row.get("fault") else "from the bots", row["text"])

@@ -6,8 +6,8 @@ from typing import Literal
 
 from didp.system.naming import words
 
-Kind = Literal["fix", "backlog", "new idea", "from the bots"]
-_ORDER: tuple[Kind, ...] = ("fix", "backlog", "new idea", "from the bots")
+Origin = Literal["fix", "backlog", "new idea", "from the bots"]
+_ORDER: tuple[Origin, ...] = ("fix", "backlog", "new idea", "from the bots")
 REMOVED = "tried and removed"
 _BRACKETS = re.compile(r"(\s*\([^()]*\))+\s*$")
 _OUR_NOTES = re.compile(rf"\((?:[^()]*\bphase \d+|\d+|{REMOVED})\)", re.IGNORECASE)
@@ -15,7 +15,7 @@ _OUR_NOTES = re.compile(rf"\((?:[^()]*\bphase \d+|\d+|{REMOVED})\)", re.IGNORECA
 
 @dataclass(frozen=True)
 class Option:
-    kind: Kind
+    kind: Origin
     text: str
 
 

@@ -16,7 +16,10 @@ def playtest(root: Path, wanted_port: int, *, open_browser: bool) -> tuple[str, 
     """The game's address, and what to say about it."""
     if not (root / "src/rules").is_dir():
         raise refusal(
-            "no_game", "There is no game to play yet.", "Run `didp resume --workflow game`."
+            "no_game",
+            "There is no game to play yet.",
+            "Run `didp resume --workflow game`.",
+            "didp resume --workflow game",
         )
     server = Server(runtime_for(root))
     running = server.port()

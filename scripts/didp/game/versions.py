@@ -5,9 +5,10 @@ import io
 import zipfile
 from contextlib import suppress
 
-from didp.engine.model.ledger import Event
+from didp.engine.model.events import Event
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.game.design_store import DESIGN_PATH
+from didp.game.ledger import Kept, KeptAs
 from didp.system.files import Files
 from didp.system.naming import digest
 from didp.system.problems import Refused, refusal
@@ -36,9 +37,9 @@ def keep(work: LoadedRound) -> str:
     return path
 
 
-def record(work: LoadedRound, role: str, title: str | None = None) -> None:
-    facts = {"path": keep(work), "role": role, "title": title}
-    work.record("kept", "Kept this version of the game", quiet=True, **facts)
+def record(work: LoadedRound, role: KeptAs, title: str | None = None) -> None:
+    summary = "Kept this version of the game"
+    work.record(Kept(summary=summary, path=keep(work), role=role, title=title, quiet=True))
 
 
 def read(files: Files, path: str) -> dict[str, bytes]:
@@ -54,9 +55,10 @@ def read(files: Files, path: str) -> dict[str, bytes]:
 
 def last_design(files: Files, events: list[Event]) -> tuple[bytes, list[Event]] | None:
     """PROJECT.md as it was last kept, and the events since."""
-    for index in (n for n in reversed(range(len(events))) if events[n]["event"] == "kept"):
+    for index, event in reversed(list(enumerate(events))):
         with suppress(Refused, KeyError):
-            return read(files, events[index]["path"])[DESIGN_PATH], events[index + 1 :]
+            if isinstance(event, Kept):
+                return read(files, event.path)[DESIGN_PATH], events[index + 1 :]
     return None
 
 

@@ -63,11 +63,11 @@ def _checksum(known: Policy) -> int:
 def _rebuild(root: str) -> Policy:
     from pathlib import Path
 
-    from didp.engine.restrictions import USUAL_SOURCES, restrictions
+    from didp.engine.restrictions import restrictions, usual_sources
     from didp.system.cache import Cache
 
     # Stamped before they are read, so that a change in between makes the result stale.
-    before = _stamps(root, [*USUAL_SOURCES])
+    before = _stamps(root, usual_sources(Path(root)))
     found = restrictions(Path(root))
     sources, git = _stamps(root, found.sources) | before, _stamps(root, [found.git_folder])
     built = Policy(

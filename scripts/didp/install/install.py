@@ -25,11 +25,18 @@ def install(target: Path, *, games: bool) -> list[str]:
         files = files_in(rendered)
         again = (target / ANSWERS).is_file() and (target / ".didp/didp").is_file()
         if again and games != has_games(target):
-            raise refusal("installed", "didp is installed already", "Run `didp update --no-games`.")
+            raise refusal(
+                "installed",
+                "didp is installed already",
+                "Run `didp update --no-games`.",
+                "didp update --no-games",
+            )
         if conflicts := [path for path in files if _conflicts(target, path, files[path])]:
             if again:
                 message = "didp is installed here already, in another version or with edits"
-                raise refusal("installed", message, "Run `didp update`, which keeps the edits.")
+                raise refusal(
+                    "installed", message, "Run `didp update`, which keeps the edits.", "didp update"
+                )
             fix = "Rename it, then run the command again. Nothing was written."
             cause = "something else is there already"
             raise Refused(*(located("file_conflict", path, None, cause, fix) for path in conflicts))

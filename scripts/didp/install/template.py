@@ -46,7 +46,12 @@ def render_source(source: str, ref: str | None, scratch: Path, *, games: bool) -
             wheel.extractall(unpacked := mkdtemp(dir=scratch))
         place = Path(unpacked, "didp", IN_A_WHEEL)
     if place.is_absolute() and not is_template(place) and place.suffix not in (".git", ".bundle"):
-        raise refusal("no_template", f"didp's template is not at {source}", NAME_THE_SOURCE)
+        raise refusal(
+            "no_template",
+            f"didp's template is not at {source}",
+            NAME_THE_SOURCE,
+            "didp update --help",
+        )
     if place.name == IN_A_WHEEL:
         return _render_parts(place, {"origin": {"_src_path": source}, "games": games}, scratch)
     # Copier would take the newest tag, and didp has none.
@@ -93,7 +98,9 @@ def _copy(source: str, scratch: Path, ref: str | None, data: dict[str, object]) 
 def require_git(job: str) -> None:
     if not shutil.which("git"):
         fix = "Install git, then run `didp update`. The project needs no repository."
-        raise refusal("missing_tool", f"it takes git to {job}; nothing was changed", fix)
+        raise refusal(
+            "missing_tool", f"it takes git to {job}; nothing was changed", fix, next="didp update"
+        )
 
 
 def _own_origin() -> dict[str, str]:

@@ -39,7 +39,9 @@ def update(
     """Nothing is written until all is merged. With `games` None, the earlier answer holds."""
     if Git(root).is_mid_merge():
         fix = "Finish or abort it, then run `didp update`."
-        raise refusal("mid_merge", "git is in the middle of a merge or a rebase", fix)
+        raise refusal(
+            "mid_merge", "git is in the middle of a merge or a rebase", fix, next="didp update"
+        )
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         source = source or _usual_source(root)
@@ -50,7 +52,12 @@ def update(
             rendered = template.render_own(scratch, games=games)
         new = files_in(rendered)
         if installation.CHECKSUMS not in new:
-            raise refusal("no_template", f"{source} is not didp", template.NAME_THE_SOURCE)
+            raise refusal(
+                "no_template",
+                f"{source} is not didp",
+                template.NAME_THE_SOURCE,
+                "didp update --help",
+            )
         with changing(root) as project:
             files = project.files
             if not ref:
@@ -82,7 +89,7 @@ def _usual_source(root: Path) -> str | None:
     if not source or (place != source and not is_there):
         said = f"gives {source}, which is not didp here" if source else "does not give it"
         message = f"the source of didp is unknown: {template.ANSWERS} {said}"
-        raise refusal("no_template", message, template.NAME_THE_SOURCE)
+        raise refusal("no_template", message, template.NAME_THE_SOURCE, "didp update --help")
     return place
 
 

@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from didp.engine.assess import prove_checkpoint
-from didp.engine.proofs.approved import gate_text
-from didp.engine.proofs.asking import GATE
+from didp.engine.model.events import Approved
+from didp.engine.proofs.asking import GATE, gate_text
 from didp.engine.proofs.check_runner import Checks
-from didp.engine.proofs.files import THEN_ADVANCE
+from didp.engine.registry import Role
 from didp.engine.session import Session
-from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.transitions import (
     arrive,
     from_here_on,
@@ -18,29 +17,30 @@ from didp.engine.transitions import (
     withdraw,
 )
 from didp.iteration.actions.lock import take_lock
+from didp.iteration.iteration import Iteration
+from didp.iteration.ledger import AmendmentOpened, Restored
 from didp.iteration.lock import commands_to_approve, drift
 from didp.system.naming import digest
 from didp.system.problems import Refused, refusal
 
 
 def amend(session: Session, reason: str) -> str:
-    work = session.work
-    _require_lock(work)
+    work = _locked(session)
     work.round.locked = False
     work.round.next_step = "Edit the spec and the plan, then have the amendment approved"
-    work.record("amend", f"Opened an amendment: {reason}", reason=reason)
+    work.record(AmendmentOpened(summary=f"Opened an amendment: {reason}", reason=reason))
     return "The spec, the plan and the checks may be edited until a person approves them again."
 
 
-def approve_amendment(work: LoadedRound) -> str:
-    gate = work.checkpoint_with(proof="locked") or work.sequence[0]
+def approve_amendment(work: Iteration) -> str:
+    gate = work.checkpoint_with(Role.LOCK) or work.sequence[0]
     passed = [
         id for id in work.sequence[: work.sequence.index(gate) + 1] if id in work.round.claimed
     ]
     claims = [claim for id in passed for claim in prove_checkpoint(work, Checks("none"), id, [])]
     if problems := problems_of(claim for claim in claims if claim.failing("artifact")):
         again = "Then the person runs `didp approve` again."
-        raise Refused(*(replace(p, fix=p.fix.replace(THEN_ADVANCE, again)) for p in problems))
+        raise Refused(*(replace(p, then=again, next="didp approve") for p in problems))
     changed, done_before = drift(work), list(work.round.tasks_done)
     work.notices += [each.diff for each in changed]
     old_spec = work.locked_document("spec")
@@ -50,28 +50,32 @@ def approve_amendment(work: LoadedRound) -> str:
         work.round.title = new_spec.title
 
     # What was proven after the tasks was proven against the old text.
-    home = work.checkpoint_with(proof="tasks") or gate
+    home = work.checkpoint_with(Role.TASKS) or gate
     outdated = from_here_on(work, home)[0 if work.open_tasks() else 1 :] if changed else []
     fallen = withdraw(work, [id for id in outdated if id in work.round.claimed])
-    cleared = list(work.ledger.failures) or None
-    summary = "A person approved the amendment"
+    cleared = list(work.ledger.failures)
     # What a person has seen with their own eyes, they saw before the work that is open now.
-    revoked = from_here_on(work, home)[1:] if changed and work.open_tasks() else None
-    facts = {"withdrawn": fallen, "cleared": cleared, "revoked": revoked}
-    arrive(work, "approve", summary, moving=False, **facts)
+    revoked = from_here_on(work, home)[1:] if changed and work.open_tasks() else []
+    event = Approved(
+        summary="A person approved the amendment",
+        subject="the amendment",
+        withdrawn=fallen,
+        cleared=cleared,
+        revoked=revoked,
+    )
+    arrive(work, event, moving=False)
     reopened = [id for id in done_before if id in work.round.tasks_open]
     changes = f" These tasks changed and are open again: {', '.join(reopened)}." if reopened else ""
     return f"The amendment is approved and locked.{changes}"
 
 
-def adopt_lock(work: LoadedRound) -> str:
+def adopt_lock(work: Iteration) -> str:
     _lock_as_approved(work, "A person adopted the present text as the locked one")
     return "The present text is now the locked one."
 
 
 def restore(session: Session) -> str:
-    work = session.work
-    _require_lock(work)
+    work = _locked(session)
     drifted = drift(work)
     if not drifted and work.round.locked and work.ledger.amending is None:
         raise refusal("nothing_to_restore", "the locked text is unchanged", "Run `didp resume`.")
@@ -84,14 +88,15 @@ def restore(session: Session) -> str:
         if each.role in work.round.artifacts:
             work.round.artifacts[each.role] = path
     work.round.locked = True
-    work.record("restore", "Restored the locked text", files=[each.locked.path for each in drifted])
+    paths = [each.locked.path for each in drifted]
+    work.record(Restored(summary="Restored the locked text", files=paths))
     point_ahead(work)
     work.project.forget_config()
     return " ".join(["The locked text stands again.", *said])
 
 
-def _lock_as_approved(work: LoadedRound, summary: str, reason: str | None = None) -> None:
-    gate, lock = work.checkpoint_with(proof="locked"), work.ledger.lock
+def _lock_as_approved(work: Iteration, summary: str, reason: str | None = None) -> None:
+    gate, lock = work.checkpoint_with(Role.LOCK), work.ledger.lock
     # A state kept by hand may lock its spec while the plan is still to be written.
     with_plan = gate in work.round.claimed or bool(lock and "plan" in lock.files)
     approved = {f"{gate}:{GATE}": digest(gate_text(work, []))} if with_plan else {}
@@ -99,8 +104,9 @@ def _lock_as_approved(work: LoadedRound, summary: str, reason: str | None = None
     work.notices.append(commands_to_approve(work))
 
 
-def _require_lock(work: LoadedRound) -> None:
-    require_under_way(work)
-    if not work.ledger.lock:
+def _locked(session: Session) -> Iteration:
+    require_under_way(work := session.work)
+    if not isinstance(work, Iteration) or not work.ledger.lock:
         fix = "Edit the documents directly. `didp resume` shows the step."
         raise refusal("not_locked", "nothing is locked yet", fix)
+    return work

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from didp.engine.model.claims import Ask, Finding
 from didp.engine.proofs.asking import APPROVE
-from didp.engine.storage.loaded_round import LoadedRound
+from didp.engine.registry import Role
+from didp.iteration.iteration import Iteration
 from didp.iteration.lock import Drift, drift
-from didp.system.problems import Problem
+from didp.system.problems import RESUME, Problem
 
 AMENDMENT = "amendment"
 ADOPTION = "adoption"
@@ -16,26 +17,30 @@ _RESTORE_OR_AMEND = (
 )
 
 
-def lock_blockers(work: LoadedRound) -> list[Finding]:
+def lock_blockers(work: Iteration) -> list[Finding]:
+    drifted = drift(work)
     if work.ledger.amending is not None:
         message = f"an amendment is open: {work.ledger.amending}"
         fix = f"Once the edits are made: {APPROVE} To call it off, run `didp restore`."
-        diff = "\n".join(each.diff for each in drift(work))
+        diff = "\n".join(each.diff for each in drifted)
         question = "Do you approve the amended text?"
-        return [_blocker(Problem("amendment_open", message, fix, detail=diff), AMENDMENT, question)]
-    findings = [_drifted(each) for each in drift(work)]
+        problem = Problem("amendment_open", message, fix, detail=diff, ask=question)
+        ask = Ask(AMENDMENT, "", question, step="amend")
+        if not drifted:  # there is nothing to approve before the edits
+            ask = replace(ask, question="", command=RESUME)
+        return [Finding("fails", replace(problem, next="didp approve"), "person", ask=ask)]
+    findings = [_drifted(each) for each in drifted]
     if work.ledger.lock and work.round.locked is not True:
         message = f"a lock flag in {work.store.path} was changed by hand, which unlocks nothing"
         problem = Problem("lock_flag", message, _RESTORE_OR_AMEND, work.store.path)
-        findings.append(
-            _blocker(problem, "flag", "Should the lock stand? If not, it takes an amendment.")
-        )
+        question = "Should the lock stand? If not, it takes an amendment."
+        findings.append(_blocker(problem, "flag", question))
     return findings
 
 
-def adoption_blockers(work: LoadedRound) -> list[Finding]:
+def adoption_blockers(work: Iteration) -> list[Finding]:
     """A state that was kept by hand can claim a lock, but cannot say on which text."""
-    gate = work.checkpoint_with(proof="locked")
+    gate = work.checkpoint_with(Role.LOCK)
     claims_lock = work.round.locked is not False or gate in work.ledger.inherited
     if not (gate and work.ledger.hand_kept and claims_lock) or work.ledger.lock:
         return []
@@ -52,4 +57,5 @@ def _drifted(found: Drift) -> Finding:
 
 
 def _blocker(problem: Problem, key: str, question: str) -> Finding:
-    return Finding("fails", replace(problem, ask=question), "person", ask=Ask(key, "", question))
+    ask = Ask(key, "", question, command="didp approve" if key == ADOPTION else "didp restore")
+    return Finding("fails", replace(problem, ask=question, next=ask.command), "person", ask=ask)

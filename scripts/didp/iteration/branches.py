@@ -5,7 +5,7 @@ from pathlib import Path
 
 from didp.engine.model.workflow import COMPLETE
 from didp.engine.storage.project import Project
-from didp.iteration.layout import record_of
+from didp.iteration.proofs.merged import record_has_landed
 from didp.iteration.state_format import STATE_FORMAT, IterationState
 from didp.iteration.store import IterationStore
 from didp.text.decoding import FormatError, decode
@@ -68,20 +68,14 @@ def _read(project: Project, place: Place, data: bytes) -> Place:
     if not state.iteration.id:
         return place
     phase = (state.phase.name if state.phase else None) or "unreadable"
+    workflow = project.workflows.get(state.iteration.workflow or "iteration")
+    landed = workflow and record_has_landed(project, workflow, state.iteration.id, phase)
     return replace(
         place,
-        phase=COMPLETE if _has_landed(project, state, phase) else phase,
+        phase=COMPLETE if landed else phase,
         id=state.iteration.id,
         goal=state.iteration.goal or None,
         workflow=state.iteration.workflow,
         tasks_done=len(state.phase_progress.completed_tasks),
         tasks_open=len(state.phase_progress.pending_tasks),
     )
-
-
-def _has_landed(project: Project, state: IterationState, phase: str) -> bool:
-    workflow = project.workflows.get(state.iteration.workflow or "iteration")
-    checkpoint = workflow.checkpoints.get(phase) if workflow else None
-    if not checkpoint or not checkpoint.uses("merged"):
-        return False
-    return project.is_on_base_branch(record_of(state.iteration.id or ""))

@@ -8,17 +8,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from didp.engine.assess import is_history
-from didp.engine.model.config import Config
-from didp.engine.model.ledger import Event, Ledger, abandonment
+from didp.engine.model.events import Corrected, abandonment
+from didp.engine.model.ledger import Ledger
+from didp.engine.registry import Role, provides
 from didp.engine.session import Session
-from didp.engine.storage.journal import parse_journal
-from didp.engine.storage.loaded_round import LoadedRound
+from didp.engine.storage.journal import MALFORMED, Journal
 from didp.engine.storage.project import CONFIG_PATH, Project, reading
 from didp.engine.storage.workflows import SKILLS
+from didp.iteration.iteration import Iteration
 from didp.iteration.layout import journal_of
 from didp.iteration.lock import present_file
-from didp.iteration.proofs.merged import base_refs, is_merged
+from didp.iteration.proofs.merged import base_refs, events_at, is_merged
 from didp.iteration.store import IterationStore
 from didp.system import ci
 from didp.system.problems import DidpError, Problem, located
@@ -32,10 +32,10 @@ def examine(session: Session, *, finished: bool) -> list[Problem]:
     project, slot = session.project, session.slots.get("iteration")
     if slot is None and project.files.exists(IterationStore.path):
         IterationStore(project).read()  # refuses, if the round's workflow has been deleted
-    work = slot.work if slot else None
+    work = current = slot.work if slot and isinstance(slot.work, Iteration) else None
     bases = base_refs(work) if work else _idle_base_refs(project)
     problems = list(_cache_problems(project))
-    is_over = work and (is_history(work) or work.round.complete)
+    is_over = work and (work.kind.is_history(work) or work.round.complete)
     if work and is_over and (not project.git.present or _is_settled(work, bases)):
         work = None
     if work:
@@ -44,7 +44,7 @@ def examine(session: Session, *, finished: bool) -> list[Problem]:
         base = _fork_point(project, bases)
         problems += _weakened_gates(project, base, work)
         problems += _changed_machinery(project, base)
-        problems += _other_rounds(project, bases, slot.work if slot else None, finished=finished)
+        problems += _other_rounds(project, bases, current, finished=finished)
     return problems
 
 
@@ -63,18 +63,18 @@ def _fork_point(project: Project, bases: list[str]) -> str:
     return project.git.ask("merge-base", "HEAD", *bases) or bases[-1]
 
 
-def _is_settled(work: LoadedRound, bases: list[str]) -> bool:
+def _is_settled(work: Iteration, bases: list[str]) -> bool:
     git = work.project.git
     if _is_on_base(work.project, bases):
         return True
     if not bases:
         return False
-    if work.checkpoint_with(proof="merged") and not work.ledger.hand_kept:
+    if work.checkpoint_with(Role.LANDING) and not work.ledger.hand_kept:
         return is_merged(work)
     for ref in (*bases, _fork_point(work.project, bases)):
-        with suppress(FormatError, DidpError, KeyError, TypeError, ValueError, AttributeError):
+        with suppress(DidpError, *MALFORMED):
             ledger = Ledger()
-            for event in _events(git.show(ref, work.journal.path)):
+            for event in events_at(work, ref):
                 ledger.apply(event)
             if work.sequence[-1] in ledger.passed:
                 return True
@@ -83,29 +83,26 @@ def _is_settled(work: LoadedRound, bases: list[str]) -> bool:
     return False
 
 
-def _state_hash(work: LoadedRound) -> str | None:
+def _state_hash(work: Iteration) -> str | None:
     return work.project.git.ask("hash-object", "--", work.store.path)
 
 
-def _events(text: str | None) -> list[Event]:
-    return list(parse_journal(text or "").values())
-
-
-def _unsettled(work: LoadedRound, bases: list[str], *, finished: bool) -> Iterator[Problem]:
+def _unsettled(work: Iteration, bases: list[str], *, finished: bool) -> Iterator[Problem]:
     state, last = work.store.path, work.sequence[-1]
-    ends_in_merge = work.checkpoint(last).uses("merged")
+    ends_in_merge = provides(work.checkpoint(last), Role.LANDING)
     if not bases and (work.round.complete or (ends_in_merge and work.current == last)):
         message = f"without the base branch, didp cannot tell whether {work.round.id} is merged"
         yield Problem("base_unknown", message, _FETCH, state, severity="warning")
         # Only a clone that saw the merge writes `complete`; `merge` is proven like any phase.
-        if ends_in_merge and is_history(work) and not ci.target_branch():
+        if ends_in_merge and work.kind.is_history(work) and not ci.target_branch():
             return
     if work.ledger.hand_kept and last in work.ledger.inherited:
         cause = "this iteration was finished by hand, so nothing in it is proven"
         fix = "Put back its journal, or set an earlier phase and run `didp resume`."
         had_journal = work.files.exists(work.place("{lock}"))
         yield _grave_if(finished or had_journal, located("unproven", state, None, cause, fix))
-    work.ledger.passed.pop(last, None)
+    if last in work.ledger.passed:
+        work.ledger.apply(Corrected(summary="", withdrawn=[last], quiet=True))
     if finished and work.current and not (ends_in_merge and work.current == last):
         cause = f"{work.round.id} is still in {work.current}"
         fix = "Finish it before it is merged: `didp resume`."
@@ -113,7 +110,7 @@ def _unsettled(work: LoadedRound, bases: list[str], *, finished: bool) -> Iterat
     yield from _forged_lock(work)
 
 
-def _forged_lock(work: LoadedRound) -> Iterator[Problem]:
+def _forged_lock(work: Iteration) -> Iterator[Problem]:
     """Commands run from the journal's copy of a file, and a reviewer reads the file itself."""
     lock = work.ledger.lock
     for role, locked in (lock.files if lock else {}).items():
@@ -121,7 +118,7 @@ def _forged_lock(work: LoadedRound) -> Iterator[Problem]:
             if role == "config":
                 present = present_file(work, role, CONFIG_PATH)
                 agrees = not present or present.digest != locked.digest
-                agrees = agrees or _gates(work.config) == _gates(work.project.config)
+                agrees = agrees or work.config.digest == work.project.config.digest
             else:
                 document = work.locked_document(role)
                 agrees = document is not None and document.digest == locked.digest
@@ -131,11 +128,7 @@ def _forged_lock(work: LoadedRound) -> Iterator[Problem]:
             yield located("journal_edited", work.journal.path, None, cause, fix)
 
 
-def _gates(config: Config) -> object:
-    return config.named_checks(), config.approvals
-
-
-def _weakened_gates(project: Project, base: str, work: LoadedRound | None) -> Iterator[Problem]:
+def _weakened_gates(project: Project, base: str, work: Iteration | None) -> Iterator[Problem]:
     """A round may not choose the checks that judge it, unless a person approved them."""
     try:
         before = project.parse_config(project.git.show(base, CONFIG_PATH) or "", "base config")
@@ -148,8 +141,7 @@ def _weakened_gates(project: Project, base: str, work: LoadedRound | None) -> It
         if name not in checks or checks[name].run != check.run
     ]
     if now.approvals is not None:
-        usual = work.workflow.approvals if work else []
-        gates = usual if before.approvals is None else before.approvals
+        gates = work.workflow.gates(before.approvals) if work else before.approvals or []
         lost += [f"the approval of {name}" for name in gates if name not in now.approvals]
     approved = work and work.ledger.lock and work.ledger.approvals
     for what in lost:
@@ -171,7 +163,7 @@ def _changed_machinery(project: Project, base: str) -> Iterator[Problem]:
 
 
 def _other_rounds(
-    project: Project, bases: list[str], current: LoadedRound | None, *, finished: bool
+    project: Project, bases: list[str], current: Iteration | None, *, finished: bool
 ) -> Iterator[Problem]:
     """Resetting the state must not hide a round that this branch brings along."""
     places = sorted(project.root.glob(journal_of("*")))
@@ -180,10 +172,9 @@ def _other_rounds(
     for path in paths:
         if path in known or (current and path == current.journal.path):
             continue
-        with reading(path):
-            events = _events(project.files.read(path))
+        events = Journal(project.files, path).events
         if not abandonment(events):
-            ended = any(event.get("to") in ("merge", "complete") for event in events)
+            ended = any(event.to in ("merge", "complete") for event in events)
             cause = f"the state is no longer about this {'' if ended else 'unfinished '}round"
             fix = "If the state was reset by mistake, put it back with git."
             problem = located("round_not_proven", path, None, f"{cause}, so it is not proven", fix)

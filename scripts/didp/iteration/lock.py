@@ -1,12 +1,11 @@
 """Hold the spec, the plan and the config's gates against the text that was agreed."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from difflib import unified_diff
 
-from didp.engine.model.ledger import LockedFile
-from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.storage.project import CONFIG_PATH, reading
-from didp.system.naming import digest
+from didp.iteration.iteration import Iteration
+from didp.iteration.ledger import LockedFile
 from didp.system.problems import DidpError
 from didp.text.decoding import FormatError
 
@@ -21,40 +20,30 @@ class Drift:
     diff: str
 
 
-def lockable_paths(work: LoadedRound) -> dict[str, str]:
-    documents = {
-        role: path for role, path in work.round.artifacts.items() if role in ("spec", "plan")
-    }
-    return {**documents, "config": CONFIG_PATH}
+def lockable_paths(work: Iteration) -> dict[str, str]:
+    return {**work.document_paths(), "config": CONFIG_PATH}
 
 
-def present_file(work: LoadedRound, role: str, path: str) -> LockedFile | None:
+def present_file(work: Iteration, role: str, path: str) -> LockedFile | None:
     """A file as a lock taken now would hold it."""
     with reading(path):
         text = work.files.read(path)
     if role == "config":
-        config = work.project.config
-        checks = {name: asdict(check) for name, check in config.named_checks().items()}
-        return LockedFile(path, text or "", digest([checks, config.approvals]))
+        return LockedFile(path, text or "", work.project.config.digest)
     document = work.project.document(path)
     return LockedFile(path, text or "", document.digest) if document else None
 
 
-def present_files(work: LoadedRound) -> dict[str, LockedFile]:
+def present_files(work: Iteration) -> dict[str, LockedFile]:
     files = {role: present_file(work, role, path) for role, path in lockable_paths(work).items()}
     return {role: file for role, file in files.items() if file}
 
 
-def present_digest(work: LoadedRound) -> str:
-    """What a person's yes is tied to."""
-    return digest({role: file.digest for role, file in present_files(work).items()})
-
-
-def commands_to_approve(work: LoadedRound) -> str:
+def commands_to_approve(work: Iteration) -> str:
     """What a yes lets didp run, as the files stand now."""
     try:
         checks = work.project.config.named_checks()
-        paths = [path for role, path in lockable_paths(work).items() if role != "config"]
+        paths = work.document_paths().values()
         documents = [document for path in paths if (document := work.project.document(path))]
     except DidpError as error:
         return f"The commands cannot be listed: {error}"
@@ -70,7 +59,7 @@ def commands_to_approve(work: LoadedRound) -> str:
     return "\n".join([*unguarded, heading, *lines])
 
 
-def drift(work: LoadedRound) -> list[Drift]:
+def drift(work: Iteration) -> list[Drift]:
     """The locked files that no longer say what was agreed."""
     found = []
     for role, locked in (work.ledger.lock.files if work.ledger.lock else {}).items():
@@ -87,7 +76,7 @@ def drift(work: LoadedRound) -> list[Drift]:
     return found
 
 
-def _diff(work: LoadedRound, locked: LockedFile, path: str) -> str:
+def _diff(work: Iteration, locked: LockedFile, path: str) -> str:
     try:
         text = work.files.read(path) or ""
     except FormatError as error:

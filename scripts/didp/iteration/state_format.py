@@ -6,7 +6,7 @@ STATE_FORMAT = 1
 
 
 @dataclass(frozen=True)
-class Iteration:
+class IterationHeader:
     id: str | None
     goal: str = ""
     workflow: str | None = None
@@ -61,7 +61,7 @@ class AnalysisOutcome:
 
 @dataclass(frozen=True)
 class IterationState:
-    iteration: Iteration
+    iteration: IterationHeader
     format: int | None = None
     phase: Phase | None = None
     phase_progress: PhaseProgress = field(default_factory=PhaseProgress)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import date
 from typing import TYPE_CHECKING, NoReturn
 
+from didp.engine.model.events import Adopted, Started
 from didp.engine.model.round import Round
 from didp.engine.model.workflow import COMPLETE, Workflow
 from didp.engine.storage.journal import MAX_JOURNAL_BYTES, parse_event
@@ -42,7 +43,7 @@ iteration:
 
 class IterationStore(Store):
     path = "iteration_state.yaml"
-    linear = True
+    claims_in_order = has_format = True
 
     def read(self) -> Round | None:
         with reading(self.path, Unreadable, RECOVER):
@@ -64,10 +65,9 @@ class IterationStore(Store):
         """The workflow that the round began in, if the state names another one."""
         with suppress(FormatError):  # the journal's own reader reports that
             data = self.files.read_bytes(self.journal_path(round), MAX_JOURNAL_BYTES) or b""
-            line = self.files.decode("first event", data[: data.find(b"\n") + 1]).text
-            first = parse_event(line, 1)
-            if first.get("workflow", round.workflow) != round.workflow:
-                return str(first["workflow"])
+            first = parse_event(data.partition(b"\n")[0], 1)
+            if isinstance(first, Started | Adopted) and first.workflow != round.workflow:
+                return first.workflow
         return None
 
     def parse(self, text: str) -> Round | None:

@@ -1,11 +1,11 @@
 """`task done`, `task reopen` and `task drop`."""
 
-from didp.engine.assess import assess, prove_task
+from didp.engine.assess import assess
 from didp.engine.model.document import Entry
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import absence
+from didp.engine.registry import Role
 from didp.engine.session import Session
-from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.transitions import (
     arrive,
     blocker_problems,
@@ -16,31 +16,34 @@ from didp.engine.transitions import (
     withdraw,
 )
 from didp.iteration.blockers import lock_blockers
+from didp.iteration.iteration import Iteration
+from didp.iteration.ledger import FilesMoved, TaskDone, TaskDropped, TaskReopened
 from didp.iteration.proofs.tasks import TaskProofs
 from didp.system.problems import Problem, Refused, refusal
 
 
 def finish_task(session: Session, id: str, moved: dict[str, str]) -> str:
-    work = session.work
-    task, home = _find(work, id)
+    work, task, home = _find(session, id)
     _require_open(work, task)
     is_planned = bool(task.line)  # a task in the state's own words can be finished in any phase
     if is_planned and work.current != home:
         message = f"tasks are done in {home}, and the work is in {work.current}"
         raise refusal("wrong_phase", message, "Run `didp resume` for the present step.")
     _check_moves(work, moved)
-    work.ledger.moves += moved.items()
+    work.ledger.apply(FilesMoved(summary="", moved=moved, quiet=True))  # recorded with the task
 
     assessment = assess(work, session.checks)
     if assessment.blockers:
         raise Refused(*blocker_problems(assessment))
-    claim = prove_task(TaskProofs(ProofContext(work, session.checks, home, [])), task)
+    claim = TaskProofs(ProofContext(work, session.checks, home, [])).claim(task)
     if problems := problems_of([*(each for each in assessment.claims if each.claimed), claim]):
         raise Refused(*problems)
     work.round.tasks_done.append(task.id)
     _close(work, task)
-    facts = {"task": task.id, "evidence": evidence_of(claim), "moved": moved or None}
-    work.record("task_done", f"Finished {task.id} {task.title}".strip(), **facts)
+    summary, evidence = f"Finished {task.id} {task.title}".strip(), evidence_of(claim)
+    work.record(
+        TaskDone(summary=summary, task=task.id, title=task.title, evidence=evidence, moved=moved)
+    )
     point_ahead(work)
     created = [work.ledger.moved_to(path) for path in task.get("creates")]
     if ignored := created and work.project.git.ignored(created):
@@ -50,58 +53,63 @@ def finish_task(session: Session, id: str, moved: dict[str, str]) -> str:
 
 
 def reopen_task(session: Session, id: str, reason: str) -> str:
-    work = session.work
-    task, home = _find(work, id)
+    work, task, home = _find(session, id)
     if task.id not in work.round.tasks_done and task.id not in work.ledger.dropped:
         raise refusal("task_open", f"{task.id} is open already", "Run `didp resume`.")
     fallen = withdraw(work, [home] if home in work.round.claimed else [], [task.id])
-    facts = {"task": task.id, "reason": reason, "withdrawn": fallen, "revoked": fallen}
-    facts["unwaived"] = [task.id]
-    summary = f"Reopened {task.id}: {reason}"
-    arrive(work, "task_reopen", summary, moving=False, cleared=list(work.ledger.failures), **facts)
+    event = TaskReopened(
+        summary=f"Reopened {task.id}: {reason}",
+        task=task.id,
+        reason=reason,
+        withdrawn=fallen,
+        revoked=fallen,
+        unwaived=[task.id],
+        cleared=list(work.ledger.failures),
+    )
+    arrive(work, event, moving=False)
     return f"{task.id} is open again."
 
 
 def drop_task(session: Session, id: str, reason: str) -> str:
-    work = session.work
-    task, _ = _find(work, id)
+    work, task, _ = _find(session, id)
     _require_open(work, task)
     _close(work, task)
-    work.record("task_drop", f"Dropped {task.id}: {reason}", task=task.id, reason=reason)
+    work.record(TaskDropped(summary=f"Dropped {task.id}: {reason}", task=task.id, reason=reason))
     point_ahead(work)
     return f"{task.id} is dropped. A person has to approve that before the phase can end."
 
 
-def _require_open(work: LoadedRound, task: Entry) -> None:
+def _require_open(work: Iteration, task: Entry) -> None:
     if task not in work.open_tasks():
         message = f"{task.id} is {'dropped' if task.id in work.ledger.dropped else 'done'} already"
         raise refusal("task_closed", message, "Run `didp resume` for the next step.")
 
 
-def _close(work: LoadedRound, task: Entry) -> None:
+def _close(work: Iteration, task: Entry) -> None:
     work.round.tasks_open = [id for id in work.round.tasks_open if id != task.id]
 
 
-def _find(work: LoadedRound, id: str) -> tuple[Entry, str]:
-    require_under_way(work)
-    if problems := [finding.problem for finding in lock_blockers(work) if finding.problem]:
+def _find(session: Session, id: str) -> tuple[Iteration, Entry, str]:
+    """The task, and the checkpoint at which tasks are done."""
+    require_under_way(work := session.work)
+    blockers = lock_blockers(work) if isinstance(work, Iteration) else []
+    if problems := [finding.problem for finding in blockers if finding.problem]:
         raise Refused(*problems)
-    tasks, home = work.tasks(), work.checkpoint_with(proof="tasks")
-    if not home or not tasks:
+    tasks, home = work.tasks(), work.checkpoint_with(Role.TASKS)
+    if not isinstance(work, Iteration) or not home or not tasks:
         message = f"there is no task `{id}`: tasks come from a locked plan, and there is none"
         raise refusal("unknown_task", message, "Run `didp resume` for the present step.")
     exact = [task for task in tasks if task.id == id]
     if found := exact or [task for task in tasks if task.id.casefold() == id.casefold()]:
-        return found[0], home
+        return work, found[0], home
     plan, line = work.place("{plan}"), tasks[0].line or None
     listed = ", ".join(task.id for task in tasks[:12])
     message = f"{plan}{f':{line}' if line else ''}: there is no task `{id}`; the tasks are {listed}"
-    raise Refused(
-        Problem("unknown_task", message, "Run `didp checkpoints` to list them.", plan, line)
-    )
+    fix = "Run `didp checkpoints` to list them."
+    raise Refused(Problem("unknown_task", message, fix, plan, line, next="didp checkpoints"))
 
 
-def _check_moves(work: LoadedRound, moved: dict[str, str]) -> None:
+def _check_moves(work: Iteration, moved: dict[str, str]) -> None:
     fix = "Move the file first, and give both paths from the project's root."
     lock = work.ledger.lock
     for old, new in moved.items():

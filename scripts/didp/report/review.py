@@ -3,24 +3,23 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from didp.checklist.store import ChecklistStore
-from didp.engine.assess import assess, has_landed, is_history
+from didp.engine.assess import assess
 from didp.engine.model.document import Document, is_section
-from didp.engine.model.ledger import Event, abandonment
+from didp.engine.model.events import abandonment
+from didp.engine.model.ledger import Ledger
 from didp.engine.model.round import Round
 from didp.engine.proofs.check_runner import Checks
+from didp.engine.registry import Role
 from didp.engine.session import Request, Session, read
 from didp.engine.storage.journal import Journal
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.transitions import blocker_problems, problems_of
-from didp.game.design_store import read_design
+from didp.iteration.iteration import Iteration
 from didp.iteration.layout import usual_artifacts
 from didp.report.timeline import Moment, timeline
 from didp.report.trace import Evidence, Traced, Tracer, worst_status
 from didp.system.problems import Refused, refusal
 from didp.text.decoding import FormatError
-
-_NOTE_HEADINGS = {"works": "What worked in playtests", "fix": "What playtests found to fix"}
 
 
 @dataclass(frozen=True)
@@ -44,17 +43,18 @@ class Review:
 def review(request: Request, id: str | None) -> Review:
     session = read(request, Checks("none"))
     work = _iteration(session, id) if id else _present(session)
-    tracer, alerts = Tracer(work.round, work.ledger), []
+    dropped = work.ledger.dropped if isinstance(work, Iteration) else {}
+    tracer, alerts = Tracer(work.round, work.ledger, dropped), []
     is_present = any(work is slot.work for slot in session.slots.values())
-    if is_present and not is_history(work):
+    if is_present and not work.kind.is_history(work):
         assessment = assess(work, session.checks)
         tracer = replace(tracer, present={claim.id: claim for claim in assessment.claims})
         failing = [c for c in assessment.claims if c.claimed and c.verdict == "fails"]
         alerts = [p.message for p in (*blocker_problems(assessment), *problems_of(failing))]
     titles = {id: point.title for id, point in work.workflow.checkpoints.items()}
-    events = work.events() if work.store.linear else work.journal.events
+    events = work.events() if isinstance(work, Iteration) else work.journal.events
     steps = _steps(work, tracer)
-    if work.store.linear and has_landed(work):
+    if work.kind.has_landed(work):
         steps[-1] = replace(steps[-1], status="proven", evidence=[])
     title = work.round.title or work.round.id
     common = Review(
@@ -66,7 +66,11 @@ def review(request: Request, id: str | None) -> Review:
         timeline(events, titles),
         alerts,
     )
-    return _of_iteration(common, work, tracer) if work.store.linear else _of_game(common, work)
+    return (
+        _of_iteration(common, work, tracer)
+        if isinstance(work, Iteration)
+        else _of_rounds(common, work)
+    )
 
 
 def _present(session: Session) -> LoadedRound:
@@ -83,12 +87,12 @@ def _iteration(session: Session, id: str) -> LoadedRound:
         return slot.work
     if slot and id in _folders(session):
         blank = Round(session.usual_workflow(slot).name, id)
-        written = Journal(files, slot.store.journal_path(blank)).replayed(id)
+        written = Journal(files, slot.kind.store.journal_path(blank)).replayed(id)
         documents = {role: usual_artifacts(id)[role] for role in ("spec", "plan")}
         if written:
-            return LoadedRound(slot.store, blank.updated(written))
+            return Iteration(slot.kind, blank.updated(written))
         if any(map(files.exists, documents.values())):
-            return LoadedRound(slot.store, replace(blank, artifacts=documents))
+            return Iteration(slot.kind, replace(blank, artifacts=documents))
     message = f"there is no iteration `{id}`{_known(session)}"
     raise refusal("unknown_id", message, "Give the name of a folder in specs/.")
 
@@ -106,8 +110,8 @@ def _state(work: LoadedRound, is_present: bool) -> str:
     here = work.checkpoint(work.current).title if work.current else ""
     if not is_present and abandonment(work.events()):
         return f"Abandoned in {here}"
-    if not work.current or has_landed(work):
-        return "Complete" if work.store.linear else "Ready to play"
+    if not work.current or work.kind.has_landed(work):
+        return "Complete" if isinstance(work, Iteration) else "Ready to play"
     return f"Under way: {here}" if work.events() or work.round.claimed else "Kept by hand"
 
 
@@ -115,7 +119,7 @@ def _steps(work: LoadedRound, tracer: Tracer) -> list[Traced]:
     return [tracer.checkpoint(id, work.checkpoint(id).title) for id in work.sequence]
 
 
-def _document(work: LoadedRound, role: str) -> tuple[Document, str]:
+def _document(work: Iteration, role: str) -> tuple[Document, str]:
     """As it was locked; before the lock, as it stands."""
     if document := work.locked_document(role):
         assert work.ledger.lock
@@ -126,14 +130,14 @@ def _document(work: LoadedRound, role: str) -> tuple[Document, str]:
     return Document(""), ""
 
 
-def _of_iteration(common: Review, work: LoadedRound, tracer: Tracer) -> Review:
+def _of_iteration(common: Review, work: Iteration, tracer: Tracer) -> Review:
     from didp.text.markdown import outline
 
     (spec, spec_text), (plan, _) = _document(work, "spec"), _document(work, "plan")
     entries = work.tasks()
     entries += [task for task in plan.tasks if task.id not in {known.id for known in entries}]
     tasks = [tracer.task(task) for task in entries]
-    testing = work.checkpoint_with(proof="acceptance") or ""
+    testing = work.checkpoint_with(Role.ACCEPTANCE) or ""
     acceptance = [
         tracer.item(
             item,
@@ -169,41 +173,38 @@ def _of_iteration(common: Review, work: LoadedRound, tracer: Tracer) -> Review:
     )
 
 
-def _of_game(common: Review, work: LoadedRound) -> Review:
-    from didp.game.design_file import IDENTITY_LABELS, MECHANICS_TITLES
-
-    design = read_design(work.project) if isinstance(work.store, ChecklistStore) else None
-    answers = {**work.answers(), **(design.answers if design else {})}
-    events = work.journal.events
+def _of_rounds(common: Review, work: LoadedRound) -> Review:
+    """Work that goes round after round, with one journal for all of them."""
+    title, about, notes = work.kind.describe(work)
     phases, attested, decisions = [], [], []
-    for id in dict.fromkeys([*(event["round"] for event in events), work.round.id]):
-        each, steps = work, common.steps
-        if id != work.round.id:
-            written = work.journal.replayed(id)
-            each = LoadedRound(work.store, Round(work.workflow.name, id).updated(written))
-            steps = _steps(each, Tracer(each.round, each.ledger))
-        if each.round.number > work.round.number:
+    for id in dict.fromkeys([*(event.round for event in work.journal.events), work.round.id]):
+        round, steps = work.round, common.steps
+        if id != round.id:
+            round = Round(work.workflow.name, id).updated(work.journal.replayed(id))
+            tracer = Tracer(round, work.journal.fold(id, work.kind.ledger_type()))
+            points = {id: work.checkpoint(id) for id in work.workflow.sequence(round.number)}
+            steps = [tracer.checkpoint(id, point.title) for id, point in points.items()]
+        if round.number > work.round.number:
             continue  # it was undone, and only the timeline keeps it
-        name = f"Phase {each.round.number}"
+        name = f"Phase {round.number}"
         status = worst_status([step.status for step in steps])
-        phases.append(Traced(name, each.round.title, status, parts=steps))
+        phases.append(Traced(name, round.title, status, parts=steps))
         attested += [(f"{name}: {what}", why) for what, why in _attested(steps, named=False)]
+        answers = work.journal.fold(id, Ledger()).answers | work.store.answers(round)
         decisions += [
-            f"{each.round.title}, {key.replace('_', ' ')}: {text}"
-            for key, text in each.answers().items()
-            if key not in work.workflow.questions() and key not in IDENTITY_LABELS
+            f"{round.title}, {key.replace('_', ' ')}: {text}"
+            for key, text in answers.items()
+            if key not in work.workflow.questions()
         ]
-    notes = {"Decisions": decisions} | {h: _notes(events, k) for k, h in _NOTE_HEADINGS.items()}
-    notes["Ideas for later"] = [i.text for i in (design.ideas if design else ()) if not i.done]
-    labels = {**IDENTITY_LABELS, **MECHANICS_TITLES}
+    notes = _filled({"Decisions": decisions, **notes})
     return replace(
         common,
         id=work.workflow.name,
-        title=answers.get("name", "Untitled Game"),
-        about={label: answers[key] for key, label in labels.items() if key in answers},
+        title=title,
+        about=about,
         phases=phases,
         attested=attested,
-        notes=_filled(notes),
+        notes=notes,
     )
 
 
@@ -215,10 +216,6 @@ def _attested(traced: list[Traced], *, named: bool = True) -> list[tuple[str, st
         if row.status == "attested" and not row.is_plan
     )
     return list(dict.fromkeys(rows))
-
-
-def _notes(events: list[Event], kind: str) -> list[str]:
-    return [e["text"] for e in events if e["event"] == "note" and e.get("kind") == kind]
 
 
 def _filled(lists: dict[str, list[str]]) -> dict[str, list[str]]:

@@ -4,7 +4,18 @@ from dataclasses import dataclass, field, replace
 from difflib import unified_diff
 from typing import Literal
 
-from didp.engine.model.ledger import Event
+from didp.engine.model.events import (
+    Abandoned,
+    Advanced,
+    Answered,
+    Approved,
+    Event,
+    Noted,
+    Replanned,
+    Started,
+    Waived,
+)
+from didp.iteration.ledger import AmendmentOpened, Locked, TaskDone, TaskDropped, TaskReopened
 
 Tone = Literal["step", "milestone", "person", "turn", "trouble"]
 
@@ -52,14 +63,13 @@ class Moment:
 def timeline(events: list[Event], titles: dict[str, str]) -> list[Moment]:
     """`titles` names the checkpoints."""
     moments = []
-    last_lock: Event | None = None
+    last_lock: Locked | None = None
     for event in events:
         moment = _moment(event, titles)
-        if event["event"] == "lock":
+        if isinstance(event, Locked):
             if last_lock:
                 diffs = _diffs(last_lock, event)
-                text = event.get("reason") or event["summary"]
-                text += "" if diffs else " (no text changed)"
+                text = (event.reason or event.summary) + ("" if diffs else " (no text changed)")
                 moment = replace(moment, label="Amended", tone="turn", text=text, diffs=diffs)
             last_lock = event
         moments.append(moment)
@@ -67,39 +77,37 @@ def timeline(events: list[Event], titles: dict[str, str]) -> list[Moment]:
 
 
 def _moment(event: Event, titles: dict[str, str]) -> Moment:
-    kind = event["event"]
-    unknown: tuple[str, Tone] = (kind.replace("_", " ").capitalize(), "step")
-    label, tone = _KINDS.get(kind, unknown)
-    text = event["summary"]
-    match kind:
-        case "start":
-            text = event.get("title") or text
-        case "advance":
-            text = titles.get(event["checkpoint"], event["checkpoint"])
-            if excuse := event.get("not_needed"):
-                label, text = "Not needed", f"{text}: {excuse}"
-        case "note":
-            label, text = f"Note: {event.get('kind', '')}", event.get("text", text)
-        case "answer":
-            text = f"{event['key'].replace('_', ' ').capitalize()}: {event['text']}"
-        case "task_done":
-            text = text.removeprefix("Finished ")
-        case "approve":
-            text = text.removeprefix("A person approved").lstrip(": ")
-        case "waive" | "task_drop" | "task_reopen":
-            text = f"{event.get('task') or event.get('check')}: {event.get('reason')}"
-        case "replan" | "amend" | "abandon":
-            text = event.get("reason", text)
-        case _:
-            text = text.removeprefix(f"{label}: ").removeprefix(f"{label} ")
-    by, commit = (str(event.get(key) or "") for key in ("by", "commit"))
-    return Moment(event["at"], label, tone, str(text), by, commit)
+    unknown: tuple[str, Tone] = (event.event.replace("_", " ").capitalize(), "step")
+    label, tone = _KINDS.get(event.event, unknown)
+    text = event.summary
+    match event:
+        case Started() if event.title:
+            text = event.title
+        case Advanced():
+            text = titles.get(event.checkpoint, event.checkpoint)
+            if event.not_needed:
+                label, text = "Not needed", f"{text}: {event.not_needed}"
+        case Noted():
+            label, text = f"Note: {event.kind}", event.text or text
+        case Answered():
+            text = f"{event.key.replace('_', ' ').capitalize()}: {event.text}"
+        case TaskDone() if event.title:
+            text = f"{event.task} {event.title}"
+        case Approved() if event.subject:
+            text = event.subject
+        case Waived():
+            text = f"{event.check}: {event.reason}"
+        case TaskDropped() | TaskReopened():
+            text = f"{event.task}: {event.reason}"
+        case Replanned() | AmendmentOpened() | Abandoned():
+            text = event.reason
+    return Moment(event.at, label, tone, str(text), str(event.by or ""), str(event.commit or ""))
 
 
-def _diffs(before: Event, after: Event) -> list[Diff]:
+def _diffs(before: Locked, after: Locked) -> list[Diff]:
     diffs = []
-    for role in {**before["files"], **after["files"]}:
-        old, new = (lock["files"].get(role, {}) for lock in (before, after))
+    for role in {**before.files, **after.files}:
+        old, new = (lock.files.get(role, {}) for lock in (before, after))
         texts = (file.get("text", "").splitlines() for file in (old, new))
         if lines := list(unified_diff(next(texts), next(texts), n=2, lineterm=""))[2:]:
             diffs.append(Diff((new or old)["path"], lines))

@@ -1,11 +1,13 @@
 """Trace what was promised to the work that was done and the evidence for it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 from didp.engine.model.claims import Claim
 from didp.engine.model.document import FILE_PROOFS, PROOF_FIELDS, Entry
-from didp.engine.model.ledger import Event, Ledger
+from didp.engine.model.events import Advanced, Event, Proven
+from didp.engine.model.ledger import Ledger
 from didp.engine.model.round import Round
 
 # `stale`: it passed when it was recorded, and has no result on the present files.
@@ -47,6 +49,7 @@ def worst_status(statuses: list[Status]) -> Status:
 class Tracer:
     round: Round
     ledger: Ledger
+    dropped: Mapping[str, str] = field(default_factory=dict)
     # What the proofs say of the present files. Empty for a round that is history.
     present: dict[str, Claim] = field(default_factory=dict)
 
@@ -67,8 +70,8 @@ class Tracer:
         return replace(self._traced(item.id, item.title, evidence, checkpoint), parts=tasks)
 
     def task(self, task: Entry) -> Traced:
-        if task.id in self.ledger.dropped:
-            why = Evidence("dropped", self.ledger.dropped[task.id])
+        if task.id in self.dropped:
+            why = Evidence("dropped", self.dropped[task.id])
             return Traced(task.id, task.title, "dropped", [why])
         base = self._recorded(task.id, task.id in self.round.tasks_done)
         failures = self._failures(task.id)
@@ -128,16 +131,18 @@ class Tracer:
             return Evidence("attested", "the journal has no run of it", run)
         return Evidence("proven", "passed", run)
 
-    def _rows(self, id: str) -> list[Event]:
-        event = self.ledger.passed.get(id, {})
-        is_own = id in (event.get("checkpoint"), event.get("task"))
-        return list(event.get("evidence", ())) if is_own else []
+    def _own_event(self, id: str) -> Proven | None:
+        """A claim may also have been proven in passing, by a later checkpoint's event."""
+        event = self.ledger.passed.get(id)
+        return None if isinstance(event, Advanced) and event.checkpoint != id else event
+
+    def _rows(self, id: str) -> list[dict[str, Any]]:
+        return self.ledger.evidence(id) if self._own_event(id) else []
 
     def _on_trust(self, id: str, base: Evidence) -> list[Evidence]:
         whys = [row["attested"] for row in self._rows(id) if "attested" in row]
-        event = self.ledger.passed.get(id, {})
-        if event.get("not_needed") and event.get("checkpoint") == id:
-            whys.append(f"not needed: {event['not_needed']}")
+        if (event := self._own_event(id)) and event.not_needed:
+            whys.append(f"not needed: {event.not_needed}")
         whys += [base.text] * (base.status == "attested")
         return [Evidence("attested", why) for why in dict.fromkeys(whys)]
 
@@ -147,8 +152,6 @@ class Tracer:
         return [Evidence("fails", f.problem.message) for f in failing if f.problem]
 
     def _traced(self, id: str, title: str, evidence: list[Evidence], passed_as: str) -> Traced:
-        event = self.ledger.passed.get(passed_as, {})
+        event = self.ledger.passed.get(passed_as) or Event(summary="")
         status = worst_status([row.status for row in evidence])
-        return Traced(
-            id, title, status, evidence, [], event.get("at", ""), event.get("commit") or ""
-        )
+        return Traced(id, title, status, evidence, [], event.at, event.commit or "")

@@ -7,10 +7,9 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from didp.engine.model.ledger import Hashes
 from didp.system.cache import Cache
 from didp.system.git import Git
-from didp.system.naming import digest
+from didp.system.naming import Hashes, digest
 from didp.system.posix import change_stamp
 
 _CHUNK_BYTES = 1 << 20

@@ -9,11 +9,10 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 
-from didp.engine.model.ledger import Hashes
 from didp.system.cache import Cache
 from didp.system.git import Git, Uncommitted
 from didp.system.hashing import combined_hash, hash_files
-from didp.system.naming import digest
+from didp.system.naming import Hashes, digest
 from didp.system.posix import change_stamp, is_executable, relative
 
 NEVER_CONTENT = frozenset(

@@ -5,6 +5,7 @@ import json
 import re
 import unicodedata
 
+Hashes = dict[str, str]  # path -> hash of its content
 _SLUG_LENGTH = 24
 
 

@@ -1,6 +1,8 @@
 """What went wrong, where, and how to get out of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+RESUME = "didp resume"
 
 
 @dataclass(frozen=True)
@@ -13,11 +15,26 @@ class Problem:
     detail: str = ""  # a diff, or the tail of a command's output
     severity: str = "error"
     ask: str = ""  # set where only a person can take the next step
+    then: str = ""  # a sentence after the fix, which a caller may exchange
+    next: str = RESUME  # the command that leads out
+
+    def with_fix(self, fix: str) -> "Problem":
+        return replace(self, fix=fix, then="", next=RESUME)
+
+    @property
+    def way_out(self) -> str:
+        return f"{self.fix} {self.then}".strip()
 
 
-def located(code: str, file: str, line: int | None, cause: str, fix: str) -> Problem:
+def located(
+    code: str, file: str, line: int | None, cause: str, fix: str, next: str = RESUME
+) -> Problem:
     place = f"{file}:{line}" if line else file
-    return Problem(code, f"{place}: {cause}", fix, file, line)
+    return Problem(code, f"{place}: {cause}", fix, file, line, next=next)
+
+
+def as_warning(problem: Problem) -> Problem:
+    return replace(problem, severity="warning")
 
 
 def warning(code: str, message: str, fix: str) -> Problem:
@@ -48,5 +65,5 @@ class Unreadable(DidpError):
     exit_status = 3
 
 
-def refusal(code: str, message: str, fix: str) -> Refused:
-    return Refused(Problem(code, message, fix))
+def refusal(code: str, message: str, fix: str, next: str = RESUME) -> Refused:
+    return Refused(Problem(code, message, fix, next=next))

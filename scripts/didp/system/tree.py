@@ -4,13 +4,12 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from didp.engine.model.ledger import Hashes
 from didp.system.cache import Cache
 from didp.system.git import Git
 from didp.system.globs import compile_globs, is_pattern
 from didp.system.hashing import combined_hash, folded, hash_files
 from didp.system.listing import NEVER_CONTENT, Listing
-from didp.system.naming import digest
+from didp.system.naming import Hashes, digest
 
 
 class Tree:

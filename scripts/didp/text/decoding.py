@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from dataclasses import dataclass
 from typing import Any
 
-from didp.system.problems import Problem, located
+from didp.system.problems import RESUME, Problem, located
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 # The library's guess at which text looks best can turn valid UTF-8 into other letters. With next
@@ -25,7 +25,9 @@ class FormatError(Exception):
         self.code, self.line, self.cause, self.fix = code, line, cause, fix
 
     def problem(self, file: str, way_out: str = "") -> Problem:
-        return located(self.code, file, self.line, self.cause, f"{self.fix} {way_out}".strip())
+        command = "didp update" if self.code == "newer_format" else RESUME
+        fix = f"{self.fix} {way_out}".strip()
+        return located(self.code, file, self.line, self.cause, fix, command)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from didp.engine.model.workflow import COMPLETE, Workflow
+from didp.engine.registry import Role, provides
 
 
 def mermaid(workflow: Workflow, approvals: list[str]) -> str:
@@ -15,7 +16,7 @@ def mermaid(workflow: Workflow, approvals: list[str]) -> str:
     lines += [f'done(["{COMPLETE}"])']
 
     def arrow(id: str) -> str:
-        gated = id in approvals or workflow.checkpoints[id].uses("approved")
+        gated = id in approvals or provides(workflow.checkpoints[id], Role.APPROVAL)
         return "-->|a person approves|" if gated else "-->"
 
     for number, entry in [(1, "begin -->"), (2, "done -->|next round|")][

@@ -1,11 +1,11 @@
 """Print didp's commands in a form that runs from where the caller stands."""
 
-import os
 import re
-import shlex
 import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+from didp.system import posix
 
 LAUNCHER = ".didp/didp"
 _WITHOUT_WORKFLOW = ("init", "update", "uninstall", "doctor", "setup", "workflow", "hook", "--help")
@@ -28,11 +28,11 @@ class CommandFormatter:
     def _command(self, found: re.Match[str]) -> str:
         before, verb, rest = found.groups()
         flagged = self.workflow and verb not in _WITHOUT_WORKFLOW and "--workflow" not in rest
-        flag = f" --workflow {shlex.quote(self.workflow or '')}" if flagged else ""
+        flag = f" --workflow {posix.quote(self.workflow or '')}" if flagged else ""
         return f"{before}{self.program} {verb}{flag}{rest}"
 
 
 def formatter_for(root: Path, here: Path, *, through_launcher: bool) -> CommandFormatter:
     on_path = not through_launcher and shutil.which("didp")
-    program = "didp" if on_path else shlex.quote(os.path.relpath(root / LAUNCHER, here.resolve()))
-    return CommandFormatter(program, root_from_here=os.path.relpath(root, here.resolve()))
+    program = "didp" if on_path else posix.quote(posix.relative(root / LAUNCHER, here.resolve()))
+    return CommandFormatter(program, root_from_here=posix.relative(root, here.resolve()))

@@ -1,6 +1,5 @@
 """What a command prints, and how it ends."""
 
-import re
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -9,7 +8,6 @@ from didp.text.escaping import clip
 from didp.views.formatter import CommandFormatter
 
 _MOST_PROBLEMS = 12
-_PLACEHOLDER = re.compile(r"<\w+>")
 
 
 @dataclass(frozen=True)
@@ -26,7 +24,7 @@ def next_line(formatter: CommandFormatter, command: str, ask: str | None = None)
 
 
 def problem_data(formatter: CommandFormatter, problem: Problem) -> dict[str, Any]:
-    values = asdict(replace(problem, fix=formatter.say(problem.fix)))
+    values = asdict(replace(problem, fix=formatter.say(problem.way_out), then="", next=""))
     return {key: value for key, value in values.items() if value or key == "fix"}
 
 
@@ -40,7 +38,7 @@ def problem_lines(
         if not following or following.detail != problem.detail:
             lines += [f"    {line[:300]}".rstrip() for line in problem.detail.splitlines()]
         if not following or following.fix != problem.fix:
-            lines.append(f"  Fix: {formatter.say(problem.fix)}")
+            lines.append(f"  Fix: {formatter.say(problem.way_out)}")
     return lines + [f"- and {len(problems) - most} more (see --json)"] * (len(problems) > most)
 
 
@@ -48,14 +46,8 @@ def error_reply(formatter: CommandFormatter, error: DidpError) -> Reply:
     first = error.problems[0]
     if any(problem.code == "unknown_workflow" for problem in error.problems):
         formatter = formatter.about(None)  # the same flag would be refused again
-    named = re.findall(r"`(didp [^`]+)`", first.fix)
-    command = named[0] if named else "didp resume"
-    if isinstance(error, Unreadable) and first.code != "newer_format":
-        command = "didp recover"
-    elif (command == "didp advance" and first.code != "replan_pending") or _PLACEHOLDER.search(
-        command
-    ):
-        command = "didp resume"  # as printed, those would fail again or say nothing
+    is_damaged = isinstance(error, Unreadable) and first.code != "newer_format"
+    command = "didp recover" if is_damaged else first.next
     ask = " ".join(p.ask for p in error.problems if p.ask and p.fix == first.fix) or None
     problems = [problem_data(formatter, problem) for problem in error.problems]
     lines = [

@@ -19,6 +19,9 @@ class Ask:
     digest: str
     question: str
     subject: str = ""  # ends the sentence "A person approved ..."
+    command: str = "didp approve"  # what gives the answer
+    step: str | None = None  # the step file to show meanwhile
+    at_once: bool = False  # it can be answered while other proofs of its checkpoint fail
 
 
 @dataclass(frozen=True)

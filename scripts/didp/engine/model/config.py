@@ -1,8 +1,9 @@
 """`.didp/config.yaml`, as data."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 from didp.engine.model.workflow import Strict
+from didp.system.naming import digest
 
 CONFIG_FORMAT = 1
 DEFAULT_TIMEOUT_SECONDS = 900
@@ -38,3 +39,9 @@ class Config(Strict):
 
     def named_checks(self) -> dict[str, Check]:
         return {name: Check(c) if isinstance(c, str) else c for name, c in self.checks.items()}
+
+    @property
+    def digest(self) -> str:
+        """Of what a person's approval and the lock cover."""
+        checks = {name: asdict(check) for name, check in self.named_checks().items()}
+        return digest([checks, self.approvals])

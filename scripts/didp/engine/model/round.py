@@ -1,4 +1,4 @@
-"""One round of work (an iteration, a game's phase), as its state file claims it to be."""
+"""One round of work, as its state file claims it to be."""
 
 from collections import Counter
 from collections.abc import Iterable

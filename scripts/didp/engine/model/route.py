@@ -31,11 +31,13 @@ class Assessment:
     current: str | None  # the first open checkpoint; None once the round is complete
     blockers: list[Finding] = field(default_factory=list)  # for a person, whatever the claims
     failures: Mapping[str, Failure] = field(default_factory=dict)
+    is_history: bool = False  # nothing was proven again: the findings are those on record
 
     @property
     def open_task(self) -> Claim | None:
-        tasks = (c for c in self.claims if c.parent and c.parent == self.current)
-        return next((task for task in tasks if not task.claimed), None)
+        """Of the open tasks, only the round's next one has been looked at."""
+        tasks = [c for c in self.claims if c.parent and c.parent == self.current and not c.claimed]
+        return min(tasks, key=lambda task: task.findings is None, default=None)
 
     @property
     def open_checkpoint(self) -> Claim | None:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
+from didp.domains import DEFAULT_STORE, StoreName
+
 WORKFLOW_FORMAT = 1
 COMPLETE = "complete"  # the resting phase: it has no work and no proofs
 
@@ -57,9 +59,6 @@ class Checkpoint(Strict):
             uses += [(name, [a] if isinstance(a, str) else a) for name, a in named.items()]
         return uses
 
-    def uses(self, proof: str) -> bool:
-        return any(name == proof for name, _ in self.proof_uses())
-
 
 @dataclass(frozen=True)
 class Workflow(Strict):
@@ -67,7 +66,7 @@ class Workflow(Strict):
     first: list[str]
     checkpoints: dict[str, Checkpoint]
     format: int = WORKFLOW_FORMAT
-    store: Literal["iteration", "checklist"] = "iteration"
+    store: StoreName = DEFAULT_STORE
     default: bool = False  # meant when nothing is under way and no flag is given
     repeat: list[str] = field(default_factory=list)  # the checkpoints of every later round
     rests_on: list[str] = field(default_factory=list)  # of `first`; later rounds still need them
@@ -76,7 +75,7 @@ class Workflow(Strict):
     approvals: list[str] = field(default_factory=list)  # unless the config has its own
     builds: list[str] = field(default_factory=list)  # the checkpoints that produce the code
     watch: list[str] = field(default_factory=list)  # more patterns to baseline at `start`
-    abandon: list[str] = field(default_factory=list)  # chores
+    abandon: list[str] = field(default_factory=list)  # actions
     read: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=lambda: ["decision", "risk", "summary", "next"])
     plain: bool = False  # the block is for a reader who does not program
@@ -92,17 +91,9 @@ class Workflow(Strict):
         ids = self.repeat if number > 1 and self.repeat else self.first
         return [id for id in ids if id != COMPLETE]
 
+    def gates(self, configured: list[str] | None) -> list[str]:
+        """The checkpoints that only a person lets the work leave."""
+        return self.approvals if configured is None else configured
+
     def questions(self) -> dict[str, Question]:
         return {q.key: q for point in self.checkpoints.values() for q in point.questions}
-
-
-@dataclass(frozen=True)
-class Usage:
-    """How a workflow.yaml may use a proof or a chore. Its module declares this as `USAGE`."""
-
-    example: str = ""  # with arguments
-    fewest: int = 0
-    most: int | None = 0  # None: any number
-    choices: tuple[str, ...] = ()
-    documents: bool = False
-    store: str | None = None

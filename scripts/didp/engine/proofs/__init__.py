@@ -1,5 +1,1 @@
-"""One module for each kind of proof, named as in workflow.yaml.
-
-Each has `prove(trial, arguments) -> list[Finding]`. A proof reads, and never stages a write.
-One that takes arguments, or needs documents or a certain store, says so in `USAGE`.
-"""
+"""A proof is a function `(context, arguments) -> list[Finding]`. It never stages a write."""

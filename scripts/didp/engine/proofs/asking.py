@@ -2,6 +2,8 @@
 
 from didp.engine.model.claims import HOLDS, Ask, Finding, attested
 from didp.engine.proofs.context import ProofContext
+from didp.engine.registry import Role, provides
+from didp.engine.storage.loaded_round import LoadedRound
 from didp.system.naming import digest
 from didp.system.problems import Problem
 
@@ -9,10 +11,12 @@ GATE = "gate"
 APPROVE = "Ask the person. Only they run `didp approve`."
 
 
-def approval(context: ProofContext, what: str, about: object, subject: str) -> Finding:
+def approval(
+    context: ProofContext, what: str, about: object, subject: str, *, at_once: bool = False
+) -> Finding:
     """Passes once a person has said yes to this very thing at this checkpoint."""
     question = f"Do you approve {subject}?"
-    ask = Ask(f"{context.checkpoint}:{what}", digest(about), question, subject)
+    ask = Ask(f"{context.checkpoint}:{what}", digest(about), question, subject, at_once=at_once)
     ledger = context.work.ledger
     # Leaving the checkpoint took the yes; later edits are the lock's business.
     left = context.claimed and context.checkpoint in ledger.passed
@@ -25,5 +29,21 @@ def approval(context: ProofContext, what: str, about: object, subject: str) -> F
         message = f"{context.checkpoint} was left without a person's approval"
         problem = Problem("approval_required", message, "Run `didp resume` to go back to it.")
         return Finding("fails", problem, "person", ask=ask)
-    problem = Problem("approval_required", message, APPROVE, ask=question)
+    problem = Problem("approval_required", message, APPROVE, ask=question, next="didp approve")
     return Finding("fails", problem, "person", ask=ask)
+
+
+def approved(context: ProofContext, paths: list[str]) -> list[Finding]:
+    """A person said yes to leaving this checkpoint, with the present text."""
+    work = context.work
+    checkpoint = work.checkpoint(context.checkpoint)
+    subject = f"the end of {checkpoint.title}"
+    if provides(checkpoint, Role.LOCK):
+        subject = "the spec, the plan and their commands"
+    elif paths:
+        subject = ", ".join(paths)
+    return [approval(context, GATE, gate_text(work, paths), subject)]
+
+
+def gate_text(work: LoadedRound, paths: list[str]) -> object:
+    return [digest(work.digests()), [work.tree.content([path]) for path in paths]]

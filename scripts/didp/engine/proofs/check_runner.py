@@ -1,18 +1,18 @@
 """Run checks, and remember each result together with the content that it is true for."""
 
+import re
 import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, Literal
 
 from didp.engine.model.claims import Cause, Finding
-from didp.engine.model.ledger import Hashes
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.system.cache import Cache
-from didp.system.naming import digest
+from didp.system.naming import Hashes, digest
 from didp.system.problems import Problem
 from didp.system.tree import fingerprint_of
 from didp.text.plain import from_plain
@@ -20,34 +20,8 @@ from didp.text.plain import from_plain
 Effort = Literal["none", "quick", "all"]
 SLOW_SECONDS = 60
 _MOST_RUNS = 3  # of one check in one command, while the files keep changing under it
-_CODE = frozenset(
-    [
-        ".py",
-        ".pyi",
-        ".js",
-        ".jsx",
-        ".mjs",
-        ".cjs",
-        ".ts",
-        ".tsx",
-        ".vue",
-        ".svelte",
-        ".go",
-        ".rs",
-        ".java",
-        ".kt",
-        ".c",
-        ".h",
-        ".cc",
-        ".cpp",
-        ".hpp",
-        ".cs",
-        ".rb",
-        ".php",
-        ".swift",
-        ".sh",
-        ".sql",
-    ]
+_SOURCE_CODE = re.compile(
+    r"\.(pyi?|[mc]?js|[jt]sx|ts|vue|svelte|go|rs|java|kt|[ch](pp)?|cc|cs|rb|php|swift|sh|sql)$"
 )
 
 
@@ -150,15 +124,15 @@ class Checks:
     def _check_outputs(self, key: str, before: Hashes, after: Hashes, known: Hashes) -> Hashes:
         """Tell what the check left from what somebody edited while it ran.
 
-        Source code is never litter. Another file is, if it is new, if it was litter before, or
-        if it changed during two runs in a row.
+        Source code is never a check's output. Another file is, if it is new, if it was one
+        before, or if it changed during two runs in a row.
         """
         touched = {path for path, content in after.items() if before.get(path) != content}
         again, self._touched[key] = self._touched.get(key, set()), touched
         return {
             path: after[path]
             for path in touched
-            if PurePosixPath(path).suffix not in _CODE
+            if not _SOURCE_CODE.search(path)
             and (known.get(path) == before.get(path) or path not in before or path in again)
         }
 
@@ -169,7 +143,7 @@ class Checks:
         names = ", ".join(sorted(self._touched.get(key, ()))[:5]) or "files"
         message = f"{job.name}: {names} changed during each run, so no result counts"
         fix = "Let the edits finish, or make the check leave them alone. Then run `didp validate`."
-        return Problem("content_changed", message, fix)
+        return Problem("content_changed", message, fix, next="didp validate")
 
 
 def _scoped(work: LoadedRound, job: Job) -> Job:

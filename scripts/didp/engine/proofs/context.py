@@ -1,16 +1,25 @@
 """What a proof is given."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Generic
 
-from didp.engine.model.claims import Claim, Finding
+from didp.engine.model.claims import Claim
 from didp.engine.proofs.check_runner import Checks
 from didp.engine.storage.loaded_round import LoadedRound
 
+if TYPE_CHECKING:
+    from typing_extensions import TypeVar
+
+    W = TypeVar("W", bound=LoadedRound, default=LoadedRound, covariant=True)
+else:
+    from typing import TypeVar
+
+    W = TypeVar("W")
+
 
 @dataclass(frozen=True)
-class ProofContext:
-    work: LoadedRound
+class ProofContext(Generic[W]):
+    work: W
     checks: Checks
     checkpoint: str
     earlier: list[Claim]
@@ -18,6 +27,3 @@ class ProofContext:
     @property
     def claimed(self) -> bool:
         return self.checkpoint in self.work.round.claimed
-
-
-Proof = Callable[[ProofContext, list[str]], list[Finding]]

@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
+from enum import Enum
 
 from didp.engine.model.claims import Finding, unmet
-from didp.engine.model.ledger import Hashes
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.system.globs import compile_globs, is_pattern
 from didp.system.hashing import combined_hash
+from didp.system.naming import Hashes
 from didp.system.problems import Problem, located
 
-THEN_ADVANCE = "Then run `didp advance`."
 _MOST_LISTED = 200
 WHOLE = "*"  # in a baseline: one hash for more files than a journal line should list
 WITH_CHECK_OUTPUTS = (
@@ -18,25 +19,35 @@ WITH_CHECK_OUTPUTS = (
 )
 
 
-def absence(work: LoadedRound, path: str) -> str | None:
+class Absence(str, Enum):
+    OUTSIDE = "leads out of the project"
+    MISSING = "is missing"
+    EMPTY = "is empty"
+    NO_CONTENT = "has no file with content"
+
+    def __str__(self) -> str:
+        return self.value
+
+
+def absence(work: LoadedRound, path: str) -> Absence | None:
     """Why `path` (a file, a folder or a pattern) does not count as there, if it does not."""
     if not work.files.is_inside(path):
-        return "leads out of the project"
+        return Absence.OUTSIDE
     if path in work.files.staged:
-        return None if work.files.staged[path] else "is missing"
+        return None if work.files.staged[path] else Absence.MISSING
     place = os.path.join(work.project.root, path)
     if os.path.isfile(place):
         with open(place, "rb") as file:
-            return None if file.read(4096).strip() or file.read(1) else "is empty"
+            return None if file.read(4096).strip() or file.read(1) else Absence.EMPTY
     if not os.path.isdir(place) and not is_pattern(path):
-        return "is missing"
+        return Absence.MISSING
     wanted = compile_globs([path])
     matches = (name for name in work.tree.files if name != path and wanted.match(name))
-    return None if any(not absence(work, name) for name in matches) else "has no file with content"
+    return None if any(not absence(work, name) for name in matches) else Absence.NO_CONTENT
 
 
 def is_gone(work: LoadedRound, path: str) -> bool:
-    return absence(work, path) in ("is missing", "has no file with content")
+    return absence(work, path) in (Absence.MISSING, Absence.NO_CONTENT)
 
 
 def missing_file(path: str, why: str) -> Finding:
@@ -45,7 +56,7 @@ def missing_file(path: str, why: str) -> Finding:
 
 
 def flaw(path: str, line: int | None, cause: str, fix: str, code: str = "bad_document") -> Finding:
-    return unmet(located(code, path, line, cause, f"{fix} {THEN_ADVANCE}"))
+    return unmet(replace(located(code, path, line, cause, fix), then="Then run `didp advance`."))
 
 
 def baseline(work: LoadedRound, pattern: str) -> Hashes:
@@ -53,7 +64,7 @@ def baseline(work: LoadedRound, pattern: str) -> Hashes:
 
 
 def baselines(work: LoadedRound, patterns: Iterable[str]) -> dict[str, Hashes]:
-    """Only the cache knows what is litter, so the journal also gets the view with the litter."""
+    """Only the cache knows which files checks left, so the journal gets both views."""
     found = {}
     for pattern in patterns:
         found[pattern] = baseline(work, pattern)

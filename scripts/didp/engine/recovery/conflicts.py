@@ -3,50 +3,39 @@
 Nothing is journalled: git records the merge, and a new event would clash with the next commit.
 """
 
-import re
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from didp.checklist.store import HISTORY_PATH, JOURNAL_PATH, ChecklistStore
-from didp.engine.recovery.journals import replayed_round
-from didp.engine.recovery.merging import (
-    ITERATION_JOURNAL,
-    PROSE,
-    STATES,
-    Sides,
-    collide,
-    merged,
-)
+from didp.engine.kind import Kind
+from didp.engine.recovery.journals import replayed_round, salvage
+from didp.engine.recovery.merging import Sides, merged
+from didp.engine.recovery.protocol import MergeRule
 from didp.engine.recovery.report import RecoveryReport
 from didp.engine.recovery.states import readable
+from didp.engine.session import kinds_in
 from didp.engine.storage.project import Project
-from didp.game.design_store import DESIGN_PATH
-from didp.game.recovery import has_game
-from didp.iteration.layout import ROADMAP_PATH
-from didp.iteration.recovery.collisions import separate
-from didp.iteration.store import IterationStore
 from didp.system.problems import Unreadable
 from didp.text.conflicts import hunks, settled
 from didp.text.decoding import FormatError, decode
-
-_GENERATED = re.compile(r"specs/ITER-[^/]+/(lock\.json|archive\.md)|ingests/\d{4}-[^/]+\.txt")
 
 
 def resolve_conflicts(report: RecoveryReport) -> None:
     project = report.project
     unmerged = project.git.unmerged()
-    for path in unmerged:
-        found = ITERATION_JOURNAL.fullmatch(path)
-        if found and (sides := _sides(report, path, in_index=True)) and collide(path, sides):
-            separate(report, found[1])
-    ours = [IterationStore.path, ROADMAP_PATH]
-    ours += [ChecklistStore.path, JOURNAL_PATH, *PROSE] if has_game(ChecklistStore(project)) else []
-    ours += [p for p in unmerged if ITERATION_JOURNAL.fullmatch(p) or _GENERATED.fullmatch(p)]
-    # The states come last, since one may have to be read back from its journal.
-    for path in sorted(dict.fromkeys(ours), key=lambda path: path in STATES):
-        if path not in report.resolved and project.files.is_inside(path):
-            with suppress(FormatError):  # worse than a conflict: the rebuild deals with it
-                _resolve(report, path, in_index=path in unmerged)
+    for kind in kinds_in(project).values():
+        recovery = kind.recovery()
+        rules = recovery.merge_rules(unmerged)
+        for path in (path for path in unmerged if rules.get(path) == "journal"):
+            if sides := _sides(report, path, in_index=True):
+                mine, other = (salvage(kind, path, d).events for d in (sides.mine, sides.other))
+                if recovery.collide(mine, other):
+                    recovery.separate(report, path)
+        # The state comes last, since it may have to be read back from its journal.
+        for path in sorted(rules, key=lambda path: rules[path] == "state"):
+            if path not in report.resolved and project.files.is_inside(path):
+                with suppress(FormatError):  # worse than a conflict: the rebuild deals with it
+                    _resolve(report, kind, path, rules[path], in_index=path in unmerged)
     report.unresolved = [path for path in unmerged if path not in report.resolved]
 
 
@@ -55,35 +44,33 @@ def merge_for_git(root: Path, path: str, base: Path, ours: Path, theirs: Path) -
     project = Project(root)
     path = path.removeprefix(project.git.prefix)
     sides = _as_sides(project, base.read_bytes(), ours.read_bytes(), theirs.read_bytes())
-    if path in (DESIGN_PATH, HISTORY_PATH) and not has_game(ChecklistStore(project)):
-        return False
-    with suppress(FormatError):
-        if (data := merged(project, path, sides, insist=False)) is not None:
-            ours.write_bytes(data)
-            return True
+    for kind in kinds_in(project).values():
+        with suppress(FormatError):
+            is_its_own = path in kind.recovery().merge_rules([path])
+            if is_its_own and (data := merged(kind, path, sides, insist=False)) is not None:
+                ours.write_bytes(data)
+                return True
     return False
 
 
-def _resolve(report: RecoveryReport, path: str, *, in_index: bool) -> None:
-    project = report.project
-    if not (sides := _sides(report, path, in_index=in_index)):
-        return
-    generated = _GENERATED.fullmatch(path)
-    data = sides.mine if generated else merged(project, path, sides, insist=True)
-    if data is None:
+def _resolve(
+    report: RecoveryReport, kind: Kind[Any], path: str, rule: MergeRule, *, in_index: bool
+) -> None:
+    sides, store = _sides(report, path, in_index=in_index), kind.store
+    if not sides or (data := merged(kind, path, sides, insist=True)) is None:
         return
     report.replace(path, data)
-    report.resolved += [path] * in_index
-    said = "took this branch's version" if generated else "has what both branches added"
-    if path in STATES and (state := readable(store := STATES[path](project), data)):
+    if in_index:
+        report.resolved.append(path)
+    said = "took this branch's version" if rule == "generated" else "has what both branches added"
+    if rule == "state" and (state := readable(store, data)):
         round = state.round
         said = f"goes on with {round.title or round.id}" if round else "is idle"
         # Outside the markers git has mixed both sides, and only the journal can part them.
-        journal = round and not in_index and store.journal_path(round)
-        if round and journal and project.files.exists(journal):
+        if round and not in_index and store.files.exists(journal := store.journal_path(round)):
             with suppress(Unreadable):
-                store.write(round, replayed_round(project, journal, round.id) or round)
-    elif path == DESIGN_PATH and merged(project, path, sides, insist=False) is None:
+                store.write(round, replayed_round(store, journal, round.id) or round)
+    elif rule == "answers" and merged(kind, path, sides, insist=False) is None:
         report.lost.append(f"{path}: the other branch's wording, where both changed one passage")
     report.say(path, "merge", said)
 

@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
-from didp.engine.model.ledger import Event, Ledger
+from didp.engine.kind import Kind
+from didp.engine.model.events import Event
+from didp.engine.model.ledger import Ledger
 from didp.engine.model.round import Round
 from didp.engine.recovery.report import RecoveryReport
-from didp.engine.storage.journal import Journal, dump_event, parse_event
-from didp.engine.storage.project import Project
+from didp.engine.storage.journal import MALFORMED, Journal, dump_event, parse_event
+from didp.engine.storage.store import Store
 from didp.system.problems import Refused
 from didp.text.decoding import FormatError, decode
 
@@ -22,7 +25,7 @@ class Salvage:
     sound: bool
 
 
-def salvage(path: str, data: bytes) -> Salvage:
+def salvage(kind: Kind[Any], path: str, data: bytes) -> Salvage:
     try:
         text, sound = decode(data).text, True
     except FormatError:
@@ -31,7 +34,7 @@ def salvage(path: str, data: bytes) -> Salvage:
     for number, line in enumerate(text.split("\n"), 1):
         if line.startswith(_MARKERS):
             sound = False
-        elif line.strip() and (event := _whole_event(path, line.replace("\0", ""), number)):
+        elif line.strip() and (event := _whole_event(kind, path, line.replace("\0", ""), number)):
             events.append(event)
         elif line.strip():
             torn.append(number)
@@ -49,15 +52,17 @@ def as_journal(events: Iterable[Event]) -> bytes:
     return "".join(map(dump_event, events)).encode()
 
 
-def mend_journal(report: RecoveryReport, path: str, *, needs: str | None = None) -> None:
+def mend_journal(
+    report: RecoveryReport, kind: Kind[Any], path: str, *, needs: str | None = None
+) -> None:
     """Keep every whole line, and take from git those that are gone.
 
     `needs` names a round without which the journal counts as lost.
     """
-    found = salvage(path, report.bytes_of(path))
-    if found.sound and (needs is None or any(event["round"] == needs for event in found.events)):
+    found = salvage(kind, path, report.bytes_of(path))
+    if found.sound and (needs is None or any(event.round == needs for event in found.events)):
         return
-    versions = ((c, salvage(path, data)) for c, data in report.project.git.versions(path))
+    versions = ((c, salvage(kind, path, data)) for c, data in report.project.git.versions(path))
     commit, committed = next(((c, v.events) for c, v in versions if v.sound and v.events), ("", []))
     events = joined(committed, found.events)
     if found.sound and events == found.events:
@@ -73,23 +78,22 @@ def mend_journal(report: RecoveryReport, path: str, *, needs: str | None = None)
         report.lost.append(f"{path}: what stood on line {', '.join(map(str, found.torn[:10]))}")
 
 
-def replayed_round(project: Project, path: str, id: str) -> Round | None:
+def replayed_round(store: Store, path: str, id: str) -> Round | None:
     """The round as didp last wrote it, if the journal reaches back to its beginning."""
-    journal = Journal(project.files, path)
+    journal = Journal(store.files, path)
     known = journal.replayed(id)
     if known.get("id") != id or "workflow" not in known:
         return None
     round = Round(known["workflow"], id).updated(known)
-    round.last_action = journal.ledger(id).last_action
-    return tidied(project, round)
+    round.last_action = journal.fold(id, Ledger()).last_action
+    return tidied(store, round)
 
 
-def tidied(project: Project, round: Round) -> Round:
+def tidied(store: Store, round: Round) -> Round:
     """A torn line leaves gaps, and two branches say things twice. A gap is never closed."""
-    workflow = project.workflow(round.workflow)
-    sequence = workflow.sequence(round.number)
+    sequence = store.project.workflow(round.workflow).sequence(round.number)
     round.claimed = [id for id in sequence if id in round.claimed]
-    if workflow.store == "iteration":
+    if store.claims_in_order:
         round.claimed = [id for id, due in zip(round.claimed, sequence, strict=False) if id == due]
     round.complete = round.complete and round.claimed == sequence
     round.tasks_done = list(dict.fromkeys(round.tasks_done))
@@ -97,14 +101,14 @@ def tidied(project: Project, round: Round) -> Round:
     return round
 
 
-def _whole_event(path: str, line: str, number: int) -> Event | None:
+def _whole_event(kind: Kind[Any], path: str, line: str, number: int) -> Event | None:
     try:
         event = parse_event(line, number)
     except FormatError as error:
         if error.code == "newer_format":
             raise Refused(error.problem(path)) from error
         return None
-    with suppress(KeyError, TypeError, ValueError, AttributeError):
-        Ledger().apply(event)
+    with suppress(*MALFORMED):
+        kind.ledger_type().apply(event)
         return event
     return None

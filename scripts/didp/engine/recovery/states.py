@@ -1,16 +1,17 @@
-"""What the two stores' recoveries share."""
+"""What the recoveries of all kinds share."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from didp.checklist.store import ChecklistStore
 from didp.engine.assess import prove_checkpoint
 from didp.engine.model.claims import Claim
+from didp.engine.model.events import Recovered
 from didp.engine.model.round import Round
 from didp.engine.proofs.check_runner import Checks
+from didp.engine.recovery.report import RecoveryReport
 from didp.engine.storage.loaded_round import LoadedRound
-from didp.iteration.store import IterationStore
+from didp.engine.storage.store import Store
 from didp.system.problems import DidpError
 from didp.text.decoding import FormatError, decode
 
@@ -26,15 +27,13 @@ class Version:
     commit: str = ""
 
 
-def readable(
-    store: IterationStore | ChecklistStore, data: bytes | None, commit: str = ""
-) -> Version | None:
+def readable(store: Store, data: bytes | None, commit: str = "") -> Version | None:
     with suppress(FormatError, DidpError):
         return Version(data, store.parse(decode(data).text), commit) if data else None
     return None
 
 
-def committed_versions(store: IterationStore | ChecklistStore) -> Iterator[Version]:
+def committed_versions(store: Store) -> Iterator[Version]:
     versions = store.project.git.versions(store.path)
     return (found for commit, data in versions if (found := readable(store, data, commit)))
 
@@ -49,9 +48,15 @@ def claim_what_holds(work: LoadedRound) -> None:
             return
         verdicts = {finding.verdict for finding in claim.findings or ()}
         on_files = verdicts == {"holds"} or (
-            verdicts == {"holds", "attested"} and not work.store.linear
+            verdicts == {"holds", "attested"} and not work.store.claims_in_order
         )
         if not on_files or work.checkpoint(id).leave:
             return
         earlier.append(claim)
         work.round.claimed.append(id)
+
+
+def record_recovery(report: RecoveryReport, work: LoadedRound) -> None:
+    said = "; ".join(f"{each.file}: {each.message}" for each in report.mended)
+    work.record(Recovered(summary=f"Recovered {said}", kept=report.kept or None, quiet=True))
+    work.save()

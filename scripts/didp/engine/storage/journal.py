@@ -2,9 +2,11 @@
 
 import json
 from contextlib import suppress
-from typing import Any
+from functools import cached_property
+from typing import Any, TypeVar
 
-from didp.engine.model.ledger import Event, Ledger
+from didp.engine.model.events import Event, Noted, Started
+from didp.engine.model.ledger import Ledger
 from didp.engine.model.round import Round, replay
 from didp.engine.storage.project import reading
 from didp.system.files import Files
@@ -13,8 +15,12 @@ from didp.text.decoding import FormatError, decode, refuse_conflict_markers
 
 JOURNAL_FORMAT = 1
 MAX_JOURNAL_BYTES = 256 * 1024 * 1024
+MALFORMED = (LookupError, TypeError, ValueError, AttributeError)  # what a bad event raises
 _BLANK_ROUND = Round("", "")
 _WAY_OUT = "Run `didp recover`, which keeps every whole line and a copy of this file."
+
+
+L = TypeVar("L", bound=Ledger)
 
 
 class Journal:
@@ -22,7 +28,7 @@ class Journal:
         self.files, self.path = files, path
         with reading(path, Unreadable, _WAY_OUT):
             data = files.read_bytes(path, MAX_JOURNAL_BYTES) or b""
-            self._lines = parse_journal(files.decode(path, data).text)
+            self._lines = parse_journal(data)
 
     @property
     def events(self) -> list[Event]:
@@ -31,19 +37,20 @@ class Journal:
     def of_round(self, id: str) -> list[Event]:
         return list(self._round_lines(id).values())
 
-    def ledger(self, id: str) -> Ledger:
-        ledger = Ledger()
+    def fold(self, id: str, ledger: L) -> L:
         with reading(self.path, Unreadable, _WAY_OUT):
             for line, event in self._round_lines(id).items():
                 try:
-                    ledger.apply(event)
-                except (LookupError, TypeError, ValueError, AttributeError) as error:
+                    # Notes are most of a long journal, and change no ledger.
+                    if not isinstance(event, Noted):
+                        ledger.apply(event)
+                except MALFORMED as error:
                     raise _damaged(line) from error
         return ledger
 
     def replayed(self, id: str) -> dict[str, Any]:
         """The fields of the round as didp last wrote them."""
-        return replay(event.get("changes", {}) for event in self.of_round(id))
+        return replay(event.changes or {} for event in self.of_round(id))
 
     def append(self, events: list[Event]) -> None:
         before = self.files.read_bytes(self.path, MAX_JOURNAL_BYTES) or b""
@@ -52,41 +59,48 @@ class Journal:
         for event in events:
             self._lines[max(self._lines, default=0) + 1] = event
             text += dump_event(event)
-        self.files.write_bytes(self.path, saved.encode(text))
+        vars(self).pop("_by_round", None)
+        with reading(self.path):
+            self.files.write_bytes(self.path, saved.encode(text))
 
     def _round_lines(self, id: str) -> dict[int, Event]:
-        """An id can be used again, as by a game that starts afresh: its last start counts."""
-        lines = {line: event for line, event in self._lines.items() if event["round"] == id}
-        start = max((line for line, event in lines.items() if event["event"] == "start"), default=0)
+        """An id can be used again after a fresh start, so its last start counts."""
+        lines = self._by_round.get(id, {})
+        start = max((n for n, event in lines.items() if isinstance(event, Started)), default=0)
         return {line: event for line, event in lines.items() if line >= start}
+
+    @cached_property
+    def _by_round(self) -> dict[str, dict[int, Event]]:
+        rounds: dict[str, dict[int, Event]] = {}
+        for line, event in self._lines.items():
+            rounds.setdefault(event.round, {})[line] = event
+        return rounds
 
 
 def dump_event(event: Event) -> str:
-    line = json.dumps(event, ensure_ascii=False)
+    line = json.dumps(vars(event), ensure_ascii=False)
     return line.encode(errors="backslashreplace").decode() + "\n"
 
 
-def parse_journal(text: str) -> dict[int, Event]:
-    lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
+def parse_journal(data: bytes) -> dict[int, Event]:
+    lines = {number: line for number, line in enumerate(data.split(b"\n"), 1) if line.strip()}
     # One call parses a long journal in half the time. It cannot name a bad line, though.
     with suppress(ValueError, RecursionError, FormatError):
-        events = zip(lines, json.loads(f"[{','.join(lines.values())}]"), strict=True)
+        events = zip(lines, json.loads(b"[%b]" % b",".join(lines.values())), strict=True)
         return {number: _checked(event, number) for number, event in events}
-    try:
-        return {number: parse_event(line, number) for number, line in lines.items()}
-    except FormatError:
-        refuse_conflict_markers(text)
-        raise
+    refuse_conflict_markers(text := decode(data).text)
+    rows = enumerate(text.split("\n"), 1)
+    return {number: parse_event(line, number) for number, line in rows if line.strip()}
 
 
-def parse_event(line: str, number: int) -> Event:
+def parse_event(line: str | bytes, number: int) -> Event:
     try:
         return _checked(json.loads(line), number)
     except (ValueError, RecursionError) as error:
         raise _damaged(number) from error
 
 
-def _checked(event: Event, number: int) -> Event:
+def _checked(event: Any, number: int) -> Event:
     try:
         newer = event["format"] > JOURNAL_FORMAT
         whole = newer or all(isinstance(event[k], str) for k in ("at", "round", "event", "summary"))
@@ -96,7 +110,7 @@ def _checked(event: Event, number: int) -> Event:
         raise FormatError("newer_format", number, "a newer didp wrote this", "Run `didp update`.")
     if not whole or ("changes" in event and not _are_changes(event["changes"])):
         raise _damaged(number)
-    return event
+    return Event.from_json(event)
 
 
 def _are_changes(changes: Any) -> bool:

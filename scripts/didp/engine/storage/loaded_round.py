@@ -3,22 +3,21 @@
 import re
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from datetime import datetime, timezone
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from didp.engine.model.config import Config
-from didp.engine.model.document import Document, Entry
-from didp.engine.model.ledger import Event, Ledger
+from didp.engine.model.document import Entry
+from didp.engine.model.events import Adopted, Event
 from didp.engine.model.round import Changes, Round, changes_between
 from didp.engine.model.workflow import Checkpoint, Workflow
+from didp.engine.registry import Role, provides
 from didp.engine.storage.journal import JOURNAL_FORMAT, Journal
 from didp.engine.storage.project import CONFIG_PATH, Project
-from didp.engine.storage.store import Store
-from didp.system.problems import Refused, Unreadable, located
+from didp.system.problems import Unreadable, located
 from didp.system.tree import Tree
 
 
@@ -27,17 +26,24 @@ def timestamp(seconds: float | None = None) -> str:
     return moment.isoformat(timespec="milliseconds")
 
 
+if TYPE_CHECKING:
+    from didp.engine.kind import Kind
+
+
 class LoadedRound:
     """Verbs change `round`, say why with `record`, and leave the writing to `save`."""
 
-    def __init__(self, store: Store, round: Round, *, is_new: bool = False) -> None:
-        self.store, self.round = store, round
+    def __init__(self, kind: "Kind[Any]", round: Round, *, is_new: bool = False) -> None:
+        self.kind, self.round = kind, round
+        self.store = store = kind.store
         self.project: Project = store.project
         self.files = self.project.files
         self.workflow: Workflow = self.project.workflow(round.workflow)
         self.sequence = self.workflow.sequence(round.number)
         self.journal = Journal(self.files, store.journal_path(round))
-        self.ledger = Ledger() if is_new else self.journal.ledger(round.id)
+        self.ledger = kind.ledger_type()
+        if not is_new:
+            self.journal.fold(round.id, self.ledger)
         self.notices: list[str] = []
         self.after_commit: list[Callable[[], None]] = []  # for what cannot be staged
         self.changed = False
@@ -55,8 +61,8 @@ class LoadedRound:
     def checkpoint(self, id: str) -> Checkpoint:
         return self.workflow.checkpoints[id]
 
-    def checkpoint_with(self, *, proof: str) -> str | None:
-        return next((id for id in self.sequence if self.checkpoint(id).uses(proof)), None)
+    def checkpoint_with(self, role: Role) -> str | None:
+        return next((id for id in self.sequence if provides(self.checkpoint(id), role)), None)
 
     def place(self, text: str) -> str:
         """`text` with `{spec}` and its like filled in. Other braces stay."""
@@ -76,31 +82,30 @@ class LoadedRound:
 
     @property
     def config(self) -> Config:
-        """Under a lock, the checks and approvals that were agreed, whatever the file says now."""
-        locked = self.ledger.lock and self.ledger.lock.files.get("config")
-        return (
-            self.project.parse_config(locked.text, "locked config")
-            if locked
-            else self.project.config
-        )
+        """The checks and approvals that this round is held to."""
+        return self.project.config
 
-    def locked_document(self, role: str) -> Document | None:
-        """Commands are only ever taken from here."""
-        locked = self.ledger.lock and self.ledger.lock.files.get(role)
-        return self.project.parse_document(locked.text, f"locked {role}") if locked else None
+    @property
+    def is_locked(self) -> bool:
+        return False
+
+    @property
+    def finished_by_hand(self) -> bool:
+        """It ended for good before didp came, so all of it is taken on trust."""
+        return False
+
+    def digests(self) -> dict[str, str]:
+        """Of the texts that a person's approval is tied to, as they stand."""
+        return {"config": self.project.config.digest}
 
     def tasks(self) -> list[Entry]:
-        """The locked plan's tasks, then any that a state kept by hand lists in its own words."""
-        plan = self.locked_document("plan")
-        tasks = {task.id: task for task in plan.tasks} if plan else {}
-        if self.ledger.hand_kept:
-            for text in (*self.round.tasks_done, *self.round.tasks_open, *self.ledger.dropped):
-                tasks.setdefault(text, Entry(text, "", fields={"manual": ["kept by hand"]}))
-        return list(tasks.values())
+        return []
 
     def open_tasks(self) -> list[Entry]:
-        closed = {*self.round.tasks_done, *self.ledger.dropped}
-        return [task for task in self.tasks() if task.id not in closed]
+        return []
+
+    def next_task(self) -> Entry | None:
+        return next(iter(self.open_tasks()), None)
 
     def may_skip(self, id: str) -> bool:
         """Code that an answer reopened may have been changed before that answer was saved."""
@@ -109,41 +114,24 @@ class LoadedRound:
     def answers(self) -> dict[str, str]:
         return {**self.ledger.answers, **self.store.answers(self.round)}
 
-    @property
-    def base_branch(self) -> str | None:
-        """The lock does not cover it, so the config counts as it stands now."""
-        with suppress(Refused):
-            if configured := self.project.config.base_branch:
-                return configured
-        git, recorded = self.project.git, self.ledger.base_branch
-        if recorded and (git.refs_of(recorded) or git.branch == recorded):
-            return recorded
-        # It may have been renamed. A clone of one branch must not take that one for it.
-        return (git.usual_base() or recorded) if recorded else git.guess_base_branch()
-
     def events(self) -> list[Event]:
         """The round's history, with what this command has recorded so far."""
         return [*(self.journal.of_round(self.round.id) if self._saved else ()), *self._events]
 
-    def record(self, kind: str, summary: str, /, **facts: Any) -> None:
-        """Journal an event. Unless it is `quiet`, its summary becomes the last action."""
+    def record(self, event: Event) -> None:
         if self._unadopted:
-            self._unadopted, self.round.versioned = False, self.store.linear
-            self.record("adopt", "Took over a state that was kept by hand", **self._adoption())
+            self._unadopted = False
+            self.round.versioned = self.store.has_format
+            self.record(self._adoption())
         git = self.project.git
-        stamp = {
-            "format": JOURNAL_FORMAT,
-            "at": timestamp(),
-            "by": git.identity,
-            "commit": git.head,
-        }
-        event = {"event": kind, "summary": summary, "round": self.round.id, **stamp}
-        event |= {name: value for name, value in facts.items() if value is not None}
+        line = {"event": event.event, "summary": event.summary, "round": self.round.id}
+        stamp = {"format": JOURNAL_FORMAT, "at": timestamp(), "by": git.identity}
+        event = Event.from_json({**line, **stamp, "commit": git.head, **vars(event)})
         self.ledger.apply(event)
         self._events.append(event)
         self.changed = True
-        if not facts.get("quiet"):
-            self.round.last_action = summary
+        if not event.quiet:
+            self.round.last_action = event.summary
 
     def unjournalled(self) -> Changes:
         """What the state has and the journal does not, edits by hand included."""
@@ -156,19 +144,19 @@ class LoadedRound:
         if not self._events:
             return
         if changes := self.unjournalled():
-            self._events[-1]["changes"] = changes
+            vars(self._events[-1])["changes"] = changes
         self.journal.append(self._events)
         self.store.write(self._saved, self.round)
         self._saved, self._events = deepcopy(self.round), []
 
     def _take_as_kept_by_hand(self) -> None:
         if self.round.versioned:
-            cause = "the journal of this iteration is missing or empty"
+            cause = "the journal of this work is missing or empty"
             fix = "Run `didp recover` to rebuild it."
             raise Unreadable(located("journal_missing", self.journal.path, None, cause, fix))
-        self.ledger.apply({"event": "adopt", **self._adoption()})
+        self.ledger.apply(self._adoption())
 
-    def _adoption(self) -> dict[str, Any]:
-        found = self._saved or self.round
+    def _adoption(self) -> Adopted:
+        found, summary = self._saved or self.round, "Took over a state that was kept by hand"
         inherited = [*found.claimed, *found.tasks_done]
-        return {"workflow": found.workflow, "inherited": inherited, "quiet": True}
+        return Adopted(summary=summary, workflow=found.workflow, inherited=inherited, quiet=True)

@@ -26,7 +26,9 @@ def find_root(start: Path) -> Path:
     if root := project_of(str(start)):
         return Path(root)
     message = f"didp is not installed in {start} or in any folder above it"
-    raise refusal("no_project", message, "Change to the project's folder, or run `didp init .`")
+    raise refusal(
+        "no_project", message, "Change to the project's folder, or run `didp init .`", "didp init ."
+    )
 
 
 @contextmanager
@@ -83,9 +85,6 @@ class Project:
     @property
     def base_branch(self) -> str | None:
         return self.config.base_branch or self.git.guess_base_branch()
-
-    def is_on_base_branch(self, path: str) -> bool:
-        return any(self.git.blobs(ref, [path]) for ref in self.git.refs_of(self.base_branch or ""))
 
     def parse_config(self, text: str, slot: str) -> Config:
         return self.parse_yaml(text, slot, Config, CONFIG_FORMAT)

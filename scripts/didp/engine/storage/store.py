@@ -6,15 +6,16 @@ from typing import ClassVar
 from didp.engine.model.round import Round
 from didp.engine.model.workflow import Workflow
 from didp.engine.storage.project import Project
-from didp.system.problems import Problem
+from didp.system.problems import DidpError, Problem
 
 RECOVER = "Or run `didp recover`, which rebuilds the state and keeps this file."
 
 
 class Store(ABC):
     path: ClassVar[str]
-    # A linear store claims all that lies before one phase; the other kind has a box for each.
-    linear: ClassVar[bool]
+    # It names one phase, and so claims all before it. Otherwise each claim stands by itself.
+    claims_in_order: ClassVar[bool]
+    has_format: ClassVar[bool] = False  # its file says that didp wrote it
 
     def __init__(self, project: Project) -> None:
         self.project = project
@@ -24,6 +25,9 @@ class Store(ABC):
     @abstractmethod
     def read(self) -> Round | None:
         """None if nothing has begun. Raises Unreadable."""
+
+    @abstractmethod
+    def parse(self, text: str) -> Round | None: ...
 
     @abstractmethod
     def write(self, before: Round | None, after: Round) -> None:
@@ -54,13 +58,21 @@ class Store(ABC):
     def phase(self, round: Round) -> str:
         """The position, as the state file words it."""
 
-    @abstractmethod
-    def add_note(self, round: Round, kind: str, text: str) -> None: ...
+    def is_in_use(self) -> bool:
+        """It holds a round, or is damaged."""
+        try:
+            return self.read() is not None
+        except DidpError:
+            return True
+
+    def add_note(self, round: Round, kind: str, text: str) -> None:
+        """Put a note where its giver will look for it. The journal has it in any case."""
+        return
 
     def answers(self, round: Round) -> dict[str, str]:
         """The answers that stand in the user's own files, where they may have been edited."""
         return {}
 
     def add_answer(self, round: Round, key: str, text: str) -> None:
-        """Put an answer where its giver will look for it. The journal has it in any case."""
+        """The same for an answer."""
         return

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from didp.domains import DEFAULT_STORE
 from didp.engine.model.workflow import COMPLETE, Workflow
+from didp.engine.registry import registry
 from didp.system.naming import words
 
 Keys = tuple[str | int, ...]
@@ -48,24 +50,22 @@ def clashes(
         if other.name == workflow.name:
             cause = f"{folder} is called `{workflow.name}` too"
             yield WorkflowMistake(("name",), "duplicate_workflow", cause, "Change `name`.")
-        elif other.store == workflow.store == "checklist":
-            cause = f"{folder} uses the checklist store already, and there is one STATE.md"
-            yield WorkflowMistake(("store",), "store_taken", cause, "Write `store: iteration`.")
+        elif other.store == workflow.store != DEFAULT_STORE:
+            cause = f"{folder} uses the {other.store} store already, which holds one workflow"
+            yield WorkflowMistake(
+                ("store",), "store_taken", cause, f"Write `store: {DEFAULT_STORE}`."
+            )
         elif other.default and workflow.default:
             cause = f"{folder} is the default already"
             yield WorkflowMistake(("default",), "duplicate_default", cause, "Delete this line.")
 
 
 def _store_faults(workflow: Workflow) -> Iterator[WorkflowMistake]:
-    if workflow.store == "iteration":
-        for key in ("repeat", "rests_on"):
-            if getattr(workflow, key):
-                cause = f"`{key}` needs the checklist store"
-                fix = "Delete it. On the iteration store, each `start` goes through `first` again."
-                yield WorkflowMistake((key,), "wrong_store", cause, fix)
-    elif workflow.documents:
-        cause = "`documents` needs the iteration store"
-        yield WorkflowMistake(("documents",), "wrong_store", cause, "Delete this line.")
+    for kind in registry().kinds.values():
+        for key in kind.keys:
+            if kind.store != workflow.store and getattr(workflow, key):
+                cause = f"`{key}` needs the {kind.store} store"
+                yield WorkflowMistake((key,), "wrong_store", cause, "Delete it.")
 
 
 def _mention_faults(workflow: Workflow) -> Iterator[WorkflowMistake]:

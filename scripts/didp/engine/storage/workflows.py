@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from didp.domains import SHIPPED_SKILLS
 from didp.engine.model.workflow import WORKFLOW_FORMAT, Workflow
 from didp.engine.storage.workflow_rules import WorkflowMistake, clashes, structure_faults
 from didp.system.cache import Cache
@@ -11,13 +12,14 @@ from didp.system.problems import Problem
 from didp.text.decoding import FormatError
 
 SKILLS = ".claude/skills"
-_SHIPPED = ("didp", "design-game", "quick-fix")
 
 
 def workflow_folders(root: Path) -> list[str]:
     """didp's own come first, so that a clash is held against the newcomer."""
     names = sorted(place.parent.name for place in (root / SKILLS).glob("*/workflow.yaml"))
-    return [f"{SKILLS}/{name}" for name in sorted(names, key=lambda name: name not in _SHIPPED)]
+    return [
+        f"{SKILLS}/{name}" for name in sorted(names, key=lambda name: name not in SHIPPED_SKILLS)
+    ]
 
 
 def read_workflows(

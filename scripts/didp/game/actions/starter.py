@@ -1,16 +1,31 @@
-"""`starter`: lay down the starter game, never over a file, and install its packages."""
+"""Put the starter game into a folder."""
 
 import json
 
-from didp.engine.model.workflow import Usage
+from didp.engine.proofs.files import absence
 from didp.engine.storage.loaded_round import LoadedRound
+from didp.game.proofs.shared import RULES
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.starter import in_the_way, install_packages, missing_files
+from didp.system.problems import refusal
 
-USAGE = Usage(store="checklist")
+
+def require_empty_folder(work: LoadedRound, moving: bool) -> None:
+    """Before the first question, refuse a folder that the starter could not go into."""
+    if not moving or not runtime_for(work.project.root).has_starter:
+        return
+    # A game that starts afresh keeps its own set-up.
+    if absence(work, RULES) and (path := in_the_way(work.files)):
+        message = f"This folder holds another project (it has its own {path}), so it is left alone."
+        fix = (
+            "Give the game a new, empty folder. Install didp there from the source that "
+            ".copier-answers.didp.yml names, open Claude Code in it and type /design-game."
+        )
+        raise refusal("foreign_project", message, fix)
 
 
-def run(work: LoadedRound, moving: bool) -> None:
+def lay_down_starter(work: LoadedRound, moving: bool) -> None:
+    """Lay down the starter game, never over a file, and install its packages."""
     if not runtime_for(work.project.root).has_starter:
         return
     if path := in_the_way(work.files):

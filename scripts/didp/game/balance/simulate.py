@@ -37,7 +37,7 @@ def simulate(
     is_ours = isinstance(runtime, BoardgameIo)
     if thinking_games and not is_ours:
         message = f"didp has no thinking bot for a {runtime.name} game"
-        raise refusal("not_for_engine", message, "Run `didp simulate` without it.")
+        raise refusal("not_for_engine", message, "Run `didp simulate` without it.", "didp simulate")
     run = runtime.run("simulate", games=games, jobs=jobs, **vars(options))
     players = run["players"]
     summary = summarise(run["games"], players, run["actions"])
@@ -55,7 +55,7 @@ def simulate(
     summary = replace(summary, faults=faults, seed=options.seed, version=version, at=timestamp())
     if balance.rules_version(root) != version:
         message = "the rules changed while the bots were playing"
-        raise refusal("rules_changed", message, "Run `didp simulate` again.")
+        raise refusal("rules_changed", message, "Run `didp simulate` again.", "didp simulate")
     with changing(root) as project:
         known = balance.summaries(root)
         balance.stage(project.files, summary)
@@ -87,7 +87,12 @@ def game_name(root: Path) -> str:
 def _runtime(root: Path) -> Runtime:
     if not (root / balance.RULES).is_dir():
         message = f"there is no game to play yet: {balance.RULES} is missing"
-        raise refusal("no_game", message, "Run `didp resume --workflow game` to make one.")
+        raise refusal(
+            "no_game",
+            message,
+            "Run `didp resume --workflow game` to make one.",
+            "didp resume --workflow game",
+        )
     return runtime_for(root)
 
 

@@ -3,17 +3,15 @@
 import re
 
 from didp.engine.model.claims import Finding, unmet
-from didp.engine.model.workflow import Usage
-from didp.engine.proofs import changed
 from didp.engine.proofs.check_runner import Outcome
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import absence, missing_file
+from didp.engine.proofs.of_files import changed
 from didp.game.proofs import typecheck
 from didp.game.proofs.shared import checked, new_action
 from didp.game.runtimes import runtime_for
 from didp.system.problems import Problem
 
-USAGE = Usage('action: "src/rules/*.ts"', fewest=1, most=None, store="checklist")
 ACTIONS = "src/rules/actions.ts"
 _ANY_ACTION = re.compile(r"\bAction\b[^\n]*\.create\b|\bexport\s")
 _COMMENT = re.compile(r"/\*.*?\*/|(?<!:)//[^\n]*", re.DOTALL)
@@ -30,7 +28,7 @@ def prove(context: ProofContext, patterns: list[str]) -> list[Finding]:
         return [
             unmet(Problem("action_missing", f"{what} in {ACTIONS}", fix), applies_to_adopted=True)
         ]
-    findings = changed.prove(context, patterns)
+    findings = changed(context, patterns)
     if name and all(finding.passes for finding in findings):
         findings.append(_registered(context, name))
     return findings
@@ -54,5 +52,6 @@ def _registered(context: ProofContext, name: str) -> Finding:
 
 
 def _is_a_type_error(context: ProofContext) -> bool:
-    is_claimed = context.work.checkpoint_with(proof="typecheck") in context.work.round.claimed
+    claimed = map(context.work.checkpoint, context.work.round.claimed)
+    is_claimed = any(name == "typecheck" for point in claimed for name, _ in point.proof_uses())
     return is_claimed and any(f.fails_by("command") for f in typecheck.prove(context, []))

@@ -1,22 +1,22 @@
-"""`design`: all four parts of Core Mechanics in PROJECT.md are filled in."""
+"""Proofs about what the designer has agreed to."""
 
 from didp.engine.model.claims import HOLDS, Finding, unmet
-from didp.engine.model.workflow import Usage
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import absence, missing_file
 from didp.game.design_store import DESIGN_PATH, read_design
-from didp.system.problems import Problem
+from didp.system.problems import Problem, warning
 
-USAGE = Usage(store="checklist")
 _PARTS = {
     "components": "what is on the table",
     "turns": "how turns go",
     "round_end": "how a round ends",
     "game_end": "how the game ends",
 }
+_MOST_RULES = 4
 
 
-def prove(context: ProofContext, _: list[str]) -> list[Finding]:
+def design(context: ProofContext, _: list[str]) -> list[Finding]:
+    """All four parts of Core Mechanics in PROJECT.md are filled in."""
     design = read_design(context.work.project)
     if (why := absence(context.work, DESIGN_PATH)) or design is None:
         return [missing_file(DESIGN_PATH, why or "is missing")]
@@ -28,3 +28,20 @@ def _unsaid(key: str) -> Finding:
     return unmet(
         Problem("section_empty", message, f"Ask, then run `didp answer {key} '<answer>'`.")
     )
+
+
+def agreed(context: ProofContext, _: list[str]) -> list[Finding]:
+    """The feature's rules are in PROJECT.md."""
+    design = read_design(context.work.project)
+    if design is None:
+        return [missing_file(DESIGN_PATH, "is missing")]
+    feature = design.feature(context.work.round.title)
+    if not feature or not feature.filled:
+        message = f"the rules of this feature are not in {DESIGN_PATH}"
+        return [
+            unmet(Problem("unanswered", message, "Ask, then run `didp answer KEY '<answer>'`."))
+        ]
+    if len(feature.rules) > _MOST_RULES and not context.claimed:
+        fix = f"Keep {_MOST_RULES} in {DESIGN_PATH}, and save the others with `didp note idea -`."
+        return [Finding("holds", warning("feature_too_big", "this is more than one feature", fix))]
+    return [HOLDS]

@@ -31,8 +31,8 @@ def checked(context: ProofContext, name: str, identity: str, run: Callable[[], O
 
 def recorded(context: ProofContext, key: str) -> list[Any]:
     """What this checkpoint's evidence said under `key` when it was passed."""
-    event = context.work.ledger.passed.get(context.checkpoint, {}) if context.claimed else {}
-    return [row[key] for row in event.get("evidence", ()) if key in row]
+    rows = context.work.ledger.evidence(context.checkpoint) if context.claimed else []
+    return [row[key] for row in rows if key in row]
 
 
 def lost_files(context: ProofContext) -> list[Finding]:

@@ -27,7 +27,9 @@ class BoardSmith(Runtime):
         if command not in ("actions", "simulate") or options.get("thinking"):
             what = "a thinking bot" if command == "simulate" else f"`{command}`"
             message = f"didp does not offer {what} for a BoardSmith game"
-            raise refusal("not_for_engine", message, "Run `didp playtest` to play it.")
+            raise refusal(
+                "not_for_engine", message, "Run `didp playtest` to play it.", "didp playtest"
+            )
         node = find_node()
         self.require(self.package)
         script = str(self.unpack("boardsmith") / "actions.mjs")

@@ -50,7 +50,9 @@ class Server:
             time.sleep(0.1)
         self.stop()
         fix = "The cause is in .didp/cache/playtest.log. Fix it, then run `didp playtest`."
-        raise Refused(Problem("server_failed", "The game did not start.", fix))
+        raise Refused(
+            Problem("server_failed", "The game did not start.", fix, next="didp playtest")
+        )
 
     def stop(self) -> bool:
         """False if nothing was running."""
@@ -82,4 +84,6 @@ def _free_port(first: int) -> int:
         with suppress(OSError, OverflowError), socket.create_server((HOST, port)):
             return port
     message = f"No address is free for the game at port {first} or the ones after it."
-    raise refusal("no_free_port", message, "Run `didp playtest --port 8200`.")
+    raise refusal(
+        "no_free_port", message, "Run `didp playtest --port 8200`.", "didp playtest --port 8200"
+    )

@@ -39,7 +39,12 @@ def undo(setup: Setup) -> None:
 def require_git(setup: Setup) -> Git:
     if not setup.project.git.present:
         fix = f"Run `git init`, then `didp setup {setup.target}`."
-        raise refusal("no_git", "this project is not in a git repository", fix)
+        raise refusal(
+            "no_git",
+            "this project is not in a git repository",
+            fix,
+            next=f"didp setup {setup.target}",
+        )
     return setup.project.git
 
 

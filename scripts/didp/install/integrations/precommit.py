@@ -28,7 +28,12 @@ def apply(setup: Setup) -> None:
     aside = os.path.lexists(hook) and not in_place
     if aside and os.path.lexists(hook.with_name(_EARLIER)):
         fix = "Move one of the two away, then run `didp setup precommit` again."
-        raise refusal("file_conflict", f"{hook} and {_EARLIER} are both there", fix)
+        raise refusal(
+            "file_conflict",
+            f"{hook} and {_EARLIER} are both there",
+            fix,
+            next="didp setup precommit",
+        )
 
     def write() -> None:
         if aside:

@@ -60,7 +60,9 @@ class Setup:
         if present is not None and not self._is_sealed(path, present):
             cause = "this file is the user's own, or was edited after didp wrote it"
             fix = f"Move it aside, then run `didp setup {self.target}` again. {_LEFT_ALONE}"
-            raise Refused(located("file_conflict", path, None, cause, fix))
+            raise Refused(
+                located("file_conflict", path, None, cause, fix, next=f"didp setup {self.target}")
+            )
         self.write(path, text + self._seal(path, text))
 
     def remove_file(self, path: str) -> None:

@@ -6,12 +6,10 @@ It names files and never quotes one, since no list of names tells which of them 
 from collections import Counter
 from pathlib import PurePosixPath
 
-from didp.engine.model.workflow import Usage
 from didp.engine.proofs.files import absence
-from didp.engine.storage.loaded_round import LoadedRound
+from didp.iteration.iteration import Iteration
 from didp.system.resources import render
 
-USAGE = Usage(documents=True)
 _MOST_FILES = 120
 _MOST_FOLDERS = 40
 _NOT_THE_PROJECT = (
@@ -21,7 +19,7 @@ _NOT_THE_PROJECT = (
 )
 
 
-def run(work: LoadedRound, moving: bool) -> None:
+def run(work: Iteration, moving: bool) -> None:
     path = work.place("{ingest}")
     if not absence(work, path):
         return

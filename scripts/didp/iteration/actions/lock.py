@@ -1,27 +1,33 @@
 """`lock`: freeze the spec, the plan and the config's gates, and list the plan's tasks."""
 
 import json
-from dataclasses import asdict
+from collections.abc import Mapping
 from typing import Any
 
 from didp.engine.model.config import Config
 from didp.engine.model.document import FILE_PROOFS, Document, Entry
-from didp.engine.model.ledger import Hashes, SpecLock
-from didp.engine.model.workflow import Usage
-from didp.engine.storage.loaded_round import LoadedRound
+from didp.iteration.iteration import Iteration
+from didp.iteration.ledger import Locked, SpecLock
 from didp.iteration.lock import present_files
 from didp.system.globs import compile_globs
+from didp.system.naming import Hashes
 
-USAGE = Usage(documents=True)
 LOCK_FORMAT = 1
 
 
-def run(work: LoadedRound, moving: bool) -> None:
+def run(work: Iteration, moving: bool) -> None:
     if not work.ledger.lock or "plan" not in work.ledger.lock.files:
         take_lock(work, "Locked the spec and the plan")
 
 
-def take_lock(work: LoadedRound, summary: str, *, with_plan: bool = True, **facts: Any) -> None:
+def take_lock(
+    work: Iteration,
+    summary: str,
+    *,
+    with_plan: bool = True,
+    approved: Mapping[str, str] = {},
+    reason: str | None = None,
+) -> None:
     """Take the first lock or a later one. Finished tasks that say the same stay finished."""
     round, old_lock = work.round, work.ledger.lock
     files = {
@@ -40,8 +46,8 @@ def take_lock(work: LoadedRound, summary: str, *, with_plan: bool = True, **fact
     if old_lock and old_lock.commit:
         assessment = [task for task in tasks if task.id in same and task.id in round.tasks_done]
         present |= _before_unclaimed_work(work, old_lock.commit, list(present), assessment)
-    lock = {
-        "files": {role: asdict(file) for role, file in files.items()},
+    lock: dict[str, Any] = {
+        "files": {role: file._asdict() for role, file in files.items()},
         "task_baselines": {
             task.id: _baseline(work, task, old_lock, outdated, present)
             for task in tasks
@@ -53,7 +59,14 @@ def take_lock(work: LoadedRound, summary: str, *, with_plan: bool = True, **fact
     proofs_now = _by_name(spec, work.project.config)
     reworded = [name for name, text in proofs_before.items() if proofs_now.get(name) != text]
     work.record(
-        "lock", summary, withdrawn=outdated, unwaived=[*outdated, *reworded], **lock, **facts
+        Locked(
+            summary=summary,
+            withdrawn=outdated,
+            unwaived=[*outdated, *reworded],
+            approved=approved,
+            reason=reason,
+            **lock,
+        )
     )
     text = json.dumps({"format": LOCK_FORMAT, **lock}, indent=1, ensure_ascii=False)
     work.files.write(work.place("{lock}"), f"{text}\n")
@@ -71,7 +84,7 @@ def _by_name(spec: Document | None, config: Config) -> dict[str, object]:
 
 
 def _before_unclaimed_work(
-    work: LoadedRound, commit: str, paths: list[str], finished: list[Entry]
+    work: Iteration, commit: str, paths: list[str], finished: list[Entry]
 ) -> Hashes:
     """Where an amendment catches up with work that no finished task claims, that work counts."""
     git, now = work.project.git, work.ledger.moved_to
@@ -84,7 +97,7 @@ def _before_unclaimed_work(
 
 
 def _baseline(
-    work: LoadedRound, task: Entry, old: SpecLock | None, outdated: list[str], present: Hashes
+    work: Iteration, task: Entry, old: SpecLock | None, outdated: list[str], present: Hashes
 ) -> Hashes:
     """A reworded or renumbered task keeps its baseline, or its work would count for nothing."""
     paths = task.get("changes")

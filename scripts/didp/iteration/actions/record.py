@@ -4,38 +4,38 @@ import posixpath
 from datetime import date
 from urllib.parse import quote
 
-from didp.engine.model.ledger import abandonment
-from didp.engine.model.workflow import Usage
+from didp.engine.model.events import abandonment
 from didp.engine.proofs.files import absence
-from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.storage.project import reading
+from didp.iteration.iteration import Iteration
 from didp.iteration.proofs.archived import has_roadmap_entry
+from didp.system import posix
 from didp.system.resources import render
 from didp.text.escaping import markdown_text
 
-USAGE = Usage(store="iteration")
 # What people add below this line survives when the record is written again.
 _END = "<!-- didp rewrites what is above this line. Add your own notes below it. -->\n"
 
 
-def run(work: LoadedRound, moving: bool) -> None:
+def run(work: Iteration, moving: bool) -> None:
     events = work.events()
-    abandoned = ending["reason"] if (ending := abandonment(events)) else None
+    abandoned = ending.reason if (ending := abandonment(events)) else None
     path = work.place("{record}")
     if moving or absence(work, path):
         with reading(path):
             before = work.files.read(path) or ""
         spec = work.locked_document("spec")
+        passed = {id: vars(event) for id, event in work.ledger.passed.items()}
         text = render(
             "archive.md",
             round=work.round,
-            ledger=work.ledger,
+            ledger={**vars(work.ledger), "passed": passed},
             phase=work.store.phase(work.round),
             today=date.today(),
             abandoned=abandoned,
             acceptance=spec.acceptance if spec else [],
             tasks=work.tasks(),
-            events=events,
+            events=[vars(event) for event in events],
         )
         ours, _, notes = before.rpartition(_END)
         if ours not in ("", text):  # somebody may have written above the line all the same
@@ -45,9 +45,9 @@ def run(work: LoadedRound, moving: bool) -> None:
         _add_roadmap_entry(work, path, "abandoned" if abandoned else "done")
 
 
-def _add_roadmap_entry(work: LoadedRound, record: str, outcome: str) -> None:
+def _add_roadmap_entry(work: Iteration, record: str, outcome: str) -> None:
     roadmap = work.round.artifacts["roadmap"]
-    link = quote(posixpath.relpath(record, posixpath.dirname(roadmap) or "."))
+    link = quote(posix.relative(record, posixpath.dirname(roadmap) or "."))
     entry = f"- [{work.round.id}]({link}), "
     known = has_roadmap_entry(work)
     text = work.files.read(roadmap) or render("roadmap.md")

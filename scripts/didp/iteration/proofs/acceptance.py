@@ -2,15 +2,13 @@
 
 from didp.engine.model.claims import Finding, attested
 from didp.engine.model.config import Check
-from didp.engine.model.workflow import Usage
 from didp.engine.proofs.asking import approval
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.shell import shell_finding
+from didp.iteration.iteration import Iteration
 
-USAGE = Usage(documents=True)
 
-
-def prove(context: ProofContext, _: list[str]) -> list[Finding]:
+def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
     spec = context.work.locked_document("spec")
     if spec is None:
         return [Finding("unchecked")]

@@ -3,18 +3,16 @@
 import re
 
 from didp.engine.model.claims import HOLDS, Finding, unmet
-from didp.engine.model.workflow import Usage
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import absence
-from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.storage.project import reading
+from didp.iteration.iteration import Iteration
 from didp.system.problems import Problem
 
-USAGE = Usage(store="iteration")
 _FIX = "Run `didp resume`, which writes it again."
 
 
-def prove(context: ProofContext, _: list[str]) -> list[Finding]:
+def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
     work = context.work
     record, roadmap = work.place("{record}"), work.round.artifacts.get("roadmap")
     findings = []
@@ -26,7 +24,7 @@ def prove(context: ProofContext, _: list[str]) -> list[Finding]:
     return findings or [HOLDS]
 
 
-def has_roadmap_entry(work: LoadedRound) -> bool:
+def has_roadmap_entry(work: Iteration) -> bool:
     with reading(roadmap := work.round.artifacts["roadmap"]):
         text = work.files.read(roadmap) or ""
     return re.search(rf"{re.escape(work.round.id)}(?![\w-])", text) is not None

@@ -1,18 +1,23 @@
 """`merged`: the archive record is on the base branch. So a squash merge counts."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from didp.engine.model.claims import HOLDS, Finding, attested, unmet
-from didp.engine.model.workflow import Usage
+from didp.engine.model.events import Event, Started, of_type
+from didp.engine.model.workflow import Workflow
 from didp.engine.proofs.context import ProofContext
-from didp.engine.storage.loaded_round import LoadedRound
+from didp.engine.registry import Role, provides
+from didp.engine.storage.journal import parse_journal
+from didp.engine.storage.project import Project
+from didp.iteration.iteration import Iteration
+from didp.iteration.layout import record_of
 from didp.system import ci
 from didp.system.problems import Problem
+from didp.text.decoding import FormatError
 
-USAGE = Usage(store="iteration")
 
-
-def prove(context: ProofContext, _: list[str]) -> list[Finding]:
+def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
     work = context.work
     git, record = work.project.git, work.place("{record}")
     base = ci.target_branch() or work.base_branch
@@ -36,20 +41,20 @@ def prove(context: ProofContext, _: list[str]) -> list[Finding]:
     return [unmet(problem)]
 
 
-def is_merged(work: LoadedRound) -> bool:
+def is_merged(work: Iteration) -> bool:
     refs = _refs_with_record(work)
     uncommitted = work.uncommitted() if refs else []
     return any(_has_the_work(work, ref, uncommitted) for ref in refs)
 
 
-def _refs_with_record(work: LoadedRound) -> list[str]:
+def _refs_with_record(work: Iteration) -> list[str]:
     git, record = work.project.git, work.place("{record}")
     return [r for r in base_refs(work) if git.blobs(r, [record]) and not _is_a_namesake(work, r)]
 
 
-def _has_the_work(work: LoadedRound, ref: str, uncommitted: list[str]) -> bool:
+def _has_the_work(work: Iteration, ref: str, uncommitted: list[str]) -> bool:
     git = work.project.git
-    if f'"to": "{work.sequence[-1]}"' in (git.show(ref, work.journal.path) or ""):
+    if any(event.to == work.sequence[-1] for event in events_at(work, ref)):
         return not (uncommitted and _was_left_out(work, ref, uncommitted))
     # A record that was committed early does not vouch for the edits made since.
     if uncommitted:
@@ -60,7 +65,7 @@ def _has_the_work(work: LoadedRound, ref: str, uncommitted: list[str]) -> bool:
     return any(git.blobs(theirs, own) == ours for theirs in (ref, landing))
 
 
-def _was_left_out(work: LoadedRound, ref: str, uncommitted: list[str]) -> bool:
+def _was_left_out(work: Iteration, ref: str, uncommitted: list[str]) -> bool:
     """A task's file never got into a commit, as happens to new files with `git commit -a`."""
     ledger = work.ledger
     before: dict[str, str | None] = {}
@@ -73,14 +78,28 @@ def _was_left_out(work: LoadedRound, ref: str, uncommitted: list[str]) -> bool:
     return any(there.get(path) == before[path] for path in paths)
 
 
-def _is_a_namesake(work: LoadedRound, ref: str) -> bool:
+def _is_a_namesake(work: Iteration, ref: str) -> bool:
     """Two clones that start the same goal on the same day get the same id."""
-    ours = [event["at"] for event in work.journal.events[:1] if event["event"] == "start"]
-    theirs = work.project.git.show(ref, work.journal.path) or ""
-    return bool(ours) and '"event": "start"' in theirs and ours[0] not in theirs
+    ours, theirs = of_type(work.journal.events[:1], Started), of_type(events_at(work, ref), Started)
+    return bool(ours and theirs) and ours[0].at not in [event.at for event in theirs]
 
 
-def base_refs(work: LoadedRound) -> list[str]:
+def events_at(work: Iteration, ref: str) -> list[Event]:
+    path = work.journal.path
+    with suppress(FormatError):
+        return list(parse_journal(work.project.git.content(ref, path) or b"").values())
+    return []
+
+
+def record_has_landed(project: Project, workflow: Workflow, id: str, at: str | None) -> bool:
+    """For a round that is not checked out, so that only its record can be asked about."""
+    if not (at in workflow.checkpoints and provides(workflow.checkpoints[at], Role.LANDING)):
+        return False
+    refs = project.git.refs_of(project.base_branch or "")
+    return any(project.git.blobs(ref, [record_of(id)]) for ref in refs)
+
+
+def base_refs(work: Iteration) -> list[str]:
     """Where this clone has the base branch. A checkout in CI often has no branches at all."""
     git = work.project.git
     # The target of a pull request outranks what the files in that pull request say.

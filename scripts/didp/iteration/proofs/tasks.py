@@ -3,25 +3,24 @@
 import os
 from functools import cached_property
 
-from didp.engine.model.claims import HOLDS, Finding, attested, unmet
+from didp.engine.assess import as_they_count
+from didp.engine.model.claims import HOLDS, Claim, Finding, attested, unmet
 from didp.engine.model.config import Check
 from didp.engine.model.document import Entry
-from didp.engine.model.ledger import Hashes
-from didp.engine.model.workflow import Usage
 from didp.engine.proofs.asking import approval
 from didp.engine.proofs.context import ProofContext
-from didp.engine.proofs.files import absence, is_gone
+from didp.engine.proofs.files import Absence, absence, is_gone
 from didp.engine.proofs.shell import shell_finding
+from didp.iteration.iteration import Iteration
 from didp.system.globs import compile_globs, overlap
+from didp.system.naming import Hashes
 from didp.system.problems import Problem
 
-USAGE = Usage(documents=True)
 
-
-def prove(context: ProofContext, _: list[str]) -> list[Finding]:
+def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
     work = context.work
     findings = [
-        approval(context, f"drop {id}", reason, f"dropping {id} ({reason})")
+        approval(context, f"drop {id}", reason, f"dropping {id} ({reason})", at_once=True)
         for id, reason in work.ledger.dropped.items()
     ]
     if still_open := [task.id for task in work.open_tasks()]:
@@ -31,10 +30,28 @@ def prove(context: ProofContext, _: list[str]) -> list[Finding]:
     return findings or [HOLDS]
 
 
+def task_claims(work: Iteration, home: str, context: ProofContext[Iteration] | None) -> list[Claim]:
+    """Those that are done and the next one are proven, given a context."""
+    proofs, done, following = (
+        context and TaskProofs(context),
+        set(work.round.tasks_done),
+        work.next_task(),
+    )
+
+    def claim(task: Entry) -> Claim:
+        if proofs and (task.id in done or task == following):
+            return proofs.claim(task)
+        if reason := work.ledger.dropped.get(task.id):
+            return Claim(task.id, task.title, True, [attested(f"dropped: {reason}")], home)
+        return Claim(task.id, task.title, task.id in done, None, home)
+
+    return [claim(task) for task in work.tasks()]
+
+
 class TaskProofs:
     """Proves single tasks. What it learns from git serves all of them."""
 
-    def __init__(self, context: ProofContext) -> None:
+    def __init__(self, context: ProofContext[Iteration]) -> None:
         self.context, self.work = context, context.work
         self.tasks = self.work.tasks()
         self._order = {task.id: index for index, task in enumerate(self.tasks)}
@@ -42,7 +59,12 @@ class TaskProofs:
             kind: [task for task in self.tasks if task.get(kind)] for kind in ("creates", "deletes")
         }
 
-    def prove(self, task: Entry) -> list[Finding]:
+    def claim(self, task: Entry) -> Claim:
+        findings = as_they_count(self.work, task.id, self._findings(task))
+        done = task.id in self.work.round.tasks_done
+        return Claim(task.id, task.title, done, findings, self.context.checkpoint)
+
+    def _findings(self, task: Entry) -> list[Finding]:
         now = self.work.ledger.moved_to
         files = [path for kind in ("creates", "changes") for path in task.get(kind)]
         retired = {path for path in files if self._is_retired(task, now(path))}
@@ -73,7 +95,7 @@ class TaskProofs:
 
     def _created(self, task: Entry, path: str) -> Finding:
         why = absence(self.work, path)
-        if why is None or (why == "is empty" and path.endswith(("__init__.py", "py.typed"))):
+        if why is None or (why is Absence.EMPTY and path.endswith(("__init__.py", "py.typed"))):
             return HOLDS
         return self._unmet(task, "file_missing", path, f"is to create {path}, which {why}")
 

@@ -7,9 +7,11 @@ import json
 import re
 from typing import Any
 
+from didp.engine.model.events import Event
 from didp.engine.recovery.journals import as_journal, salvage
 from didp.engine.recovery.merging import Sides, merged
 from didp.engine.recovery.report import RecoveryReport
+from didp.iteration.kind import IterationKind
 from didp.iteration.layout import ROADMAP_PATH, folder_of, ingest_of
 from didp.iteration.store import IterationStore
 from didp.system.git import Git
@@ -20,6 +22,7 @@ _OWN_WORDS = ("text", "summary", "title", "reason", "decisions", "risks", "evide
 
 def separate(report: RecoveryReport, id: str) -> None:
     project = report.project
+    kind = IterationKind(project)
     mine, other = _commits(project.git, id)
     number = 2
     while project.files.exists(folder_of(f"{id}-{number}")):
@@ -37,7 +40,9 @@ def separate(report: RecoveryReport, id: str) -> None:
 
     def in_file(path: str, data: bytes) -> bytes:
         if path.endswith("/journal.jsonl"):
-            return as_journal(map(in_json, salvage(path, data).events))
+            return as_journal(
+                Event.from_json(in_json(vars(e))) for e in salvage(kind, path, data).events
+            )
         if path.endswith("/lock.json"):
             return (json.dumps(in_json(json.loads(data)), indent=1) + "\n").encode()
         if path.endswith("/archive.md") or path in (IterationStore.path, ROADMAP_PATH):
@@ -59,7 +64,7 @@ def separate(report: RecoveryReport, id: str) -> None:
         base, own, theirs = (
             (c and project.git.content(c, path)) or b"" for c in (fork, mine, other)
         )
-        if data := merged(project, path, Sides(base, own, in_file(path, theirs)), insist=True):
+        if data := merged(kind, path, Sides(base, own, in_file(path, theirs)), insist=True):
             report.keep(path)
             put(path, data)
     said = f"two iterations had this id; the other branch's is now {renamed(id)}"
@@ -79,4 +84,4 @@ def _commits(git: Git, id: str) -> tuple[str, str]:
             return (commit, "HEAD") if name == "REBASE_HEAD" else ("HEAD", commit)
     message = f"two iterations are called {id}, and git does not say where the other came from"
     fix = "Commit each on a branch and merge or rebase those. Then run `didp recover` again."
-    raise refusal("id_collision", message, fix)
+    raise refusal("id_collision", message, fix, next="didp recover")

@@ -4,11 +4,19 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
-from didp.engine.model.ledger import Ledger, abandonment
+from didp.engine.model.events import (
+    Abandoned,
+    Backtracked,
+    Event,
+    Recovered,
+    Started,
+    abandonment,
+    of_type,
+)
 from didp.engine.model.round import Round
 from didp.engine.recovery.journals import mend_journal, replayed_round
+from didp.engine.recovery.protocol import MergeRule, Recovery
 from didp.engine.recovery.report import RecoveryReport, Source
 from didp.engine.recovery.states import (
     HAND_EDITS,
@@ -16,11 +24,17 @@ from didp.engine.recovery.states import (
     claim_what_holds,
     committed_versions,
     readable,
+    record_recovery,
 )
-from didp.engine.storage.journal import Journal
-from didp.engine.storage.loaded_round import LoadedRound
+from didp.engine.registry import Role
+from didp.engine.storage.journal import MALFORMED, Journal
 from didp.engine.transitions import arrive, from_here_on, withdraw
-from didp.iteration.layout import journal_of
+from didp.iteration.iteration import Iteration
+from didp.iteration.kind import IterationKind
+from didp.iteration.layout import ROADMAP_PATH, journal_of
+from didp.iteration.ledger import Locked, LockedFile
+from didp.iteration.proofs.merged import record_has_landed
+from didp.iteration.recovery.collisions import separate
 from didp.iteration.recovery.select_iteration import iteration_ids, pick_iteration
 from didp.iteration.state_format import STATE_FORMAT
 from didp.iteration.store import IterationStore
@@ -28,15 +42,52 @@ from didp.system.problems import DidpError, Refused, refusal
 from didp.system.resources import render
 from didp.text.decoding import FormatError
 
+_JOURNAL = re.compile(r"specs/[^/]+/journal\.jsonl")
+_GENERATED = re.compile(r"specs/ITER-[^/]+/(lock\.json|archive\.md)|ingests/\d{4}-[^/]+\.txt")
 _FORMAT = re.compile(r"^format: *(\d{1,9})\b", re.MULTILINE)
 _ASKS_AT_EACH_STEP = re.compile(r"^\W*auto_advance\W+(?:f|no|off)", re.MULTILINE | re.IGNORECASE)
 
 
-def recover_iteration(report: RecoveryReport, wanted: str | None) -> None:
+class IterationRecovery(Recovery):
+    def __init__(self, kind: IterationKind) -> None:
+        self.project = kind.store.project
+
+    def recover(self, report: RecoveryReport, wanted_id: str | None) -> None:
+        _recover(report, wanted_id)
+
+    def start_afresh(self, report: RecoveryReport) -> None:
+        _start_afresh(report)
+
+    def merge_rules(self, candidates: list[str]) -> dict[str, MergeRule]:
+        rules: dict[str, MergeRule] = {IterationStore.path: "state", ROADMAP_PATH: "entries"}
+        rules |= {path: "journal" for path in candidates if _JOURNAL.fullmatch(path)}
+        return rules | {path: "generated" for path in candidates if _GENERATED.fullmatch(path)}
+
+    def gives_way(self, mine: Round, other: Round) -> bool:
+        return self._has_ended(mine) and not self._has_ended(other)
+
+    def collide(self, mine: list[Event], other: list[Event]) -> bool:
+        starts = of_type([*mine[:1], *other[:1]], Started)
+        return len(starts) == 2 and starts[0] != starts[1]
+
+    def separate(self, report: RecoveryReport, journal: str) -> None:
+        separate(report, journal.split("/")[1])
+
+    def _has_ended(self, round: Round) -> bool:
+        workflow = self.project.workflow(round.workflow)
+        at = round.first_open(workflow.sequence())
+        return round.complete or record_has_landed(self.project, workflow, round.id, at)
+
+
+def _mend(report: RecoveryReport, journal: str, needs: str | None = None) -> None:
+    mend_journal(report, IterationKind(report.project), journal, needs=needs)
+
+
+def _recover(report: RecoveryReport, wanted: str | None) -> None:
     store = IterationStore(report.project)
     present = _present(report, store)
     for id in iteration_ids(report.project):
-        mend_journal(report, journal_of(id))
+        _mend(report, journal_of(id))
     if wanted and wanted not in iteration_ids(report.project):
         fix = "Give `--id` the name of a folder in specs/."
         raise refusal("unknown_id", f"there is no iteration `{wanted}`", fix)
@@ -46,7 +97,7 @@ def recover_iteration(report: RecoveryReport, wanted: str | None) -> None:
         _complete_journal(report, store, present.round)
 
 
-def start_afresh(report: RecoveryReport) -> None:
+def _start_afresh(report: RecoveryReport) -> None:
     store = IterationStore(report.project)
     present = _present(report, store)
     if present and present.round is None:
@@ -54,14 +105,15 @@ def start_afresh(report: RecoveryReport) -> None:
     committed = next(committed_versions(store), None)
     remains = report.remains_of(store.path)
     for each in iteration_ids(report.project):
-        mend_journal(report, journal_of(each))
+        _mend(report, journal_of(each))
     id = present.round.id if present and present.round else pick_iteration(report, committed)
     # Unless its journal says so, a later recovery would take the iteration up again.
     with suppress(DidpError):
-        round = replayed_round(report.project, journal_of(id), id) if id else None
-        work = LoadedRound(store, round) if round and not round.complete else None
+        round = replayed_round(store, journal_of(id), id) if id else None
+        work = IterationKind(store.project).load(round) if round and not round.complete else None
         if work and not abandonment(work.events()):
-            work.record("abandon", "Abandoned for a fresh start", reason="didp recover --fresh")
+            reason = "didp recover --fresh"
+            work.record(Abandoned(summary="Abandoned for a fresh start", reason=reason))
             work.save()
             report.project.files.staged.pop(store.path, None)
     _lay_down(report, store, present or committed, None)
@@ -103,12 +155,12 @@ def _rebuild_state(
             _keep_asking(report, store)
         return
 
-    mend_journal(report, journal_of(id), needs=id)
+    _mend(report, journal_of(id), needs=id)
     if wanted and abandonment(Journal(project.files, journal_of(id)).events):
         fix = "Begin a new one with `didp start '<goal>'`."
         raise refusal("abandoned", f"{id} was abandoned", fix)
     in_git = committed.round if committed and committed.round and committed.round.id == id else None
-    if round := replayed_round(project, journal_of(id), id):
+    if round := replayed_round(store, journal_of(id), id):
         source, said, since = "journal", journal_of(id), "didp last wrote it"
     elif committed and (round := in_git):
         source, said, since = "git", f"commit {committed.commit[:10]}", "that commit"
@@ -170,53 +222,57 @@ def _complete_journal(
     path = store.journal_path(round)
     if not round.versioned:  # kept by hand: it needs none
         return
-    mend_journal(report, path, needs=round.id)
+    _mend(report, path, needs=round.id)
     is_lost = not Journal(store.files, path).of_round(round.id)
     if not (is_lost or rebuilt_from or any(each.file == path for each in report.mended)):
         return
-    work = LoadedRound(store, round, is_new=is_lost)
+    work = IterationKind(store.project).load(round, is_new=is_lost)
     if is_lost:
-        facts = {"workflow": round.workflow, "base_branch": store.project.git.guess_base_branch()}
-        work.record("start", f"Began a new journal for: {round.title}", title=round.title, **facts)
+        summary, base = (
+            f"Began a new journal for: {round.title}",
+            store.project.git.guess_base_branch(),
+        )
+        work.record(
+            Started(summary=summary, title=round.title, workflow=round.workflow, base_branch=base)
+        )
         report.say(path, "artifacts", "begun anew, since git has no copy")
         report.lost.append(f"{path}: the history, with its evidence, waivers and approvals")
     if rebuilt_from == "artifacts":
         claim_what_holds(work)
-        arrive(work, "recover", "Rebuilt the state from the documents", moving=False)
+        arrive(work, Recovered(summary="Rebuilt the state from the documents"), moving=False)
     _put_back_lock(report, work)
-    said = [f"{each.file}: {each.message}" for each in report.mended]
-    work.record("recover", f"Recovered {'; '.join(said)}", kept=report.kept or None, quiet=True)
-    work.save()
+    record_recovery(report, work)
 
 
-def _put_back_lock(report: RecoveryReport, work: LoadedRound) -> None:
+def _put_back_lock(report: RecoveryReport, work: Iteration) -> None:
     """lock.json has the text, but no proof that anybody agreed to it: the gate is passed anew."""
-    gate = work.checkpoint_with(proof="locked")
+    gate = work.checkpoint_with(Role.LOCK)
     if not gate or work.ledger.lock or work.ledger.hand_kept:
         return
     lock = _copy_of_lock(work)
     if not lock and gate not in work.round.claimed:
         return
     if lock:
-        work.record("lock", f"Took the locked text from {work.place('{lock}')}", **lock)
+        work.record(lock)
         work.round.tasks_open = [task.id for task in work.open_tasks()]
     else:
         report.lost.append("the locked text, and what the files to be changed were at the lock")
     work.round.locked = bool(lock)
     fallen = withdraw(work, from_here_on(work, gate))
     summary = f"Went back to {work.current}, since the record of the lock was lost"
-    arrive(work, "backtrack", summary, moving=False, withdrawn=fallen, reason="the lock was lost")
+    event = Backtracked(summary=summary, withdrawn=fallen, reason="the lock was lost")
+    arrive(work, event, moving=False)
     report.lost.append(f"the record of leaving {gate}, so the work goes through it again")
 
 
-def _copy_of_lock(work: LoadedRound) -> dict[str, Any] | None:
-    with suppress(FormatError, DidpError, ValueError, KeyError, TypeError, AttributeError):
-        copy = json.loads(work.files.read(work.place("{lock}")) or "")
-        lock = {key: copy[key] for key in ("files", "task_baselines", "lock_commit")}
-        ledger = Ledger()
-        ledger.apply({"event": "lock", "summary": "", **lock})
-        for role, file in ledger.lock.files.items() if ledger.lock else ():
+def _copy_of_lock(work: Iteration) -> Locked | None:
+    path = work.place("{lock}")
+    with suppress(FormatError, DidpError, *MALFORMED):
+        copy = json.loads(work.files.read(path) or "")
+        fields = {key: copy[key] for key in ("files", "task_baselines", "lock_commit")}
+        lock = Locked(summary=f"Took the locked text from {path}", **fields)
+        for role, file in lock.files.items():
             parse = work.project.parse_config if role == "config" else work.project.parse_document
-            parse(file.text, f"locked {role}")
+            parse(LockedFile(**file).text, f"locked {role}")
         return lock
     return None

@@ -2,11 +2,12 @@
 
 import re
 
-from didp.engine.model.ledger import abandonment
+from didp.engine.model.events import Event, abandonment
 from didp.engine.recovery.journals import salvage
 from didp.engine.recovery.report import RecoveryReport
 from didp.engine.recovery.states import Version
 from didp.engine.storage.project import Project
+from didp.iteration.kind import IterationKind
 from didp.iteration.layout import folder_of, journal_of, record_of
 from didp.iteration.store import IterationStore
 
@@ -32,7 +33,7 @@ def iteration_ids(project: Project) -> list[str]:
 def pick_iteration(report: RecoveryReport, committed: Version | None) -> str | None:
     """None: the project was idle."""
     id = _pick(report, committed)
-    given_up = id and abandonment(salvage(journal_of(id), report.bytes_of(journal_of(id))).events)
+    given_up = id and abandonment(_whole_events(report, id))
     return None if given_up else id
 
 
@@ -59,9 +60,8 @@ def _pick(report: RecoveryReport, committed: Version | None) -> str | None:
 
 
 def _last_heard_of(report: RecoveryReport, id: str) -> tuple[str, str]:
-    path = journal_of(id)
-    if events := salvage(path, report.bytes_of(path)).events:
-        return events[-1]["at"], id
+    if events := _whole_events(report, id):
+        return events[-1].at, id
     day = re.search(r"\d{4}-\d\d-\d\d", id)
     # With its journal gone too, one that has no record is the likeliest of its day.
     ended = report.project.files.exists(record_of(id))
@@ -71,3 +71,8 @@ def _last_heard_of(report: RecoveryReport, id: str) -> tuple[str, str]:
 def _has_our_journal(project: Project, name: str) -> bool:
     place = project.root / journal_of(name)
     return place.is_file() and b'{"event": "' in place.read_bytes()
+
+
+def _whole_events(report: RecoveryReport, id: str) -> list[Event]:
+    path = journal_of(id)
+    return salvage(IterationKind(report.project), path, report.bytes_of(path)).events

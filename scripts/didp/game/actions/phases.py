@@ -1,18 +1,25 @@
-"""`finish`: tick the backlog, write HISTORY.md, and keep the playable version."""
+"""What is done as a phase begins and as it ends."""
 
 from datetime import date
 
-from didp.checklist.store import HISTORY_PATH
-from didp.engine.model.workflow import Usage
+from didp.engine.model.events import Noted, of_type
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.storage.project import reading
 from didp.game import history, versions
 from didp.game.design_store import DESIGN_PATH
+from didp.game.ledger import Built
+from didp.game.store import HISTORY_PATH
 
-USAGE = Usage(store="checklist")
+
+def snapshot_before_feature(work: LoadedRound, moving: bool) -> None:
+    """As a feature begins, keep the game as it is, for `didp undo`."""
+    # The new round is not saved yet, so the store still has the one before.
+    if moving and (last := work.store.read()) and last.id != work.round.id:
+        versions.record(work, "before", last.title)
 
 
-def run(work: LoadedRound, moving: bool) -> None:
+def finish(work: LoadedRound, moving: bool) -> None:
+    """Tick the backlog, write HISTORY.md, and keep the playable version."""
     files, round = work.files, work.round
     with reading(DESIGN_PATH):
         design = files.read(DESIGN_PATH) or ""
@@ -24,12 +31,12 @@ def run(work: LoadedRound, moving: bool) -> None:
     lines = [
         ("Completed", date.today().isoformat()),
         ("Built", "; ".join(filter(None, built)) or round.title),
-        *(("Put off", event["text"]) for event in work.events() if event.get("kind") == "idea"),
+        *(("Put off", e.text) for e in of_type(work.events(), Noted) if e.kind == "idea"),
     ]
     with reading(HISTORY_PATH):
         for label, value in lines:
             files.write(
                 HISTORY_PATH, history.add_line(files.read(HISTORY_PATH), round, label, value)
             )
-    work.record("built", f"Built: {round.title}", text=round.title, quiet=True)
+    work.record(Built(summary=f"Built: {round.title}", text=round.title, quiet=True))
     versions.record(work, "playable")

@@ -1,19 +1,51 @@
-"""`traceable`: each acceptance item has a proof and a task, and each task has a proof."""
+"""Proofs about the spec and the plan, before the work begins."""
 
 from collections.abc import Iterator
 
-from didp.engine.model.claims import HOLDS, Finding
+from didp.engine.model.claims import HOLDS, Finding, unmet
 from didp.engine.model.document import FILE_PROOFS, PROOF_FIELDS, Document
-from didp.engine.model.workflow import Usage
+from didp.engine.model.events import Recovered, of_type
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import absence, flaw, is_gone
-from didp.engine.storage.loaded_round import LoadedRound
+from didp.iteration.iteration import Iteration
 from didp.system.globs import overlap
+from didp.system.problems import Problem
 
-USAGE = Usage(documents=True)
+_LISTS = {
+    "acceptance": ("{spec}", "Acceptance", "- A1 What a user can observe"),
+    "tasks": ("{plan}", "Tasks", "- T1 What to do"),
+}
 
 
-def prove(context: ProofContext, _: list[str]) -> list[Finding]:
+def listed(context: ProofContext[Iteration], names: list[str]) -> list[Finding]:
+    """The spec or the plan has such items, and each can be read."""
+    findings = []
+    for name in names:
+        place, title, example = _LISTS[name]
+        path = context.work.place(place)
+        document = context.work.project.document(path)
+        if document is None or not any(heading.filled for heading in document.sections(title)):
+            continue  # the proof `section` says so
+        findings += [flaw(path, each.line, each.cause, each.fix) for each in document.flaws]
+        if not getattr(document, name) and not document.flaws:
+            cause, line = f"the section {title} has no items", document.sections(title)[0].line
+            findings.append(
+                flaw(path, line, cause, f"List them like `{example}`.", "section_empty")
+            )
+    return findings or [HOLDS]
+
+
+def locked(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
+    """A lock was taken on the way out of this checkpoint."""
+    # Whether the text still matches is for a person to settle, so it is no part of this claim.
+    if context.work.ledger.lock or not context.claimed:
+        return [HOLDS]
+    fix = "Run `didp resume` to go back to where the lock is taken."
+    return [unmet(Problem("not_locked", "the spec and the plan were never locked", fix))]
+
+
+def traceable(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
+    """Each acceptance item has a proof and a task, and each task has a proof."""
     work = context.work
     spec, plan = (work.project.document(work.place(name)) for name in ("{spec}", "{plan}"))
     if not spec or not plan:
@@ -25,11 +57,11 @@ def prove(context: ProofContext, _: list[str]) -> list[Finding]:
     return findings or [HOLDS]
 
 
-def _was_recovered(work: LoadedRound) -> bool:
-    return any(event["event"] == "recover" for event in work.journal.events)
+def _was_recovered(work: Iteration) -> bool:
+    return bool(of_type(work.journal.events, Recovered))
 
 
-def _true_already(work: LoadedRound, plan: Document) -> Iterator[Finding]:
+def _true_already(work: Iteration, plan: Document) -> Iterator[Finding]:
     """Proofs that would hold with no work done."""
     earlier: dict[str, list[str]] = {"creates": [], "deletes": []}
     place = work.place("{plan}")
@@ -50,7 +82,7 @@ def _true_already(work: LoadedRound, plan: Document) -> Iterator[Finding]:
             named += task.get(kind)
 
 
-def _gaps(work: LoadedRound, spec: Document, plan: Document) -> Iterator[Finding]:
+def _gaps(work: Iteration, spec: Document, plan: Document) -> Iterator[Finding]:
     spec_path, plan_path = work.place("{spec}"), work.place("{plan}")
     covered = {id for task in plan.tasks for id in task.get("covers")}
     for item in spec.acceptance:

@@ -1,16 +1,26 @@
-"""`checks: [NAME...]`: the project's own checks pass; all of them, unless some are named."""
+"""Proofs that run shell lines."""
 
 from didp.engine.model.claims import Finding, attested, unmet
-from didp.engine.model.workflow import Usage
+from didp.engine.model.config import Check
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.shell import shell_finding
 from didp.engine.storage.project import CONFIG_PATH
 from didp.system.problems import located
 
-USAGE = Usage("checks: test", most=None)
+
+def command(context: ProofContext, lines: list[str]) -> list[Finding]:
+    """Each shell line exits with 0."""
+    names = command_names(context.checkpoint, lines)
+    return [shell_finding(context, n, Check(line)) for n, line in zip(names, lines, strict=True)]
 
 
-def prove(context: ProofContext, names: list[str]) -> list[Finding]:
+def command_names(checkpoint: str, lines: list[str]) -> list[str]:
+    numbered = [f"{checkpoint}.{number}" for number in range(1, len(lines) + 1)]
+    return [checkpoint] if len(lines) == 1 else numbered
+
+
+def checks(context: ProofContext, names: list[str]) -> list[Finding]:
+    """The project's own checks pass; all of them, unless some are named."""
     checks = context.work.config.named_checks()
     findings = [
         shell_finding(context, name, checks[name]) if name in checks else _unknown(name)

@@ -1,0 +1,7 @@
+"""What this package offers."""
+
+from didp.engine.registry import KindOffer, Registry
+
+OFFERS = Registry(
+    kinds={"checklist": KindOffer("kind:ChecklistKind", "checklist", ("repeat", "rests_on"))}
+)

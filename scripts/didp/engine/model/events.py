@@ -1,0 +1,151 @@
+"""The lines of a journal, one class for each thing that can happen. Domains add their own."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+from didp.engine.model.round import Changes
+from didp.system.naming import Hashes
+
+if TYPE_CHECKING:
+    from typing_extensions import dataclass_transform
+else:
+    dataclass_transform = lambda **_: lambda cls: cls  # noqa: E731  Python 3.10 lacks it
+
+E = TypeVar("E", bound="Event")
+Evidence = dict[str, Any]
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+class _Line:
+    """To mypy, a frozen dataclass. It wraps the line's JSON, so a long journal loads quickly."""
+
+    def __init__(self, **fields: Any) -> None:
+        vars(self).update({name: value for name, value in fields.items() if value is not None})
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Line) and vars(self) == vars(other)
+
+
+class Event(_Line):
+    BY_NAME: ClassVar[dict[str, type["Event"]]] = {}
+
+    summary: str
+    quiet: bool = False  # it does not become the round's last action
+    # Filled in when it is recorded.
+    event: str = ""
+    round: str = ""
+    at: str = ""
+    by: str | None = None
+    commit: str | None = None
+    changes: Changes | None = None
+    # What any event may bring about.
+    withdrawn: Sequence[str] = ()  # claims that fall
+    proven: Sequence[str] = ()  # claims that held, and had no event of their own
+    approved: Mapping[str, str] = {}
+    revoked: Sequence[str] = ()  # checkpoints whose approvals end
+    cleared: Sequence[str] = ()  # checks whose failed repairs are forgotten
+    unwaived: Sequence[str] = ()
+    baselines: Mapping[str, Hashes] = {}
+    criteria: Sequence[str] = ()
+    base_branch: str | None = None
+    to: str | None = None  # the checkpoint that it leads to
+
+    def __init_subclass__(cls, name: str = "") -> None:
+        if name:
+            Event.BY_NAME[name] = cls
+            type.__setattr__(cls, "event", name)
+
+    @staticmethod
+    def from_json(data: dict[str, Any]) -> "Event":
+        """One that a later didp wrote is a plain Event."""
+        event = object.__new__(Event.BY_NAME.get(data["event"], Event))
+        event.__dict__ = data
+        return event
+
+
+class Started(Event, name="start"):
+    workflow: str
+    title: str = ""
+
+
+class Adopted(Event, name="adopt"):
+    """didp took over a state that was kept by hand."""
+
+    inherited: list[str]
+    workflow: str | None = None
+
+
+class Proven(Event):
+    evidence: Sequence[Evidence] = ()
+    not_needed: str | None = None
+    absent: Sequence[str] = ()  # files that were missing already when it was not needed
+
+
+class Advanced(Proven, name="advance"):
+    checkpoint: str
+
+
+class Answered(Event, name="answer"):
+    key: str
+    text: str
+
+
+class Noted(Event, name="note"):
+    kind: str = ""
+    text: str = ""
+
+
+class Approved(Event, name="approve"):
+    subject: str = ""
+    reason: str | None = None
+
+
+class Waived(Event, name="waive"):
+    check: str
+    reason: str
+
+
+class CheckFailed(Event, name="check_failed"):
+    check: str
+    fingerprint: str
+    attempts: int
+
+
+class CheckPassed(Event, name="check_passed"): ...
+
+
+class Reopened(Event, name="reopen"):
+    """A changed answer sent the work back to its code."""
+
+
+class Replanned(Event, name="replan"):
+    reason: str
+
+
+class Backtracked(Event, name="backtrack"):
+    reason: str
+
+
+class Abandoned(Event, name="abandon"):
+    reason: str
+
+
+class Closed(Event, name="close"): ...
+
+
+class Corrected(Event, name="correct"):
+    files: list[str] | None = None
+
+
+class Recovered(Event, name="recover"):
+    kept: dict[str, str] | None = None
+
+
+def of_type(events: Sequence[Event], kind: type[E]) -> list[E]:
+    return [event for event in events if isinstance(event, kind)]
+
+
+def abandonment(events: Sequence[Event]) -> Abandoned | None:
+    """The event that gave the round up, unless git brought the state back and work went on."""
+    last = next((event for event in reversed(events) if not isinstance(event, Recovered)), None)
+    return last if isinstance(last, Abandoned) else None

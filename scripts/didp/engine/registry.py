@@ -1,0 +1,97 @@
+"""What the packages offer by name. An entry's code is imported only when it is used."""
+
+from collections.abc import Mapping
+from enum import Enum, auto
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, NamedTuple
+
+from didp.domains import PACKAGES
+from didp.engine.model.workflow import Checkpoint, Workflow
+
+
+class Role(Enum):
+    """What a proof or an action provides, so that nobody has to know it by name."""
+
+    APPROVAL = auto()  # asks a person before the checkpoint is left
+    ANSWERS = auto()  # its arguments are keys of questions
+    BASELINE = auto()  # its arguments are patterns whose content is noted at `start`
+    COMMANDS = auto()  # its arguments are shell lines
+    PROJECT_CHECKS = auto()  # runs the checks of the config
+    PREREQUISITE = auto()  # unless it passes, the proofs after it run nothing
+    TASKS = auto()  # the round's tasks are done at this checkpoint
+    ACCEPTANCE = auto()  # the acceptance items are proven here
+    LOCK = auto()  # the documents are frozen on the way out
+    LANDING = auto()  # a merge elsewhere can make it true
+    NOTES = auto()  # writes the notes to a file, so a new note runs it again
+
+
+class Offer(NamedTuple):
+    """A proof or an action, and how a workflow.yaml may use it."""
+
+    target: str  # "module:function", from the package
+    provides: Role | None = None
+    example: str = ""  # with arguments
+    fewest: int = 0
+    most: int | None = 0  # None: any number
+    choices: tuple[str, ...] = ()
+    needs_kind: str | None = None
+    needs_documents: bool = False
+    needs_action: str | None = None
+
+
+class KindOffer(NamedTuple):
+    target: str
+    store: str
+    keys: tuple[str, ...] = ()  # keys of a workflow.yaml that only this store can honour
+
+
+class Command(NamedTuple):
+    target: str  # a module with a docstring, `run(call, arguments)` and maybe `configure(parser)`
+    user: str  # ends the heading "For ..." in the help
+
+
+PERSON, AGENT, MAINTAINER = "you", "the agent", "whoever looks after the repository"
+
+
+class Registry(NamedTuple):
+    kinds: Mapping[str, KindOffer] = {}
+    proofs: Mapping[str, Offer] = {}
+    actions: Mapping[str, Offer] = {}
+    commands: Mapping[str, Command] = {}
+    notices: Mapping[str, Offer] = {}  # by the key of a workflow.yaml that switches one on
+
+
+@cache
+def registry() -> Registry:
+    tables: list[dict[str, Any]] = [{} for _ in Registry._fields]
+    for package in filter(find_spec, (f"didp.{name}" for name in PACKAGES)):
+        for table, entries in zip(tables, import_module(f"{package}.registry").OFFERS, strict=True):
+            table |= {n: e._replace(target=f"{package}.{e.target}") for n, e in entries.items()}
+    return Registry(*tables)
+
+
+def load(entry: Offer | KindOffer | Command) -> Any:
+    module, _, name = entry.target.partition(":")
+    return getattr(import_module(module), name) if name else import_module(module)
+
+
+def proofs_providing(checkpoint: Checkpoint, role: Role) -> list[list[str]]:
+    """The arguments of each such proof."""
+    offers, uses = registry().proofs, checkpoint.proof_uses()
+    return [given for name, given in uses if name in offers and offers[name].provides is role]
+
+
+def provides(checkpoint: Checkpoint, role: Role) -> bool:
+    return bool(proofs_providing(checkpoint, role))
+
+
+def kind_name(workflow: Workflow) -> str:
+    """Its store's plain kind, unless it uses something that needs a richer one on that store."""
+    known, points = registry(), workflow.checkpoints.values()
+    used = [known.proofs.get(name) for point in points for name, _ in point.proof_uses()]
+    used += [known.actions.get(name) for point in points for name in (*point.enter, *point.leave)]
+    needed = {offer.needs_kind for offer in used if offer and offer.needs_kind}
+    richer = (kind for kind in needed if known.kinds[kind].store == workflow.store != kind)
+    return next(richer, workflow.store)

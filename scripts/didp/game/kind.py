@@ -1,0 +1,61 @@
+"""How a phase of a game differs from a plain round."""
+
+from typing import TYPE_CHECKING
+
+from didp.engine.kind import Kind
+from didp.engine.model.events import Answered, Noted, of_type
+from didp.engine.model.ledger import Ledger
+from didp.engine.model.round import Round
+from didp.engine.storage.project import Project
+from didp.game.design_store import read_design
+from didp.game.ledger import GameLedger, GamePhase, game_events
+from didp.game.store import GameStore
+from didp.system.problems import refusal
+from didp.text.escaping import clip
+
+if TYPE_CHECKING:
+    from didp.engine.recovery.protocol import Recovery
+
+_NOTE_HEADINGS = {"works": "What worked in playtests", "fix": "What playtests found to fix"}
+
+
+class GameKind(Kind[GamePhase]):
+    ledger_type: type[Ledger] = GameLedger
+
+    def __init__(self, project: Project) -> None:
+        self.store = GameStore(project)
+
+    def load(self, round: Round, *, is_new: bool = False) -> GamePhase:
+        return GamePhase(self, round, is_new=is_new)
+
+    def recovery(self) -> "Recovery":
+        from didp.game.recovery import GameRecovery
+
+        return GameRecovery(self, GameStore(self.store.project))
+
+    def has_earlier_version(self, work: GamePhase) -> bool:
+        return work.round.number > 1 or bool(work.ledger.playable)
+
+    def on_answer(self, work: GamePhase, key: str, text: str, replaces: bool) -> str | None:
+        question = work.workflow.questions().get(key)
+        if question and not question.for_agent and key not in work.store.answers(work.round):
+            fix = "Suggest something simple, which they can change later. Then run `didp resume`."
+            raise refusal("no_answer", "that leaves the question open", fix)
+        is_renamed = key == "name" and replaces
+        return f"Saved. The whole game is now called {clip(text, 80)}." if is_renamed else None
+
+    def earlier_answer(self, work: GamePhase, key: str) -> str | None:
+        """The interview's answers count in every phase."""
+        events = game_events(work) if key in work.workflow.questions() else []
+        given = (event.text for event in reversed(of_type(events, Answered)) if event.key == key)
+        return work.ledger.answers.get(key) or next(given, None)
+
+    def describe(self, work: GamePhase) -> tuple[str, dict[str, str], dict[str, list[str]]]:
+        from didp.game.design_file import IDENTITY_LABELS, MECHANICS_TITLES, UNTITLED
+
+        design, answers = read_design(work.project), work.answers()
+        labels, said = IDENTITY_LABELS | MECHANICS_TITLES, of_type(work.journal.events, Noted)
+        notes = {h: [e.text for e in said if e.kind == kind] for kind, h in _NOTE_HEADINGS.items()}
+        notes["Ideas for later"] = [i.text for i in (design.ideas if design else ()) if not i.done]
+        about = {label: answers[key] for key, label in labels.items() if key in answers}
+        return answers.get("name", UNTITLED), about, notes

@@ -1,0 +1,44 @@
+"""Proofs that the game has code of its own."""
+
+from didp.engine.model.claims import Finding, unmet
+from didp.engine.proofs.context import ProofContext
+from didp.engine.proofs.files import WHOLE, absence, missing_file
+from didp.engine.proofs.of_files import changed
+from didp.game.proofs.shared import lost_files
+from didp.game.runtimes.starter import KIT, is_untouched
+from didp.system.problems import Problem
+
+_USUAL = [f"src/rules/{name}.ts" for name in ("game", "elements", "actions", "flow", "index")]
+
+
+def own_rules(context: ProofContext, patterns: list[str]) -> list[Finding]:
+    """The game has rules, and they are not the untouched starter's."""
+    work = context.work
+    if absence(work, patterns[0]):
+        return [missing_file("the code of the rules (src/rules)", "is missing")]
+    if lost := lost_files(context):
+        return lost
+    if is_untouched(work.files):
+        message = "the rules are still those of the sample game"
+        fix = "Turn src/rules/ into the designer's game, then run `didp advance`."
+        return [unmet(Problem("starter_untouched", message, fix), applies_to_adopted=True)]
+    present = [path for path in _USUAL if not absence(work, path)]
+    return [Finding("holds", evidence={"files": present}), *changed(context, patterns)]
+
+
+def component(context: ProofContext, patterns: list[str]) -> list[Finding]:
+    """A component of the game's own is new or changed, and still there."""
+    files = context.work.tree.content(patterns)
+    own = {path: content for path, content in files.items() if not path.startswith(KIT)}
+    if not own:
+        return [missing_file("the game's screen (src/ui)", "is missing")]
+    if lost := lost_files(context):
+        return lost
+    before = context.work.ledger.baselines.get(patterns[0])
+    if before is None or WHOLE in before:
+        return changed(context, patterns)
+    if touched := sorted(path for path, content in own.items() if before.get(path) != content):
+        return [Finding("holds", evidence={"files": touched})]
+    message = "the game's screen shows nothing new for this feature"
+    fix = "Add or change a .vue file in src/ui/, outside kit/. Then run `didp advance`."
+    return [unmet(Problem("file_unchanged", message, fix))]

@@ -1,0 +1,39 @@
+"""What this package offers."""
+
+from functools import partial
+
+from didp.engine.registry import Command, KindOffer, Offer, Registry, Role
+
+_of_game = partial(Offer, needs_kind="game")
+_EMPTY_FOLDER = _of_game("actions.starter:require_empty_folder")
+_SNAPSHOT = _of_game("actions.phases:snapshot_before_feature")
+_COMMANDS = ("playtest", "simulate", "share", "undo")
+
+OFFERS = Registry(
+    kinds={"game": KindOffer("kind:GameKind", "checklist")},
+    proofs={
+        "design": _of_game("proofs.design:design"),
+        "agreed": _of_game("proofs.design:agreed"),
+        "own_rules": _of_game("proofs.code:own_rules", None, 'own_rules: "src/rules/*"', 1, None),
+        "component": _of_game(
+            "proofs.code:component", Role.BASELINE, 'component: "src/ui/**/*.vue"', 1, None
+        ),
+        "action": _of_game("proofs.action:prove", None, 'action: "src/rules/*.ts"', 1, None),
+        "typecheck": Offer("proofs.typecheck:prove"),
+        "bots": Offer("proofs.bots:prove"),
+    },
+    actions={
+        "answers": _of_game("actions.answers:run"),
+        "starter": _of_game("actions.starter:lay_down_starter"),
+        "finish": _of_game("actions.phases:finish"),
+        "require_empty_folder": _EMPTY_FOLDER,
+        "room": _EMPTY_FOLDER,
+        "snapshot_before_feature": _SNAPSHOT,
+        "way_back": _SNAPSHOT,
+    },
+    commands={name: Command(f"commands.{name}", "a game's designer") for name in _COMMANDS},
+    notices={
+        "needs_node": Offer("next_features:node_notices"),
+        "ranks_options": Offer("next_features:option_notices"),
+    },
+)

@@ -1,0 +1,114 @@
+"""A game's store: STATE.md, with the answers and ideas in PROJECT.md, and HISTORY.md."""
+
+from itertools import chain, count
+
+from didp.checklist.store import JOURNAL_PATH, ChecklistStore
+from didp.engine.model.events import Answered, Event, Noted, of_type
+from didp.engine.model.round import Round
+from didp.engine.model.workflow import Workflow
+from didp.engine.storage.journal import Journal
+from didp.engine.storage.project import reading
+from didp.engine.storage.store import Store
+from didp.game.design import is_section_of
+from didp.game.design_store import DESIGN_PATH, design_text, game_name, name_the_screen, read_design
+from didp.game.ledger import Built, not_undone
+from didp.system.naming import words
+from didp.system.problems import refusal
+from didp.system.resources import render
+
+HISTORY_PATH = "HISTORY.md"
+_FEEDBACK = {"works": "Worked in the playtest", "fix": "Needs fixing", "idea": "Put off"}
+
+
+class GameStore(ChecklistStore):
+    own_files = (ChecklistStore.path, DESIGN_PATH)
+    ways_out = (
+        "Or run `didp recover` to rebuild it from PROJECT.md and the code, "
+        "or `didp recover --fresh` for a new interview. Both keep this file."
+    )
+
+    def blank(self) -> str:
+        return render("game/state.md", name=game_name(self.project))
+
+    def recognises(self, path: str) -> bool:
+        if path != DESIGN_PATH:
+            return super().recognises(path)
+        return bool((design := read_design(self.project)) and design.is_ours)
+
+    def clear(self) -> None:
+        fix = "To take the last feature out, run `didp undo`."
+        raise refusal("not_possible", "a game is not abandoned as a whole", fix, "didp undo")
+
+    def new_round(
+        self, workflow: Workflow, last: Round | None, title: str, id: str | None
+    ) -> Round:
+        return super().new_round(workflow, last, self._unused(title, last) if last else title, id)
+
+    def bookkeeping(self, round: Round) -> list[str]:
+        return [*self.own_files, HISTORY_PATH, "dist"]
+
+    def add_note(self, round: Round, kind: str, text: str) -> None:
+        from didp.game import history
+        from didp.game.design_file import add_idea
+
+        known = read_design(self.project)
+        if kind == "idea" and not (known and any(idea.text == text for idea in known.ideas)):
+            with reading(DESIGN_PATH):
+                self.files.write(DESIGN_PATH, add_idea(design_text(self.project), text))
+        if round.complete and kind in _FEEDBACK:
+            with reading(HISTORY_PATH):
+                before = self.files.read(HISTORY_PATH)
+                self.files.write(
+                    HISTORY_PATH, history.add_line(before, round, _FEEDBACK[kind], text)
+                )
+
+    def answers(self, round: Round) -> dict[str, str]:
+        design = read_design(self.project)
+        feature = design.feature(round.title) if design and round.number > 1 else None
+        rules = {
+            key.replace(" ", "_"): text for key, text in (feature.rules if feature else {}).items()
+        }
+        return {**rules, **(design.answers if design else {})}
+
+    def add_answer(self, round: Round, key: str, text: str) -> None:
+        from didp.game import design_file as design
+
+        if key == "name":
+            self._rename(text)
+        with reading(DESIGN_PATH):
+            if key == "name" or key in design.IDENTITY_LABELS or key in design.MECHANICS_TITLES:
+                self.files.write(
+                    DESIGN_PATH, design.set_answer(design_text(self.project), key, text)
+                )
+            elif key not in self.workflow.questions():
+                edited = design.set_rule(design_text(self.project), round.title, key, text)
+                self.files.write(DESIGN_PATH, edited)
+
+    def _unused(self, title: str, last: Round) -> str:
+        """A title names a section of the design, which two phases must not share."""
+        events = not_undone(Journal(self.files, JOURNAL_PATH).events)
+        used = [last.title, *(event.text for event in of_type(events, Built))]
+        candidates = chain([title], (f"{title} ({number})" for number in count(2)))
+        return next(c for c in candidates if not any(is_section_of(words(u), c) for u in used))
+
+    def _rename(self, name: str) -> None:
+        """The name also stands at the top of STATE.md, and on the game's screen."""
+        old, new = (
+            render("game/state.md", name=n).split("\n")[0] for n in (game_name(self.project), name)
+        )
+        with reading(self.path):
+            if state := self.files.read(self.path):
+                self.files.write(self.path, state.replace(old, new, 1))
+        name_the_screen(self.files, name)
+
+
+def say_again(store: Store, events: list[Event]) -> None:
+    """Write the answers and ideas among `events` into the design once more."""
+    journal = Journal(store.files, JOURNAL_PATH)
+    titles = {id: journal.replayed(id).get("title", "") for id in {e.round for e in events}}
+    for event in events:
+        round = Round("", event.round, titles[event.round])
+        if isinstance(event, Answered):
+            store.add_answer(round, event.key, event.text)
+        elif isinstance(event, Noted):
+            store.add_note(round, event.kind, event.text)

@@ -1,0 +1,19 @@
+"""Lay down a document's template, unless the document is there."""
+
+from didp.iteration.iteration import Iteration
+from didp.system.resources import render
+
+
+def create_spec(work: Iteration, moving: bool) -> None:
+    if not work.files.exists(path := work.place("{spec}")):
+        work.files.write(path, render("spec.md", goal=work.round.title or work.round.id))
+
+
+def create_plan(work: Iteration, moving: bool) -> None:
+    if not work.files.exists(path := work.place("{plan}")):
+        work.files.write(path, render("plan.md"))
+
+
+def create_roadmap(work: Iteration, moving: bool) -> None:
+    if not work.files.exists(path := work.place("{roadmap}")):
+        work.files.write(path, render("roadmap.md"))

@@ -1,0 +1,128 @@
+"""How an iteration differs from a plain round."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from didp.engine.kind import Kind
+from didp.engine.model.claims import Claim, Finding
+from didp.engine.model.ledger import Ledger
+from didp.engine.model.round import Round
+from didp.engine.model.route import Assessment, Decision
+from didp.engine.model.workflow import Workflow
+from didp.engine.proofs.context import ProofContext
+from didp.engine.registry import Role, provides
+from didp.engine.storage.project import CONFIG_PATH, Project
+from didp.iteration.blockers import ADOPTION, AMENDMENT, adoption_blockers, lock_blockers
+from didp.iteration.iteration import Iteration
+from didp.iteration.ledger import IterationLedger
+from didp.iteration.lock import commands_to_approve
+from didp.iteration.proofs.merged import is_merged
+from didp.iteration.proofs.tasks import task_claims
+from didp.iteration.store import IterationStore
+from didp.system.problems import Problem, as_warning, located
+
+if TYPE_CHECKING:
+    from didp.engine.recovery.protocol import Recovery
+
+
+class IterationKind(Kind[Iteration]):
+    ledger_type: type[Ledger] = IterationLedger
+
+    def __init__(self, project: Project) -> None:
+        self.store = IterationStore(project)
+
+    def load(self, round: Round, *, is_new: bool = False) -> Iteration:
+        return Iteration(self, round, is_new=is_new)
+
+    def recovery(self) -> "Recovery":
+        from didp.iteration.recovery.rebuild import IterationRecovery
+
+        return IterationRecovery(self)
+
+    def has_landed(self, work: Iteration) -> bool:
+        *before, last = work.sequence
+        return (
+            work.current in (last, None)
+            and provides(work.checkpoint(last), Role.LANDING)
+            and all(map(work.ledger.vouches_for, before))
+            and not work.ledger.vouches_for(last)
+            and is_merged(work)
+        )
+
+    def is_history(self, work: Iteration) -> bool:
+        has_ended = work.round.complete and work.sequence[-1] in work.ledger.passed
+        return has_ended or self.has_landed(work)
+
+    def task_claims(
+        self, work: Iteration, id: str, context: ProofContext[Iteration] | None
+    ) -> list[Claim]:
+        return task_claims(work, id, context) if provides(work.checkpoint(id), Role.TASKS) else []
+
+    def blockers(self, work: Iteration, claims: list[Claim]) -> list[Finding]:
+        # A false claim is withdrawn first, and may take the claim of a lock with it.
+        any_false = any(claim.is_false for claim in claims)
+        return lock_blockers(work) + ([] if any_false else adoption_blockers(work))
+
+    def approve_blocker(self, work: Iteration, blockers: list[Finding]) -> str | None:
+        from didp.iteration.amend import adopt_lock, approve_amendment
+
+        keys = {finding.ask.key for finding in blockers if finding.ask}
+        if AMENDMENT in keys:
+            return approve_amendment(work)
+        return adopt_lock(work) if ADOPTION in keys else None
+
+    def gate_notices(self, work: Iteration, id: str | None) -> list[str]:
+        return [commands_to_approve(work)] if id and id == work.checkpoint_with(Role.LOCK) else []
+
+    def waivable(self, work: Iteration) -> Iterable[str]:
+        spec = work.locked_document("spec")
+        return [entry.id for entry in (*(spec.acceptance if spec else ()), *work.tasks())]
+
+    def on_start(self, work: Iteration) -> str:
+        git, base = work.project.git, work.base_branch
+        if git.present and work.checkpoint_with(Role.LANDING) and git.branch != base:
+            said = f"It is complete once merged into {base}. If that is wrong, set"
+            work.notices.append(f"{said if base else 'Set'} `base_branch` in {CONFIG_PATH}.")
+        return f"Started {work.round.id}."
+
+    def passed_summary(self, work: Iteration, id: str) -> str:
+        return f"Finished {id}"
+
+    def advice_while_busy(self, work: Iteration, wanted: Workflow) -> str:
+        return (
+            f"The state is per branch, so {wanted.name} work that cannot wait belongs on its "
+            "own branch or worktree, made from the base branch."
+        )
+
+    def notices(self, work: Iteration, assessment: Assessment, decision: Decision) -> list[str]:
+        relocking = any(f.ask and f.ask.key in (AMENDMENT, ADOPTION) for f in assessment.blockers)
+        return [commands_to_approve(work)] if relocking else []
+
+    def warnings(self, work: Iteration) -> list[Problem]:
+        known, round, path = {task.id for task in work.tasks()}, work.round, work.store.path
+        lists = {"completed_tasks": round.tasks_done, "pending_tasks": round.tasks_open}
+        rows = ((key, n, id) for key, ids in lists.items() for n, id in enumerate(ids))
+        warnings, fix = [], "It does not count. Delete the line."
+        for key, index, id in [row for row in rows if row[2] not in known][:5]:
+            line = work.project.line_in_yaml(path, "phase_progress", key, index)
+            cause = f"`{id}` is not a task of the locked plan"
+            warnings.append(as_warning(located("unknown_task", path, line, cause, fix)))
+        return warnings
+
+    def checkpoint_in_force(self, work: Iteration) -> str | None:
+        """Where the state says the work is, unless it claims a lock that nobody took."""
+        if self.is_history(work):
+            return None
+        gate = work.checkpoint_with(Role.LOCK)
+        is_unfounded = gate in work.round.claimed and not (work.is_locked or work.ledger.hand_kept)
+        return gate if is_unfounded else work.current
+
+    def guarded_files(self, work: Iteration, flag: str) -> dict[str, str | None]:
+        locked = work.ledger.lock.files.values() if work.ledger.lock else ()
+        paths = [file.path for file in locked if file.path != CONFIG_PATH]
+        way_on = (
+            f"If the scope has to change, run `didp amend{flag} --reason '<why>'`, edit it, and "
+            f"ask the user to approve. To record a finished task, run `didp task{flag} done <id>`."
+        )
+        is_open = work.ledger.amending is not None
+        return {path: None if is_open else f"{path} is locked. {way_on}" for path in paths}

@@ -1,0 +1,90 @@
+"""An iteration's own events, and what they add to the ledger."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from didp.engine.model.events import Event, Proven
+from didp.engine.model.ledger import Ledger
+from didp.system.naming import Hashes
+
+
+class LockedFile(NamedTuple):
+    path: str
+    text: str
+    digest: str
+
+
+class SpecLock(NamedTuple):
+    files: dict[str, LockedFile]  # by role: spec, plan, config
+    baselines: dict[str, Hashes]  # by task: the files it is to change, as they were
+    commit: str | None = None
+
+
+class Locked(Event, name="lock"):
+    files: dict[str, dict[str, str]]
+    task_baselines: dict[str, Hashes]
+    lock_commit: str | None = None
+    reason: str | None = None  # of an amendment
+
+
+class AmendmentOpened(Event, name="amend"):
+    reason: str
+
+
+class Restored(Event, name="restore"):
+    files: list[str]
+
+
+class FilesMoved(Event):
+    moved: Mapping[str, str] = {}  # old path -> new path
+
+
+class TaskDone(Proven, FilesMoved, name="task_done"):
+    task: str
+    title: str = ""
+
+
+class TaskDropped(Event, name="task_drop"):
+    task: str
+    reason: str
+
+
+class TaskReopened(Event, name="task_reopen"):
+    task: str
+    reason: str
+
+
+@dataclass
+class IterationLedger(Ledger):
+    lock: SpecLock | None = None
+    amending: str | None = None  # the reason
+    dropped: dict[str, str] = field(default_factory=dict)  # task -> reason
+    moves: list[tuple[str, str]] = field(default_factory=list)  # old and new path, oldest first
+
+    def apply(self, event: Event) -> None:
+        super().apply(event)
+        for id in event.withdrawn:
+            self.dropped.pop(id, None)
+        if isinstance(event, FilesMoved):
+            self.moves += event.moved.items()
+        match event:
+            case TaskDone():
+                self.passed[event.task] = event
+            case TaskDropped():
+                self.dropped[event.task] = event.reason
+            case Locked():
+                files = {role: LockedFile(**file) for role, file in event.files.items()}
+                self.lock = SpecLock(files, event.task_baselines, event.lock_commit)
+                self.amending = None
+            case AmendmentOpened():
+                self.amending = event.reason
+            case Restored():
+                self.amending = None
+
+    def moved_to(self, path: str) -> str:
+        """Where a file is now, after every recorded rename of it or of its folder."""
+        for old, new in self.moves:
+            if f"{path}/".startswith(f"{old.rstrip('/')}/"):
+                path = new.rstrip("/") + path.removeprefix(old.rstrip("/"))
+        return path

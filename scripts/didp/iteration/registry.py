@@ -1,0 +1,33 @@
+"""What this package offers."""
+
+from functools import partial
+
+from didp.engine.registry import AGENT, Command, KindOffer, Offer, Registry, Role
+
+_on_store = partial(Offer, needs_kind="iteration")
+_with_documents = partial(Offer, needs_documents=True)
+_LISTS = ("acceptance", "tasks")
+
+OFFERS = Registry(
+    kinds={"iteration": KindOffer("kind:IterationKind", "iteration", ("documents",))},
+    proofs={
+        "listed": _with_documents("proofs.plan:listed", None, "listed: acceptance", 1, 2, _LISTS),
+        "traceable": _with_documents("proofs.plan:traceable"),
+        "locked": _with_documents("proofs.plan:locked", Role.LOCK, needs_action="lock"),
+        "tasks": _with_documents("proofs.tasks:prove", Role.TASKS),
+        "acceptance": _with_documents(
+            "proofs.acceptance:prove", Role.ACCEPTANCE, needs_action="lock"
+        ),
+        "archived": _on_store("proofs.archived:prove", needs_action="record"),
+        "merged": _on_store("proofs.merged:prove", Role.LANDING, needs_action="record"),
+    },
+    actions={
+        "spec": _with_documents("actions.documents:create_spec"),
+        "plan": _with_documents("actions.documents:create_plan"),
+        "roadmap": _with_documents("actions.documents:create_roadmap"),
+        "ingest": _with_documents("actions.ingest:run"),
+        "lock": _with_documents("actions.lock:run"),
+        "record": _on_store("actions.record:run", Role.NOTES),
+    },
+    commands={name: Command(f"commands.{name}", AGENT) for name in ("task", "amend", "restore")},
+)
