@@ -3,7 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from didp.commands.call import Call, text_argument
-from didp.engine.start import start
+from didp.engine.registry import load, registry
+from didp.engine.session import Session
+from didp.engine.start import Opening, start
 from didp.views.reply import Reply
 
 
@@ -12,8 +14,16 @@ def configure(parser: ArgumentParser) -> None:
         "title", nargs="?", type=text_argument, help="the goal; - reads standard input"
     )
     parser.add_argument("--id", help="a ticket number, to name the iteration by")
+    for option in registry().start_options.values():
+        load(option).configure(parser)
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
-    title = arguments.title or ""
-    return call.perform(lambda session: start(session, title, arguments.id), "quick")
+    def verb(session: Session) -> str:
+        opening = Opening(arguments.title or "", arguments.id)
+        for name, option in registry().start_options.items():
+            if (value := getattr(arguments, name)) is not None:
+                load(option).apply(session, value, opening)
+        return start(session, opening)
+
+    return call.perform(verb, "quick")

@@ -61,6 +61,9 @@ class Registry(NamedTuple):
     actions: Mapping[str, Offer] = {}
     commands: Mapping[str, Command] = {}
     notices: Mapping[str, Offer] = {}  # by the key of a workflow.yaml that switches one on
+    # Modules with `configure(parser)`, which adds an option to `start` whose `dest` is the key,
+    # and `apply(session, value, opening)`, which is called if the option is given.
+    start_options: Mapping[str, Offer] = {}
 
 
 @cache

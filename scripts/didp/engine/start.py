@@ -1,5 +1,8 @@
 """`start`: begin a round."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
 from didp.engine.advance import pass_checkpoint
 from didp.engine.answer import save_answer
 from didp.engine.assess import assess
@@ -15,8 +18,18 @@ from didp.engine.transitions import arrive, problems_of
 from didp.system.problems import Problem, Refused, WrongUsage, refusal
 
 
-def start(session: Session, title: str, id: str | None) -> str:
-    slot = session.slot
+@dataclass
+class Opening:
+    """What a round is to begin with. The options of `start` fill it in."""
+
+    title: str
+    id: str | None = None
+    # Each is called with the new round, once its first checkpoint's files are staged.
+    afterwards: list[Callable[[LoadedRound], None]] = field(default_factory=list)
+
+
+def start(session: Session, opening: Opening) -> str:
+    slot, title = session.slot, opening.title
     if slot.error:
         raise slot.error
     workflow, last = session.workflow_to_start(slot), slot.work
@@ -29,7 +42,7 @@ def start(session: Session, title: str, id: str | None) -> str:
     config = session.project.config
 
     before = last.round if last else None
-    round = slot.kind.store.new_round(workflow, before, fixed_title or title, id)
+    round = slot.kind.store.new_round(workflow, before, fixed_title or title, opening.id)
     work: LoadedRound = slot.kind.load(round, is_new=True)
     slot.work, slot.workflow = work, workflow
     event = Started(
@@ -40,6 +53,8 @@ def start(session: Session, title: str, id: str | None) -> str:
         baselines=baselines(work, _watched(work)),
     )
     arrive(work, event, moving=True)
+    for step in opening.afterwards:
+        step(work)
     if title and fixed_title:
         save_answer(work, "name", title)
     if work.checkpoint_with(Role.PROJECT_CHECKS) and not config.checks:
