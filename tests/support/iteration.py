@@ -133,13 +133,13 @@ def reach(repo, phase, *, spec=SPEC, plan=PLAN, goal=GOAL):
     """
     is_usual = (spec, plan, goal) == (SPEC, PLAN, GOAL)
     if is_usual and repo.as_copied and repo.as_copied == _circumstances(repo):
-        git = (repo.root / ".git").exists()
+        launcher, git = (repo.root / ".didp/lib").exists(), (repo.root / ".git").exists()
         for entry in repo.root.iterdir():  # the folder itself may be the working directory
             if entry.is_dir():
                 shutil.rmtree(entry)
             else:
                 entry.unlink()
-        _copy_position(phase, repo.root, repo.launcher, git)
+        _copy_position(phase, repo.root, launcher, git)
         return repo
     return _walk(repo, phase, spec, plan, goal)
 
