@@ -6,4 +6,10 @@ import GameTable from './ui/GameTable.vue'
 import './ui/kit/theme.css'
 
 document.title = name
-createApp(App, { name, game, table: GameTable }).mount('#app')
+createApp(App, {
+  name,
+  game,
+  table: GameTable,
+  rulesVersion: document.querySelector<HTMLMetaElement>('meta[name=rules-version]')?.content,
+  playtest: import.meta.env.DEV,
+}).mount('#app')

@@ -13,7 +13,8 @@ defineEmits<{ ready: [] }>()
       <!-- Not the button: a second press of Enter must not show the next hand. -->
       <h2 tabindex="-1" data-focus>Pass the screen to {{ seat.name }}</h2>
       <Note>Everyone else, look away.</Note>
+      <slot />
     </div>
-    <Button @pick="$emit('ready')">I am {{ seat.name }}</Button>
+    <Button data-pass @pick="$emit('ready')">I am {{ seat.name }}</Button>
   </section>
 </template>

@@ -1,20 +1,37 @@
 <script setup lang="ts">
 import { computed, onMounted, provide, ref, watch } from 'vue'
+import type { Move } from '../engine/game'
 import { Button, Panel, Token } from '../ui/kit'
 import HowToPlay from './HowToPlay.vue'
+import News from './News.vue'
 import PassScreen from './PassScreen.vue'
 import ResultScreen from './ResultScreen.vue'
 import { usePlay } from './play'
-import type { Sitting } from './saves'
+import type { Sitting } from './sitting'
 import { TABLE } from './table'
 
-const props = defineProps<{ sitting: Sitting; howToPlay: string[] }>()
-const emit = defineEmits<{ moved: []; again: [] }>()
+const props = defineProps<{
+  sitting: Sitting
+  howToPlay: string[]
+  playtest?: boolean
+  paused?: boolean
+}>()
+const emit = defineEmits<{ move: [move: Move]; takeBack: []; again: [] }>()
 
-const { table, myMoves, log, outcome, passTo, fastBots, named, play, takeScreen } = usePlay(
-  props.sitting,
-  () => emit('moved'),
-)
+const {
+  table,
+  myMoves,
+  turn,
+  log,
+  news,
+  outcome,
+  passTo,
+  fastBots,
+  canTakeBack,
+  named,
+  play,
+  takeScreen,
+} = usePlay(props, (move) => emit('move', move))
 provide(TABLE, table)
 
 const status = computed(() => {
@@ -44,18 +61,22 @@ watch([myMoves, passTo, outcome], keepFocus, { flush: 'post' })
       <ResultScreen
         v-if="outcome"
         class="banner"
-        :winners="(outcome.winners ?? []).map((player) => table.seat(player).name)"
-        :draw="outcome.draw"
+        :outcome="outcome"
+        :seats="table.seats"
         :reason="named(outcome.reason ?? '')"
         @again="emit('again')"
-      />
+      >
+        <News :lines="news" />
+      </ResultScreen>
       <PassScreen
         v-else-if="passTo"
         :key="passTo.id"
         class="banner"
         :seat="passTo"
         @ready="takeScreen"
-      />
+      >
+        <News :lines="news" />
+      </PassScreen>
       <div
         v-else
         class="status"
@@ -66,20 +87,32 @@ watch([myMoves, passTo, outcome], keepFocus, { flush: 'post' })
       >
         <Token v-if="mover" :color="table.seat(mover).color" />
         <strong>{{ status }}</strong>
-        <span v-if="table.phase" class="phase">{{ table.phase }}</span>
+        <span class="when">
+          <template v-if="table.phase">{{ table.phase }} · </template>Turn {{ turn }}
+        </span>
+        <News :lines="news" />
       </div>
       <!-- The key clears what the last player had selected. -->
-      <div :key="table.me ?? 'onlooker'" class="table"><slot /></div>
+      <div :key="table.me ?? 'onlooker'" class="table" data-table><slot /></div>
     </main>
     <aside>
-      <Panel title="Log">
+      <Panel title="Log" hint="Numbered by turn">
         <div class="log" role="log" aria-label="Log" tabindex="0">
-          <p v-for="(line, age) in log.toReversed()" :key="log.length - age">{{ line }}</p>
+          <p
+            v-for="(line, age) in log.toReversed()"
+            :key="log.length - age"
+            :data-turn="line.turn || ''"
+          >
+            {{ line.text }}
+          </p>
           <p v-if="!log.length">The game begins.</p>
         </div>
         <label v-if="table.seats.some((seat) => seat.bot)">
-          <input v-model="fastBots" type="checkbox" /> Fast bots
+          <input v-model="fastBots" type="checkbox" data-fast-bots /> Fast bots
         </label>
+        <Button v-if="playtest" quiet :playable="canTakeBack" @pick="emit('takeBack')">
+          Take back a move
+        </Button>
       </Panel>
       <Panel>
         <details>
@@ -88,8 +121,14 @@ watch([myMoves, passTo, outcome], keepFocus, { flush: 'post' })
         </details>
         <details>
           <summary>All my moves</summary>
-          <div class="moves">
-            <Button v-for="(move, index) in myMoves" :key="index" quiet @pick="play(move)">
+          <div class="moves" data-all-moves>
+            <Button
+              v-for="(move, index) in myMoves"
+              :key="index"
+              quiet
+              :data-move="move.name"
+              @pick="play(move)"
+            >
               {{ named(move.label()) }}
             </Button>
           </div>
@@ -101,6 +140,7 @@ watch([myMoves, passTo, outcome], keepFocus, { flush: 'post' })
 
 <style scoped>
 .play {
+  --news-lines: 1;
   display: grid;
   grid-template-columns: minmax(0, 1fr) 18rem;
   align-items: start;
@@ -114,14 +154,15 @@ aside,
   gap: var(--gap);
 }
 .status {
+  --token-size: 1.15rem;
   position: sticky;
   top: 0.4rem;
   z-index: 5;
-  display: flex;
+  display: grid;
+  grid-template-columns: auto minmax(0, 1fr) auto;
   align-items: center;
-  gap: 0.7rem;
-  min-height: 3.25rem;
-  padding: 0.5rem 1rem;
+  gap: 0 0.5rem;
+  padding: 0.35rem var(--gap);
   border: 1px solid var(--line);
   border-radius: var(--round);
   background: var(--night);
@@ -133,8 +174,19 @@ aside,
   color: var(--ink);
   box-shadow: var(--shadow);
 }
-.phase {
-  margin-left: auto;
+/* The bar keeps its height, so that the table never moves under a thumb. */
+.status strong {
+  grid-column: 2;
+  overflow: hidden;
+  text-overflow: ellipsis;
+  white-space: nowrap;
+}
+.status .news {
+  grid-column: 1 / -1;
+  height: calc(var(--news-lines) * 1.25em);
+}
+.when {
+  font-size: 0.8rem;
   text-transform: capitalize;
 }
 .banner {
@@ -170,6 +222,16 @@ aside,
   padding: 0.4rem 0;
   border-bottom: 1px solid var(--line);
 }
+.log p[data-turn] {
+  display: grid;
+  grid-template-columns: minmax(1.7rem, auto) 1fr;
+}
+.log p[data-turn]::before {
+  content: attr(data-turn);
+  color: var(--gold);
+  font-weight: 600;
+  font-variant-numeric: tabular-nums;
+}
 .log p:first-child {
   color: var(--paper);
   font-weight: 600;
@@ -196,6 +258,7 @@ details[open] summary {
 }
 @media (max-width: 54rem) {
   .play {
+    --news-lines: 2;
     grid-template-columns: minmax(0, 1fr);
   }
   .log {

@@ -1,26 +1,35 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import type { Outcome } from '../engine'
 import { Button, Note } from '../ui/kit'
+import FinalScores from './FinalScores.vue'
+import type { Seat } from './seats'
 
-const props = defineProps<{ winners: string[]; draw?: boolean; reason: string }>()
+const props = defineProps<{ outcome: Outcome; seats: Seat[]; reason: string }>()
 defineEmits<{ again: [] }>()
 
-const headline = computed(() => {
-  if (props.draw) return 'It is a draw'
-  if (!props.winners.length) return 'Nobody wins'
-  const names = new Intl.ListFormat('en').format(props.winners)
-  return props.winners.length > 1 ? `${names} share the victory` : `${names} wins!`
+const winners = computed(() =>
+  (props.outcome.winners ?? []).map((player) => props.seats[Number(player)].name),
+)
+const result = computed(() => {
+  if (props.outcome.draw) return { icon: '🤝', headline: 'It is a draw' }
+  if (!winners.value.length) return { icon: '🌙', headline: 'Nobody wins' }
+  const names = new Intl.ListFormat('en').format(winners.value)
+  const headline = winners.value.length > 1 ? `${names} share the victory` : `${names} wins!`
+  return { icon: '🏆', headline }
 })
 </script>
 
 <template>
-  <section>
-    <span class="cup" aria-hidden="true">{{ draw ? '🤝' : winners.length ? '🏆' : '🌙' }}</span>
+  <section data-result>
+    <span class="cup" aria-hidden="true">{{ result.icon }}</span>
     <div>
-      <h2 tabindex="-1" data-focus>{{ headline }}</h2>
+      <h2 tabindex="-1" data-focus>{{ result.headline }}</h2>
       <Note v-if="reason">{{ reason }}</Note>
+      <slot />
     </div>
-    <Button @pick="$emit('again')">Play again</Button>
+    <FinalScores v-if="outcome.scores" :outcome="outcome" :seats="seats" />
+    <Button data-again @pick="$emit('again')">Play again</Button>
   </section>
 </template>
 

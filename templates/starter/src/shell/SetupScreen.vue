@@ -1,9 +1,9 @@
 <script setup lang="ts">
-import { ref } from 'vue'
+import { computed, ref } from 'vue'
 import type { Rules } from '../engine'
 import { Button, Note, Panel, Row, Token } from '../ui/kit'
 import HowToPlay from './HowToPlay.vue'
-import { nameOf, newSeat, type Seat } from './seats'
+import { nameOf, newSeat, sharedName, type Seat } from './seats'
 
 const props = defineProps<{
   game: Rules
@@ -21,12 +21,27 @@ const seats = ref(
   props.lastSeats?.map(editable) ??
     Array.from({ length: props.game.minPlayers }, (_, index) => newSeat(index, index > 0)),
 )
+const clash = computed(() => sharedName(seats.value))
+
+const kindOf = (seat: Seat) => (seat.bot ? 'bot' : 'person')
+function setKind(seat: Seat, event: Event) {
+  seat.bot = (event.target as HTMLSelectElement).value !== 'person'
+}
+
+function start() {
+  if (!clash.value) emit('start', seats.value)
+}
+
+// An Enter that picks a word in an input method, as for Japanese, is part of the typing.
+function onEnter(event: KeyboardEvent) {
+  if (!event.isComposing) start()
+}
 </script>
 
 <template>
   <main>
     <Note v-if="outdated" role="status">
-      Your last game does not fit today's rules, so it was put away. Start a new one.
+      Your last game does not fit today's rules. It is kept, in case its own rules come back.
     </Note>
     <Panel title="Who is playing?">
       <div v-for="(seat, index) in seats" :key="seat.id" class="seat">
@@ -34,28 +49,44 @@ const seats = ref(
         <input
           v-model="seat.name"
           maxlength="20"
+          enterkeyhint="go"
           :placeholder="nameOf(seat)"
           :aria-label="`Name of seat ${index + 1}`"
+          @keydown.enter="onEnter"
         />
-        <select v-model="seat.bot" :aria-label="`Seat ${index + 1} is played by`">
-          <option :value="false">Person</option>
-          <option :value="true">Bot</option>
+        <select
+          data-seat
+          :value="kindOf(seat)"
+          :aria-label="`Seat ${index + 1} is played by`"
+          @change="setKind(seat, $event)"
+        >
+          <option value="person">Person</option>
+          <option value="bot">Bot</option>
         </select>
       </div>
       <Row v-if="game.minPlayers < game.maxPlayers">
         <Button
           quiet
+          data-add-seat
           :playable="seats.length < game.maxPlayers"
           @pick="seats.push(newSeat(seats.length, true))"
         >
           Add a seat
         </Button>
-        <Button quiet :playable="seats.length > game.minPlayers" @pick="seats.pop()"
-          >Remove a seat</Button
+        <Button
+          quiet
+          data-remove-seat
+          :playable="seats.length > game.minPlayers"
+          @pick="seats.pop()"
         >
+          Remove a seat
+        </Button>
       </Row>
-      <Button @pick="emit('start', seats)">Start game</Button>
-      <Button v-if="canReturn" quiet @pick="emit('return')">Back to the game in progress</Button>
+      <p v-if="clash" class="clash" role="alert">
+        Two seats are called {{ clash }}. Give one of them another name.
+      </p>
+      <Button data-start :playable="!clash" @pick="start">Start game</Button>
+      <Button v-if="canReturn" quiet @pick="emit('return')">Back to the game</Button>
     </Panel>
     <Panel title="How to play"><HowToPlay :lines="game.howToPlay" /></Panel>
   </main>
@@ -86,5 +117,8 @@ select {
 }
 input::placeholder {
   color: var(--muted);
+}
+.clash {
+  color: var(--gold);
 }
 </style>

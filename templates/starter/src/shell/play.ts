@@ -3,7 +3,8 @@ import type { Action, PlayerID } from '../engine'
 import type { Move } from '../engine/game'
 import { withNames } from '../engine/say'
 import { same } from '../engine/values'
-import type { Sitting } from './saves'
+import type { Sitting } from './sitting'
+import { keep, recall } from './storage'
 import type { Table } from './table'
 
 const BOT_PAUSE_MS = 900
@@ -11,17 +12,26 @@ const FAST_BOT_PAUSE_MS = 30
 
 const anyOf = <T>(items: T[]) => items[Math.floor(Math.random() * items.length)]
 
+interface Playing {
+  readonly sitting: Sitting
+  /** Holds the bots back. */
+  readonly paused?: boolean
+}
+
 /** Runs one match: who holds the screen, what they may see and do, and the bots. */
-export function usePlay({ match, seats }: Sitting, afterMove: () => void) {
+export function usePlay(playing: Playing, makeMove: (move: Move) => void) {
+  const { sitting } = playing
+  const { match, seats } = sitting
   const seat = (player: PlayerID) => seats[Number(player)]
   const named = (text: string) => withNames(text, (player) => seat(player)?.name ?? 'Nobody')
   const humans = seats.filter(({ bot }) => !bot).map(({ id }) => id)
 
   // Match is not reactive, so whatever reads it does so through `current`.
-  const moveCount = ref(match.moves.length)
+  const moveCount = ref(sitting.moves.length)
   const current = () => (void moveCount.value, match)
   const holder = ref<PlayerID | null>(null)
-  const fastBots = ref(false)
+  const fastBots = ref(recall('fast bots') === 'true')
+  watch(fastBots, (fast) => keep('fast bots', String(fast)))
 
   const legal = computed(() => seats.map(({ id }) => current().legalMoves(id)))
   const active = computed(() => match.players.filter((_, index) => legal.value[index].length))
@@ -44,22 +54,35 @@ export function usePlay({ match, seats }: Sitting, afterMove: () => void) {
 
   const myMoves = computed(() => (me.value === null ? [] : legal.value[Number(me.value)]))
   const view = computed(() => current().view(me.value))
+  const history = computed(() => (current(), { moves: sitting.moves, log: sitting.log }))
   const log = computed(() =>
-    current().log.map(({ text, privately }) => named((me.value && privately?.[me.value]) || text)),
+    history.value.log.map(({ text, privately, turn, move }) => ({
+      text: named((me.value && privately?.[me.value]) || text),
+      turn,
+      move,
+    })),
   )
+  /** What has happened since the reader last moved or, if nothing has, what that move did. */
+  const news = computed(() => {
+    const { moves } = history.value
+    const reader = me.value ?? passTo.value?.id
+    const seen = reader ? moves.findLastIndex(({ player }) => player === reader) + 1 : moves.length
+    const lines = log.value.filter(({ move }) => move > seen || move === moves.length)
+    return lines.map(({ text }) => text)
+  })
+  const canTakeBack = computed(() => history.value.moves.some(({ player }) => !seat(player).bot))
 
   function play(move: Move) {
     if (!seat(move.player).bot) holder.value = move.player
-    match.play(move)
-    moveCount.value += 1
-    afterMove()
+    makeMove(move)
+    moveCount.value = sitting.moves.length
   }
 
   // The bot moves inside an effect, so that a rule that throws reaches Vue's error handling.
   const dueBotMove = ref<() => void>()
   watchEffect((onCleanup) => {
     const bots = legal.value.filter((moves, index) => seats[index].bot && moves.length)
-    if (!bots.length) return
+    if (!bots.length || playing.paused) return
     const pause = fastBots.value ? FAST_BOT_PAUSE_MS : BOT_PAUSE_MS
     const timer = setTimeout(() => (dueBotMove.value = () => play(anyOf(anyOf(bots)))), pause)
     onCleanup(() => clearTimeout(timer))
@@ -95,5 +118,19 @@ export function usePlay({ match, seats }: Sitting, afterMove: () => void) {
   }
 
   const takeScreen = () => (holder.value = wanted.value)
-  return { table, myMoves, log, outcome, passTo, fastBots, named, play, takeScreen }
+  const turn = computed(() => current().ctx.turn)
+  return {
+    table,
+    myMoves,
+    turn,
+    log,
+    news,
+    outcome,
+    passTo,
+    fastBots,
+    canTakeBack,
+    named,
+    play,
+    takeScreen,
+  }
 }

@@ -1,69 +1,112 @@
 import type { Move, Rules } from '../engine/game'
-import { Match } from '../engine/match'
+import { same } from '../engine/values'
 import { newSeat, type Seat } from './seats'
+import { Sitting } from './sitting'
+import { keep, recall } from './storage'
 
-export interface Sitting {
-  match: Match
-  seats: Seat[]
-}
+const VERSIONS_KEPT = 10
 
 interface Save {
   seats: Seat[]
   seed: string
   moves: Move[]
   fingerprint: string
+  /** Missing from the saves of older shells. */
+  rulesVersion?: string
 }
 
-/** Keeps the game in progress across reloads. Where storage is refused, play goes on unsaved. */
+export type Found =
+  | { kind: 'none' | 'unfit'; seats?: Seat[] }
+  | { kind: 'fits'; seats: Seat[]; sitting: Sitting }
+  /** The rules have changed, but they allow every move that was made. */
+  | { kind: 'changed'; seats: Seat[]; sitting: Sitting; samePosition: boolean }
+
+/**
+ * Keeps the game in progress across reloads. Reading never changes anything, and each version of
+ * the rules has a save of its own, so that an edit or another shared file cannot destroy a game.
+ */
 export class Saves {
-  private readonly key: string
+  private lastSeen: string | undefined
 
   constructor(
-    name: string,
+    private readonly name: string,
     private readonly rules: Rules,
-  ) {
-    this.key = `saved game: ${name}`
+    private readonly rulesVersion: string,
+  ) {}
+
+  /** Whether another tab has saved since this one last read or wrote. */
+  get behind(): boolean {
+    const own = this.ownText()
+    return own !== undefined && own !== this.lastSeen
   }
 
-  write({ match: { seed, moves, fingerprint }, seats }: Sitting): void {
-    const save: Save = { seats, seed, moves, fingerprint }
-    withStorage((storage) => storage.setItem(this.key, JSON.stringify(save)))
+  /** Returns whether the browser kept it. */
+  write({ seats, seed, match: { moves, fingerprint } }: Sitting): boolean {
+    const { rulesVersion } = this
+    const save: Save = { seats, seed, moves, fingerprint, rulesVersion }
+    const others = (this.all() ?? []).filter((other) => other.rulesVersion !== rulesVersion)
+    const saves = [save, ...others].slice(0, VERSIONS_KEPT)
+    const kept = keep(`saved games: ${this.name}`, JSON.stringify(saves))
+    this.lastSeen = this.ownText()
+    return kept
   }
 
-  clear(): void {
-    withStorage((storage) => storage.removeItem(this.key))
-  }
-
-  read(): Sitting | 'none' | 'outdated' {
-    const text = withStorage((storage) => storage.getItem(this.key))
-    if (!text) return 'none'
+  read(): Found {
+    this.lastSeen = this.ownText()
+    const saves = this.all()
+    if (!saves) return { kind: 'unfit' }
+    if (!saves.length) return { kind: 'none' }
+    const save = this.own() ?? saves[0]
+    let seats: Seat[] | undefined
     try {
-      return this.replay(JSON.parse(text))
+      seats = this.seatsOf(save)
+      return this.replay(save, seats)
     } catch {
-      this.clear()
-      return 'outdated'
+      return { kind: 'unfit', seats }
     }
   }
 
-  // Playing the moves again proves that today's rules lead to the saved position.
-  private replay(save: Save): Sitting {
-    const seats = save.seats.map((seat, index) => newSeat(index, !!seat.bot, String(seat.name)))
+  private replay(save: Save, seats: Seat[]): Found {
+    const changed = (save.rulesVersion ?? this.rulesVersion) !== this.rulesVersion
+    const before = positionIn(save.fingerprint)
+    if (changed && before.over) return { kind: 'none', seats }
+    const sitting = new Sitting(this.rules, seats, save.seed, save.moves)
+    const samePosition = same(before, positionIn(sitting.match.fingerprint))
+    if (changed) return { kind: 'changed', seats, sitting, samePosition }
+    return samePosition ? { kind: 'fits', seats, sitting } : { kind: 'unfit', seats }
+  }
+
+  private seatsOf({ seats }: Save): Seat[] {
     const { minPlayers, maxPlayers } = this.rules
     if (seats.length < minPlayers || seats.length > maxPlayers) throw new Error('Other seats')
-    const match = new Match(this.rules, seats.length, save.seed)
-    for (const move of save.moves) {
-      if (!match.allows(move)) throw new Error('Other moves')
-      match.play(move)
+    return seats.map((seat, index) => ({
+      ...newSeat(index, !!seat.bot, String(seat.name)),
+      thinks: !!seat.thinks,
+    }))
+  }
+
+  /** The newest comes first. `null` if they cannot be read. */
+  private all(): Save[] | null {
+    // Older shells keep one game under the second key, and delete it when it does not fit them.
+    const text = recall(`saved games: ${this.name}`) ?? recall(`saved game: ${this.name}`) ?? '[]'
+    try {
+      return [JSON.parse(text)].flat().filter(Boolean)
+    } catch {
+      return null
     }
-    if (match.fingerprint !== save.fingerprint) throw new Error('Another position')
-    return { match, seats }
+  }
+
+  private own(): Save | undefined {
+    return this.all()?.find((save) => save.rulesVersion === this.rulesVersion)
+  }
+
+  private ownText(): string | undefined {
+    return JSON.stringify(this.own())
   }
 }
 
-function withStorage<T>(use: (storage: Storage) => T): T | undefined {
-  try {
-    return use(localStorage)
-  } catch {
-    return undefined
-  }
+/** Leaves out how the result is described, which differs between versions of the engine. */
+function positionIn(fingerprint: string) {
+  const [G, { gameover, ...ctx }] = JSON.parse(fingerprint)
+  return { G, ctx, over: gameover !== undefined, winners: gameover?.winners }
 }

@@ -6,6 +6,8 @@ export interface Seat {
   name: string
   color: Color
   bot: boolean
+  /** A bot that looks ahead. Other bots move at random. */
+  thinks?: boolean
 }
 
 export function newSeat(index: number, bot: boolean, name = ''): Seat {
@@ -15,4 +17,11 @@ export function newSeat(index: number, bot: boolean, name = ''): Seat {
 /** A seat without a name goes by its colour. */
 export function nameOf({ name, color, bot }: Seat): string {
   return name.trim() || `${color[0].toUpperCase()}${color.slice(1)}${bot ? ' Bot' : ''}`
+}
+
+/** A name that two seats would go by, whatever its capitals and spaces. */
+export function sharedName(seats: Seat[]): string | undefined {
+  const names = seats.map(nameOf)
+  const plain = names.map((name) => name.normalize().toLowerCase().replace(/\s+/g, ' '))
+  return names.find((_, index) => plain.lastIndexOf(plain[index]) !== index)
 }

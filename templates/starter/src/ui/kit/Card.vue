@@ -1,12 +1,19 @@
 <script setup lang="ts">
-import { tint, type Color } from './colors'
+import { computed, ref } from 'vue'
+import Button from './Button.vue'
+import CardButton from './CardButton.vue'
+import CardFace from './CardFace.vue'
+import Dialog from './Dialog.vue'
+import type { Color } from './colors'
+import type { Figure } from './figures'
 
-defineProps<{
+const props = defineProps<{
   value?: string | number
   icon?: string
   image?: string
   title?: string
   text?: string
+  figures?: Figure[]
   color?: Color
   faceDown?: boolean
   playable?: boolean
@@ -14,123 +21,109 @@ defineProps<{
   label?: string
 }>()
 defineEmits<{ pick: [] }>()
+
+const face = computed(() => {
+  const { value, icon, image, title, text, figures } = props
+  return { value, icon, image, title, text, figures }
+})
+const button = computed(() => {
+  const { color, faceDown, playable, selected, label } = props
+  return { color, faceDown, playable, selected, label }
+})
+const wordy = computed(() => !props.faceDown && Boolean(props.text || props.figures?.length))
+const zoomed = ref(false)
 </script>
 
 <template>
-  <button
-    type="button"
-    class="card"
-    :class="{ back: faceDown, selected, wordy: text }"
-    :style="faceDown ? {} : tint(color)"
-    :disabled="!playable"
-    :aria-pressed="selected || undefined"
-    :aria-label="label || (faceDown ? 'Face-down card' : undefined)"
-    @click="$emit('pick')"
-  >
-    <span v-if="!faceDown" class="face">
-      <span v-if="value !== undefined" class="value">{{ value }}</span>
-      <span class="art">
-        <img v-if="image" :src="image" alt="" />
-        <template v-else>{{ icon }}</template>
-      </span>
-      <span v-if="text" class="text">{{ text }}</span>
-      <span v-if="title" class="title">{{ title }}</span>
-    </span>
-  </button>
+  <div v-if="wordy" class="wordy-card">
+    <CardButton v-bind="button" @pick="$emit('pick')"><CardFace v-bind="face" /></CardButton>
+    <button
+      type="button"
+      class="zoom"
+      :class="{ whole: !playable }"
+      data-no-move
+      :aria-label="`Zoom in on ${title ?? 'this card'}`"
+      @click.stop="zoomed = true"
+    >
+      <svg viewBox="0 0 24 24" aria-hidden="true">
+        <circle cx="10.5" cy="10.5" r="4.5" />
+        <path d="M14 14l4 4" />
+      </svg>
+    </button>
+    <Dialog v-if="zoomed" class="zoomed" :label="title ?? 'Card'" @close="zoomed = false">
+      <div class="large" @click.stop="zoomed = false">
+        <CardButton :color="color"><CardFace v-bind="face" /></CardButton>
+      </div>
+      <p v-if="figures?.length" class="key">
+        <span v-for="figure in figures" :key="figure.label">
+          {{ figure.icon }} {{ figure.label }} <strong>{{ figure.value }}</strong>
+        </span>
+      </p>
+      <Button quiet data-no-move @pick="zoomed = false">Close</Button>
+    </Dialog>
+  </div>
+  <CardButton v-else v-bind="button" @pick="$emit('pick')"><CardFace v-bind="face" /></CardButton>
 </template>
 
+<style>
+/* Words need room, and cards are of one size: one wordy card widens them all, and the decks too. */
+:root:has(.wordy-card) {
+  --least-card-width: clamp(6.5rem, 11vw, 8.25rem);
+}
+/* On a phone a line of wordy cards slides sideways, so that the rest of the turn stays in sight. */
+@media (max-width: 40rem) {
+  :root :is(.hand, .row):has(> .wordy-card):not(:has(> .panel)) {
+    flex-wrap: nowrap;
+    justify-content: safe center;
+    margin: -0.9rem calc(var(--gap) * -1) -0.5rem;
+    padding: 0.9rem var(--gap) 0.5rem;
+    overflow: auto hidden;
+  }
+}
+</style>
+
 <style scoped>
-.card {
-  --tint: var(--black);
-  --on-tint: #fff;
-  --width: var(--card-width);
-  display: grid;
-  flex: none;
-  width: var(--width);
-  min-height: calc(var(--width) * 1.4);
-  padding: 0.28em;
-  border-radius: 0.65em;
-  background: var(--paper);
-  color: var(--ink);
-  font-size: calc(var(--width) / 6.5);
-  box-shadow: var(--shadow);
-  transition:
-    translate 0.15s,
-    box-shadow 0.15s;
-  animation: arrive 0.3s;
-}
-.wordy {
-  --width: max(var(--card-width), 6.5rem);
-}
-.card:enabled {
-  box-shadow:
-    0 0 0 3px var(--gold),
-    var(--shadow);
-}
-.card:enabled:hover,
-.card:focus-visible {
-  translate: 0 -0.35rem;
-}
-.card.selected {
-  translate: 0 -0.7rem;
-  box-shadow:
-    0 0 0 4px #fff,
-    var(--shadow);
-}
-.face {
+.wordy-card {
   position: relative;
-  display: flex;
-  flex-direction: column;
-  overflow: hidden;
-  border-radius: 0.42em;
-  background: radial-gradient(
-    circle at 50% 48%,
-    #fffdf6 22%,
-    color-mix(in srgb, var(--tint) 38%, var(--paper))
-  );
+  flex: none;
+  width: fit-content;
 }
-.value {
+.zoom {
   position: absolute;
-  top: 0;
-  left: 0;
-  min-width: 1.25em;
-  padding: 0 0.25em;
-  border-bottom-right-radius: 0.45em;
-  background: var(--tint);
-  color: var(--on-tint);
-  font: 700 1.5em/1.3 var(--serif);
-}
-.art {
+  right: -0.45rem;
+  bottom: -0.45rem;
   display: grid;
-  flex: 1;
-  place-items: center;
-  padding-top: 0.25em;
-  font-size: 2.8em;
+  place-items: end;
+  width: 2.25rem;
+  height: 2.25rem;
+  cursor: zoom-in;
 }
-.art img {
-  width: 100%;
+/* A card that cannot be played zooms wherever it is touched. */
+.whole {
+  width: calc(100% + 0.45rem);
+  height: calc(100% + 0.45rem);
 }
-.text {
-  padding: 0.3em;
-  font-size: 0.75em;
-  line-height: 1.2;
+svg {
+  width: 1.4rem;
+  border-radius: 50%;
+  background: var(--night);
+  box-shadow: 0 0 0 1px var(--muted);
+  fill: none;
+  stroke: var(--paper);
+  stroke-width: 2;
+  stroke-linecap: round;
 }
-.title {
-  padding: 0.2em 0;
-  background: var(--tint);
-  color: var(--on-tint);
-  font: 700 max(0.95em, 0.66rem) / 1.3 var(--serif);
-  text-transform: capitalize;
+.wordy-card > .zoomed {
+  --card-width: min(19rem, 76vw, 48vh);
+  width: min-content;
 }
-.back::before {
-  content: '✦';
-  display: grid;
-  place-items: center;
-  border-radius: 0.17em;
-  background:
-    repeating-linear-gradient(45deg, #fff1 0 1px, #0000 1px 9px),
-    repeating-linear-gradient(-45deg, #fff1 0 1px, #0000 1px 9px), radial-gradient(#45397a, #241d4a);
-  color: var(--gold);
-  font-size: 2.5em;
+.large > * {
+  pointer-events: none;
+}
+.key {
+  display: flex;
+  flex-wrap: wrap;
+  justify-content: center;
+  gap: 0 1rem;
 }
 </style>

@@ -18,17 +18,17 @@ const { faceDown = 0, empty = 'No cards' } = defineProps<{ faceDown?: number; em
   align-items: center;
   justify-content: center;
   gap: 0.7rem calc(var(--gap) * 0.85);
-  min-height: calc(var(--card-width) * 1.4);
+  min-height: calc(max(var(--card-width), var(--least-card-width, 0px)) * 1.4);
 }
 .hand:empty::before {
   content: attr(data-empty);
   color: var(--muted);
 }
-.hand > :deep(:first-child:nth-last-child(n + 3):nth-last-child(-n + 5)) {
+.hand:not(:has(.wordy-card)) > :deep(:first-child:nth-last-child(n + 3):nth-last-child(-n + 5)) {
   rotate: -3deg;
   margin-top: 0.5rem;
 }
-.hand > :deep(:last-child:nth-child(n + 3):nth-child(-n + 5)) {
+.hand:not(:has(.wordy-card)) > :deep(:last-child:nth-child(n + 3):nth-child(-n + 5)) {
   rotate: 3deg;
   margin-top: 0.5rem;
 }

@@ -55,6 +55,7 @@ function place(hex: Hex) {
   filter: drop-shadow(0 4px 5px #0007);
 }
 .board .hex {
+  --margin: 18% 8%;
   position: absolute;
   scale: 0.95;
   clip-path: polygon(50% 0, 100% 25%, 100% 75%, 50% 100%, 0 75%, 0 25%);

@@ -18,7 +18,7 @@ defineProps<{ title?: string; hint?: string; role?: 'alert' }>()
   flex: 1 1 auto;
   flex-direction: column;
   align-self: stretch;
-  gap: 0.75rem;
+  gap: calc(var(--gap) * 0.75);
   min-width: 0;
   padding: var(--gap);
   border: 1px solid var(--line);

@@ -60,8 +60,8 @@ function place(space: number) {
 }
 small {
   position: absolute;
-  top: 0.25rem;
-  left: 0.3rem;
+  top: 0;
+  left: 0.15rem;
   font-size: 0.7rem;
 }
 </style>

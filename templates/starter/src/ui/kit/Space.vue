@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import type { Look } from './cells'
 import { tint } from './colors'
+import { vFit } from './fit'
 
 defineProps<{ look?: Look; name: string }>()
 defineEmits<{ pick: [] }>()
@@ -17,7 +18,7 @@ defineEmits<{ pick: [] }>()
     :aria-label="look?.label ? `${name}: ${look.label}` : name"
     @click="$emit('pick')"
   >
-    <slot />
+    <span v-fit class="room"><span class="things"><slot /></span></span>
   </button>
 </template>
 
@@ -26,16 +27,27 @@ defineEmits<{ pick: [] }>()
   --tint: var(--plain, #ecdcb8);
   --on-tint: var(--ink);
   position: relative;
-  display: flex;
-  flex-wrap: wrap;
-  place-content: center;
-  align-items: center;
   min-width: 0;
   min-height: 0;
   background: var(--tint);
   color: var(--on-tint);
   font-weight: 700;
-  line-height: 1;
+  line-height: 1.2;
+}
+/* What stands on a space shrinks to fit it. */
+.room {
+  position: absolute;
+  inset: var(--margin, 3%);
+  display: flex;
+  overflow-wrap: normal;
+}
+.things {
+  display: flex;
+  flex-wrap: wrap;
+  justify-content: center;
+  align-items: center;
+  margin: auto;
+  font-size: calc(1em * var(--fit, 1));
 }
 .space:enabled::after,
 .selected::after {

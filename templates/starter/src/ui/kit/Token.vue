@@ -18,7 +18,7 @@ defineProps<{ color: Color; square?: boolean; large?: boolean; label?: string }>
 
 <style scoped>
 .token {
-  --size: var(--token-size, 1.75rem);
+  --size: calc(var(--token-size, 1.75rem) * var(--fit, 1));
   display: inline-grid;
   flex: none;
   place-items: center;
@@ -40,6 +40,6 @@ defineProps<{ color: Color; square?: boolean; large?: boolean; label?: string }>
   border-radius: 22%;
 }
 .large {
-  --size: 3.25rem;
+  --size: calc(3.25rem * var(--fit, 1));
 }
 </style>
