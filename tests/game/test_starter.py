@@ -2,25 +2,42 @@
 
 import json
 import re
-import subprocess
+from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from support.browser import PHONE, chromium, fits_width, open_page
-from support.node import STARTER, game_folder
-from support.table import SEEDED, button, headline, play_to_end, shared_url, start
+from support.node import STARTER, game_folder, node
+from support.table import (
+    SEEDED,
+    button,
+    hand,
+    headline,
+    log,
+    moves_made,
+    play_to_end,
+    served_url,
+    shared_url,
+    start,
+)
 
 pytestmark = pytest.mark.slow
 
 NAME = 'Tide <b>&</b> "Pools" </script><!-- <script> $& é'
 
-SERVE = """
-const server = await (await import('vite')).createServer({
-  cacheDir: '.vite', logLevel: 'error', server: { port: 0 },
-})
-await server.listen()
-console.log(server.resolvedUrls.local[0])
+FIXTURES = Path(__file__).parent / "fixtures"
+
+REPLAY = """
+const { Match } = await import('./src/engine/match.ts')
+const { game } = await import('./src/rules/index.ts')
+const { rulesVersion } = await import('./vite.config.ts')
+const { seats, seed, moves } = JSON.parse(process.argv[1])
+const match = new Match(game, seats.length, seed)
+for (const move of moves) match.play(move)
+console.log(rulesVersion('.'))
+console.log(match.log.at(-1).text)
 """
 
 # One move, which chooses how the game ends.
@@ -66,6 +83,12 @@ def url(folder):
 
 
 @pytest.fixture(scope="module")
+def served(folder):
+    with served_url(folder) as url:
+        yield url
+
+
+@pytest.fixture(scope="module")
 def endings(tmp_path_factory):
     return shared_url(game_folder(tmp_path_factory.mktemp("endings"), ENDINGS))
 
@@ -76,14 +99,6 @@ def page(browser, url):
         yield page
 
 
-def hand(page):
-    return page.get_by_role("region", name="Your hand").locator(".card")
-
-
-def log(page):
-    return page.get_by_role("log")
-
-
 def test_packages_are_pinned_and_name_no_registry():
     package = json.loads((STARTER / "package.json").read_text())
     versions = [*package["dependencies"].values(), *package["devDependencies"].values()]
@@ -91,20 +106,151 @@ def test_packages_are_pinned_and_name_no_registry():
     assert '"resolved"' not in (STARTER / "package-lock.json").read_text()
 
 
-def test_the_served_game_plays_to_its_end_against_a_bot(browser, folder):
-    command = ["node", "--input-type=module", "-e", SERVE]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+def test_the_served_game_plays_to_its_end_against_a_bot(browser, served):
+    with open_page(browser, served, script=SEEDED) as page:
+        start(page, "Person", "Bot")
+        assert len(play_to_end(page)) == 10  # ten moves, and no screen to pass
+        red, blue = map(int, page.locator(".scores strong").all_inner_texts())
+        winner = "Red wins!" if red > blue else "Blue Bot wins!"
+        assert headline(page) == ("It is a draw" if red == blue else winner)
+        button(page, "Play again").click()
+        expect(log(page)).to_have_text("The game begins.")
+
+        take_back = button(page, "Take back")
+        expect(take_back).to_be_disabled()
+        button(page, "Deck").click()
+        expect(log(page)).to_contain_text("Blue Bot")
+        after_one_round = page.locator("[data-table]").inner_text()
+        button(page, "Deck").click()
+        expect(page.locator("[data-moves]")).to_have_attribute("data-moves", "4")
+        take_back.click()
+        assert page.locator("[data-table]").inner_text() == after_one_round
+        page.reload()
+        assert moves_made(page) == 2
+
+
+def test_edits_to_the_rules_are_announced_and_lose_no_game(browser, folder, served):
+    @contextmanager
+    def edited(name, old, new):
+        path = folder / "src" / "rules" / name
+        before = path.read_text()
+        assert old in before
         try:
-            with open_page(browser, server.stdout.readline().strip(), script=SEEDED) as page:
-                start(page, "Person", "Bot")
-                assert len(play_to_end(page)) == 10  # ten moves, and no screen to pass
-                red, blue = map(int, page.locator(".scores strong").all_inner_texts())
-                winner = "Red wins!" if red > blue else "Blue Bot wins!"
-                assert headline(page) == ("It is a draw" if red == blue else winner)
-                button(page, "Play again").click()
-                expect(log(page)).to_have_text("The game begins.")
+            with page.expect_event("load"):  # the server reloads the page
+                path.write_text(before.replace(old, new))
+            yield
         finally:
-            server.kill()
+            with page.expect_event("load"):
+                path.write_text(before)
+
+    with open_page(browser, served, script=SEEDED) as page:
+        status = page.get_by_role("status")
+        start(page, "Person", "Person")
+        button(page, "I am Red").click()
+        button(page, "Deck").click()
+
+        # With five cards in hand, Red could not have drawn.
+        with edited("elements.ts", "STARTING_HAND = 3", "STARTING_HAND = 5"):
+            expect(status).to_contain_text("does not fit today's rules")
+            with edited("game.ts", "rounds wins.", "rounds wins it."):
+                expect(page.get_by_text("rounds wins it.")).to_be_visible()
+                expect(status).to_contain_text("does not fit today's rules")
+        expect(log(page)).to_have_text("Red drew a card.")
+
+        with edited("flow.ts", "highestScore(G.scores)", "{ winners: ['1'] }"):
+            expect(status).to_contain_text("The rules have changed")
+            button(page, "Begin again").click()
+            button(page, "Start game").click()
+            expect(log(page)).to_have_text("The game begins.")
+        expect(log(page)).to_have_text("Red drew a card.")
+
+
+def test_another_version_offers_to_go_on_and_leaves_the_first_its_game(page, tmp_path):
+    rules = (STARTER / "src/rules/elements.ts").read_text().replace("ROUNDS = 10", "ROUNDS = 7")
+    files = {"game.json": json.dumps({"name": NAME}), "src/rules/elements.ts": rules}
+    shorter = shared_url(game_folder(tmp_path, files))
+    start(page, "Person", "Person")
+    button(page, "I am Red").click()
+    button(page, "Deck").click()
+
+    other = page.context.new_page()
+    for _ in range(2):  # the notice stays until it is answered
+        other.goto(shorter)
+        expect(other.get_by_role("status")).to_contain_text("The table is as you left it")
+    button(other, "Go on with the new rules").click()
+    button(other, "I am Blue").click()
+    button(other, "Deck").click()
+    other.reload()
+    expect(other.get_by_text("2 / 7")).to_be_visible()
+
+    page.reload()
+    expect(log(page)).to_have_text("Red drew a card.")
+
+
+def test_an_older_tab_catches_up_and_overwrites_nothing(page, url):
+    start(page, "Person", "Person")
+    button(page, "I am Red").click()
+    newer = page.context.new_page()
+    newer.goto(url)
+    for name in ("I am Red", "Deck", "I am Blue", "Deck"):
+        button(newer, name).click()
+    saved = newer.evaluate("JSON.stringify(localStorage)")
+    page.wait_for_function("saved => JSON.stringify(localStorage) === saved", arg=saved)
+
+    button(page, "Deck").click()
+
+    expect(page.get_by_text("This one has caught up")).to_be_visible()
+    assert moves_made(page) == 2
+    assert page.evaluate("JSON.stringify(localStorage)") == saved
+
+
+def test_saves_of_the_released_shell_open(page):
+    saves = json.loads((FIXTURES / "released-saves.json").read_text())
+    for stage, shown in {"playing": "Your turn, Ann", "over": "The best score was"}.items():
+        entry = [f"saved game: {NAME}", json.dumps(saves[stage])]
+        page.evaluate("([key, text]) => localStorage.setItem(key, text)", entry)
+        page.reload()
+        expect(page.locator("main")).to_contain_text(shown)
+        assert moves_made(page) == len(saves[stage]["moves"])
+
+
+def test_a_report_holds_the_remark_and_replays_to_the_same_table(page, folder):
+    remark = 'On turn 2 <b>"it"</b> let me\ntake two é'
+    start(page, "Person", "Person")
+    for name in ("I am Red", "Deck", "I am Blue"):
+        button(page, name).click()
+    page.locator("[data-table] .card:enabled").last.click()
+    expect(button(page, "Take back")).to_have_count(0)  # only in the designer's playtest
+    numbers = "lines => lines.map((line) => getComputedStyle(line, '::before').content)"
+    assert log(page).locator("p").evaluate_all(numbers) == ['"2"', '"1"']
+
+    button(page, "Report").click()
+    page.get_by_label("What did you notice?").fill(remark)
+    with page.expect_download() as download:
+        button(page, "Save the file").click()
+
+    name = download.value.suggested_filename
+    assert name == "tide-b-b-pools-script-script-é-turn-3.json"
+    expect(page.get_by_role("dialog")).to_contain_text(name)
+    report = json.loads(download.value.path().read_text(encoding="utf-8"))
+    replayed = node(
+        folder, "--import", "tsx", "--input-type=module", "-e", REPLAY, json.dumps(report)
+    )
+    version, last_line = replayed.stdout.splitlines()
+    assert last_line.replace("{player 1}", "Blue") == log(page).locator("p").first.inner_text()
+    assert report == {
+        "format": 1,
+        "game": NAME,
+        "rulesVersion": version,
+        "seats": [{"name": "Red", "bot": False}, {"name": "Blue", "bot": False}],
+        "seed": report["seed"],
+        "moves": [
+            {"player": "0", "name": "draw", "turn": 1},
+            {"player": "1", "name": "take", "choice": 3, "turn": 2},
+        ],
+        "turn": 3,
+        "remark": remark,
+    }
 
 
 def test_names_are_shown_as_text(page):
@@ -169,6 +315,7 @@ def test_the_game_plays_where_storage_is_refused(browser, url):
         start(page, "Person", "Bot")
         button(page, "Deck").click()
         expect(hand(page)).to_have_count(4)
+        expect(page.get_by_text("This browser is not saving the game")).to_be_visible()
 
 
 def test_asking_for_a_new_game_loses_nothing_until_it_starts(page):
@@ -231,3 +378,4 @@ def test_a_rule_that_throws_is_explained_and_play_can_start_over(browser, ending
         expect(page.get_by_role("alert")).to_contain_text("no such ending")
         button(page, "Start over").click()
         expect(button(page, "Start game")).to_be_visible()
+        assert "seed" in page.evaluate("JSON.stringify(localStorage)")  # the game is still saved

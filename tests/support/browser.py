@@ -1,5 +1,6 @@
 """Headless Chromium, the one on PATH, driven by Playwright."""
 
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 DESKTOP = {"width": 1200, "height": 800}
 PHONE = {"width": 360, "height": 740}
+SHORT_PHONE = {"width": 390, "height": 720}
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 
 
@@ -29,8 +31,9 @@ def open_page(browser: Browser, url: str, viewport=DESKTOP, script: str = "") ->
 
     `script` runs before the page's own code. A page on a server may load from that server.
     """
-    context = browser.new_context(viewport=viewport, reduced_motion="reduce")
-    own = (url, "data:", "blob:")
+    touch = viewport["width"] < 600
+    context = browser.new_context(viewport=viewport, reduced_motion="reduce", has_touch=touch)
+    own = (re.split("[?#]", url)[0], "data:", "blob:")
     problems = []
 
     def on_console(message):

@@ -1,5 +1,8 @@
 """What a person does at a game built on the starter."""
 
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import Locator, Page
@@ -9,6 +12,24 @@ from support.node import run_runner
 # The shell takes its seeds and its bots' choices from Math.random.
 SEEDED = "{ let n = 123456789; Math.random = () => (n = (n * 48271) % 2147483647) / 2147483647 }"
 
+SERVE = """
+const server = await (await import('vite')).createServer({
+  cacheDir: '.vite', logLevel: 'error', server: { port: 0 },
+})
+await server.listen()
+console.log(server.resolvedUrls.local[0])
+"""
+
+
+@contextmanager
+def served_url(folder: Path) -> Iterator[str]:
+    command = ["node", "--input-type=module", "-e", SERVE]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.kill()
+
 
 def shared_url(folder: Path) -> str:
     return Path(run_runner(folder, "share", "out/game.html")["path"]).as_uri()
@@ -16,6 +37,18 @@ def shared_url(folder: Path) -> str:
 
 def button(page: Page, name: str) -> Locator:
     return page.get_by_role("button", name=name)
+
+
+def hand(page: Page) -> Locator:
+    return page.get_by_role("region", name="Your hand").locator(".card")
+
+
+def log(page: Page) -> Locator:
+    return page.get_by_role("log")
+
+
+def moves_made(page: Page) -> int:
+    return int(page.locator("[data-moves]").get_attribute("data-moves"))
 
 
 def start(page: Page, *seats: str) -> None:
@@ -33,7 +66,7 @@ def play_to_end(page: Page) -> list[str]:
     """Press the last control on offer until the game is over. Returns the text of each."""
     # Found and pressed in one step, since a bot may move between two.
     press = """() => {
-        const controls = [...document.querySelectorAll('main button:enabled')]
+        const controls = [...document.querySelectorAll('main button:enabled:not([data-no-move])')]
         const text = controls.at(-1)?.textContent.trim()
         if (controls.length && text !== 'Play again') controls.at(-1).click()
         return controls.length && { text }

@@ -178,11 +178,11 @@ header {
   display: flex;
   align-items: center;
   gap: 0.5rem;
-  margin-bottom: var(--gap);
+  margin-bottom: calc(var(--gap) * 0.7);
 }
-header > button {
+header > .button {
   flex: none;
-  min-height: 2.25rem;
+  min-height: 2rem;
   padding: 0.2rem 0.7rem;
   font-size: 0.85rem;
 }

@@ -69,6 +69,9 @@ tbody th {
   font-size: 0.9rem;
   text-align: left;
 }
+.token {
+  vertical-align: middle;
+}
 .total {
   font: 700 1.3rem var(--serif);
 }

@@ -162,7 +162,7 @@ aside,
   grid-template-columns: auto minmax(0, 1fr) auto;
   align-items: center;
   gap: 0 0.5rem;
-  padding: 0.35rem var(--gap);
+  padding: 0.25rem var(--gap) 0.35rem;
   border: 1px solid var(--line);
   border-radius: var(--round);
   background: var(--night);
@@ -260,6 +260,10 @@ details[open] summary {
   .play {
     --news-lines: 2;
     grid-template-columns: minmax(0, 1fr);
+  }
+  main,
+  .table {
+    gap: calc(var(--gap) * 0.75);
   }
   .log {
     max-height: 10rem;

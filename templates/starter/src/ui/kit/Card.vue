@@ -68,7 +68,7 @@ const zoomed = ref(false)
 <style>
 /* Words need room, and cards are of one size: one wordy card widens them all, and the decks too. */
 :root:has(.wordy-card) {
-  --least-card-width: clamp(6.5rem, 11vw, 8.25rem);
+  --least-card-width: clamp(6.5rem, min(11vw, 15vh), 9rem);
 }
 /* On a phone a line of wordy cards slides sideways, so that the rest of the turn stays in sight. */
 @media (max-width: 40rem) {

@@ -129,11 +129,15 @@ const brokenImage = ref<string>()
   height: 1.5em;
 }
 .written.valued .title {
-  padding-left: 1.5em;
+  padding-left: 1.8em;
 }
 .written .title > span {
   font-size: calc(0.8em * var(--fit, 1));
   line-height: 1.1;
+  text-transform: none;
+}
+.written .title > span::first-letter {
+  text-transform: uppercase;
 }
 .written .value {
   background: var(--gold);
@@ -148,12 +152,18 @@ const brokenImage = ref<string>()
   min-height: 3em;
   background: var(--paper);
 }
-.written .art {
-  min-height: 1em;
+/* An icon gives way to a long text. A picture keeps a strip. */
+@container (height < 0.7em) {
+  .written .art > span {
+    display: none;
+  }
+}
+.written .art:has(img) {
+  min-height: 1.8em;
 }
 .text > span {
   padding: 0.25em;
-  font-size: calc(0.68em * var(--fit, 1));
+  font-size: calc(0.64em * var(--fit, 1));
   line-height: 1.17;
   white-space: pre-line;
 }

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { onMounted, ref } from 'vue'
+import { onBeforeUnmount, onMounted, ref } from 'vue'
 
 defineProps<{ label: string }>()
 defineEmits<{ close: [] }>()
@@ -7,6 +7,8 @@ defineEmits<{ close: [] }>()
 const dialog = ref<HTMLDialogElement>()
 // The simulated browser that checks a table may have no dialogs.
 onMounted(() => dialog.value?.showModal?.())
+// Closing gives the keyboard back to the control that opened it.
+onBeforeUnmount(() => dialog.value?.close?.())
 </script>
 
 <template>

@@ -32,8 +32,8 @@ defineSlots<{ default?(props: { region: Region; index: number }): unknown }>()
 .regions {
   --token-size: clamp(1.2rem, 2.6vw, 1.75rem);
   display: grid;
-  grid-template-columns: repeat(auto-fit, minmax(clamp(3.9rem, 11vw, 7rem), 1fr));
-  gap: calc(var(--gap) * 0.6);
+  grid-template-columns: repeat(auto-fit, minmax(clamp(3.8rem, 11vw, 7rem), 1fr));
+  gap: calc(var(--gap) * 0.75);
   font-size: clamp(0.75rem, 1.6vw, 1rem);
 }
 .region {
@@ -48,7 +48,7 @@ defineSlots<{ default?(props: { region: Region; index: number }): unknown }>()
   box-shadow: var(--shadow);
 }
 .region:enabled {
-  box-shadow: 0 0 0 3px var(--gold);
+  box-shadow: 0 0 0 2px var(--gold);
 }
 .region[aria-pressed] {
   box-shadow: 0 0 0 4px #fff;

@@ -21,7 +21,10 @@ export const vFit: Directive<HTMLElement> = {
 const observer =
   typeof ResizeObserver === 'undefined'
     ? undefined
-    : new ResizeObserver((entries) => shrink(entries.map(({ target }) => target as HTMLElement)))
+    : new ResizeObserver((entries) => {
+        // Not at once: shrinking can resize an element, which an observer must not do.
+        requestAnimationFrame(() => shrink(entries.map(({ target }) => target as HTMLElement)))
+      })
 
 /** All the elements take each step together, so that the browser lays out once for each step. */
 function shrink(elements: HTMLElement[]): void {
