@@ -25,9 +25,10 @@ function stampRulesVersion(): Plugin {
   return {
     name: 'rules-version',
     configResolved: (config) => void (root = config.root),
-    transformIndexHtml: () => [
-      { tag: 'meta', attrs: { name: 'rules-version', content: rulesVersion(root) }, injectTo: 'head' },
-    ],
+    transformIndexHtml() {
+      const attrs = { name: 'rules-version', content: rulesVersion(root) }
+      return [{ tag: 'meta', attrs, injectTo: 'head' }]
+    },
   }
 }
 

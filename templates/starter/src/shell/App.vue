@@ -146,7 +146,7 @@ try {
       <p role="status">
         The rules have changed since your last move.
         <template v-if="found.samePosition">The table is as you left it.</template>
-        <template v-else>Your moves are still allowed, but they now lead to a different table.</template>
+        <template v-else>Your moves are still allowed, but lead to a different table.</template>
       </p>
       <Button @pick="sitDown(sitting)">Go on with the new rules</Button>
       <Button quiet @pick="choosingSeats = true">Begin again</Button>

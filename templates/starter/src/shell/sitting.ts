@@ -35,7 +35,8 @@ export class Sitting {
   /** The game before the last move that a person made, and so before the bots' answers to it. */
   takenBack(): Sitting {
     const last = this.moves.findLastIndex(({ player }) => !this.seats[Number(player)].bot)
-    return last < 0 ? this : new Sitting(this.rules, this.seats, this.seed, this.moves.slice(0, last))
+    if (last < 0) return this
+    return new Sitting(this.rules, this.seats, this.seed, this.moves.slice(0, last))
   }
 
   private copyNewLines(turn: number): void {

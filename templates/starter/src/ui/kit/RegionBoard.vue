@@ -17,11 +17,15 @@ defineSlots<{ default?(props: { region: Region; index: number }): unknown }>()
         :style="tint(look?.(region, index).color)"
         :disabled="!look?.(region, index).playable"
         :aria-pressed="look?.(region, index).selected || undefined"
-        :aria-label="[region.name, region.note, look?.(region, index).label].filter(Boolean).join(', ')"
+        :aria-label="
+          [region.name, region.note, look?.(region, index).label].filter(Boolean).join(', ')
+        "
         @click="$emit('pick', region, index)"
       >
         <span v-fit class="name"><span>{{ region.name }}</span></span>
-        <span v-if="region.icon || region.note" class="note">{{ region.icon }} {{ region.note }}</span>
+        <span v-if="region.icon || region.note" class="note">
+          {{ region.icon }} {{ region.note }}
+        </span>
         <span class="pieces"><slot :region="region" :index="index" /></span>
       </button>
     </template>
