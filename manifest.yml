@@ -70,6 +70,9 @@
 - {s: scripts/didp/engine/recovery/states.py, d: scripts/didp/engine/recovery/states.py, part: bundle}
 - {s: scripts/didp/engine/registry.py, d: scripts/didp/engine/registry.py, part: bundle}
 - {s: scripts/didp/engine/repairs.py, d: scripts/didp/engine/repairs.py, part: bundle}
+- {s: scripts/didp/engine/replay/__init__.py, d: scripts/didp/engine/replay/__init__.py, part: bundle}
+- {s: scripts/didp/engine/replay/past.py, d: scripts/didp/engine/replay/past.py, part: bundle}
+- {s: scripts/didp/engine/replay/runs.py, d: scripts/didp/engine/replay/runs.py, part: bundle}
 - {s: scripts/didp/engine/restrictions.py, d: scripts/didp/engine/restrictions.py, part: bundle}
 - {s: scripts/didp/engine/resume.py, d: scripts/didp/engine/resume.py, part: bundle}
 - {s: scripts/didp/engine/session.py, d: scripts/didp/engine/session.py, part: bundle}
@@ -220,6 +223,7 @@
 - {s: scripts/didp/system/processes.py, d: scripts/didp/system/processes.py, part: bundle}
 - {s: scripts/didp/system/resources.py, d: scripts/didp/system/resources.py, part: bundle}
 - {s: scripts/didp/system/root.py, d: scripts/didp/system/root.py, part: bundle}
+- {s: scripts/didp/system/scratch.py, d: scripts/didp/system/scratch.py, part: bundle}
 - {s: scripts/didp/system/transaction.py, d: scripts/didp/system/transaction.py, part: bundle}
 - {s: scripts/didp/system/tree.py, d: scripts/didp/system/tree.py, part: bundle}
 - {s: scripts/didp/text/__init__.py, d: scripts/didp/text/__init__.py, part: bundle}
@@ -305,6 +309,7 @@
 - {s: templates/pages/report.html.j2, d: templates/pages/report.html.j2, part: bundle}
 - {s: templates/pages/report.md.j2, d: templates/pages/report.md.j2, part: bundle}
 - {s: templates/plan.md.j2, d: templates/plan.md.j2, part: bundle}
+- {s: templates/replay/sitecustomize.py, d: templates/replay/sitecustomize.py.tpl, part: bundle}
 - {s: templates/resume.md.j2, d: templates/resume.md.j2, part: bundle}
 - {s: templates/roadmap.md.j2, d: templates/roadmap.md.j2, part: bundle}
 - {s: templates/runner/README.md, d: templates/runner/README.md.tpl, part: bundle, game: true}

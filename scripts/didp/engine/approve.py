@@ -6,6 +6,7 @@ from didp.engine.model.events import Approved, Waived
 from didp.engine.model.route import Assessment, decide
 from didp.engine.proofs.of_commands import command_names
 from didp.engine.registry import Role, proofs_providing
+from didp.engine.replay.past import take_snapshot
 from didp.engine.session import Session
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.transitions import blocker_problems, problems_of, require_under_way
@@ -28,8 +29,17 @@ def approve(session: Session, reason: str | None) -> str:
     said = "; ".join(ask.subject for ask in asks) or "more attempts at the repair"
     approved = {ask.key: ask.digest for ask in asks}
     summary = f"A person approved {said}"
+    judges_work = work.current == work.checkpoint_with(Role.ACCEPTANCE)
+    seen = take_snapshot(work, keep_contents=False) if judges_work else None
     work.record(
-        Approved(summary=summary, subject=said, approved=approved, cleared=cleared, reason=reason)
+        Approved(
+            summary=summary,
+            subject=said,
+            approved=approved,
+            cleared=cleared,
+            reason=reason,
+            snapshot=seen,
+        )
     )
     if asks and not work.open_tasks():
         work.round.next_step = "It is approved, so advance"

@@ -1,7 +1,7 @@
 """What the engine asks of a kind of workflow. A domain overrides the answers that differ."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from didp.engine.model.claims import Claim, Finding
 from didp.engine.model.ledger import Ledger
@@ -86,6 +86,10 @@ class Kind(Protocol[W]):
 
     def notices(self, work: W, assessment: Assessment, decision: Decision) -> list[str]:
         return []
+
+    def details(self, work: W, assessment: Assessment) -> dict[str, Any]:
+        """More keys for the helpers' JSON."""
+        return {}
 
     def warnings(self, work: W) -> list[Problem]:
         return []

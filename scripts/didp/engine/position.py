@@ -1,6 +1,9 @@
 """Where the work stands and what to do next: the answer of every helper and every verb."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
 from didp.engine.assess import assess
 from didp.engine.findings import problems_and_todo, warnings_of
@@ -38,6 +41,7 @@ class Position:
     instructions: str = ""
     notices: list[str] = field(default_factory=list)
     uncommitted: list[str] = field(default_factory=list)
+    details: Callable[[], dict[str, Any]] = dict  # worked out only for those who want JSON
     sound: bool = True  # no claim is false, and no tool is missing
     needs_flag: bool = False  # its commands are ambiguous without `--workflow`
 
@@ -121,5 +125,6 @@ def _of_round(work: LoadedRound, assessment: Assessment) -> Position:
         answers=work.answers(),
         instructions=work.place(instructions_for(work, assessment, decision)),
         notices=[*work.notices, *notices_for(work, assessment, decision)],
+        details=partial(work.kind.details, work, assessment),
         sound=not (failed or assessment.blockers or overclaimed or decision.route == "repair"),
     )

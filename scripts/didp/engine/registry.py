@@ -24,6 +24,7 @@ class Role(Enum):
     ACCEPTANCE = auto()  # the acceptance items are proven here
     LOCK = auto()  # the documents are frozen on the way out
     LANDING = auto()  # a merge elsewhere can make it true
+    OLD_TESTS = auto()  # holds the work against the tests that it began with
     NOTES = auto()  # writes the notes to a file, so a new note runs it again
 
 

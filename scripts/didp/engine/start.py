@@ -12,6 +12,7 @@ from didp.engine.model.workflow import COMPLETE, Workflow
 from didp.engine.proofs.files import baselines
 from didp.engine.proposals import propose_checks
 from didp.engine.registry import Role, proofs_providing
+from didp.engine.replay.past import take_snapshot
 from didp.engine.session import Session, Slot
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.transitions import arrive, problems_of
@@ -26,6 +27,9 @@ class Opening:
     id: str | None = None
     # Each is called with the new round, once its first checkpoint's files are staged.
     afterwards: list[Callable[[LoadedRound], None]] = field(default_factory=list)
+
+
+_REPLAYING = (Role.TASKS, Role.ACCEPTANCE, Role.OLD_TESTS)
 
 
 def start(session: Session, opening: Opening) -> str:
@@ -51,6 +55,8 @@ def start(session: Session, opening: Opening) -> str:
         title=round.title,
         base_branch=session.project.git.guess_base_branch(),
         baselines=baselines(work, _watched(work)),
+        snapshot=take_snapshot(work) if any(map(work.checkpoint_with, _REPLAYING)) else None,
+        strict=config.strict or None,
     )
     arrive(work, event, moving=True)
     for step in opening.afterwards:

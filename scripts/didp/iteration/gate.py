@@ -121,7 +121,9 @@ def _forged_lock(work: Iteration) -> Iterator[Problem]:
                 agrees = agrees or work.config.digest == work.project.config.digest
             else:
                 document = work.locked_document(role)
-                agrees = document is not None and document.digest == locked.digest
+                present = present_file(work, role, locked.path)
+                digests = (locked.digest, present and present.digest)
+                agrees = document is not None and document.digest in digests
         if not agrees:
             cause = f"its copy of {locked.path} is not the text that was locked"
             fix = "Put the journal back with git."

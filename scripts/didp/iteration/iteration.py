@@ -20,6 +20,11 @@ class Iteration(LoadedRound):
         return self.project.config
 
     @property
+    def strict(self) -> bool:
+        """Work without a lock cannot switch it off on the way."""
+        return self.config.strict or (self.ledger.began_strict and not self.workflow.documents)
+
+    @property
     def is_locked(self) -> bool:
         return self.ledger.lock is not None
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from didp.engine.model.events import Event, Proven
+from didp.engine.model.events import Approved, Event, Proven, Snapshot, Started
 from didp.engine.model.ledger import Ledger
 from didp.system.naming import Hashes
 
@@ -26,6 +26,7 @@ class Locked(Event, name="lock"):
     task_baselines: dict[str, Hashes]
     lock_commit: str | None = None
     reason: str | None = None  # of an amendment
+    snapshot: Snapshot | None = None
 
 
 class AmendmentOpened(Event, name="amend"):
@@ -61,6 +62,11 @@ class IterationLedger(Ledger):
     amending: str | None = None  # the reason
     dropped: dict[str, str] = field(default_factory=dict)  # task -> reason
     moves: list[tuple[str, str]] = field(default_factory=list)  # old and new path, oldest first
+    at_start: Snapshot | None = None
+    at_lock: Snapshot | None = None  # the first lock: an amendment does not excuse a changed test
+    at_approval: dict[str, Snapshot] = field(default_factory=dict)
+    began_strict: bool = False
+    begun_by: str | None = None
 
     def apply(self, event: Event) -> None:
         super().apply(event)
@@ -69,6 +75,11 @@ class IterationLedger(Ledger):
         if isinstance(event, FilesMoved):
             self.moves += event.moved.items()
         match event:
+            case Started():
+                self.at_start = event.snapshot or _at_commit(event.commit)
+                self.began_strict, self.begun_by = bool(event.strict), event.by
+            case Approved() if event.snapshot:
+                self.at_approval |= dict.fromkeys(event.approved, event.snapshot)
             case TaskDone():
                 self.passed[event.task] = event
             case TaskDropped():
@@ -76,6 +87,7 @@ class IterationLedger(Ledger):
             case Locked():
                 files = {role: LockedFile(**file) for role, file in event.files.items()}
                 self.lock = SpecLock(files, event.task_baselines, event.lock_commit)
+                self.at_lock = self.at_lock or event.snapshot or _at_commit(event.lock_commit)
                 self.amending = None
             case AmendmentOpened():
                 self.amending = event.reason
@@ -88,3 +100,8 @@ class IterationLedger(Ledger):
             if f"{path}/".startswith(f"{old.rstrip('/')}/"):
                 path = new.rstrip("/") + path.removeprefix(old.rstrip("/"))
         return path
+
+
+def _at_commit(commit: str | None) -> Snapshot | None:
+    """For an event of an earlier didp, which noted no more than that."""
+    return {"commit": commit, "files": {}} if commit else None

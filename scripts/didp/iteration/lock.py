@@ -51,7 +51,7 @@ def commands_to_approve(work: Iteration) -> str:
     for name, check in checks.items():
         names.setdefault(check.run, []).append(name)
     for entry in (entry for each in documents for entry in (*each.acceptance, *each.tasks)):
-        for command in entry.get("check"):
+        for command in entry.commands:
             names.setdefault(command, []).append(entry.id)
     lines = [f"  {', '.join(users)}: {command}" for command, users in names.items()]
     heading = "didp will run these commands:" if lines else "There are no commands to run."
@@ -68,7 +68,7 @@ def drift(work: Iteration) -> list[Drift]:
             present = present_file(work, role, path)
         except DidpError:
             present = None
-        if not present or present.digest != locked.digest or path != locked.path:
+        if not present or path != locked.path or not _says_the_same(work, role, locked, present):
             vanished = not work.files.exists(path)
             found.append(
                 Drift(role, locked, vanished, "" if vanished else _diff(work, locked, path))
@@ -85,3 +85,11 @@ def _diff(work: Iteration, locked: LockedFile, path: str) -> str:
     lines = list(unified_diff(old, new, f"{locked.path} (locked)", path, n=1, lineterm=""))
     more = [f"... and {len(lines) - _DIFF_LINES} more lines"] if len(lines) > _DIFF_LINES else []
     return "\n".join([*lines[:_DIFF_LINES], *more])
+
+
+def _says_the_same(work: Iteration, role: str, locked: LockedFile, present: LockedFile) -> bool:
+    """A later didp may read more in the same text, and so give it another digest."""
+    if present.digest == locked.digest:
+        return True
+    document = None if role == "config" else work.locked_document(role)
+    return document is not None and document.digest == present.digest

@@ -6,13 +6,21 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from didp.system.processes import run
+from didp.system.posix import COMMAND_NOT_FOUND
+from didp.system.problems import DidpError, Problem
+from didp.system.processes import Finished, run
 
 _USUAL_BASES = ("main", "master", "trunk", "develop")
 _MOST_CONFLICTS_COUNTED = 127
 _MOST_VERSIONS = 50
+_MOST_ARGUMENTS = 500
+_USUAL_REMOTES = ("origin", "upstream")
 _UNDER_WAY = ("MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}  # changed, in conflict, new
+
+
+class GitFailed(DidpError):
+    """No `Refused`, which a proof would take for a false claim."""
 
 
 class Uncommitted(NamedTuple):
@@ -40,7 +48,10 @@ def merge_texts(first: str, base: str, second: str) -> str:
 
 
 class Git:
-    """Every answer is None or empty where there is no git or no repository."""
+    """Every answer is None or empty where there is no git or no repository.
+
+    Where there is one, a list that git fails to give is a refusal, never an empty list.
+    """
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -54,14 +65,28 @@ class Git:
             raise OSError(f"git {arguments[0]} failed; another git command may be running")
 
     def _run(self, arguments: tuple[str, ...], stdin: str) -> bytes | None:
-        command = ["git", "--no-optional-locks", "--literal-pathspecs", *arguments]
-        done = run(command, self.root, stdin=os.fsencode(stdin))
+        done = self._start(arguments, stdin)
         return done.stdout if done.status == 0 else None
+
+    def _start(self, arguments: tuple[str, ...], stdin: str = "") -> Finished:
+        command = ["git", "--no-optional-locks", "--literal-pathspecs", *arguments]
+        return run(command, self.root, stdin=os.fsencode(stdin))
 
     @cached_property
     def _places(self) -> list[str]:
-        answer = self.ask("rev-parse", "--absolute-git-dir", "--show-prefix")
-        return answer.split("\n") if answer else []
+        done = self._start(("rev-parse", "--absolute-git-dir", "--show-prefix"))
+        if done.status == 0:
+            return os.fsdecode(done.stdout).removesuffix("\n").split("\n")
+        # Git's own words depend on the language, so look for the repository that it refused.
+        marks = (folder / ".git" for folder in (self.root, *self.root.parents))
+        is_there = any(mark.is_file() or (mark / "HEAD").exists() for mark in marks)
+        if (
+            is_there
+            and done.status != COMMAND_NOT_FOUND
+            and "GIT_CEILING_DIRECTORIES" not in os.environ
+        ):
+            raise _failure("rev-parse", done)
+        return []
 
     @property
     def present(self) -> bool:
@@ -105,16 +130,23 @@ class Git:
         return (listed or "").splitlines()
 
     def refs_of(self, branch: str) -> list[str]:
-        """The local branch of that name, and each remote's."""
-        return [
-            ref
+        """The local branch, and its copy on the remote that counts. A staging remote does not."""
+        copies = {
+            ref.split("/")[2]: ref
             for ref in self._refs
-            if ref in (f"refs/heads/{branch}", f"refs/remotes/{branch}")
-            or (ref.startswith("refs/remotes/") and ref.split("/", 3)[-1] == branch)
-        ]
+            if ref.startswith("refs/remotes/") and ref.split("/", 3)[-1] == branch
+        }
+        trusted = set(_USUAL_REMOTES)
+        if copies.keys() - trusted:
+            trusted.add(self.ask("config", f"branch.{branch}.remote") or "")
+        named = [r for r in self._refs if r in (f"refs/heads/{branch}", f"refs/remotes/{branch}")]
+        return named + [ref for remote, ref in copies.items() if remote in trusted]
 
     def guess_base_branch(self) -> str | None:
         """None rather than a wrong guess: work on the base branch needs no merge."""
+        fetched = self.ask("config", "--get-all", "remote.origin.fetch")
+        if fetched and "*" not in fetched:  # a clone of one branch knows nothing of the others
+            return self.usual_base()
         if default := self.ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"):
             return default.removeprefix("refs/remotes/origin/")
         is_only_branch = set(self._refs) <= set(self.refs_of(self.branch or ""))
@@ -144,11 +176,32 @@ class Git:
 
     def paths(self, *arguments: str) -> list[str]:
         """The answer to a question that was asked with `-z`."""
-        return (self.ask(*arguments) or "").split("\0")[:-1]
+        done = self._start(arguments)
+        if done.status != 0 and self.present:
+            raise _failure(arguments[0], done)
+        return os.fsdecode(done.stdout).split("\0")[:-1]
+
+    def has_commit(self, commit: str) -> bool:
+        return self.ask("cat-file", "-e", f"{commit}^{{commit}}") is not None
+
+    def entries(self, commit: str, paths: list[str]) -> dict[str, tuple[str, str]]:
+        """The mode and the hash of each of `paths` that `commit` has."""
+        few = paths if len(paths) < _MOST_ARGUMENTS else []
+        rows = self.paths("ls-tree", "-r", "-z", commit, "--", *few) if paths else []
+        found = {path: facts.split() for facts, path in (row.split("\t", 1) for row in rows)}
+        return {path: (found[path][0], found[path][2]) for path in paths if path in found}
+
+    def checked_out(self, blob: str, path: str) -> bytes | None:
+        """A blob as a checkout would write it, with its line ends and filters."""
+        return self._run(("cat-file", "--filters", f"--path={path}", blob), "")
+
+    def is_left_out_of_checkout(self, path: str) -> bool:
+        """Git has it, and a sparse checkout keeps it off the disk."""
+        return any(row[0] == "S" for row in self.paths("ls-files", "-z", "-t", "--", path))
 
     def changed(self, *arguments: str) -> list[str]:
         """The files that `git diff` lists for these arguments."""
-        return self.paths("diff", "--name-only", "--relative", "-z", *arguments)
+        return self.paths("diff", "--name-only", "--no-renames", "--relative", "-z", *arguments)
 
     def ignored(self, paths: list[str]) -> list[str]:
         """Those of `paths` that an ignore rule would keep out of a commit."""
@@ -181,3 +234,9 @@ def _uncommitted(row: str, prefix: str) -> Uncommitted:
     if states == "D.":  # if the file is still there, a row of its own says so
         return Uncommitted(path, is_tracked=False)
     return Uncommitted(path, True, mode, index_mode, index_hash if int(index_mode) else "")
+
+
+def _failure(command: str, done: Finished) -> GitFailed:
+    message = f"`git {command}` failed, so didp cannot tell what the files are"
+    fix = "Do what git says, until `git status` works. Then run `didp resume`."
+    return GitFailed(Problem("git_failed", message, fix, detail=done.err.strip()[-1000:]))

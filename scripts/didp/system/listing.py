@@ -59,6 +59,10 @@ class Listing:
         found.update(self.edited)
         return found
 
+    def uncommitted(self) -> list[str]:
+        """The paths that may differ from the last commit."""
+        return [*self._about_index.unlooked, *self._uncommitted]
+
     @cached_property
     def indexed(self) -> Hashes:
         unlooked = set(self._about_index.unlooked)

@@ -38,6 +38,11 @@ class Tree:
             "litter", {p: h for p, h in self.check_outputs.items() if p in self.files}
         )
 
+    def uncommitted(self) -> list[str] | None:
+        """None where git knows nothing of the files."""
+        listing = self._listing
+        return list(filter(self.is_content, listing.uncommitted())) if listing.has_git else None
+
     def look_again(self) -> None:
         self._listing = Listing(self._root, self._cache)
         self.__dict__.pop("files", None)

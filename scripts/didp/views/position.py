@@ -34,6 +34,9 @@ def position_data(formatter: CommandFormatter, position: Position) -> dict[str, 
         "todo": [problem_data(formatter, problem) for problem in position.todo],
         "notices": position.notices,
         "uncommitted": position.uncommitted,
+        "acceptance": [],
+        "unplanned": [],
+        **position.details(),
     }
 
 

@@ -29,6 +29,9 @@ class Config(Strict):
     checks: dict[str, str | Check] = field(default_factory=dict)
     approvals: list[str] | None = None
     base_branch: str | None = None
+    strict: bool = False
+    tests: list[str] = field(default_factory=list)  # patterns, besides the usual places
+    pull_requests: bool = False
 
     def __post_init__(self) -> None:
         for name, check in self.named_checks().items():
@@ -44,4 +47,6 @@ class Config(Strict):
     def digest(self) -> str:
         """Of what a person's approval and the lock cover."""
         checks = {name: asdict(check) for name, check in self.named_checks().items()}
-        return digest([checks, self.approvals])
+        # Keys that are not set leave it as it was before they existed.
+        later = [self.strict, self.tests] if self.strict or self.tests else []
+        return digest([checks, self.approvals, *later])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from didp.system.naming import words
 
 FILE_PROOFS = ("creates", "changes", "deletes")
-PROOF_FIELDS = (*FILE_PROOFS, "check", "manual")
+PROOF_FIELDS = (*FILE_PROOFS, "check", "keeps", "manual")
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,10 @@ class Entry:
 
     def get(self, name: str) -> list[str]:
         return self.fields.get(name, [])
+
+    @property
+    def commands(self) -> list[str]:
+        return [*self.get("check"), *self.get("keeps")]
 
     def says_the_same_as(self, other: "Entry") -> bool:
         return (self.title, self.fields) == (other.title, other.fields)
@@ -46,6 +50,7 @@ class Document:
     tasks: list[Entry] = field(default_factory=list)
     flaws: list[Flaw] = field(default_factory=list)
     title: str = ""
+    doubts: list[Flaw] = field(default_factory=list)  # what can be read, and is likely a slip
 
     def sections(self, title: str) -> list[Heading]:
         return [heading for heading in self.headings if is_section(heading.name, title)]

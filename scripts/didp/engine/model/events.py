@@ -1,7 +1,7 @@
 """The lines of a journal, one class for each thing that can happen. Domains add their own."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypedDict, TypeVar
 
 from didp.engine.model.round import Changes
 from didp.system.naming import Hashes
@@ -63,9 +63,18 @@ class Event(_Line):
         return event
 
 
+class Snapshot(TypedDict):
+    """The files at one moment."""
+
+    commit: str | None
+    files: Hashes | str  # those that differed from it; for many, the name of a list in the cache
+
+
 class Started(Event, name="start"):
     workflow: str
     title: str = ""
+    snapshot: Snapshot | None = None
+    strict: bool | None = None
 
 
 class Adopted(Event, name="adopt"):
@@ -97,6 +106,7 @@ class Noted(Event, name="note"):
 
 class Approved(Event, name="approve"):
     subject: str = ""
+    snapshot: Snapshot | None = None  # what the person had before them
     reason: str | None = None
 
 

@@ -20,7 +20,17 @@ from didp.system.naming import digest
 from didp.text.commonmark import inline_tokens, tokens_of
 from didp.text.markdown import CHECKBOX, Item, Section, labelled, outline, plain
 
-_FIELDS = ("covers", *PROOF_FIELDS)
+_ID_FIELDS = ("covers", "after", "supersedes")
+_FIELDS = (*_ID_FIELDS, "depends on", *PROOF_FIELDS)
+_COMMAND_FIELDS = ("check", "keeps")
+_MEANT_AS = {
+    "check": r"verif(y|ied by|ication)|tests?|run|proof|prove|command|cmd|validat(e|ion)|assert",
+    "changes": r"modif(y|ies)|edits?|updates?|touches",
+    "creates": r"adds?|new files?",
+    "deletes": r"removes?",
+}
+_MORE_TASKS = re.compile(r"(phase|step|stage|part|milestone|wave|sprint|(user )?story) \w?\d")
+_OPEN_QUESTION = re.compile(r"\[\s*needs clarification", re.IGNORECASE)
 _ID = re.compile(r"([A-Za-z]{1,8}-?\d+(?:\.\d+)*[a-z]?)(?:[:.)]|\s+[-–—:])?(?:\s+|$)")
 _BULLET = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])\s+(?:\[.\]\s+)?")
 _ESCAPE = re.compile(r"\\([\\_*\[\]<>#&])")
@@ -39,10 +49,14 @@ def parse_document(text: str) -> Document:
     acceptance = _entries(sections, "Acceptance", "A1", flaws)
     tasks = _entries(sections, "Tasks", "T1", flaws)
     flaws += _strays(sections)
+    known, named = {entry.id for entry in (*acceptance, *tasks)}, {flaw.line for flaw in flaws}
+    for title, entries in zip(_LISTS, (acceptance, tasks), strict=True):
+        flaws += (f for f in _unread(sections, title, entries, known) if f.line not in named)
     proofs = [(entry.id, entry.fields) for entry in (*acceptance, *tasks)]
     headings = [Heading(section.name, section.line + 1, section.filled) for section in sections]
     title = plain(top[0].source) if titled else ""
-    return Document(digest([_wording(tokens), proofs]), headings, acceptance, tasks, flaws, title)
+    wording, doubts = digest([_wording(tokens), proofs]), list(_doubts(sections))
+    return Document(wording, headings, acceptance, tasks, flaws, title, doubts)
 
 
 def _entries(sections: list[Section], title: str, example: str, flaws: list[Flaw]) -> list[Entry]:
@@ -53,7 +67,7 @@ def _entries(sections: list[Section], title: str, example: str, flaws: list[Flaw
         sentence = _flat(plain(item.source))
         line = item.line + 1
         if owner and label in _FIELDS:
-            _add_field(owner, label, value, item, flaws)
+            _add_field(owner, "after" if label == "depends on" else label, value, item, flaws)
             for child in filter(_is_field, item.children):
                 read(child, owner, nested=True)
             return owner
@@ -65,7 +79,7 @@ def _entries(sections: list[Section], title: str, example: str, flaws: list[Flaw
         elif not nested and sentence:
             cause = f"this item under {title} has no id"
             flaws.append(Flaw(line, cause, f"Start it with an id such as {example}."))
-        elif close := get_close_matches(label, _FIELDS, n=1, cutoff=0.8):
+        elif close := get_close_matches(label, ("covers", *PROOF_FIELDS), n=1, cutoff=0.8):
             flaws.append(Flaw(line, f"unknown key `{label}`", f"Write `{close[0]}`."))
         for child in item.children:
             read(child, owner, nested=True)
@@ -82,8 +96,49 @@ def _entries(sections: list[Section], title: str, example: str, flaws: list[Flaw
 
 def _parts(sections: list[Section], *titles: str) -> dict[int, Section]:
     """The sections with these titles and all that stand under them, by line."""
-    named = (s for s in sections if any(is_section(s.name, title) for title in titles))
-    return {part.line: part for section in named for part in section.walk()}
+    named = [s for s in sections if any(is_section(s.name, title) for title in titles)]
+    if first := next((s for s in named if is_section(s.name, "Tasks")), None):
+        later = (s for s in sections if s.line > first.line and _MORE_TASKS.match(s.name))
+        named += (s for s in later if any(_looks_like_a_task(i) for p in s.walk() for i in p.items))
+    return dict(sorted({part.line: part for section in named for part in section.walk()}.items()))
+
+
+def _looks_like_a_task(item: Item) -> bool:
+    return item.mark is not None or bool(_ID.match(plain(item.source)))
+
+
+def _unread(
+    sections: list[Section], title: str, entries: list[Entry], known: set[str]
+) -> Iterator[Flaw]:
+    """Lines that begin with a new id of this list: in a table, in prose, under another heading."""
+    parts = _parts(sections, title)
+    if title == "Tasks" and parts:
+        parts = {section.line: section for section in sections if section.line >= min(parts)}
+    letters = {_letters(entry.id) for entry in entries} | {title[0]}
+    for part in parts.values():
+        rows = [(part.line, part.source), *(row for p in part.paragraphs for row in p.lines())]
+        for line, source in rows:
+            found = _ID.match(plain(CHECKBOX.sub("", source.lstrip(), count=1)))
+            if found and found[1] not in known and _letters(found[1]) in letters:
+                fix = f"Write it as a list item under {title}, like `- {found[1]} ...`."
+                yield Flaw(line + 1, f"{found[1]} is not read as one of the list's items", fix)
+
+
+def _letters(id: str) -> str:
+    return re.split(r"[-\d]", id)[0]
+
+
+def _doubts(sections: list[Section]) -> Iterator[Flaw]:
+    for item in (each for part in _parts(sections, *_LISTS).values() for each in part.items):
+        for each in item.walk():
+            label, value = labelled(each.source)
+            if _OPEN_QUESTION.search(each.source):
+                yield Flaw(each.line + 1, "this still has an open question", "Ask, and settle it.")
+            for name, spellings in _MEANT_AS.items():
+                is_code = value.startswith("`") or label in ("verify", "command", "cmd")
+                if is_code and re.fullmatch(spellings, label):
+                    cause = f"`{label}:` is only a remark to didp, so it proves nothing"
+                    yield Flaw(each.line + 1, cause, f"Write `{name}:`, or `note:` for a remark.")
 
 
 def _strays(sections: list[Section]) -> Iterator[Flaw]:
@@ -119,9 +174,9 @@ def _add_field(entry: Entry, name: str, source: str, item: Item, flaws: list[Fla
     values = [value for each in sources for value in _values(name, each) if value]
     if not values:
         flaws.append(Flaw(item.line + 1, f"`{name}` of {entry.id} is empty", "Fill it in."))
-    elif name == "check" and len(values) > len(sources):
+    elif name in _COMMAND_FIELDS and len(values) > len(sources):
         cause = f"the check of {entry.id} has more than one piece in backticks"
-        flaws.append(Flaw(item.line + 1, cause, "Give each command its own `check:` line."))
+        flaws.append(Flaw(item.line + 1, cause, f"Give each command its own `{name}:` line."))
     else:
         entry.fields.setdefault(name, []).extend(values)
 
@@ -134,7 +189,7 @@ def _values(name: str, source: str) -> list[str]:
         source = source.removesuffix(tokens[-1].content)
     # Not `plain`: the underscores of __init__.py and the stars of a command are no emphasis.
     bare = _ESCAPE.sub(r"\1", " ".join(source.split()))
-    if name == "check":
+    if name in _COMMAND_FIELDS:
         return spans or [bare]
     if name in FILE_PROOFS:
         only_spans = spans and ("(" in prose or len(spans) > prose.count(","))
@@ -144,7 +199,7 @@ def _values(name: str, source: str) -> list[str]:
             else bare.replace("`", "").split(",")
         )
         return [path.strip().replace("\\", "/").removeprefix("./") for path in paths]
-    if name == "covers":
+    if name in _ID_FIELDS:
         return [id.rstrip(".") for id in re.split(r"[,;\s]+", plain(source)) if id != "and"]
     return [_flat(plain(source))]
 

@@ -86,6 +86,11 @@ class LoadedRound:
         return self.project.config
 
     @property
+    def strict(self) -> bool:
+        """Whether weak evidence stops the work. Otherwise it is only reported."""
+        return self.config.strict
+
+    @property
     def is_locked(self) -> bool:
         return False
 

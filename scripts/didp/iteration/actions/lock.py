@@ -6,6 +6,7 @@ from typing import Any
 
 from didp.engine.model.config import Config
 from didp.engine.model.document import FILE_PROOFS, Document, Entry
+from didp.engine.replay.past import take_snapshot
 from didp.iteration.iteration import Iteration
 from didp.iteration.ledger import Locked, SpecLock
 from didp.iteration.lock import present_files
@@ -43,7 +44,7 @@ def take_lock(
     same = {t.id for t in tasks if t.id in old_tasks and t.says_the_same_as(old_tasks[t.id])}
     outdated = [id for id in old_tasks if id not in same]
     present = work.tree.hashes_of([path for task in tasks for path in task.get("changes")])
-    if old_lock and old_lock.commit:
+    if old_lock and old_lock.commit and work.project.git.has_commit(old_lock.commit):
         assessment = [task for task in tasks if task.id in same and task.id in round.tasks_done]
         present |= _before_unclaimed_work(work, old_lock.commit, list(present), assessment)
     lock: dict[str, Any] = {
@@ -65,6 +66,7 @@ def take_lock(
             unwaived=[*outdated, *reworded],
             approved=approved,
             reason=reason,
+            snapshot=None if old_lock else take_snapshot(work),
             **lock,
         )
     )
