@@ -1,4 +1,5 @@
 // Everything that touches boardgame.io. Any game with `ai.enumerate` will do.
+import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { Game, State } from 'boardgame.io'
@@ -7,6 +8,7 @@ import { GameFault } from './faults'
 import { RunnerError, messageOf, type GameInfo } from './protocol'
 
 const RULES = 'src/rules/index.ts'
+const THINKER = 'src/engine/thinker.ts'
 
 export type { State }
 
@@ -16,9 +18,23 @@ export interface Move {
   args: unknown[]
 }
 
+export interface Line {
+  text: string
+  privately?: Record<string, string>
+}
+
+type Labelled = { label?(choice?: unknown, situation?: unknown): string }
+
+/** Yields the place of the best move so far, among the player's legal moves. */
+export interface Thinker {
+  think(state: State, player: string, playouts: number, seed: number): Iterable<number>
+}
+
+export const importFromGame = (path: string) => import(pathToFileURL(resolve(path)).href)
+
 export async function loadEngine(): Promise<Engine> {
   try {
-    const { game } = await import(pathToFileURL(resolve(RULES)).href)
+    const { game } = await importFromGame(RULES)
     if (!game?.ai?.enumerate) throw new Error('it must export `game`, made by defineGame')
     return new Engine(game)
   } catch (error) {
@@ -30,15 +46,16 @@ export class Engine {
   readonly info: GameInfo
   private readonly game: ReturnType<typeof ProcessGameConfig>
   private readonly reducer: ReturnType<typeof CreateGameReducer>
+  private readonly thinkers = new Map<number, Thinker>()
 
-  constructor(game: Game) {
-    this.game = ProcessGameConfig({ ...game, disableUndo: true })
+  constructor(private readonly rules: Game) {
+    this.game = ProcessGameConfig({ ...rules, disableUndo: true })
     this.reducer = CreateGameReducer({ game: this.game })
-    const min = game.minPlayers ?? 2
+    const min = rules.minPlayers ?? 2
     this.info = {
       actions: this.game.moveNames,
       min_players: min,
-      max_players: game.maxPlayers ?? min,
+      max_players: rules.maxPlayers ?? min,
     }
   }
 
@@ -71,18 +88,52 @@ export class Engine {
     return this.game.playerView!({ G, ctx, playerID: seat === null ? null : String(seat) })
   }
 
-  /** A copy to play ahead on, with other dice. boardgame.io changes parts of `ctx` in place. */
-  imagine(state: State, seed: number): State {
-    const plugins = { ...state.plugins, random: { data: { seed } } }
-    return { ...state, ctx: structuredClone(state.ctx), plugins }
+  /** The bot that the browser has too, so it comes from the game's own files. */
+  async thinker(numPlayers: number): Promise<Thinker> {
+    if (!existsSync(THINKER)) {
+      const message = `The thinking bot is not in this game yet (${THINKER}).`
+      throw new RunnerError('engine_outdated', message)
+    }
+    if (!this.thinkers.has(numPlayers)) {
+      const { Thinker } = await importFromGame(THINKER)
+      this.thinkers.set(numPlayers, new Thinker(this.rules))
+    }
+    return this.thinkers.get(numPlayers)!
+  }
+
+  /** What the button for this move says. */
+  label({ G, ctx }: State, { seat, action, args }: Move): string {
+    const player = String(seat)
+    const { label } = this.game.flow.getMove(ctx, action, player) as Labelled
+    return label?.(args[0], { G, ctx, player }) ?? ''
+  }
+
+  /** The labels that depend on no choice. */
+  fixedLabels(): Record<string, string> {
+    const labels: Record<string, string> = {}
+    const moves = Object.entries({ ...this.game.flow.moveMap, ...this.game.moves })
+    for (const [path, move] of moves) {
+      const { label } = move as Labelled
+      if (label?.length === 0) labels[path.split('.').at(-1)!] = label()
+    }
+    return labels
   }
 
   /** What the last move wrote in the log. */
+  lines(state: State): Line[] {
+    return state.plugins.say?.data ?? []
+  }
+
+  /** The public lines, with the players' names put in. */
   said(state: State): string[] {
-    const lines: { text: string }[] = state.plugins.say?.data ?? []
-    return lines.map(({ text }) =>
+    return this.lines(state).map(({ text }) =>
       text.replace(/\{player (\d+)\}/g, (_, id) => `Player ${Number(id) + 1}`),
     )
+  }
+
+  scores({ ctx }: State): number[] | null {
+    const scores = Array.from({ length: ctx.numPlayers }, (_, seat) => ctx.gameover?.scores?.[seat])
+    return scores.every(Number.isFinite) ? scores : null
   }
 
   result({ ctx }: State): { winners: number[]; draw: boolean } | undefined {

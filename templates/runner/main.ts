@@ -8,6 +8,8 @@ const OPTIONS = {
   games: { type: 'string', default: '100' },
   seed: { type: 'string', default: '1' },
   players: { type: 'string' },
+  'both-tables': { type: 'boolean', default: false },
+  try: { type: 'string', default: '[]' },
   jobs: { type: 'string' },
   thinking: { type: 'boolean', default: false },
   'thinking-seat': { type: 'string' },
@@ -55,8 +57,8 @@ function readSettings(values: Values, { min_players, max_players }: GameInfo): S
 
 const workers: Worker[] = []
 
-async function startWorkers(count: number): Promise<GameInfo> {
-  workers.push(...Array.from({ length: count }, () => new Worker()))
+async function startWorkers(count: number, values: Values): Promise<GameInfo> {
+  workers.push(...Array.from({ length: count }, () => new Worker(JSON.parse(values.try))))
   const [info] = await Promise.all(workers.map((worker) => worker.load()))
   return info
 }
@@ -69,44 +71,37 @@ async function simulate(values: Values) {
     values.jobs === undefined
       ? Math.min(availableParallelism(), worthwhile)
       : whole(values, 'jobs', 1, 256)
-  const info = await startWorkers(Math.min(jobs, games))
+  const info = await startWorkers(Math.min(jobs, games), values)
   const settings = readSettings(values, info)
+  const names = await workers[0].ask('names')
+  const { seed, players } = settings
+  const isTwoTables = values['both-tables'] && info.max_players > players
+  const requested = isTwoTables ? 2 * games : games
   const settingsOf = (index: number): Settings => ({
     ...settings,
-    seed: `${settings.seed}-${index}`,
-    thinkingSeat: values.thinking ? index % settings.players : settings.thinkingSeat,
+    seed: `${seed}-${index % games}`,
+    players: index < games ? players : info.max_players,
+    thinkingSeat: values.thinking ? index % players : settings.thinkingSeat,
   })
-  const stride = Math.ceil(games / 50)
-  const records = await playAll(workers, games, settingsOf, maxFaults, (done) => {
-    if (done % stride === 0 || done === games) console.error(`progress ${done}/${games}`)
+  const stride = Math.ceil(requested / 50)
+  const records = await playAll(workers, requested, settingsOf, maxFaults, (done) => {
+    if (done % stride === 0 || done === requested) console.error(`progress ${done}/${requested}`)
   })
-  const { seed, players } = settings
-  return {
-    ...info,
-    seed,
-    players,
-    requested: games,
-    stopped_early: records.length < games,
-    games: records,
-  }
+  const stopped_early = records.length < requested
+  return { ...info, ...names, seed, players, requested, stopped_early, games: records }
 }
 
 async function run(): Promise<unknown> {
   const { values, positionals } = readArguments()
   const [command, ...rest] = positionals
-  if (command === 'actions' && !rest.length) return startWorkers(1)
+  if (command === 'actions' && !rest.length) return startWorkers(1, values)
   if (command === 'simulate' && !rest.length) return simulate(values)
   if (command === 'replay' && !rest.length) {
-    const settings = readSettings(values, await startWorkers(1))
-    return {
-      players: settings.players,
-      steps: [],
-      state: null,
-      ...(await workers[0].run('replay', settings)),
-    }
+    const settings = readSettings(values, await startWorkers(1, values))
+    return { steps: [], state: null, ...(await workers[0].run('replay', settings)) }
   }
   if (command === 'share' && rest.length === 1) {
-    await startWorkers(1)
+    await startWorkers(1, values)
     return workers[0].ask('share', rest[0])
   }
   throw new RunnerError('bad_arguments', 'The commands are: actions, simulate, replay, share OUT.')

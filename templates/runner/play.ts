@@ -1,14 +1,24 @@
-import { Luck, think } from './bots'
-import type { Engine, State } from './engine'
+import { CardTally, type Sheet } from './cards'
+import type { Engine, Move, State } from './engine'
 import { GameFault, checkData, runGuarded, toFault } from './faults'
+import { Luck } from './luck'
 import { newRecord, type GameRecord, type Replay, type Settings, type Step } from './protocol'
 
 /** Bots play one game to its end or its first fault. `steps`, if given, receives each move. */
-function run(engine: Engine, settings: Settings, steps?: Step[]) {
+async function run(engine: Engine, sheet: Sheet, settings: Settings, steps?: Step[]) {
   const record = newRecord(settings)
   const luck = new Luck(settings.seed)
+  const thinker = settings.thinkingSeat === null ? null : await engine.thinker(settings.players)
+  const tally = sheet.names.length ? new CardTally(sheet) : null
   let state: State | undefined
   let playing: string | null = null
+
+  function* think(from: State, offered: Move[]) {
+    let best = 0
+    const player = String(offered[0].seat)
+    for (best of thinker!.think(from, player, settings.iterations, luck.next())) yield
+    return offered[best]
+  }
 
   function* moves() {
     state = engine.start(settings.players, settings.seed)
@@ -28,9 +38,7 @@ function run(engine: Engine, settings: Settings, steps?: Step[]) {
         throw new GameFault('stuck', `Nobody has a legal move (${place}).`)
       }
       const move =
-        offered[0].seat === settings.thinkingSeat
-          ? yield* think(engine, state, offered, luck, settings.iterations)
-          : luck.pick(offered)
+        offered[0].seat === settings.thinkingSeat ? yield* think(state, offered) : luck.pick(offered)
 
       playing = move.action
       record.moves += 1
@@ -40,7 +48,9 @@ function run(engine: Engine, settings: Settings, steps?: Step[]) {
       steps?.push({ number: record.moves, turn: record.turns, phase, ...move, log: [] })
 
       const before: State = state
+      const label = tally ? engine.label(before, move) : ''
       state = engine.apply(before, move)
+      tally?.noteMove(move.seat, label, engine.lines(state))
       steps?.at(-1)?.log.push(...engine.said(state))
       checkData(state.G, before.G, 'G')
       engine.view(state, move.seat)
@@ -48,7 +58,9 @@ function run(engine: Engine, settings: Settings, steps?: Step[]) {
       yield
     }
     checkData(engine.view(state, null), undefined, 'view')
-    Object.assign(record, engine.result(state))
+    tally?.noteHeld(state.G, settings.players)
+    Object.assign(record, engine.result(state), { scores: engine.scores(state) })
+    record.cards = tally?.record ?? {}
   }
 
   try {
@@ -60,12 +72,12 @@ function run(engine: Engine, settings: Settings, steps?: Step[]) {
   return { record, state }
 }
 
-export function play(engine: Engine, settings: Settings): GameRecord {
-  return run(engine, settings).record
+export async function play(engine: Engine, sheet: Sheet, settings: Settings): Promise<GameRecord> {
+  return (await run(engine, sheet, settings)).record
 }
 
-export function replay(engine: Engine, settings: Settings): Replay {
+export async function replay(engine: Engine, sheet: Sheet, settings: Settings): Promise<Replay> {
   const steps: Step[] = []
-  const { record, state } = run(engine, settings, steps)
+  const { record, state } = await run(engine, sheet, settings, steps)
   return { ...record, steps, state: state?.G ?? null }
 }

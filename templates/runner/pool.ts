@@ -1,4 +1,4 @@
-import { fork } from 'node:child_process'
+import { fork, type ChildProcess } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
 import {
   RunnerError,
@@ -9,20 +9,27 @@ import {
   type Reply,
   type Settings,
   type Tasks,
+  type Trial,
 } from './protocol'
 
 const LOAD_SECONDS = 60
+const NODE_OPTIONS = ['--max-old-space-size=1024', '--min-semi-space-size=16']
 
 class WorkerDied extends Error {}
 
 /** A process that holds the rules and does one task at a time. */
 export class Worker {
-  private readonly child = fork(fileURLToPath(new URL('worker.ts', import.meta.url)), {
-    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-    execArgv: [...process.execArgv, '--max-old-space-size=1024', '--min-semi-space-size=16'],
-    // Turns off the engine's slow checks of the whole state; faults.ts checks what changed.
-    env: { ...process.env, NODE_ENV: 'production' },
-  })
+  private readonly child: ChildProcess
+
+  constructor(trials: Trial[]) {
+    const script = fileURLToPath(new URL('worker.ts', import.meta.url))
+    this.child = fork(script, [JSON.stringify(trials)], {
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+      execArgv: [...process.execArgv, ...NODE_OPTIONS],
+      // Turns off the engine's slow checks of the whole state; faults.ts checks what changed.
+      env: { ...process.env, NODE_ENV: 'production' },
+    })
+  }
 
   ask<Task extends keyof Tasks>(task: Task, input?: Parameters<Tasks[Task]>[0]) {
     return new Promise<Awaited<ReturnType<Tasks[Task]>>>((resolve, reject) => {

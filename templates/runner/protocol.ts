@@ -15,12 +15,17 @@ export interface Fault {
 
 export interface GameRecord {
   seed: string
+  players: number
   outcome: 'finished' | FaultKind
   winners: number[]
   draw: boolean
   moves: number
   turns: number
   actions: Record<string, number>
+  /** By seat, if the outcome has them. */
+  scores: number[] | null
+  /** For each card of the sheet, a seat for each time that it took or played the card. */
+  cards: Record<string, number[]>
   thinking_seat: number | null
   fault: Fault | null
 }
@@ -46,6 +51,20 @@ export interface GameInfo {
   max_players: number
 }
 
+/** What a report calls things. */
+export interface Names {
+  /** Of the actions whose label is always the same. */
+  labels: Record<string, string>
+  cards: string[]
+}
+
+/** A cell of the sheet, changed in memory. */
+export interface Trial {
+  card: string
+  column: string
+  value: unknown
+}
+
 export interface Settings {
   seed: string
   players: number
@@ -57,12 +76,18 @@ export interface Settings {
 
 export interface Tasks {
   describe(): GameInfo
-  play(settings: Settings): GameRecord
-  replay(settings: Settings): Replay
+  names(): Names
+  play(settings: Settings): Promise<GameRecord>
+  replay(settings: Settings): Promise<Replay>
   share(out: string): Promise<{ path: string; bytes: number }>
 }
 
-export type ErrorCode = 'bad_arguments' | 'rules_not_loaded' | 'build_failed' | 'crashed'
+export type ErrorCode =
+  | 'bad_arguments'
+  | 'rules_not_loaded'
+  | 'engine_outdated'
+  | 'build_failed'
+  | 'crashed'
 export type Request = { task: keyof Tasks; input: unknown }
 export type Reply = { result: unknown } | { error: { code: ErrorCode; message: string } }
 
@@ -83,15 +108,18 @@ export function errorReply(error: unknown): Reply {
   return { error: { code, message: messageOf(error) } }
 }
 
-export function newRecord({ seed, thinkingSeat }: Settings): GameRecord {
+export function newRecord({ seed, players, thinkingSeat }: Settings): GameRecord {
   return {
     seed,
+    players,
     outcome: 'finished',
     winners: [],
     draw: false,
     moves: 0,
     turns: 0,
     actions: {},
+    scores: null,
+    cards: {},
     thinking_seat: thinkingSeat,
     fault: null,
   }

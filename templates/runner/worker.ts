@@ -1,4 +1,5 @@
 // The only process that runs the game's code. Its output is discarded, and replies go over IPC.
+import { loadSheet } from './cards'
 import { loadEngine } from './engine'
 import { play, replay } from './play'
 import { errorReply, type Request, type Tasks } from './protocol'
@@ -6,11 +7,14 @@ import { errorReply, type Request, type Tasks } from './protocol'
 let tasks: Promise<Tasks> | undefined
 
 async function loadTasks(): Promise<Tasks> {
+  // The sheet comes first, so that the rules load with the trial's cells in it.
+  const sheet = await loadSheet(JSON.parse(process.argv[2]))
   const engine = await loadEngine()
   return {
     describe: () => engine.info,
-    play: (settings) => play(engine, settings),
-    replay: (settings) => replay(engine, settings),
+    names: () => ({ labels: engine.fixedLabels(), cards: sheet.names }),
+    play: (settings) => play(engine, sheet, settings),
+    replay: (settings) => replay(engine, sheet, settings),
     share: async (out) => (await import('./share')).share(out),
   }
 }

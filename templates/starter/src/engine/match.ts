@@ -1,6 +1,7 @@
 import type { Game, PlayerID, State } from 'boardgame.io'
 import { CreateGameReducer, InitializeGame } from 'boardgame.io/internal'
 import type { Move, Rules } from './game'
+import type { Position } from './imagination'
 import type { Outcome } from './outcome'
 import { who, type Line } from './say'
 import { same } from './values'
@@ -16,7 +17,7 @@ export class Match {
   private readonly reducer: ReturnType<typeof CreateGameReducer>
 
   constructor(
-    private readonly rules: Rules,
+    readonly rules: Rules,
     numPlayers: number,
     readonly seed: string,
   ) {
@@ -29,6 +30,11 @@ export class Match {
 
   get ctx() {
     return this.state.ctx
+  }
+
+  /** With every secret in it. Whatever is shown must come from `view`. */
+  get position(): Position {
+    return this.state
   }
 
   get outcome(): Outcome | undefined {

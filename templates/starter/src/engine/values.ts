@@ -13,6 +13,15 @@ export function same(a: unknown, b: unknown): boolean {
   return [...Object.keys(a), ...Object.keys(b)].every((key) => same(a[key], b[key]))
 }
 
-function isObject(value: unknown): value is Record<string, unknown> {
+/** A deep copy of plain data. It is many times quicker than `structuredClone`. */
+export function copy<T>(value: T): T {
+  if (!isObject(value)) return value
+  if (Array.isArray(value)) return value.map(copy) as T
+  const copied: Record<string, unknown> = { ...value }
+  for (const key in copied) if (isObject(copied[key])) copied[key] = copy(copied[key])
+  return copied as T
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null
 }
