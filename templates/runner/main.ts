@@ -13,7 +13,7 @@ const OPTIONS = {
   jobs: { type: 'string' },
   thinking: { type: 'boolean', default: false },
   'thinking-seat': { type: 'string' },
-  iterations: { type: 'string', default: '40' },
+  iterations: { type: 'string', default: '24' },
   'max-moves': { type: 'string', default: '5000' },
   'max-faults': { type: 'string', default: '20' },
   'move-seconds': { type: 'string', default: '5' },

@@ -36,10 +36,11 @@ export class Imagination {
     }
     const { moves, endIf, plugins } = rules
     this.game = ProcessGameConfig({ moves, endIf, plugins, turn, phases })
-    this.takeOver(turn)
-    for (const phase of Object.values(phases)) {
-      this.takeOver(phase)
-      this.takeOver(phase.turn!)
+    for (const phase of Object.values(phases)) this.takeOver(phase)
+    for (const each of new Set([turn, ...Object.values(phases).map((phase) => phase.turn!)])) {
+      this.takeOver(each)
+      const order = Object.entries(each.order!).map(([name, hook]) => [name, this.withTools(hook)])
+      each.order = Object.fromEntries(order)
     }
     for (const type of this.game.flow.eventNames) {
       this.events[type] = (...args) => void this.pending.push({ type, args, ctx: this.hookCtx })
@@ -62,8 +63,7 @@ export class Imagination {
     for (const { name, api } of this.rules.plugins ?? []) {
       this.tools[name] = api?.({ G, ctx, game: this.rules, data: copy(plugins[name]?.data) })
     }
-    const forTurnOrder = { random: { data: null, api: random } }
-    this.state = { G, ctx: copy(ctx), plugins: forTurnOrder, _undo: [], _redo: [], _stateID: 0 }
+    this.state = { G, ctx: copy(ctx), plugins: {}, _undo: [], _redo: [], _stateID: 0 }
   }
 
   options({ G, ctx }: Pick<Position, 'G' | 'ctx'>, player: PlayerID): Option[] {
@@ -111,7 +111,13 @@ export class Imagination {
     for (const name of ['onBegin', 'onMove', 'onEnd']) {
       if (name in wrapped) wrapped[name] = (state) => this.call(hooks[name], state, [])
     }
-    wrapped.endIf = ({ G, ctx }) => hooks.endIf({ G, ctx })
+    for (const name of ['endIf', 'next']) {
+      if (name in wrapped) wrapped[name] = this.withTools(hooks[name])
+    }
+  }
+
+  private withTools(hook: Hook): Hook {
+    return ({ G, ctx }) => hook(Object.assign({ G, ctx }, this.tools))
   }
 
   private call(hook: Hook, at: { G: unknown; ctx: Ctx; playerID?: PlayerID }, args: unknown[]) {

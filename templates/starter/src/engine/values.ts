@@ -18,7 +18,10 @@ export function copy<T>(value: T): T {
   if (!isObject(value)) return value
   if (Array.isArray(value)) return value.map(copy) as T
   const copied: Record<string, unknown> = { ...value }
-  for (const key in copied) if (isObject(copied[key])) copied[key] = copy(copied[key])
+  for (const key in value) {
+    const part = value[key]
+    if (isObject(part)) copied[key] = copy(part)
+  }
   return copied as T
 }
 
