@@ -8,7 +8,10 @@ import { GameFault } from './faults'
 import { RunnerError, messageOf, type GameInfo } from './protocol'
 
 const RULES = 'src/rules/index.ts'
-const THINKER = 'src/engine/thinker.ts'
+/** The game's own bot or, if its engine is older than that, the copy that didp brings. */
+const THINKERS = ['src/engine/thinker.ts', '.didp/cache/starter/src/engine/thinker.ts']
+/** Spares an action of src/engine from listing its choices a second time. */
+const OFFERED = Symbol.for('didp.offered')
 
 export type { State }
 
@@ -50,6 +53,7 @@ export class Engine {
 
   constructor(private readonly rules: Game) {
     this.game = ProcessGameConfig({ ...rules, disableUndo: true })
+    skipEmptyHooks(this.game)
     this.reducer = CreateGameReducer({ game: this.game })
     const min = rules.minPlayers ?? 2
     this.info = {
@@ -76,7 +80,8 @@ export class Engine {
   }
 
   apply(state: State, { seat, action, args }: Move): State {
-    const payload = { type: action, args, playerID: String(seat) }
+    const marked = 'legalMoves' in this.rules ? [args[0], OFFERED] : args
+    const payload = { type: action, args: marked, playerID: String(seat) }
     const next = this.reducer(state, { type: 'MAKE_MOVE', payload })
     const error = next.transients?.error
     if (!error) return next
@@ -88,14 +93,9 @@ export class Engine {
     return this.game.playerView!({ G, ctx, playerID: seat === null ? null : String(seat) })
   }
 
-  /** The bot that the browser has too, so it comes from the game's own files. */
   async thinker(numPlayers: number): Promise<Thinker> {
-    if (!existsSync(THINKER)) {
-      const message = `The thinking bot is not in this game yet (${THINKER}).`
-      throw new RunnerError('engine_outdated', message)
-    }
     if (!this.thinkers.has(numPlayers)) {
-      const { Thinker } = await importFromGame(THINKER)
+      const { Thinker } = await importFromGame(THINKERS.find(existsSync) ?? THINKERS[0])
       this.thinkers.set(numPlayers, new Thinker(this.rules))
     }
     return this.thinkers.get(numPlayers)!
@@ -144,5 +144,15 @@ export class Engine {
       throw new Error(`The winners ${JSON.stringify(winners)} are not all players.`)
     }
     return { winners: draw ? [] : seats, draw: Boolean(draw) }
+  }
+}
+
+/** boardgame.io fills in the hooks that a turn lacks, and each call of one costs as much as a move. */
+function skipEmptyHooks(game: Game): void {
+  const filledIn = ProcessGameConfig({ turn: {} }).turn!
+  for (const turn of [game.turn, ...Object.values(game.phases ?? {}).map(({ turn }) => turn)]) {
+    for (const name of ['onBegin', 'onMove', 'onEnd'] as const) {
+      if (turn && String(turn[name]) === String(filledIn[name])) turn.wrapped![name] = ({ G }) => G
+    }
   }
 }

@@ -82,12 +82,7 @@ export interface Tasks {
   share(out: string): Promise<{ path: string; bytes: number }>
 }
 
-export type ErrorCode =
-  | 'bad_arguments'
-  | 'rules_not_loaded'
-  | 'engine_outdated'
-  | 'build_failed'
-  | 'crashed'
+export type ErrorCode = 'bad_arguments' | 'rules_not_loaded' | 'build_failed' | 'crashed'
 export type Request = { task: keyof Tasks; input: unknown }
 export type Reply = { result: unknown } | { error: { code: ErrorCode; message: string } }
 

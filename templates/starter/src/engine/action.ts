@@ -15,11 +15,18 @@ export interface Situation<State> {
   player: PlayerID
 }
 
+/**
+ * The runner adds this to a move that it has just taken from `choices`, which then is not asked
+ * again. No save or report can hold a symbol, so their moves are always checked.
+ */
+const OFFERED = Symbol.for('didp.offered')
+
 /** A boardgame.io move that can list its own legal choices. */
 export interface Action<State = any, Choice = any> {
   move(
     context: FnContext<State, Plugins> & { playerID: PlayerID },
     choice: Choice,
+    mark?: symbol,
   ): void | typeof INVALID_MOVE
   choices(situation: Situation<State>): readonly Choice[]
   label(choice: Choice, situation: Situation<State>): string
@@ -56,9 +63,10 @@ export function actionsFor<State>() {
     return {
       choices,
       label: typeof label === 'string' ? () => label : label,
-      move(engineContext, choice) {
+      move(engineContext, choice, mark) {
         const context = { ...engineContext, player: engineContext.playerID }
-        if (!choices(context).some((legal) => same(legal, choice))) return INVALID_MOVE
+        const isLegal = mark === OFFERED || choices(context).some((legal) => same(legal, choice))
+        if (!isLegal) return INVALID_MOVE
         spec.play(context, choice)
       },
     }
