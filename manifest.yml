@@ -142,6 +142,16 @@
 - {s: scripts/didp/hooks/session_start.py, d: scripts/didp/hooks/session_start.py, part: bundle}
 - {s: scripts/didp/hooks/shell.py, d: scripts/didp/hooks/shell.py, part: bundle}
 - {s: scripts/didp/hooks/status_line.py, d: scripts/didp/hooks/status_line.py, part: bundle}
+- {s: scripts/didp/importing/__init__.py, d: scripts/didp/importing/__init__.py, part: bundle}
+- {s: scripts/didp/importing/blocks.py, d: scripts/didp/importing/blocks.py, part: bundle}
+- {s: scripts/didp/importing/clarified.py, d: scripts/didp/importing/clarified.py, part: bundle}
+- {s: scripts/didp/importing/documents.py, d: scripts/didp/importing/documents.py, part: bundle}
+- {s: scripts/didp/importing/draft.py, d: scripts/didp/importing/draft.py, part: bundle}
+- {s: scripts/didp/importing/from_option.py, d: scripts/didp/importing/from_option.py, part: bundle}
+- {s: scripts/didp/importing/links.py, d: scripts/didp/importing/links.py, part: bundle}
+- {s: scripts/didp/importing/recognise.py, d: scripts/didp/importing/recognise.py, part: bundle}
+- {s: scripts/didp/importing/registry.py, d: scripts/didp/importing/registry.py, part: bundle}
+- {s: scripts/didp/importing/source.py, d: scripts/didp/importing/source.py, part: bundle}
 - {s: scripts/didp/install/__init__.py, d: scripts/didp/install/__init__.py, part: bundle}
 - {s: scripts/didp/install/commands/__init__.py, d: scripts/didp/install/commands/__init__.py, part: bundle}
 - {s: scripts/didp/install/commands/doctor.py, d: scripts/didp/install/commands/doctor.py, part: bundle}
@@ -301,6 +311,7 @@
 - {s: templates/game/state.md.j2, d: templates/game/state.md.j2, part: bundle, game: true}
 - {s: templates/github_workflow.yml.j2, d: templates/github_workflow.yml.j2, part: bundle}
 - {s: templates/idle_state.yaml.j2, d: templates/idle_state.yaml.j2, part: bundle}
+- {s: templates/import.md.j2, d: templates/import.md.j2, part: bundle}
 - {s: templates/ingest.txt.j2, d: templates/ingest.txt.j2, part: bundle}
 - {s: templates/pages/balance.html.j2, d: templates/pages/balance.html.j2, part: bundle, game: true}
 - {s: templates/pages/base.css.j2, d: templates/pages/base.css.j2, part: bundle}

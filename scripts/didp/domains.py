@@ -9,6 +9,7 @@ PACKAGES = (
     "iteration",
     "checklist",
     "game",
+    "importing",
     "report",
     "install",
 )

@@ -46,7 +46,7 @@ checkpoints:
     doing: the review of the spec
     next: Make each item testable, and have a person approve the spec and the plan
     criteria: [each acceptance item has a proof and a task, each task has a proof, a person approved]
-    proofs: [traceable, locked]
+    proofs: [traceable, clarified, locked]
     leave: [lock]
     read: ["{spec}", "{plan}"]
     writes: {only: ["{dir}", docs, "{spec}", "{plan}"]}

@@ -1,0 +1,43 @@
+"""`clarified`: no point that its author marked as open gets locked."""
+
+import re
+from typing import TYPE_CHECKING
+
+from didp.engine.model.claims import HOLDS, Finding
+from didp.engine.proofs.context import ProofContext
+from didp.engine.proofs.files import flaw
+from didp.engine.storage.project import reading
+
+if TYPE_CHECKING:
+    from didp.importing.blocks import Block
+
+_MARK = "NEEDS CLARIFICATION"
+# Spec Kit's templates also talk about the mark, and those sentences ask nothing.
+_OPEN_POINT = re.compile(
+    rf"\[{_MARK}(?::(?! specific question)|\\?\](?! marker))|[:|][*_]* +{_MARK}"
+)
+_CODE_SPAN = re.compile(r"`[^`]*`")
+
+
+def is_open_point(block: "Block") -> bool:
+    is_prose = block.kind not in ("code", "comment")
+    return is_prose and bool(_OPEN_POINT.search(_CODE_SPAN.sub("", block.text)))
+
+
+def prove(context: ProofContext, _: list[str]) -> list[Finding]:
+    findings = []
+    cause = f"this point is marked {_MARK}"
+    fix = "Ask the person, and write the answer in place of the mark."
+    for path in () if context.claimed else map(context.work.place, ("{spec}", "{plan}")):
+        with reading(path):
+            lines = _open_lines(context.work.files.read(path) or "")
+        findings += [flaw(path, line, cause, fix, "open_point") for line in lines]
+    return findings or [HOLDS]
+
+
+def _open_lines(text: str) -> list[int]:
+    if _MARK not in text:
+        return []
+    from didp.importing.blocks import blocks_of  # slow to import, and `status` comes by here
+
+    return [block.lines.start + 1 for block in blocks_of(text) if is_open_point(block)]
