@@ -287,26 +287,23 @@ def test_a_hand_and_its_log_lines_are_shown_only_to_their_owner(page):
     expect(hand(page)).to_have_count(4)
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [
-        "text.slice(0, 40)",
-        """text.replace('"name":"draw"', '"name":"steal"')""",
-        "text.replace('turnsTaken', 'rounds')",
-    ],
-    ids=["cut short", "an action is gone", "the state has changed"],
-)
-def test_a_save_that_no_longer_fits_is_put_away(page, damage):
+def test_a_save_that_no_longer_fits_is_put_away(page):
+    damages = {
+        "cut short": "text.slice(0, 40)",
+        "an action is gone": """text.replace('"name":"draw"', '"name":"steal"')""",
+        "the state has changed": "text.replace('turnsTaken', 'rounds')",
+    }
     start(page, "Person", "Bot")
-    button(page, "Deck").click()
-    expect(log(page)).to_contain_text("Blue Bot")
-    page.evaluate(
-        f"for (const [key, text] of Object.entries(localStorage)) localStorage[key] = {damage}"
-    )
-    page.reload()
-    expect(page.get_by_role("status")).to_contain_text("does not fit today's rules")
-    start(page, "Person", "Bot")
-    expect(hand(page)).to_have_count(3)
+    for name, damage in damages.items():
+        button(page, "Deck").click()
+        expect(log(page)).to_contain_text("Blue Bot")
+        page.evaluate(
+            f"for (const [key, text] of Object.entries(localStorage)) localStorage[key] = {damage}"
+        )
+        page.reload()
+        expect(page.get_by_role("status"), name).to_contain_text("does not fit today's rules")
+        start(page, "Person", "Bot")
+        expect(hand(page)).to_have_count(3)
 
 
 def test_the_game_plays_where_storage_is_refused(browser, url):

@@ -12,13 +12,19 @@ PHONE = {"width": 360, "height": 740}
 SHORT_PHONE = {"width": 390, "height": 720}
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 
+# What Chromium prepares for each new window and no test sees. It costs much CPU time.
+UNSEEN = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"
+# The flag replaces Playwright's own list, so the features that use the network are named again.
+ONLINE = "MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled"
+FLAGS = ["--disable-gpu", "--disable-software-rasterizer", f"--disable-features={UNSEEN},{ONLINE}"]
+
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
     path = next(filter(None, map(shutil.which, NAMES)), None)
     assert path, "Chromium is not on PATH. Install it, for example with `apt install chromium`."
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
         try:
             yield browser
         finally:
