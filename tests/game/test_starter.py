@@ -363,6 +363,16 @@ def test_every_kind_of_ending_is_announced_even_without_a_table(browser, endings
             button(page, "Play again").click()
 
 
+def test_a_clever_bot_finds_the_move_that_wins_and_keeps_its_seat(browser, endings):
+    # A bot that moved at random would take the last choice, which is the broken one.
+    with open_page(browser, endings, script="Math.random = () => 0.99") as page:
+        start(page, "Clever bot", "Person", "Person")
+        expect(page.locator("[data-result] h2")).to_have_text("Red Bot and Green share the victory")
+        page.reload()
+        button(page, "New game").click()
+        expect(page.get_by_label("Seat 1 is played by")).to_have_value("thinker")
+
+
 @pytest.mark.parametrize("player", ["Person", "Bot"])
 def test_a_rule_that_throws_is_explained_and_play_can_start_over(browser, endings, player):
     last_choice = "Math.random = () => 0.99; console.error = () => {}"

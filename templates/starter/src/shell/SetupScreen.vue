@@ -23,9 +23,15 @@ const seats = ref(
 )
 const clash = computed(() => sharedName(seats.value))
 
-const kindOf = (seat: Seat) => (seat.bot ? 'bot' : 'person')
+function kindOf({ bot, thinks }: Seat) {
+  if (!bot) return 'person'
+  return thinks ? 'thinker' : 'bot'
+}
+
 function setKind(seat: Seat, event: Event) {
-  seat.bot = (event.target as HTMLSelectElement).value !== 'person'
+  const kind = (event.target as HTMLSelectElement).value
+  seat.bot = kind !== 'person'
+  seat.thinks = kind === 'thinker'
 }
 
 function start() {
@@ -62,6 +68,7 @@ function onEnter(event: KeyboardEvent) {
         >
           <option value="person">Person</option>
           <option value="bot">Bot</option>
+          <option value="thinker">Clever bot</option>
         </select>
       </div>
       <Row v-if="game.minPlayers < game.maxPlayers">

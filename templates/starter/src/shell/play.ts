@@ -2,6 +2,7 @@ import { computed, ref, watch, watchEffect } from 'vue'
 import type { Action, PlayerID } from '../engine'
 import type { Move } from '../engine/game'
 import { withNames } from '../engine/say'
+import { thoughtfulMove } from '../engine/thinker'
 import { same } from '../engine/values'
 import type { Sitting } from './sitting'
 import { keep, recall } from './storage'
@@ -78,13 +79,18 @@ export function usePlay(playing: Playing, makeMove: (move: Move) => void) {
     moveCount.value = sitting.moves.length
   }
 
+  function playForBot(moves: Move[]) {
+    const { player } = moves[0]
+    play(seat(player).thinks ? thoughtfulMove(match, player) : anyOf(moves))
+  }
+
   // The bot moves inside an effect, so that a rule that throws reaches Vue's error handling.
   const dueBotMove = ref<() => void>()
   watchEffect((onCleanup) => {
     const bots = legal.value.filter((moves, index) => seats[index].bot && moves.length)
     if (!bots.length || playing.paused) return
     const pause = fastBots.value ? FAST_BOT_PAUSE_MS : BOT_PAUSE_MS
-    const timer = setTimeout(() => (dueBotMove.value = () => play(anyOf(anyOf(bots)))), pause)
+    const timer = setTimeout(() => (dueBotMove.value = () => playForBot(anyOf(bots))), pause)
     onCleanup(() => clearTimeout(timer))
   })
   watch(dueBotMove, (move) => move?.(), { flush: 'sync' })
