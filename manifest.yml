@@ -218,6 +218,18 @@
 - {s: scripts/didp/report/timeline.py, d: scripts/didp/report/timeline.py, part: bundle}
 - {s: scripts/didp/report/trace.py, d: scripts/didp/report/trace.py, part: bundle}
 - {s: scripts/didp/report/views.py, d: scripts/didp/report/views.py, part: bundle}
+- {s: scripts/didp/run/__init__.py, d: scripts/didp/run/__init__.py, part: bundle}
+- {s: scripts/didp/run/clients/__init__.py, d: scripts/didp/run/clients/__init__.py, part: bundle}
+- {s: scripts/didp/run/clients/claude.py, d: scripts/didp/run/clients/claude.py, part: bundle}
+- {s: scripts/didp/run/clients/client.py, d: scripts/didp/run/clients/client.py, part: bundle}
+- {s: scripts/didp/run/command.py, d: scripts/didp/run/command.py, part: bundle}
+- {s: scripts/didp/run/conversation.py, d: scripts/didp/run/conversation.py, part: bundle}
+- {s: scripts/didp/run/grant.py, d: scripts/didp/run/grant.py, part: bundle}
+- {s: scripts/didp/run/lock.py, d: scripts/didp/run/lock.py, part: bundle}
+- {s: scripts/didp/run/loop.py, d: scripts/didp/run/loop.py, part: bundle}
+- {s: scripts/didp/run/registry.py, d: scripts/didp/run/registry.py, part: bundle}
+- {s: scripts/didp/run/standing.py, d: scripts/didp/run/standing.py, part: bundle}
+- {s: scripts/didp/run/tally.py, d: scripts/didp/run/tally.py, part: bundle}
 - {s: scripts/didp/system/__init__.py, d: scripts/didp/system/__init__.py, part: bundle}
 - {s: scripts/didp/system/atomic.py, d: scripts/didp/system/atomic.py, part: bundle}
 - {s: scripts/didp/system/cache.py, d: scripts/didp/system/cache.py, part: bundle}
@@ -304,6 +316,7 @@
 - {s: skill/quick-fix/steps/verify.md, d: .claude/skills/quick-fix/steps/verify.md, part: skill}
 - {s: skill/quick-fix/workflow.yaml, d: .claude/skills/quick-fix/workflow.yaml, part: skill}
 - {s: templates/agents/block.md.j2, d: templates/agents/block.md.j2, part: bundle}
+- {s: templates/agents/run_prompt.md.j2, d: templates/agents/run_prompt.md.j2, part: bundle}
 - {s: templates/agents/skill.md.j2, d: templates/agents/skill.md.j2, part: bundle}
 - {s: templates/archive.md.j2, d: templates/archive.md.j2, part: bundle}
 - {s: templates/boardsmith/actions.mjs, d: templates/boardsmith/actions.mjs.tpl, part: bundle, game: true}

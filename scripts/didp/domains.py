@@ -11,6 +11,7 @@ PACKAGES = (
     "game",
     "importing",
     "report",
+    "run",
     "install",
 )
 

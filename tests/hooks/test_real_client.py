@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from support.claude import Claude, bash, write
+from support.claude import Claude
 from support.iteration import add_application, reach
+from support.model import bash, write
 from support.repo import Repo
 
 pytestmark = pytest.mark.slow

@@ -3,13 +3,12 @@
 import json
 import os
 import subprocess
-import threading
 from dataclasses import dataclass
 from functools import cache
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from filelock import FileLock
 
+from support.model import Api, serving, strings
 from support.template import CACHE
 
 CLIENT_VERSION = "2.1.358"
@@ -28,23 +27,6 @@ def client_program():
             (folder / "installed").touch()
     # The program is in the package for this platform. Where there are two, glibc's sorts first.
     return min(folder.glob("node_modules/@anthropic-ai/claude-code-*/claude"))
-
-
-def bash(command):
-    return {"name": "Bash", "input": {"command": command}}
-
-
-def write(path, content="new\n"):
-    return {"name": "Write", "input": {"file_path": str(path), "content": content}}
-
-
-def strings(value):
-    if isinstance(value, str):
-        return [value]
-    children = value.values() if isinstance(value, dict) else value
-    return (
-        [s for child in children for s in strings(child)] if isinstance(value, dict | list) else []
-    )
 
 
 @dataclass
@@ -69,27 +51,18 @@ class Turn:
         return [(bool(b.get("is_error")), "\n".join(strings(b["content"]))) for b in blocks]
 
 
-class _Api(BaseHTTPRequestHandler):
-    def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        block, used = {"type": "text", "text": "<summary>Some work was done.</summary>"}, 100
+class MessagesApi(Api):
+    def reply(self, request):
         is_compaction = "<summary>" in "\n".join(strings(request["messages"][-1]))
+        action = "<summary>Some work was done.</summary>"
         if request.get("tools") and not is_compaction:
-            self.server.requests.append(request)
-            block["text"] = "Done."
-            if self.server.calls:
-                call = self.server.calls.pop(0)
-                block = {"type": "tool_use", "id": f"toolu_{os.urandom(8).hex()}", **call}
-                used = block.pop("context_tokens", used)
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
-        self.end_headers()
-        for kind, fields in _stream(request["model"], block, used):
-            data = json.dumps({"type": kind, **fields})
-            self.wfile.write(f"event: {kind}\ndata: {data}\n\n".encode())
-
-    def log_message(self, *_):
-        pass
+            action = self.next_action(request)
+        if isinstance(action, str):
+            block = {"type": "text", "text": action}
+        else:
+            block = {"type": "tool_use", "id": f"toolu_{os.urandom(8).hex()}", **action}
+        used = block.pop("context_tokens", 100)
+        return [{"type": kind, **fields} for kind, fields in _stream(request["model"], block, used)]
 
 
 def _stream(model, block, used):
@@ -110,12 +83,12 @@ def _stream(model, block, used):
 
 
 class Claude:
-    """The client in a project that it trusts, with nothing of this machine's own settings."""
+    """The client with nothing of this machine's own settings."""
 
-    def __init__(self, root, home):
+    def __init__(self, root, home, *, trusted=True):
         self.root, self.home = root, home
         (home / "tmp").mkdir(parents=True)
-        trust = {"projects": {str(root): {"hasTrustDialogAccepted": True}}}
+        trust = {"projects": {str(root): {"hasTrustDialogAccepted": trusted}}}
         (home / ".claude.json").write_text(json.dumps(trust))
         self.environment = {
             "PATH": os.environ["PATH"],
@@ -136,20 +109,14 @@ class Claude:
         return Turn(requests, [json.loads(line) for line in done.stdout.splitlines()])
 
     def run(self, *arguments, calls=(), cwd="."):
-        with ThreadingHTTPServer(("127.0.0.1", 0), _Api) as server:
-            server.requests, server.calls = [], list(calls)
-            threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-            address = {"ANTHROPIC_BASE_URL": f"http://127.0.0.1:{server.server_port}"}
-            try:
-                done = subprocess.run(
-                    [client_program(), *arguments],
-                    cwd=self.root / cwd,
-                    env=self.environment | address,
-                    stdin=subprocess.DEVNULL,
-                    capture_output=True,
-                    encoding="utf-8",
-                    timeout=240,
-                )
-            finally:
-                server.shutdown()
+        with serving(MessagesApi, calls) as server:
+            done = subprocess.run(
+                [client_program(), *arguments],
+                cwd=self.root / cwd,
+                env=self.environment | {"ANTHROPIC_BASE_URL": server.url},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                encoding="utf-8",
+                timeout=240,
+            )
         return done, server.requests

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from didp.commands.call import Call, add_reason
 from didp.engine.approve import approve, waive
+from didp.run.lock import refuse_inside_run
 from didp.system.problems import Problem, WrongUsage
 from didp.views.reply import Reply
 
@@ -16,6 +17,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
+    refuse_inside_run(call.root)
     if not arguments.waive:
         return call.perform(lambda session: approve(session, arguments.reason))
     if not arguments.reason:

@@ -1,0 +1,57 @@
+"""Claude Code."""
+
+import json
+import os
+import re
+from typing import Any
+
+from didp.run.clients.client import Account, Client, Launch, Terms
+
+_PLUGIN = ".claude/skills/didp"
+_NEEDS_A_PERSON = ("authentication_failed", "billing_error")
+_OWN_LIMITS = ("error_max_turns", "error_max_budget_usd")  # it stopped as it was told to
+
+
+class Claude(Client):
+    reports_cost = True
+
+    def launch(self, terms: Terms) -> Launch:
+        # As JSON, since `--allowedTools` splits a line at its brackets and spaces.
+        settings = {"permissions": {"allow": [f"Bash({_literal(line)})" for line in terms.checks]}}
+        command = [
+            *("claude", "--print", "--output-format", "stream-json", "--verbose"),
+            *("--plugin-dir", _PLUGIN),  # or an untrusted folder has no guard
+            *("--allowedTools", *(f"Bash({verb} *)" for verb in terms.verbs)),
+            *("--settings", json.dumps(settings)),
+            *("--permission-mode", "acceptEdits"),
+            *("--max-budget-usd", f"{max(terms.dollars, 0.01):.2f}"),
+            *terms.arguments,
+        ]
+        # A command gets two minutes otherwise, which a project's tests may well outlast.
+        names = ("BASH_DEFAULT_TIMEOUT_MS", "BASH_MAX_TIMEOUT_MS")
+        patience = str(round(terms.seconds * 1000))
+        return Launch(command, {name: os.environ.get(name, patience) for name in names})
+
+    def read(self, event: dict[str, Any], account: Account) -> None:
+        match event:
+            case {"type": "rate_limit_event", "rate_limit_info": {"status": "rejected"} as limit}:
+                account.is_limited, account.resets_at = True, limit.get("resetsAt")
+            case {"type": "assistant", "error": str(kind)}:
+                account.is_fatal |= kind in _NEEDS_A_PERSON
+            case {"type": "result"}:  # there can be two, and the last one counts
+                account.cost, account.error = event.get("total_cost_usd"), ""
+                account.denied = [_tried(each) for each in event.get("permission_denials", [])]
+                if event.get("is_error") and event.get("subtype") not in _OWN_LIMITS:
+                    said = event.get("result") or " ".join(event.get("errors", []))
+                    account.failed(said, event.get("api_error_status"))
+                else:
+                    account.last_words = event.get("result") or ""
+
+
+def _literal(line: str) -> str:
+    return re.sub(r"[\\()*]", r"\\\g<0>", line)
+
+
+def _tried(denial: dict[str, Any]) -> str:
+    given = denial.get("tool_input", {})
+    return f"{denial.get('tool_name')}: {given.get('command') or given.get('file_path') or ''}"

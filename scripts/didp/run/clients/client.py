@@ -1,0 +1,70 @@
+"""What the loop asks of an agent's client."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar, Protocol
+
+from didp.system import posix
+
+RATE_LIMITED = 429
+_NEEDS_A_PERSON = (401, 402, 403)  # login and billing
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What one conversation is allowed."""
+
+    root: Path
+    verbs: list[str]  # each is the start of a shell line, such as `.didp/didp advance`
+    checks: list[str]  # whole shell lines
+    seconds: float
+    dollars: float
+    arguments: list[str]  # the user's own, for the client
+
+
+@dataclass(frozen=True)
+class Launch:
+    """It runs at the project's root, with the prompt on standard input."""
+
+    command: str | list[str]
+    environment: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Account:
+    """What the client's structured events have said. The model's prose decides nothing."""
+
+    error: str = ""
+    is_fatal: bool = False  # another try would end the same way
+    is_limited: bool = False  # a usage limit ended it
+    resets_at: float | None = None
+    cost: float | None = None
+    last_words: str = ""
+    denied: list[str] = field(default_factory=list)  # what it tried, and was not allowed
+
+    def failed(self, error: str, http_status: object = None) -> None:
+        self.error = error or "it reported an error"
+        self.is_limited |= http_status == RATE_LIMITED
+        self.is_fatal |= http_status in _NEEDS_A_PERSON
+
+
+class Client(Protocol):
+    reports_cost: ClassVar[bool] = False
+
+    def launch(self, terms: Terms) -> Launch: ...
+
+    def read(self, event: dict[str, Any], account: Account) -> None:
+        """Take in one line of JSON that the client has printed."""
+
+
+@dataclass
+class AnyCommand(Client):
+    """`--command`: only its exit status is known, and its permissions are its own affair."""
+
+    line: str
+
+    def launch(self, terms: Terms) -> Launch:
+        return Launch(f"{self.line} {posix.quote(*terms.arguments)}".strip())
+
+    def read(self, event: dict[str, Any], account: Account) -> None:
+        return

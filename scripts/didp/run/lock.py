@@ -1,0 +1,51 @@
+"""One run at a time in a checkout, and no approval while it works.
+
+The lock is on the project's folder itself: the agent cannot delete it, and it ends with the run.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from didp.system import posix
+from didp.system.problems import Problem, Refused, refusal
+
+MARK = "DIDP_RUN"  # in the agent's environment, with the project's root as its value
+
+
+@contextmanager
+def run_lock(root: Path) -> Iterator[None]:
+    with _locked(root, exclusive=True) as is_ours:
+        if not is_ours:
+            fix = "Wait for it, or end it with Ctrl-C. A second run needs its own worktree."
+            message = "another `didp run` is working in this checkout"
+            raise refusal("run_under_way", message, fix, "didp status")
+        yield
+
+
+def refuse_inside_run(root: Path) -> None:
+    """The agent can shed the mark but not the lock. What outlives the run still has the mark."""
+    with _locked(root, exclusive=False) as is_free:
+        if is_free and os.environ.get(MARK) != str(root):
+            return
+    message = "nothing can be approved while `didp run` is working here"
+    fix = (
+        "An agent ends its turn now, and the run asks its person. "
+        "A person waits for the run to stop, or ends it with Ctrl-C, and then approves."
+    )
+    raise Refused(Problem("inside_run", message, fix, next="didp status"))
+
+
+@contextmanager
+def _locked(root: Path, *, exclusive: bool) -> Iterator[bool]:
+    descriptor = posix.open_folder(root)
+    try:
+        posix.lock(descriptor, exclusive=exclusive, wait=False)
+        has_it = True
+    except BlockingIOError:
+        has_it = False
+    try:
+        yield has_it
+    finally:
+        os.close(descriptor)
