@@ -100,17 +100,21 @@
 - {s: scripts/didp/game/balance/simulate.py, d: scripts/didp/game/balance/simulate.py, part: bundle, game: true}
 - {s: scripts/didp/game/balance/store.py, d: scripts/didp/game/balance/store.py, part: bundle, game: true}
 - {s: scripts/didp/game/balance/views.py, d: scripts/didp/game/balance/views.py, part: bundle, game: true}
+- {s: scripts/didp/game/code_moves.py, d: scripts/didp/game/code_moves.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/__init__.py, d: scripts/didp/game/commands/__init__.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/playtest.py, d: scripts/didp/game/commands/playtest.py, part: bundle, game: true}
+- {s: scripts/didp/game/commands/redo.py, d: scripts/didp/game/commands/redo.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/share.py, d: scripts/didp/game/commands/share.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/simulate.py, d: scripts/didp/game/commands/simulate.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/undo.py, d: scripts/didp/game/commands/undo.py, part: bundle, game: true}
+- {s: scripts/didp/game/commands/update_game.py, d: scripts/didp/game/commands/update_game.py, part: bundle, game: true}
 - {s: scripts/didp/game/design.py, d: scripts/didp/game/design.py, part: bundle, game: true}
 - {s: scripts/didp/game/design_file.py, d: scripts/didp/game/design_file.py, part: bundle, game: true}
 - {s: scripts/didp/game/design_store.py, d: scripts/didp/game/design_store.py, part: bundle, game: true}
 - {s: scripts/didp/game/history.py, d: scripts/didp/game/history.py, part: bundle, game: true}
 - {s: scripts/didp/game/kind.py, d: scripts/didp/game/kind.py, part: bundle, game: true}
 - {s: scripts/didp/game/ledger.py, d: scripts/didp/game/ledger.py, part: bundle, game: true}
+- {s: scripts/didp/game/merging.py, d: scripts/didp/game/merging.py, part: bundle, game: true}
 - {s: scripts/didp/game/next_features.py, d: scripts/didp/game/next_features.py, part: bundle, game: true}
 - {s: scripts/didp/game/options.py, d: scripts/didp/game/options.py, part: bundle, game: true}
 - {s: scripts/didp/game/playtest.py, d: scripts/didp/game/playtest.py, part: bundle, game: true}
@@ -122,7 +126,9 @@
 - {s: scripts/didp/game/proofs/shared.py, d: scripts/didp/game/proofs/shared.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/typecheck.py, d: scripts/didp/game/proofs/typecheck.py, part: bundle, game: true}
 - {s: scripts/didp/game/recovery.py, d: scripts/didp/game/recovery.py, part: bundle, game: true}
+- {s: scripts/didp/game/redo.py, d: scripts/didp/game/redo.py, part: bundle, game: true}
 - {s: scripts/didp/game/registry.py, d: scripts/didp/game/registry.py, part: bundle, game: true}
+- {s: scripts/didp/game/rules_folder.py, d: scripts/didp/game/rules_folder.py, part: bundle, game: true}
 - {s: scripts/didp/game/runtimes/__init__.py, d: scripts/didp/game/runtimes/__init__.py, part: bundle, game: true}
 - {s: scripts/didp/game/runtimes/boardgameio.py, d: scripts/didp/game/runtimes/boardgameio.py, part: bundle, game: true}
 - {s: scripts/didp/game/runtimes/boardsmith.py, d: scripts/didp/game/runtimes/boardsmith.py, part: bundle, game: true}
@@ -131,8 +137,10 @@
 - {s: scripts/didp/game/runtimes/runtime.py, d: scripts/didp/game/runtimes/runtime.py, part: bundle, game: true}
 - {s: scripts/didp/game/runtimes/server.py, d: scripts/didp/game/runtimes/server.py, part: bundle, game: true}
 - {s: scripts/didp/game/runtimes/starter.py, d: scripts/didp/game/runtimes/starter.py, part: bundle, game: true}
+- {s: scripts/didp/game/starter_record.py, d: scripts/didp/game/starter_record.py, part: bundle, game: true}
 - {s: scripts/didp/game/store.py, d: scripts/didp/game/store.py, part: bundle, game: true}
 - {s: scripts/didp/game/undo.py, d: scripts/didp/game/undo.py, part: bundle, game: true}
+- {s: scripts/didp/game/update.py, d: scripts/didp/game/update.py, part: bundle, game: true}
 - {s: scripts/didp/game/versions.py, d: scripts/didp/game/versions.py, part: bundle, game: true}
 - {s: scripts/didp/hooks/__init__.py, d: scripts/didp/hooks/__init__.py, part: bundle}
 - {s: scripts/didp/hooks/dispatch.py, d: scripts/didp/hooks/dispatch.py, part: bundle}
@@ -153,6 +161,7 @@
 - {s: scripts/didp/importing/registry.py, d: scripts/didp/importing/registry.py, part: bundle}
 - {s: scripts/didp/importing/source.py, d: scripts/didp/importing/source.py, part: bundle}
 - {s: scripts/didp/install/__init__.py, d: scripts/didp/install/__init__.py, part: bundle}
+- {s: scripts/didp/install/after_update.py, d: scripts/didp/install/after_update.py, part: bundle}
 - {s: scripts/didp/install/commands/__init__.py, d: scripts/didp/install/commands/__init__.py, part: bundle}
 - {s: scripts/didp/install/commands/doctor.py, d: scripts/didp/install/commands/doctor.py, part: bundle}
 - {s: scripts/didp/install/commands/init.py, d: scripts/didp/install/commands/init.py, part: bundle}
@@ -321,6 +330,7 @@
 - {s: templates/archive.md.j2, d: templates/archive.md.j2, part: bundle}
 - {s: templates/boardsmith/actions.mjs, d: templates/boardsmith/actions.mjs.tpl, part: bundle, game: true}
 - {s: templates/checklist/state.md.j2, d: templates/checklist/state.md.j2, part: bundle}
+- {s: templates/game/first-starter.jsonl, d: templates/game/first-starter.jsonl.tpl, part: bundle, game: true}
 - {s: templates/game/state.md.j2, d: templates/game/state.md.j2, part: bundle, game: true}
 - {s: templates/github_workflow.yml.j2, d: templates/github_workflow.yml.j2, part: bundle}
 - {s: templates/idle_state.yaml.j2, d: templates/idle_state.yaml.j2, part: bundle}

@@ -4,13 +4,14 @@ import { createRequire } from 'node:module'
 import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 
+const rules = process.argv[2]
 const bundle = resolve(`.didp/cache/boardsmith/rules-${process.pid}.mjs`)
 
 async function describe() {
   // The engine is TypeScript source, and esbuild is the one compiler that it always brings.
   const fromEngine = createRequire(realpathSync('node_modules/boardsmith/package.json'))
   await fromEngine('esbuild').build({
-    entryPoints: ['src/rules/index.ts'],
+    entryPoints: [resolve(rules)],
     outfile: bundle,
     bundle: true,
     format: 'esm',
@@ -24,7 +25,7 @@ async function describe() {
 }
 
 const reply = await describe().catch((error) => {
-  const message = `src/rules/index.ts could not be loaded: ${error?.message ?? error}`
+  const message = `${rules} could not be loaded: ${error?.message ?? error}`
   return { error: { code: 'rules_not_loaded', message } }
 })
 rmSync(bundle, { force: true })

@@ -10,6 +10,7 @@ import pytest
 
 from didp.engine.session import Request, change, changing
 from didp.game import versions
+from didp.game.starter_record import RECORD, groundwork, record_of
 from didp.system import transaction
 from didp.system.files import Files
 from support.faults import count_writes, fill_disk, kill, run_with_fault
@@ -39,6 +40,13 @@ def game_changed_since_it_was_playable(repo):
     repo.write("src/rules/game.ts", "export const cards = 6;\n")
 
 
+def game_with_an_older_engine(repo):
+    repo.ok("start", "--workflow", "game")
+    older = groundwork() | {"src/engine/say.ts": b"// old\n"}
+    for path, data in (older | {RECORD: record_of(older)}).items():
+        repo.write(path, data.decode())
+
+
 SCENES = {
     ("start", "Goal"): lambda repo: None,
     ("note", "risk", "Slow"): at("planning"),
@@ -56,6 +64,8 @@ SCENES = {
     ("recover", "--fresh"): at("planning"),
     ("answer", "win", "Shells"): lambda repo: repo.ok("start", "--workflow", "game"),
     ("undo",): game_changed_since_it_was_playable,
+    ("redo",): lambda repo: (game_changed_since_it_was_playable(repo), repo.ok("undo")),
+    ("update-game",): game_with_an_older_engine,
     ("setup", "agents"): lambda repo: None,
     ("workflow", "new", "release"): lambda repo: None,
 }
@@ -146,7 +156,7 @@ def test_every_command_that_commits_has_a_scene():
         return text + "".join(path.read_text() for path in used if path.stem != "session")
 
     found = {p.stem for p in package.glob("commands/[a-z]*.py") if commits.search(source(p))}
-    assert found - LEFT_OUT == {command[0] for command in SCENES}
+    assert found - LEFT_OUT == {command[0].replace("-", "_") for command in SCENES}
 
 
 def test_an_edit_after_a_crash_is_not_overwritten(repo):

@@ -65,6 +65,8 @@ class Registry(NamedTuple):
     # Modules with `configure(parser)`, which adds an option to `start` whose `dest` is the key,
     # and `apply(session, value, opening)`, which is called if the option is given.
     start_options: Mapping[str, Offer] = {}
+    # Commands that `update` goes on to, each with `is_due(root)`. Their JSON has `done`.
+    after_update: Mapping[str, Offer] = {}
 
 
 @cache

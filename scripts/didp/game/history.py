@@ -9,6 +9,8 @@ from didp.system.naming import words
 from didp.text.escaping import markdown_text
 from didp.text.markdown import Section, outline
 
+_MARK = f" ({REMOVED})"
+
 
 def add_line(text: str | None, round: Round, label: str, value: str) -> str:
     """Add to the phase's entry, unless it says so already."""
@@ -35,6 +37,26 @@ def retire_feature(text: str, title: str) -> str:
     return text
 
 
+def reinstate_phase(text: str, round: Round) -> str:
+    return _reinstate(text, words(f"Phase {round.number}: {markdown_text(round.title)}"))
+
+
+def reinstate_feature(text: str, old: str, round: Round) -> str:
+    """Take away the marks of an undo. `old` is the design as that found it."""
+    design = parse_design(old)
+    if feature := design.feature(round.title):
+        text = _reinstate(text, feature.name)
+    lines, old_lines = text.split("\n"), old.split("\n")
+    was, now = (
+        [idea.line for idea in ideas if same_work(idea.text, round.title)]
+        for ideas in (design.ideas, parse_design(text).ideas)
+    )
+    for old_line, line in zip(was, now, strict=False):
+        if lines[line].endswith(_MARK):
+            lines[line] = old_lines[old_line]
+    return "\n".join(lines)
+
+
 def tick_idea(text: str, title: str, note: str, *, also_done: bool = False) -> str:
     lines = text.split("\n")
     for idea in parse_design(text).ideas:
@@ -46,7 +68,15 @@ def tick_idea(text: str, title: str, note: str, *, also_done: bool = False) -> s
 
 def _retire(text: str, section: Section) -> str:
     lines = text.split("\n")
-    lines[section.line] += f" ({REMOVED})"
+    lines[section.line] += _MARK
+    return "\n".join(lines)
+
+
+def _reinstate(text: str, heading: str) -> str:
+    """An earlier try has the same heading, so only the last one loses its mark."""
+    lines, wanted = text.split("\n"), words(heading + _MARK)
+    if marked := [s.line for s in outline(text).walk()[1:] if words(s.source) == wanted]:
+        lines[marked[-1]] = lines[marked[-1]].replace(_MARK, "")
     return "\n".join(lines)
 
 

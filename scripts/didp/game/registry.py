@@ -7,7 +7,7 @@ from didp.engine.registry import Command, KindOffer, Offer, Registry, Role
 _of_game = partial(Offer, needs_kind="game")
 _EMPTY_FOLDER = _of_game("actions.starter:require_empty_folder")
 _SNAPSHOT = _of_game("actions.phases:snapshot_before_feature")
-_COMMANDS = ("playtest", "simulate", "share", "undo")
+_COMMANDS = ("playtest", "simulate", "share", "undo", "redo", "update-game")
 
 OFFERS = Registry(
     kinds={"game": KindOffer("kind:GameKind", "checklist")},
@@ -31,7 +31,11 @@ OFFERS = Registry(
         "snapshot_before_feature": _SNAPSHOT,
         "way_back": _SNAPSHOT,
     },
-    commands={name: Command(f"commands.{name}", "a game's designer") for name in _COMMANDS},
+    commands={
+        name: Command(f"commands.{name.replace('-', '_')}", "a game's designer")
+        for name in _COMMANDS
+    },
+    after_update={"update-game": Offer("update:has_game")},
     notices={
         "needs_node": Offer("next_features:node_notices"),
         "ranks_options": Offer("next_features:option_notices"),

@@ -1,19 +1,23 @@
-"""`undo`: go back to a kept version of the game, and keep what that replaces."""
+"""`undo`: take the newest piece of work out of the game, and keep a copy for `redo`."""
 
 from dataclasses import replace
 
-from didp.engine.model.events import Adopted, Answered, of_type
+from didp.engine.assess import assess
+from didp.engine.model.events import Adopted, Answered, Event, of_type
+from didp.engine.model.route import decide
 from didp.engine.session import Session
 from didp.engine.storage.project import reading
 from didp.engine.transitions import point_ahead
 from didp.game import history, versions
+from didp.game.code_moves import move_code
 from didp.game.design_file import restore_answer, strike_new_rule
 from didp.game.design_store import DESIGN_PATH
 from didp.game.ledger import GamePhase, Kept, Undone
 from didp.game.options import REMOVED
 from didp.game.store import HISTORY_PATH
 from didp.system.problems import refusal
-from didp.text.decoding import decode
+
+Code = dict[str, bytes]
 
 
 def undo(session: Session) -> str:
@@ -22,52 +26,97 @@ def undo(session: Session) -> str:
     nothing_to_undo = refusal("nothing_to_undo", "There is no earlier version of the game.", fix)
     if not isinstance(work, GamePhase):
         raise nothing_to_undo
-    version = _version_before(work)
-    if version is not None:
-        aside = _go_back(work, work.ledger.playable[version].event)
-        work.round.claimed, work.round.complete = list(work.sequence), True
-        summary = "Went back to the last version that worked"
-        cleared = list(work.ledger.failures)
-        work.record(Undone(summary=summary, aside=aside, version=version, cleared=cleared))
-        versions.record(work, "after")
-        point_ahead(work)
-        return f"{summary}. What it replaced is kept in {versions.FOLDER}."
+    now, playable = versions.present(work), work.ledger.playable
+    newest = len(playable) - 1
     before = next((e for e in of_type(work.events(), Kept) if e.role == "before"), None)
-    if not before:
-        raise nothing_to_undo
-    got_code = work.round.complete or versions.differs(work, before.path)
-    aside = _go_back(work, before)
-    _mark_removed(work, got_code)
-    session.slot.work = _reopen_earlier(work, before, aside)
-    return f"{work.round.title} is out of the game again. A copy is kept in {versions.FOLDER}."
+    if playable and not work.round.complete:
+        return _back_to_version(work, newest, now)
+    if not playable:
+        if not before:
+            raise nothing_to_undo
+        return _remove_phase(session, work, before, now)
+
+    # The work ends where it became playable. What came after that is the designer's own.
+    finished = versions.read_updated(work, playable[-1].event)
+    if _would_change(finished, now) and _is_broken(session, work):
+        return _back_to_version(work, newest, now)
+    if (version := _version_before(work, finished)) is not None:
+        return _back_to_version(work, version, finished)
+    if before:
+        return _remove_phase(session, work, before, finished)
+    edited = {path: data for path, data in now.items() if path in finished}
+    if versions.differs(finished, edited):  # in the first game, there is nothing else to undo
+        return _back_to_version(work, newest, edited)
+    raise nothing_to_undo
 
 
-def _version_before(work: GamePhase) -> int | None:
-    """This phase's newest playable version that is not the present one."""
-    for index, kept in reversed(list(enumerate(work.ledger.playable))):
-        if not work.round.complete or versions.differs(work, kept.event.path):
+def put_answers_back(work: GamePhase, design: str, events: list[Event], *, strike: bool) -> None:
+    """The answers among `events` become what `design` has. What was written by hand stays."""
+    keys = {event.key for event in of_type(events, Answered)}
+    with reading(DESIGN_PATH):
+        text = work.files.read(DESIGN_PATH) or design
+        for key in sorted(keys - {"name"}):
+            text = restore_answer(text, design, work.round.title, key)
+            if strike:
+                text = strike_new_rule(text, design, work.round.title, key)
+    work.files.write(DESIGN_PATH, text)
+
+
+def _is_broken(session: Session, work: GamePhase) -> bool:
+    route = decide(assess(work, session.checks)).route
+    return route in ("backtrack", "repair", "wait")
+
+
+def _would_change(finished: Code, now: Code) -> bool:
+    """Going back to `finished` would bring back a lost picture, but not remove a new one."""
+    return versions.differs(finished, now) or bool(finished.keys() - now.keys())
+
+
+def _version_before(work: GamePhase, finished: Code) -> int | None:
+    """This phase's newest playable version with other code or other answers than its last."""
+    *earlier, last = work.ledger.playable
+    for index, kept in reversed(list(enumerate(earlier))):
+        code = versions.read_updated(work, kept.event)
+        if kept.answers != last.answers or versions.differs(code, finished):
             return index
     return None
 
 
-def _go_back(work: GamePhase, kept: Kept) -> str:
-    wanted = versions.read(work.files, kept.path)
-    aside = versions.keep(work)
-    old_design = decode(wanted.pop(DESIGN_PATH, b"")).text
-    for name in {*versions.code_paths(work), *wanted}:
-        if work.files.read_bytes(name, versions.MOST_BYTES) != wanted.get(name):
-            work.files.write_bytes(name, wanted.get(name))
-    # Only answers that were given since go back. What was written by hand stays.
+def _back_to_version(work: GamePhase, version: int, start: Code) -> str:
+    aside, account = _go_back(work, start, work.ledger.playable[version].event)
+    work.round.claimed, work.round.complete = list(work.sequence), True
+    summary = "Went back to the last version that worked"
+    cleared = list(work.ledger.failures)
+    work.record(Undone(summary=summary, aside=aside, version=version, cleared=cleared))
+    versions.record(work, "after")
+    point_ahead(work)
+    return "\n".join([f"{summary}.", *account])
+
+
+def _remove_phase(session: Session, work: GamePhase, before: Kept, start: Code) -> str:
+    got_code = work.round.complete or versions.differs(versions.read_updated(work, before), start)
+    aside, account = _go_back(work, start, before)
+    _mark_removed(work, got_code)
+    session.slot.work = _reopen_earlier(work, before, aside)
+    said = f"{work.round.title} is out of the game again."
+    return "\n".join([said, *account, f"{DESIGN_PATH} and {HISTORY_PATH} mark it as {REMOVED}."])
+
+
+def _go_back(work: GamePhase, start: Code, kept: Kept) -> tuple[str, list[str]]:
+    """Returns the copy of what was there, and what to say about the files."""
+    aside, design = versions.keep(work), work.files.read_bytes(DESIGN_PATH)
+    moved = move_code(work, start, versions.read_updated(work, kept))
     events = work.events()
-    keys = {event.key for event in of_type(events[events.index(kept) :], Answered)}
-    with reading(DESIGN_PATH):
-        text = work.files.read(DESIGN_PATH) or old_design
-        for key in sorted(keys - {"name"}):
-            text = restore_answer(text, old_design, work.round.title, key)
-            if kept.role == "playable":  # a removed feature's rules stay to be read
-                text = strike_new_rule(text, old_design, work.round.title, key)
-    work.files.write(DESIGN_PATH, text)
-    return aside
+    # A removed feature's rules stay to be read.
+    put_answers_back(
+        work,
+        versions.design_in(work.files, kept.path),
+        events[events.index(kept) :],
+        strike=kept.role == "playable",
+    )
+    if work.files.read_bytes(DESIGN_PATH) != design:
+        moved.changed.append(DESIGN_PATH)
+    return aside, moved.account()
 
 
 def _mark_removed(work: GamePhase, got_code: bool) -> None:
@@ -90,9 +139,6 @@ def _reopen_earlier(work: GamePhase, before: Kept, aside: str) -> GamePhase:
         summary = "Took over a phase kept by hand"
         earlier.record(Adopted(summary=summary, inherited=claimed, quiet=True))
     earlier.record(Undone(summary=f"Tried and removed: {work.round.title}", aside=aside))
-    # It may have been edited after it was finished, and is now as the feature found it.
-    kept = earlier.ledger.playable
-    is_new = not kept or versions.differs(earlier, kept[-1].event.path)
-    versions.record(earlier, "playable" if is_new else "after")
+    versions.record(earlier, "after" if earlier.ledger.playable else "playable")
     point_ahead(earlier)
     return earlier

@@ -5,35 +5,57 @@ import io
 import zipfile
 from contextlib import suppress
 
-from didp.engine.model.events import Event
+from didp.engine.model.events import Event, of_type
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.game.design_store import DESIGN_PATH
-from didp.game.ledger import Kept, KeptAs
+from didp.game.ledger import Kept, KeptAs, Undone, Updated
+from didp.game.merging import merged, same_text
+from didp.game.rules_folder import USUAL_RULES
 from didp.system.files import Files
 from didp.system.naming import digest
 from didp.system.problems import Refused, refusal
+from didp.text.decoding import decode
 
 FOLDER = ".didp/versions"
 MOST_BYTES = 1 << 30
-_CODE = ("src", "tests/**/*.ts")
+_CODE = (".ts", ".tsx", ".mts", ".js", ".jsx", ".mjs", ".vue", ".css", ".scss", ".json")
+
+
+def is_code(path: str) -> bool:
+    """Anything else, such as a picture, a sheet or a note, is the designer's own."""
+    return path.endswith(_CODE)
 
 
 def code_paths(work: LoadedRound) -> list[str]:
-    found = [path for path in work.tree.content(list(_CODE)) if work.files.is_inside(path)]
-    return sorted({*found, *(path for path in work.files.staged if path.startswith("src/"))})
+    folders = ["src", work.place(USUAL_RULES)]
+    found = work.tree.content([*folders, "tests/**/*.ts"])
+    staged = (p for p in work.files.staged if p.startswith(tuple(f"{f}/" for f in folders)))
+    return sorted(filter(work.files.is_inside, {*found, *staged}))
+
+
+def present(work: LoadedRound) -> dict[str, bytes]:
+    """The game's files as they are now, staged ones included, without the design."""
+    contents = {path: work.files.read_bytes(path, MOST_BYTES) for path in code_paths(work)}
+    return {path: data for path, data in contents.items() if data is not None}
 
 
 def keep(work: LoadedRound) -> str:
     """Stage a copy of the code and the design, and return its path."""
-    contents = _contents(work, [*code_paths(work), DESIGN_PATH])
+    contents = present(work)
+    if (design := work.files.read_bytes(DESIGN_PATH, MOST_BYTES)) is not None:
+        contents[DESIGN_PATH] = design
+    return store(work.files, contents)
+
+
+def store(files: Files, contents: dict[str, bytes]) -> str:
     hashes = {name: hashlib.sha256(data).hexdigest() for name, data in contents.items()}
     path = f"{FOLDER}/{digest(hashes)}.zip"
-    if not work.files.exists(path):
+    if not files.exists(path):
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
             for name, data in contents.items():
                 archive.writestr(name, data)
-        work.files.write_bytes(path, buffer.getvalue())
+        files.write_bytes(path, buffer.getvalue())
     return path
 
 
@@ -62,11 +84,36 @@ def last_design(files: Files, events: list[Event]) -> tuple[bytes, list[Event]] 
     return None
 
 
-def differs(work: LoadedRound, path: str) -> bool:
-    code = {name: data for name, data in read(work.files, path).items() if name != DESIGN_PATH}
-    return code != _contents(work, code_paths(work))
+def design_in(files: Files, path: str) -> str:
+    return decode(read(files, path).get(DESIGN_PATH, b"")).text
 
 
-def _contents(work: LoadedRound, paths: list[str]) -> dict[str, bytes]:
-    found = {path: work.files.read_bytes(path, MOST_BYTES) for path in paths}
-    return {path: data for path, data in found.items() if data is not None}
+def read_updated(work: LoadedRound, event: Kept | Undone) -> dict[str, bytes]:
+    """A version's files without the design, as if it had been given each later update too.
+
+    So no step between two versions takes an update back.
+    """
+    contents = read(work.files, event.path if isinstance(event, Kept) else event.aside)
+    contents.pop(DESIGN_PATH, None)
+    for update in _updates_since(work.journal.events, event):
+        before, after = read(work.files, update.before), read(work.files, update.after)
+        for path in before.keys() - after.keys():
+            contents.pop(path, None)
+        for path, new in after.items():
+            has_base = path in contents and path in before
+            both = merged(path, contents[path], before[path], new) if has_base else None
+            contents[path] = both or new
+    return contents
+
+
+def differs(one: dict[str, bytes], other: dict[str, bytes]) -> bool:
+    """Whether two versions have different code."""
+    paths = filter(is_code, {*one, *other})
+    return not all(same_text(one.get(path), other.get(path)) for path in paths)
+
+
+def _updates_since(events: list[Event], event: Event) -> list[Updated]:
+    standing: list[Updated] = []
+    for update in of_type(events[events.index(event) :] if event in events else [], Updated):
+        standing = standing[:-1] if update.taken_back else [*standing, update]
+    return standing

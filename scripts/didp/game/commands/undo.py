@@ -1,4 +1,4 @@
-"""Go back to the game's playable version before this one. The present one is kept."""
+"""Take the last feature or change out of the game. Your own files stay."""
 
 from argparse import Namespace
 
@@ -9,4 +9,5 @@ from didp.views.reply import Reply
 
 def run(call: Call, arguments: Namespace) -> Reply:
     call.workflow = call.workflow or "game"
-    return call.perform(undo)
+    way_back = call.formatter.say("A copy is kept, and `didp redo` brings it back.")
+    return call.perform(lambda session: f"{undo(session)}\n{way_back}", "quick")

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from didp.game.rules_folder import rules_folder as rules_folder
 from didp.game.runtimes.boardgameio import BoardgameIo
 from didp.game.runtimes.boardsmith import BoardSmith
 from didp.game.runtimes.runtime import Runtime

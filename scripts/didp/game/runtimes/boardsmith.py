@@ -1,18 +1,22 @@
 """BoardSmith, through the copy that the project has installed. It is not on npm."""
 
+import hashlib
 import json
 import re
 from typing import Any
 
+from didp.game.rules_folder import rules_folder
 from didp.game.runtimes.node import ToolMissing, find_node, run_node
 from didp.game.runtimes.runtime import HOUR, Option, Runtime, flags, no_answer, reply_of
 from didp.system.git import Git
+from didp.system.naming import digest
 from didp.system.problems import Problem, refusal
 
 _PROGRAM = "node_modules/boardsmith/bin/boardsmith.js"
 _SIMULATE_OPTIONS = ("games", "seed", "players")
 _REPORT = re.compile(r"^\[\s*$.*^\]", re.MULTILINE | re.DOTALL)  # the rules may print before it
 _ENDLESS = re.compile(r"exceeded the (maximum|simulation)", re.IGNORECASE)
+_NEEDS_TYPING = re.compile(r"action '([^']*)' requires (?:text|number) input[^;]*cannot generate")
 
 
 class BoardSmith(Runtime):
@@ -33,7 +37,8 @@ class BoardSmith(Runtime):
         node = find_node()
         self.require(self.package)
         script = str(self.unpack("boardsmith") / "actions.mjs")
-        facts = reply_of(run_node([node, script], self.root, timeout_seconds))
+        rules = f"{rules_folder(self.root)}/index.ts"
+        facts = reply_of(run_node([node, script, rules], self.root, timeout_seconds))
         if command == "actions":
             return facts
         wanted: dict[str, Option] = {"games": 100, "seed": "1", "players": facts["min_players"]}
@@ -45,6 +50,7 @@ class BoardSmith(Runtime):
             games = [_record(game) for game in json.loads(_REPORT.findall(printed.out)[-1])]
         except (IndexError, ValueError, KeyError, TypeError):
             raise no_answer(printed) from None
+        games = _without_the_bots_limit(games)
         run = {"seed": wanted["seed"], "players": wanted["players"], "requested": wanted["games"]}
         return {**facts, **run, "stopped_early": False, "games": games}
 
@@ -52,6 +58,14 @@ class BoardSmith(Runtime):
         node = find_node()
         self.require(self.package)
         return [node, _PROGRAM, "dev", "--host", "127.0.0.1", "--port", str(port), "--no-open"]
+
+    def rules_stamp(self) -> int:
+        """Its server reads the rules and its settings once. Only the table is reloaded."""
+        folders = (self.root / "src", self.root / rules_folder(self.root))
+        sources = {path for folder in folders for path in folder.rglob("*") if path.is_file()}
+        read_once = {path for path in sources if not path.is_relative_to(self.root / "src/ui")}
+        paths = sorted({*read_once, self.root / "boardsmith.json"})
+        return int(digest([hashlib.sha256(path.read_bytes()).hexdigest() for path in paths]), 16)
 
     def version(self) -> str | None:
         """A clone keeps its number while its code moves on, so the commit follows a `+`."""
@@ -68,6 +82,21 @@ class BoardSmith(Runtime):
             "there and `npm install` here, then `didp resume`."
         )
         return ToolMissing(Problem("packages_missing", message, fix))
+
+
+def _without_the_bots_limit(games: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A game that waits for typed text is not stuck. A person could go on."""
+    faults = {game["seed"]: game["fault"]["message"] for game in games if game["fault"]}
+    typing = {seed: found for seed, text in faults.items() if (found := _NEEDS_TYPING.search(text))}
+    if typing and len(typing) == len(faults):
+        action = next(iter(typing.values()))[1]
+        message = (
+            f"The bots cannot type what the action `{action}` asks for, so they did not finish "
+            f"{len(typing)} of {len(games)} games. That is their limit, and no fault in the rules."
+        )
+        fix = "Try the game yourself, with `didp playtest`."
+        raise refusal("bots_cannot_type", message, fix, "didp playtest")
+    return [game for game in games if game["seed"] not in typing]
 
 
 def _record(game: dict[str, Any]) -> dict[str, Any]:

@@ -5,12 +5,21 @@ import sys
 from pathlib import Path
 
 from didp.game.runtimes.node import node_problem
+from didp.game.starter_record import KIT as KIT
+from didp.game.starter_record import (
+    RECORD,
+    SAMPLE_GAME,
+    began_from,
+    groundwork,
+    is_groundwork,
+    is_outdated,
+    record_of,
+)
 from didp.system.files import Files
 from didp.system.processes import run
 from didp.system.resources import template_files
 
-KIT = "src/ui/kit/"
-_SAMPLE_GAME = ("src/rules/", "src/ui/")
+_NPM_OPTIONS = ("--ignore-scripts", "--include=dev", "--no-audit", "--no-fund")
 
 
 def is_untouched(files: Files) -> bool:
@@ -29,18 +38,34 @@ def in_the_way(files: Files) -> str | None:
 
 def missing_files(files: Files) -> dict[str, bytes]:
     """Once the sample game is being replaced, its deleted files stay deleted."""
-    begun = tuple(folder for folder in _SAMPLE_GAME if any((files.root / folder).glob("*.*")))
-    return {
+    begun = tuple(folder for folder in SAMPLE_GAME if any((files.root / folder).glob("*.*")))
+    missing = {
         path: data
         for path, data in template_files("starter").items()
         if not files.exists(path) and (path.startswith(KIT) or not path.startswith(begun))
     }
+    if is_outdated(files):  # newer files would not fit the older ones; `update-game` brings all
+        return {path: data for path, data in missing.items() if not is_groundwork(path)}
+    if began_from(files) is None:
+        missing[RECORD] = record_of(groundwork())
+    return missing
 
 
 def install_packages(root: Path) -> str | None:
     """Install what the lock file pins, unless that is done. Returns what went wrong."""
+    if (root / "node_modules/.package-lock.json").exists():  # npm writes it last
+        return None
+    return _npm(root, "ci")
+
+
+def add_packages(root: Path) -> str | None:
+    """After package.json has changed. `npm ci` would first delete the packages that work."""
+    return _npm(root, "install")
+
+
+def _npm(root: Path, verb: str) -> str | None:
     packages = root / "node_modules"
-    if packages.is_symlink() or (packages / ".package-lock.json").exists():  # npm writes it last
+    if packages.is_symlink():  # other folders use them too
         return None
     if problem := node_problem():
         return f"{problem.message} {problem.fix}"
@@ -49,12 +74,11 @@ def install_packages(root: Path) -> str | None:
             "Node.js is here without its helper, npm. The installer at https://nodejs.org has both."
         )
     print("Downloading the game's building blocks. This takes about a minute.", file=sys.stderr)
-    command = [npm, "ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund"]
     log = ".didp/cache/logs/install.log"
-    if run(command, root, 540, log=root / log, label="the download").status != 0:
+    if run([npm, verb, *_NPM_OPTIONS], root, 540, log=root / log, label="the download").status != 0:
         return (
             "The game's building blocks could not be downloaded. Nothing is lost. Check that the "
-            f"computer is online and has free space; resuming tries again. Details: {log}."
+            f"computer is online and has free space, and try again. Details: {log}."
         )
     (packages / ".gitignore").write_text("*\n")
     return None

@@ -1,0 +1,143 @@
+"""`update-game`: give a game the present engine, shell, kit and set-up files."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from didp.engine.assess import assess
+from didp.engine.model.route import decide
+from didp.engine.session import Request, Session, change
+from didp.engine.transitions import problems_of
+from didp.game import versions
+from didp.game.ledger import Updated
+from didp.game.merging import merged, same_text
+from didp.game.runtimes.starter import add_packages
+from didp.game.starter_record import LOCK, RECORD, began_from, groundwork, record_of
+from didp.system.files import Files
+from didp.system.problems import Problem, Refused, located, refusal
+
+Contents = dict[str, bytes | None]  # None: there is no such file
+_PACKAGES = "package.json"
+_AGAIN = "didp update-game"
+
+
+@dataclass
+class GameUpdate:
+    old: Contents = field(default_factory=dict)  # of the files that change
+    new: Contents = field(default_factory=dict)
+    merged: list[str] = field(default_factory=list)
+    conflicts: list[Problem] = field(default_factory=list)
+    copies: Contents = field(default_factory=dict)  # of edited files that were replaced
+    was_finished: bool = False
+
+
+def has_game(root: Path) -> bool:
+    return began_from(Files(root)) is not None
+
+
+def update_game(request: Request, *, dry_run: bool, anyway: bool) -> GameUpdate:
+    """Unless `anyway`, it is taken back if it would leave a finished game unplayable."""
+    if not has_game(request.root):
+        message = "This folder has no game that was made from didp's starter."
+        raise refusal("no_game", message, "Run `didp resume` to go on.")
+    if dry_run:
+        return _plan(Files(request.root))
+    _, done = change(request, _apply)
+    if done.new.keys() <= {RECORD}:
+        return done
+    problems = _package_problems(request.root) if done.new.keys() & {_PACKAGES, LOCK} else []
+    if not problems and done.was_finished and not anyway:
+        _, problems = change(request, _what_fails, "quick")
+    if problems:
+        change(request, partial(_take_back, done))
+        raise Refused(*problems)
+    return done
+
+
+def _apply(session: Session) -> GameUpdate:
+    if session.slot.error:
+        raise session.slot.error
+    files, work = session.project.files, session.slot.work
+    done = _plan(files)
+    done.was_finished = bool(work and work.round.complete)
+    for path, data in (done.copies | done.new).items():
+        files.write_bytes(path, data)
+    if work and done.new.keys() - {RECORD}:
+        before, after = (versions.store(files, _in_src(side)) for side in (done.old, done.new))
+        summary = "Brought the game's engine and screens up to date"
+        work.record(Updated(summary=summary, before=before, after=after, quiet=True))
+    return done
+
+
+def _take_back(done: GameUpdate, session: Session) -> None:
+    for path, data in (done.old | dict.fromkeys(done.copies)).items():
+        session.project.files.write_bytes(path, data)
+    if work := session.slot.work:
+        work.record(Updated(summary="Took that update back", taken_back=True, quiet=True))
+
+
+def _plan(files: Files) -> GameUpdate:
+    base, starter, done = began_from(files) or {}, groundwork(), GameUpdate()
+    wanted: Contents = {}
+    for path in sorted({*base, *starter} - {LOCK}):
+        mine, was, new = files.read_bytes(path), base.get(path), starter.get(path)
+        if mine is None or same_text(mine, was) or same_text(mine, new):
+            wanted[path] = new
+        elif new is None or same_text(was, new):
+            continue  # edited, and didp has no newer text for it
+        elif was is not None and (both := merged(path, mine, was, new)) is not None:
+            wanted[path] = both
+            done.merged.append(path)
+        else:
+            wanted[path] = new
+            _keep_aside(done, files.root, path)
+    # With packages of the game's own, npm brings the lock file up to date.
+    packages = wanted.get(_PACKAGES) or files.read_bytes(_PACKAGES)
+    if _declared(packages) == _declared(starter[_PACKAGES]):
+        wanted[LOCK] = starter[LOCK]
+    wanted[RECORD] = record_of(starter)
+    done.new = {p: data for p, data in wanted.items() if not same_text(files.read_bytes(p), data)}
+    done.old = {path: files.read_bytes(path) for path in done.new}
+    if _PACKAGES in done.new:
+        done.old[LOCK] = files.read_bytes(LOCK)
+    return done
+
+
+def _keep_aside(done: GameUpdate, root: Path, path: str) -> None:
+    scratch = Files(root)
+    copy = scratch.keep_aside(path, ".didp/kept")
+    done.copies |= {p: data for p, data in scratch.staged.items() if not (root / p).exists()}
+    cause = f"your edit could not be merged, so the file was replaced; yours is in {copy}"
+    fix = "Make the edit again if you still want it. Then run `didp resume`."
+    done.conflicts.append(located("update_conflict", path, None, cause, fix))
+
+
+def _declared(packages: bytes | None) -> list[object] | None:
+    with suppress(ValueError, AttributeError):
+        manifest = json.loads(packages or b"")
+        return [value for key, value in sorted(manifest.items()) if key.endswith("ependencies")]
+    return None
+
+
+def _in_src(contents: Contents) -> dict[str, bytes]:
+    return {p: data for p, data in contents.items() if p.startswith("src/") and data is not None}
+
+
+def _package_problems(root: Path) -> list[Problem]:
+    if not (trouble := add_packages(root)):
+        return []
+    message = f"The game was not updated, and is as it was. {trouble}"
+    return [Problem("packages_missing", message, f"Then run `{_AGAIN}`.", next=_AGAIN)]
+
+
+def _what_fails(session: Session) -> list[Problem]:
+    assessment = assess(session.work, session.checks)
+    if decide(assessment).route == "continue":
+        return []
+    message = "The game was not updated, and is as it was: with the update it fails its checks."
+    command = f"{_AGAIN} --anyway"
+    fix = f"Play on as it is. Or run `{command}`, and `didp resume` will lead through the repair."
+    reasons = (replace(each, fix=fix, then="") for each in problems_of(assessment.claims))
+    return [Problem("update_breaks_game", message, fix), *reasons]

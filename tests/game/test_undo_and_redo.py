@@ -1,0 +1,110 @@
+"""`undo` takes out the feature and nothing else, and `redo` brings it back."""
+
+import pytest
+
+from didp.engine.session import Request, change
+from didp.game.actions.phases import finish
+from support.repo import codes
+
+pytestmark = pytest.mark.slow
+ACTIONS = "src/rules/actions.ts"
+FIRST = "export const fly = 1\n\n// one\n// two\n// three\n"
+STORM = "export const storm = 2\n"
+
+
+def declare_playable(repo):
+    """As the last step does. The bots cannot play these few lines."""
+
+    def verb(session):
+        work = session.work
+        work.round.claimed, work.round.complete = list(work.sequence), True
+        finish(work, True)
+
+    change(Request(repo.root, "game"), verb)
+
+
+def files(repo):
+    left_out = (".didp/", "STATE.md")
+    return {path: data for path, data in repo.contents().items() if not path.startswith(left_out)}
+
+
+@pytest.fixture
+def stormy(finished):
+    """Its second phase has changed one file, added one and deleted a picture."""
+    finished.write(ACTIONS, FIRST)
+    finished.write("src/ui/sun.svg", "<svg/>")
+    finished.ok("start", "Storms")
+    finished.ok("answer", "when", "At dusk")
+    finished.ok("answer", "turns", "All at once")
+    finished.write(ACTIONS, FIRST + STORM)
+    finished.write("src/ui/Storm.vue", "<template>Storm</template>\n")
+    finished.delete("src/ui/sun.svg")
+    declare_playable(finished)
+    return finished
+
+
+def test_the_feature_goes_and_the_picture_stays(stormy):
+    stormy.write("src/ui/kite.png", "a picture")
+    before = files(stormy)
+
+    found = stormy.ok("undo")
+    assert found["phase"] == "1 - Initial Generation"
+    assert found["done"].splitlines()[1:5] == [
+        f"Changed: {ACTIONS}, PROJECT.md.",
+        "Removed: src/ui/Storm.vue.",
+        "Brought back: src/ui/sun.svg.",
+        "Left as they are: src/ui/kite.png.",
+    ]
+    assert (stormy.read(ACTIONS), stormy.read("src/ui/kite.png")) == (FIRST, "a picture")
+    assert not (stormy.root / "src/ui/Storm.vue").exists()
+
+    found = stormy.ok("redo")
+    assert (found["phase"], found["answers"]["when"]) == ("2 - Storms", "At dusk")
+    assert "**Status:** Complete" in stormy.read("STATE.md")
+    assert files(stormy) == before | {"src/ui/sun.svg": b"<svg/>"}
+    assert codes(stormy.refused("redo")) == ["nothing_to_redo"]
+
+
+def test_what_was_written_by_hand_outlives_both(stormy):
+    stormy.edit("PROJECT.md", "The wind drops", "The wind drops\n\nOr night falls.")
+    stormy.ok("undo")
+    stormy.edit(ACTIONS, "fly = 1", "fly = 9")
+    stormy.write("src/ui/sketch.css", "p {}\n")
+    stormy.edit("PROJECT.md", "At dusk", "At dusk\n\nAsk Ben about hail.")
+    stormy.ok("note", "idea", "Gulls")
+
+    stormy.ok("redo")
+    assert stormy.read(ACTIONS) == FIRST.replace("= 1", "= 9") + STORM
+    assert stormy.read("src/ui/sketch.css") == "p {}\n"
+    design = stormy.read("PROJECT.md")
+    for text in ("Or night falls.", "Ask Ben about hail.", "- [ ] Gulls", "All at once"):
+        assert text in design
+    assert "tried and removed" not in design + stormy.read("HISTORY.md")
+
+
+def test_an_edit_that_cannot_stay_is_named(stormy):
+    stormy.ok("undo")
+    stormy.write(ACTIONS, FIRST + "export const hail = 3\n")
+    assert (
+        f"could not stay in these, and are in .didp/versions: {ACTIONS}"
+        in (stormy.ok("redo")["done"])
+    )
+    assert stormy.read(ACTIONS) == FIRST + STORM
+
+
+def test_several_steps_back_and_forth(stormy):
+    stormy.ok("answer", "cost", "One gust")
+    stormy.write(ACTIONS, FIRST + STORM + "export const cost = 1\n")
+    unfinished = files(stormy), stormy.ok("status")["at"]
+    assert "cost" not in stormy.ok("undo")["answers"]
+    assert stormy.ok("undo")["phase"] == "1 - Initial Generation"
+
+    assert "cost" not in stormy.ok("redo")["answers"]
+    assert stormy.read(ACTIONS) == FIRST + STORM
+    assert stormy.ok("redo")["answers"]["cost"] == "One gust"
+    assert stormy.read(ACTIONS).encode() == unfinished[0][ACTIONS]
+    assert stormy.ok("status")["at"] == unfinished[1]
+
+    stormy.ok("undo")
+    stormy.ok("answer", "cost", "Two gusts")
+    assert codes(stormy.refused("redo")) == ["moved_on"]
