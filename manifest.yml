@@ -143,6 +143,8 @@
 - {s: scripts/didp/game/update.py, d: scripts/didp/game/update.py, part: bundle, game: true}
 - {s: scripts/didp/game/versions.py, d: scripts/didp/game/versions.py, part: bundle, game: true}
 - {s: scripts/didp/hooks/__init__.py, d: scripts/didp/hooks/__init__.py, part: bundle}
+- {s: scripts/didp/hooks/approve.py, d: scripts/didp/hooks/approve.py, part: bundle}
+- {s: scripts/didp/hooks/dialects.py, d: scripts/didp/hooks/dialects.py, part: bundle}
 - {s: scripts/didp/hooks/dispatch.py, d: scripts/didp/hooks/dispatch.py, part: bundle}
 - {s: scripts/didp/hooks/guard.py, d: scripts/didp/hooks/guard.py, part: bundle}
 - {s: scripts/didp/hooks/hook_call.py, d: scripts/didp/hooks/hook_call.py, part: bundle}
@@ -174,10 +176,12 @@
 - {s: scripts/didp/install/install.py, d: scripts/didp/install/install.py, part: bundle}
 - {s: scripts/didp/install/installation.py, d: scripts/didp/install/installation.py, part: bundle}
 - {s: scripts/didp/install/integrations/__init__.py, d: scripts/didp/install/integrations/__init__.py, part: bundle}
+- {s: scripts/didp/install/integrations/agent_hooks.py, d: scripts/didp/install/integrations/agent_hooks.py, part: bundle}
 - {s: scripts/didp/install/integrations/agents.py, d: scripts/didp/install/integrations/agents.py, part: bundle}
 - {s: scripts/didp/install/integrations/ci.py, d: scripts/didp/install/integrations/ci.py, part: bundle}
 - {s: scripts/didp/install/integrations/claude.py, d: scripts/didp/install/integrations/claude.py, part: bundle}
 - {s: scripts/didp/install/integrations/git.py, d: scripts/didp/install/integrations/git.py, part: bundle}
+- {s: scripts/didp/install/integrations/json_settings.py, d: scripts/didp/install/integrations/json_settings.py, part: bundle}
 - {s: scripts/didp/install/integrations/precommit.py, d: scripts/didp/install/integrations/precommit.py, part: bundle}
 - {s: scripts/didp/install/integrations/setup.py, d: scripts/didp/install/integrations/setup.py, part: bundle}
 - {s: scripts/didp/install/integrations/targets.py, d: scripts/didp/install/integrations/targets.py, part: bundle}
@@ -303,6 +307,7 @@
 - {s: skill/design-game/steps/stuck.md, d: .claude/skills/design-game/steps/stuck.md, part: skill, game: true}
 - {s: skill/design-game/steps/ui_implemented.md, d: .claude/skills/design-game/steps/ui_implemented.md, part: skill, game: true}
 - {s: skill/design-game/workflow.yaml, d: .claude/skills/design-game/workflow.yaml, part: skill, game: true}
+- {s: skill/didp-approve/SKILL.md, d: .claude/skills/didp-approve/SKILL.md, part: skill}
 - {s: skill/didp/.claude-plugin/plugin.json, d: .claude/skills/didp/.claude-plugin/plugin.json, part: skill}
 - {s: skill/didp/SKILL.md, d: .claude/skills/didp/SKILL.md, part: skill}
 - {s: skill/didp/hooks/hooks.json, d: .claude/skills/didp/hooks/hooks.json, part: skill}

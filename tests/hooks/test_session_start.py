@@ -36,6 +36,7 @@ def test_the_rules_and_the_skills_keep_to_their_budgets(repo):
     skills = [path.read_text() for path in repo.root.glob(".claude/skills/*/SKILL.md")]
     heads = [yaml.safe_load(text.split("---\n")[1]) for text in skills]
     rules = repo.read(".claude/rules/didp.md")
+    heads = [head for head in heads if not head.get("disable-model-invocation")]  # never listed
     assert len(heads) == 3
     assert len((rules + "".join(h["name"] + h["description"] for h in heads)).encode()) <= 1200
     assert len(rules.encode()) < 300

@@ -14,6 +14,7 @@ from support.repo import codes
 from support.tools import skill_faults
 
 SETTINGS = ".claude/settings.json"
+GEMINI = ".gemini/settings.json"
 RULE = "Bash(.didp/didp status *)"
 
 
@@ -28,6 +29,10 @@ RULE = "Bash(.didp/didp status *)"
             b'{"env":{"A":"\\u00e9"},"permissions":{"allow":["%s"]}}' % RULE.encode(),
         ),
         ("claude", SETTINGS, b'\xef\xbb\xbf{\r\n\t"statusLine": {"command": "mine"}\r\n}\r\n'),
+        ("claude", SETTINGS, b'{"worktree": {"baseRef": "fresh"}}'),
+        ("agents", ".codex/hooks.json", b'{"hooks": {"PreToolUse": [{"hooks": []}]}}'),
+        ("agents", GEMINI, b'{"context": {"fileName": ["AGENTS.md"]}}'),
+        ("agents", GEMINI, b'{"context": {"fileName": "MINE.md"}}'),
         ("agents", "AGENTS.md", None),
         ("agents", "AGENTS.md", b"No last line end"),
         ("agents", "AGENTS.md", b"# Caf\xc3\xa9\r\n\r\nBe kind.\r\n"),
@@ -35,6 +40,7 @@ RULE = "Bash(.didp/didp status *)"
 )
 def test_a_round_trip_changes_no_byte(repo, target, path, before):
     if before is not None:
+        (repo.root / path).parent.mkdir(exist_ok=True)
         (repo.root / path).write_bytes(before)
     untouched = repo.contents()
     planned = repo.ok("setup", target, "--dry-run")["changes"]
@@ -72,6 +78,14 @@ def test_settings_that_are_not_safe_to_edit_are_left_with_the_lines_to_add(repo,
     assert RULE in json.loads(problem["detail"])["permissions"]["allow"]
     assert RULE in repo.run("setup", "claude").err
     assert repo.contents() == untouched
+
+
+def test_one_clients_unsafe_settings_do_not_stop_the_others(repo):
+    repo.write(GEMINI, "{ // mine\n}")
+    (problem,) = repo.ok("setup", "agents")["problems"]
+    assert json.loads(problem["detail"])["context"] == {"fileName": ["AGENTS.md", "GEMINI.md"]}
+    assert repo.read(GEMINI) == "{ // mine\n}"
+    assert "hook guard codex" in repo.read(".codex/hooks.json")
 
 
 def test_a_link_stays_a_link(repo):

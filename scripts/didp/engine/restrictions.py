@@ -1,6 +1,7 @@
 """What the state forbids right now, boiled down to plain values that the guard can cache."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.storage.project import CONFIG_PATH, Project
 from didp.engine.storage.workflows import SKILLS
 from didp.system import posix
+from didp.system.problems import Refused
 from didp.text.escaping import clip
 
 
@@ -77,7 +79,10 @@ def _rules(work: LoadedRound, at: str | None, flag: str) -> Rules:
         amendable = [path for path, reason in guarded.items() if not reason]
         only = _outermost([real(pattern) for pattern in (*writes.only, *amendable)])
     visit_id = f"{work.round.id} {at} {work.ledger.moved_at}"
-    return Rules(at or "", visit_id, flag, kept, own, only, list(writes.ask))
+    tests = []
+    with suppress(Refused):  # a mistake in the config must not lift the other rules
+        tests = work.config.tests if writes.ask else []
+    return Rules(at or "", visit_id, flag, kept, own, only, list(writes.ask), tests)
 
 
 def _outermost(patterns: list[str]) -> list[str]:

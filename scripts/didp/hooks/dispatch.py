@@ -3,13 +3,16 @@
 import io
 import sys
 
-HOOKS = ("session-start", "guard", "status-line")
+HOOKS = ("session-start", "guard", "status-line", "approve")
+CLIENTS = ("claude", "codex", "gemini", "copilot")
 
 
 def run_hook(arguments: list[str], *, through_launcher: bool) -> int:
-    if not arguments or arguments[0] not in HOOKS:
+    client = arguments[1] if arguments[1:] else CLIENTS[0]
+    if not arguments or arguments[0] not in HOOKS or client not in CLIENTS:
         wanted = arguments[:1] in (["-h"], ["--help"])
-        usage = f"usage: didp hook {'|'.join(HOOKS)}\nReads Claude Code's JSON on standard input."
+        usage = f"usage: didp hook {'|'.join(HOOKS)} [{'|'.join(CLIENTS)}]\n"
+        usage += "Reads that client's JSON on standard input."
         print(usage, file=sys.stdout if wanted else sys.stderr)
         return 0 if wanted else 1
     data = b"" if sys.stdin.isatty() else sys.stdin.buffer.read()
@@ -19,7 +22,7 @@ def run_hook(arguments: list[str], *, through_launcher: bool) -> int:
 
     from didp.hooks.hook_call import HookCall
 
-    call = HookCall(data, through_launcher)
+    call = HookCall(data, client, through_launcher)
     try:
         text = import_module(f"didp.hooks.{arguments[0].replace('-', '_')}").run(call)
     except Exception as error:
@@ -33,4 +36,6 @@ def run_hook(arguments: list[str], *, through_launcher: bool) -> int:
 
 def _is_everyday_shell_call(data: bytes) -> bool:
     """Searches the bytes, to save importing `json`. Quotes inside a string would be escaped."""
-    return b"approve" not in data and b'"tool_name":"Bash"' in data.replace(b": ", b":")
+    data = data.replace(b": ", b":")
+    is_shell = b'"tool_name":"Bash"' in data or b'"tool_name":"run_shell_command"' in data
+    return is_shell and b"approve" not in data

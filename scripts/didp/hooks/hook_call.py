@@ -1,9 +1,8 @@
-"""What Claude Code has sent, which project it is about, and how to word an answer."""
+"""What the client has sent, which project it is about, and how to word an answer."""
 
 import json
 import os
 import zlib
-from typing import Any
 
 from didp.system.posix import quote, relative
 from didp.system.root import project_of
@@ -13,18 +12,18 @@ _LAUNCHER = ".didp/didp"
 
 
 class HookCall:
-    def __init__(self, data: bytes, through_launcher: bool) -> None:
+    def __init__(self, data: bytes, client: str, through_launcher: bool) -> None:
         try:
             fields = json.loads(data.decode(errors="replace"))
         except (ValueError, RecursionError):
             fields = None
         self._fields = fields
-        self.through_launcher = through_launcher
+        self.client, self.through_launcher = client, through_launcher
         self.here = os.path.realpath(self.text("cwd") or ".")
         self.root = project_of(self.here)  # the guard moves it to the project of the file
 
     def text(self, *keys: str) -> str:
-        value: Any = self._fields
+        value: object = self._fields
         for key in keys:
             value = value.get(key) if isinstance(value, dict) else None
         return value.replace("\0", "") if isinstance(value, str) else ""

@@ -4,7 +4,6 @@ import json
 import os
 import zlib
 from contextlib import suppress
-from typing import NamedTuple
 
 from didp.engine.model.writes import Rules
 from didp.hooks.hook_call import CACHE
@@ -15,7 +14,9 @@ POLICY = f"{CACHE}/policy.json"
 Stamps = dict[str, list[int] | None]
 
 
-class Policy(NamedTuple):
+class Policy:
+    """Made from the fields that `_rebuild` saves."""
+
     rounds: list[Rules]
     positions: list[str]
     trouble: str
@@ -23,7 +24,10 @@ class Policy(NamedTuple):
     may_land: bool
     sources: Stamps
     git: Stamps
-    checksum: int = 0
+
+    def __init__(self, saved: str) -> None:
+        fields = json.loads(saved)
+        vars(self).update(fields, rounds=[Rules(**rules) for rules in fields["rounds"]])
 
 
 def policy(root: str, *, recheck_git: bool = False) -> Policy:
@@ -48,16 +52,15 @@ def keep_warm() -> None:
 def _load(root: str) -> Policy | None:
     try:
         with open(os.path.join(root, POLICY), "rb") as file:
-            saved = Policy(**json.load(file))
-        saved = saved._replace(rounds=[Rules(*rules) for rules in saved.rounds])
-        return saved if saved.checksum == _checksum(saved) else None
-    except (OSError, ValueError, TypeError):
+            entry = json.load(file)
+        return Policy(entry["saved"]) if entry["checksum"] == _checksum(entry["saved"]) else None
+    except (OSError, ValueError, TypeError, KeyError):
         return None
 
 
-def _checksum(known: Policy) -> int:
+def _checksum(saved: str) -> int:
     """Tells an entry of another shape in less time than it takes to import `Cache`."""
-    return zlib.crc32(ascii(known._replace(checksum=0)).encode())
+    return zlib.crc32(ascii([saved, *Policy.__annotations__]).encode())
 
 
 def _rebuild(root: str) -> Policy:
@@ -69,14 +72,16 @@ def _rebuild(root: str) -> Policy:
     # Stamped before they are read, so that a change in between makes the result stale.
     before = _stamps(root, usual_sources(Path(root)))
     found = restrictions(Path(root))
-    sources, git = _stamps(root, found.sources) | before, _stamps(root, [found.git_folder])
-    built = Policy(
-        found.rounds, found.positions, found.trouble, found.mid_merge, found.may_land, sources, git
-    )
-    built = built._replace(checksum=_checksum(built))
+    fields = vars(found) | {
+        "rounds": [vars(rules) for rules in found.rounds],
+        "sources": _stamps(root, found.sources) | before,
+        "git": _stamps(root, [found.git_folder]),
+    }
+    saved = json.dumps(fields)
     # An unreadable state can be mended in files that no stamp covers.
-    Cache(Path(root)).store("hooks/policy", {} if found.trouble else built._asdict())
-    return built
+    entry = {} if found.trouble else {"saved": saved, "checksum": _checksum(saved)}
+    Cache(Path(root)).store("hooks/policy", entry)
+    return Policy(saved)
 
 
 def _is_current(root: str, stamps: Stamps) -> bool:

@@ -1,12 +1,14 @@
-"""On start, resume, clear and compaction: put the position in front of the agent."""
+"""On start, resume, clear and compaction, and for a subagent: say where the work stands."""
 
-import json
 from pathlib import Path
 
+from didp.hooks.dialects import informing
 from didp.hooks.hook_call import HookCall
 from didp.hooks.policy import policy
 
 MOST_BYTES = 1950
+_IDLE = "didp: nothing is under way."
+_FOR_A_SUBAGENT = "This is background. Do the job that you were given, and no other step."
 
 
 def run(call: HookCall) -> str:
@@ -17,10 +19,13 @@ def run(call: HookCall) -> str:
         trouble = trouble and call.unreadable(trouble)
     except Exception as error:
         text = trouble = call.explain(error)
-    if not (trouble and call.is_news(trouble)):
+    if call.text("hook_event_name") == "SubagentStart":
+        context = f"{text}\n\n{_FOR_A_SUBAGENT}"
+        return "" if text == _IDLE else informing(call, "SubagentStart", context)
+    message = trouble if trouble and call.is_news(trouble) else ""
+    if call.client == "claude" and not message:
         return text
-    context = {"hookEventName": "SessionStart", "additionalContext": text}
-    return json.dumps({"systemMessage": trouble, "hookSpecificOutput": context})
+    return informing(call, "SessionStart", text, message)
 
 
 def _position(call: HookCall, root: Path) -> str:
@@ -38,7 +43,7 @@ def _position(call: HookCall, root: Path) -> str:
         finished = clip(first.phase or "", 100)
         return f"didp: phase {finished} is complete. " + formatter.say("`didp resume` goes on.")
     if first.decision.route in ("start", "continue"):
-        return "didp: nothing is under way."
+        return _IDLE
     # Each block leaves room for its own closing line.
     share = MOST_BYTES // len(positions)
     parts = [

@@ -14,6 +14,7 @@ from didp.checklist.store import JOURNAL_PATH
 from didp.engine.queries import look
 from didp.engine.session import Request
 from didp.install.installation import VERSION_FILE, version_in
+from didp.install.integrations import precommit
 from didp.system import posix, processes
 from didp.system.git import Git
 from didp.system.problems import DidpError
@@ -54,12 +55,15 @@ def _git(root: Path) -> Diagnosis:
     without = "Iterations cannot prove a merge without it."
     if not (version := _output(root, "git", "--version")):
         return Diagnosis("warning", "git is not installed", f"Install git. {without}")
-    if not Git(root).present:
+    if not (git := Git(root)).present:
         return Diagnosis("warning", "this is not a git repository", f"Run `git init`. {without}")
     shared = [".didp/didp", ".claude/skills/didp/workflow.yaml", "iteration_state.yaml"]
-    if ignored := Git(root).ignored(shared):
+    if ignored := git.ignored(shared):
         fix = "Take the pattern out of .gitignore, or a clone will lack it."
         return Diagnosis("warning", f"git ignores {', '.join(ignored)}", fix)
+    if precommit.is_wanted(git) and not precommit.holder(git):
+        found = "didp's lines are gone from git's pre-commit hook, so commits are not checked"
+        return Diagnosis("warning", found, "Run `didp setup precommit` again, or with `--undo`.")
     return Diagnosis("ok", version)
 
 

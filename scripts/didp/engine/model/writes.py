@@ -1,7 +1,9 @@
-"""Whether an agent may write a file now. The guard runs this, so it imports next to nothing."""
+"""Whether an agent may write a file now. The guard runs this, so it imports next to nothing.
+
+Its classes are written out, since `typing` and `dataclasses` take longer to load than it to run.
+"""
 
 import re
-from typing import Literal, NamedTuple
 
 from didp.system.globs import compile_globs
 
@@ -11,23 +13,38 @@ _TEST = r"""(?x)
   | ([._-](tests?|spec) | [a-z0-9]Tests?) \.\w+ $
 """
 _PROSE = r"^docs?/|\.(md|mdx|rst|adoc|txt)$"
+_AGENTS_NOTES = (".claude/plans/", ".claude/agent-memory/", ".claude/agent-memory-local/")
 
 
-class Rules(NamedTuple):
+class Rules:
     """One round's restrictions. Commands stand in backticks, as in a problem's fix."""
 
-    checkpoint: str
-    visit_id: str  # tells this visit to the checkpoint from any other
-    flag: str  # what a command needs to mean this round
-    kept: dict[str, str]  # records and locked files: path -> why not, and what to do instead
-    own: list[str]  # the round's documents, which are neither source nor tests
-    only: list[str] | None
-    ask: list[str]
+    def __init__(
+        self,
+        checkpoint: str,
+        visit_id: str,
+        flag: str,
+        kept: dict[str, str],
+        own: list[str],
+        only: list[str] | None,
+        ask: list[str],
+        tests: list[str],
+    ) -> None:
+        self.checkpoint, self.only, self.ask = checkpoint, only, ask
+        self.visit_id = visit_id  # tells this visit to the checkpoint from any other
+        self.flag = flag  # what a command needs to mean this round
+        self.kept = kept  # records and locked files: path -> why not, and what to do instead
+        self.own = own  # the round's documents, which are neither source nor tests
+        self.tests = tests  # patterns from the config
+
+    def takes_for_a_test(self, path: str) -> bool:
+        return is_test(path) or bool(self.tests and compile_globs(self.tests).match(path))
 
 
-class Objection(NamedTuple):
-    decision: Literal["deny", "ask"]
-    reason: str
+class Objection:
+    def __init__(self, decision: str, reason: str) -> None:
+        self.decision = decision  # "deny" or "ask"
+        self.reason = reason
 
 
 def is_test(path: str) -> bool:
@@ -44,6 +61,8 @@ def objection(rounds: list[Rules], path: str, *, is_new: bool) -> Objection | No
         return Objection("ask", reason)
     if path.startswith(".didp/"):
         return Objection("ask", f"{path} is part of didp, which checks the agent's work.")
+    if path.startswith(_AGENTS_NOTES):
+        return None
     found = [each for rules in rounds if (each := _at_checkpoint(rules, path, is_new))]
     return min(found, key=lambda each: each.decision != "deny", default=None)
 
@@ -60,7 +79,7 @@ def _at_checkpoint(rules: Rules, path: str, is_new: bool) -> Objection | None:
         )
     if not rules.ask or compile_globs(rules.own).match(path):
         return None
-    if is_test(path):
+    if rules.takes_for_a_test(path):
         if "existing_tests" in rules.ask and not is_new:
             reason = f"The work is in {at}, and this changes the existing test {path}."
             return Objection("ask", f"{reason} Agree only if the test itself is wrong.")

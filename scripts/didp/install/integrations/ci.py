@@ -2,10 +2,12 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import replace
 
-from didp.engine.storage.project import Project
+from didp.engine.storage.project import CONFIG_PATH, Project
 from didp.install.integrations.setup import Setup
+from didp.system.problems import Refused
 from didp.system.resources import render
 
 
@@ -13,9 +15,12 @@ def apply(setup: Setup) -> None:
     project = setup.project
     base = project.base_branch or "main"
     folder = project.git.prefix.rstrip("/")
+    # A required check is known by its job's name alone, so each project needs its own.
+    job = f"validate {folder}".strip()
     text = render(
         "github_workflow.yml",
         name=_literal(f"didp {folder}".strip()),
+        job=_literal(job),
         base=_literal(re.sub(r"[*?+\[\]!\\]", r"\\\g<0>", base)),
         folder=folder and _literal(folder),
     )
@@ -24,8 +29,13 @@ def apply(setup: Setup) -> None:
     _hand_over(setup, top, f"write {path} at the top of the repository")
     setup.notes.append(
         f"In {path}, add the steps that install what your checks need. "
-        "Then make `validate` a required check of the base branch."
+        f"Then make `{job}` a required check of the base branch."
     )
+    with suppress(Refused):  # a mistake in the config is for other commands to report
+        if not project.config.pull_requests:
+            setup.notes.append(
+                f"If work goes in by pull request, set `pull_requests: true` in {CONFIG_PATH}."
+            )
 
 
 def undo(setup: Setup) -> None:

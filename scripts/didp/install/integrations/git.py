@@ -15,7 +15,7 @@ _GAME_FILES = ("STATE.md", "PROJECT.md", "HISTORY.md", ".didp/game.jsonl")
 
 def apply(setup: Setup) -> None:
     git = require_git(setup)
-    name, command = _driver_name(git), _driver_command(git)
+    name, command = project_key(git), _driver_command(git)
     paths = (*_ITERATION_FILES, *_GAME_FILES) if HAS_GAMES else _ITERATION_FILES
     lines = [f"/{path} merge={name}" for path in paths]
     setup.put_block(_ATTRIBUTES, "\n".join(lines))
@@ -30,7 +30,7 @@ def apply(setup: Setup) -> None:
 def undo(setup: Setup) -> None:
     git = setup.project.git
     setup.remove_block(_ATTRIBUTES)
-    section = f"merge.{_driver_name(git)}"
+    section = f"merge.{project_key(git)}"
     if git.ask("config", "--local", f"{section}.driver"):
         removal = ("config", "--local", "--remove-section", section)
         setup.also(f"take {section} out of git's config", lambda: git.do(*removal))
@@ -48,8 +48,8 @@ def require_git(setup: Setup) -> Git:
     return setup.project.git
 
 
-def _driver_name(git: Git) -> str:
-    """Each project in a repository has its own launcher, and so its own driver."""
+def project_key(git: Git) -> str:
+    """Each project in a repository has its own launcher, and so its own names in git's config."""
     return f"didp-{digest(git.prefix)[:8]}" if git.prefix else "didp"
 
 

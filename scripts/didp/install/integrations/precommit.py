@@ -5,7 +5,7 @@ import re
 import shutil
 from pathlib import Path
 
-from didp.install.integrations.git import require_git
+from didp.install.integrations.git import project_key, require_git
 from didp.install.integrations.setup import Setup
 from didp.system import posix
 from didp.system.git import Git
@@ -21,7 +21,10 @@ def apply(setup: Setup) -> None:
     git = require_git(setup)
     hook, block = _hook(git), _block(git)
     text = _text(hook)
-    if block in text:
+    if not is_wanted(git):
+        said = "note in git's config that the check is wanted, for `didp doctor`"
+        setup.also(said, lambda: git.do("config", "--local", _key(git), "true"))
+    if holder(git):
         return
     # A shell script takes our lines and keeps its name, on which hook managers rely.
     in_place = _SHELL.match(text) and posix.is_executable(hook) and not hook.is_symlink()
@@ -48,9 +51,12 @@ def apply(setup: Setup) -> None:
 
 def undo(setup: Setup) -> None:
     git = setup.project.git
-    if not git.present or _block(git) not in (text := _text(hook := _hook(git))):
+    if is_wanted(git):
+        unset = ("config", "--local", "--unset", _key(git))
+        setup.also(f"take {_key(git)} out of git's config", lambda: git.do(*unset))
+    if not git.present or not (hook := holder(git)):
         return
-    rest = text.replace(_block(git), "")
+    rest = _text(hook).replace(_block(git), "")
 
     def remove() -> None:
         if rest == _CHAINED and os.path.lexists(hook.with_name(_EARLIER)):
@@ -61,6 +67,21 @@ def undo(setup: Setup) -> None:
             _write(hook, rest)
 
     setup.also(f"take the check out of {hook}", remove)
+
+
+def is_wanted(git: Git) -> bool:
+    return git.ask("config", "--local", _key(git)) == "true"
+
+
+def holder(git: Git) -> Path | None:
+    """The hook that has our lines. The pre-commit tool renames one that it finds, and runs it."""
+    hook = _hook(git)
+    places = [hook, hook.with_suffix(".legacy")] if "pre_commit" in _text(hook) else [hook]
+    return next((place for place in places if _block(git) in _text(place)), None)
+
+
+def _key(git: Git) -> str:
+    return f"{project_key(git)}.precommit"
 
 
 def _hook(git: Git) -> Path:
