@@ -7,6 +7,7 @@ import subprocess
 import jinja2
 import pytest
 
+from didp.game.starter_record import groundwork, is_groundwork, record_of
 from didp.install.installation import RECORDS, USERS_OWN, checksum, files_in, installed_checksums
 from didp.system import resources
 from support import game
@@ -18,6 +19,7 @@ from support.template import ROOT, copier_copy, rendered_template, template_repo
 
 pytestmark = pytest.mark.slow
 RELEASE = "ec5b885"
+CARD = "src/ui/kit/Card.vue"
 
 
 @pytest.fixture(scope="module")
@@ -86,9 +88,43 @@ def test_in_mid_game(released, tmp_path):
     assert_is_a_fresh_install(repo, ".didp/game.jsonl")
     assert not (repo.root / ".didp/templates").exists()
     assert game.where(repo) == before
+    assert "src/shell/touches.ts" in repo.ok("update-game")["changed"]
     game.write_own_rules(repo)
+    assert repo.ok("advance")["at"] == "code_compiles"
+
+
+def test_a_finished_game_gets_the_present_starter(released, tmp_path):
+    repo = project_from(released, tmp_path / "project")
+    link_packages(repo.root)
+    interview(repo).ok("advance")
+    game.write_own_rules(repo)
+    repo.edit(CARD, "<script", "<!-- Our card. -->\n<script")
     game.finish_phase(repo)
-    assert game.where(repo)[0] == "continue"
+    repo.ok("start", "Resting")
+    game.write_action(repo)
+    repo.ok("undo")
+    assert repo.ok("update")["problems"] == []
+
+    updated = repo.ok("update")
+    assert updated["then"]["update-game"]["merged"] == [CARD]
+
+    repo.launcher = False  # for speed
+    present = {path: data.decode() for path, data in groundwork().items()}
+    present[CARD] = f"<!-- Our card. -->\n{present[CARD]}"
+    found = repo.ok("validate")
+    assert (found["route"], found["problems"]) == ("continue", [])
+    # The release kept these versions, and neither step takes the update back.
+    for command, has_feature in (("redo", True), ("undo", False)):
+        repo.ok(command)
+        assert ("const rest" in repo.read("src/rules/actions.ts")) is has_feature
+        assert {path: repo.read(path) for path in present} == present
+
+
+def test_the_first_starter_is_carried_as_it_was_released(released):
+    files = files_in(released / ".didp/templates/starter")
+    starter = {path.removesuffix(".tpl"): data for path, data in files.items()}
+    expected = record_of({path: data for path, data in starter.items() if is_groundwork(path)})
+    assert (ROOT / "templates/game/first-starter.jsonl").read_bytes() == expected
 
 
 def test_each_released_template_still_renders_as_a_teams_copy(released, repo, monkeypatch):
