@@ -94,13 +94,17 @@
 - {s: scripts/didp/game/actions/phases.py, d: scripts/didp/game/actions/phases.py, part: bundle, game: true}
 - {s: scripts/didp/game/actions/starter.py, d: scripts/didp/game/actions/starter.py, part: bundle, game: true}
 - {s: scripts/didp/game/balance/__init__.py, d: scripts/didp/game/balance/__init__.py, part: bundle, game: true}
+- {s: scripts/didp/game/balance/cards.py, d: scripts/didp/game/balance/cards.py, part: bundle, game: true}
+- {s: scripts/didp/game/balance/changes.py, d: scripts/didp/game/balance/changes.py, part: bundle, game: true}
 - {s: scripts/didp/game/balance/findings.py, d: scripts/didp/game/balance/findings.py, part: bundle, game: true}
 - {s: scripts/didp/game/balance/intervals.py, d: scripts/didp/game/balance/intervals.py, part: bundle, game: true}
 - {s: scripts/didp/game/balance/playtests.py, d: scripts/didp/game/balance/playtests.py, part: bundle, game: true}
 - {s: scripts/didp/game/balance/simulate.py, d: scripts/didp/game/balance/simulate.py, part: bundle, game: true}
 - {s: scripts/didp/game/balance/store.py, d: scripts/didp/game/balance/store.py, part: bundle, game: true}
+- {s: scripts/didp/game/balance/trials.py, d: scripts/didp/game/balance/trials.py, part: bundle, game: true}
 - {s: scripts/didp/game/balance/views.py, d: scripts/didp/game/balance/views.py, part: bundle, game: true}
 - {s: scripts/didp/game/code_moves.py, d: scripts/didp/game/code_moves.py, part: bundle, game: true}
+- {s: scripts/didp/game/balance/wording.py, d: scripts/didp/game/balance/wording.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/__init__.py, d: scripts/didp/game/commands/__init__.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/playtest.py, d: scripts/didp/game/commands/playtest.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/redo.py, d: scripts/didp/game/commands/redo.py, part: bundle, game: true}

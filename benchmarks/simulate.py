@@ -1,4 +1,5 @@
-"""Time `didp simulate` beside boardgame.io's own `Simulate` loop, on the starter game.
+"""Time `didp simulate` beside boardgame.io's own `Simulate` loop, on the starter game, and a
+default `--thinking` run on a game of 40 cards and 50 moves.
 
 The contenders take turns, so that a busy machine slows them alike. Start-up is included.
 """
@@ -11,12 +12,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path[:0] = [str(ROOT / "scripts"), str(ROOT / "tests")]
 
+from support.card_game import NAMES, card_game  # noqa: E402
 from support.node import game_folder  # noqa: E402
 
 PEER = """\
@@ -53,6 +56,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--thinking-runs", type=int, default=1)
     arguments = parser.parse_args()
     games = str(arguments.games)
     ours = [sys.executable, "-m", "didp", "simulate", "--json", "--games", games]
@@ -61,19 +65,25 @@ def main() -> None:
         "didp simulate": (ours, "development"),
         "didp simulate --jobs 1": ([*ours, "--jobs", "1"], "development"),
         "Simulate, NODE_ENV=production": (peer, "production"),
-        "Simulate, NODE_ENV=development": (peer, "development"),
     }
-    times: dict[str, list[tuple[float, float]]] = {name: [] for name in contenders}
+    times: dict[str, list[tuple[float, float]]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
-        folder = game_folder(Path(scratch), {"peer.ts": PEER})
+        folder = game_folder(Path(scratch, "starter"), {"peer.ts": PEER})
+        for command in (ours, peer):  # one game each, so that no run pays for compiling
+            timed([*command[:-1], "1"], "production", folder, 1)
         for _ in range(arguments.runs):
             for name, (command, mode) in contenders.items():
                 times[name].append(timed(command, mode, folder, arguments.games))
-    print(f"{games} games, median of {arguments.runs}, {os.cpu_count()} cores\n")
-    print("| Loop | Wall (s) | CPU (s) |\n|---|---|---|")
+        points = {name: 1 + index % 5 for index, name in enumerate(NAMES)}
+        folder = game_folder(Path(scratch, "cards"), card_game(25, **points))
+        for _ in range(arguments.thinking_runs):
+            taken = timed([*ours, "--thinking"], "development", folder, arguments.games)
+            times["didp simulate --thinking, 40 cards"].append(taken)
+    print(f"{games} games, {os.cpu_count()} cores\n")
+    print("| Loop | Median of | Wall (s) | CPU (s) |\n|---|---|---|---|")
     for name, runs in times.items():
         wall, cpu = (median(column) for column in zip(*runs, strict=True))
-        print(f"| {name} | {wall:.2f} | {cpu:.2f} |")
+        print(f"| {name} | {len(runs)} | {wall:.2f} | {cpu:.2f} |")
 
 
 if __name__ == "__main__":

@@ -114,7 +114,11 @@ export class Engine {
     const moves = Object.entries({ ...this.game.flow.moveMap, ...this.game.moves })
     for (const [path, move] of moves) {
       const { label } = move as Labelled
-      if (label?.length === 0) labels[path.split('.').at(-1)!] = label()
+      try {
+        if (label?.length === 0) labels[path.split('.').at(-1)!] = label()
+      } catch {
+        // It needs its choice after all.
+      }
     }
     return labels
   }

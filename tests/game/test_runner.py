@@ -1,5 +1,7 @@
 """The runner plays games, finds their faults and repeats itself exactly."""
 
+import json
+
 import pytest
 
 from support.node import RUNNER_IN_GAME, game_folder, node, run_runner
@@ -45,6 +47,39 @@ SKILL = """export const game = {
   },
   ai: { enumerate: () => [1, 2, 3, 4, 5].map((n) => ({ move: 'pick', args: [n] })) },
 }
+"""
+
+# Player 1 gets the Ox by a label and the Old Ox by a private line. The last player is dealt a Yak.
+CARDS = """import { actionsFor, defineGame, highestScore, perPlayer, who } from '../engine'
+const action = actionsFor()
+const take = action({
+  label: 'Take the Ox (1), not the Oxen',
+  when: ({ G }) => G.steps === 0,
+  play({ G, player, say }) { G.steps++; say(`${who(player)} left the Yak.`) },
+})
+const draw = action({
+  label: 'Draw',
+  when: ({ G }) => G.steps === 1,
+  play({ G, player, say }) {
+    G.steps++
+    say(`${who(player)} drew.`, { [player]: 'You drew Old Ox (1).' })
+    say('A Yak turned up.')
+  },
+})
+export const game = defineGame({
+  minPlayers: 2,
+  maxPlayers: 3,
+  setup: (players) => ({
+    steps: 0,
+    market: [{ name: 'Ox (1)' }, { name: 'Yak' }],
+    hands: perPlayer(players, (player) => (player === players.at(-1) ? [{ name: 'Yak' }] : [])),
+  }),
+  view: (G) => G,
+  flow: {
+    moves: { take, draw },
+    endIf: ({ G, ctx }) => G.steps === 2 && highestScore(perPlayer(ctx.playOrder, Number)),
+  },
+})
 """
 
 
@@ -130,6 +165,17 @@ def test_an_early_stop_does_not_depend_on_the_jobs_and_the_fault_replays(planted
     replay = run_runner(planted, "replay", "--seed", faulty[-1]["seed"])
     assert replay["fault"] == faulty[-1]["fault"]
     assert (replay["fault"]["where"], len(replay["steps"])) == ("src/rules/index.ts:15", 3)
+
+
+def test_cards_are_told_by_label_log_and_place_at_both_tables(tmp_path):
+    rows = json.dumps([{"name": name} for name in ("Ox (1)", "Old Ox (1)", "Yak", "Oxe")])
+    folder = game_folder(tmp_path, {"src/rules/index.ts": CARDS, "src/rules/cards.json": rows})
+    result = run_runner(folder, "simulate", "--games", 1, "--both-tables")
+    assert [(game["players"], game["scores"], game["cards"]) for game in result["games"]] == [
+        (2, [0, 1], {"Ox (1)": [0], "Old Ox (1)": [0], "Yak": [1]}),
+        (3, [0, 1, 2], {"Ox (1)": [0], "Old Ox (1)": [0], "Yak": [2]}),
+    ]
+    assert result["labels"]["draw"] == "Draw"
 
 
 def test_the_thinking_bot_changes_seats_and_beats_chance(tmp_path):

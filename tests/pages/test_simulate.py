@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from support.browser import PHONE, chromium, fits_width, open_page
-from support.node import game_folder
+from support.card_game import card_game
+from support.node import game_folder, write_files
 from support.repo import Repo, codes
 from support.table import SEEDED, headline, play_to_end, start
 
@@ -17,7 +18,11 @@ RULES = "src/rules/index.ts"
 # One roll of a hundred-sided die decides: up to EDGE, the first player wins.
 COIN = """export const game = {
   setup: () => ({ roll: 0 }),
-  moves: { roll({ G, random }) { G.roll = random.Die(100) }, '<b>rest'() {} },
+  moves: {
+    roll({ G, random }) { G.roll = random.Die(100) },
+    rest: { label: () => '<b>rest', move() {} },
+    buildTheLighthouse() {},
+  },
   endIf: ({ G }) => G.roll && { winner: G.roll <= EDGE ? '0' : '1' },
   ai: { enumerate: () => [{ move: 'roll' }] },
 }"""
@@ -41,6 +46,13 @@ HIGHER_WINS = """export const game = {
   ai: { enumerate: () => [1, 2, 3, 4, 5].map((n) => ({ move: 'pick', args: [n] })) },
 }"""
 
+# As the first release stored it.
+RELEASED = """{"format": 1, "players": 2, "games": 200, "finished": 200, "decided": 200,
+ "draws": 0, "all_won": 0, "all_lost": 0, "wins": [180, 20], "shared_wins": [0, 0],
+ "points": [180.0, 20.0], "turns": {"1": 200}, "actions": {"roll": 200}, "faults": [],
+ "stopped_early": false, "skill": {"games": 60, "decided": 60, "points": 30.0},
+ "seed": "1", "version": "0123456789", "at": "2025-01-05T10:00:00.000+00:00"}"""
+
 
 @pytest.fixture
 def game(tmp_path):
@@ -59,24 +71,68 @@ def topics(result):
 
 def test_an_advantage_is_found_and_its_cure_is_set_beside_it(game, browser):
     game.write(RULES, COIN.replace("EDGE", "65"))
+    game.write(".didp/balance/0123456789-2p.json", RELEASED)
     tilted = game.ok("simulate", "--games", 400, "--jobs", 1)
+    assert tilted["changes"][0].startswith("Player 1's share of the wins went from 90% to 6")
     assert (tilted["games"], tilted["finished"], sum(tilted["wins"])) == (400, 400, 400)
     assert 0.5 < tilted["shares"][0]["low"] < 0.65 < tilted["shares"][0]["high"]
     kept = json.loads(game.read(".didp/balance/findings.json"))["findings"]
     assert kept[0]["text"].startswith("Player 1 has an advantage")
     assert [row["fault"] for row in kept] == [False, False]
 
+    # Neither a tiny run nor a version that crashes takes the place of the good run.
+    few = game.ok("simulate", "--games", 3)
+    assert "few" in topics(few) and "fair" not in topics(few)
+    assert "Too few games to tell" in Path(few["page"]).read_text()
+    assert json.loads(game.read(".didp/balance/findings.json"))["findings"] == kept
+    game.write(RULES, COIN.replace("EDGE", "missing"))
+    assert game.ok("simulate", "--jobs", 1)["stopped_early"]
+
     game.write(".didp/balance/torn-2p.json", '{"format": 1, "players"')
     game.write(RULES, COIN.replace("EDGE", "50"))
     fair = game.ok("simulate", "--games", 400, "--jobs", 1)
     assert "seat" not in topics(fair)
-    assert '"<b>rest"' in topics(fair)["unused"]["text"]
+    assert '"<b>rest", "Build the lighthouse"' in topics(fair)["unused"]["text"]
     assert fair["before"] == tilted["version"] != fair["version"]
     assert "share of the wins went from" in fair["changes"][0]
     with open_page(browser, Path(fair["page"]).as_uri(), PHONE) as page:
         assert fits_width(page)
         assert page.locator("#seats rect.now, #seats rect.before").count() == 4
         assert "<b>rest" in page.locator("#actions").inner_text()
+        assert "buildTheLighthouse" not in page.locator("main").inner_text()
+        now, before = page.locator(".key span").all_inner_texts()
+        assert fair["version"][:6] in now
+        assert f"{tilted['version'][:6]}, 400 games" in before
+
+
+def test_the_card_worth_70_is_named_first_and_its_cure_is_tried_without_a_change(game, browser):
+    write_files(game.root, card_game(8, Smuggler=70))
+    arguments = ("simulate", "--games", 250, "--jobs", 1)
+    found = game.ok(*arguments)
+    assert found["findings"][0]["text"].startswith('"Smuggler" looks strong')
+    assert [card["name"] for card in found["cards"] if card["stands_out"]] == ["Smuggler"]
+    assert len(found["cards"]) == 40
+    assert "Smuggler" in json.loads(game.read(".didp/balance/findings.json"))["findings"][0]["text"]
+
+    kept = [*game.root.glob("src/rules/*"), *game.root.glob(".didp/balance/*")]
+    contents = [path.read_bytes() for path in kept]
+    tried = game.ok(*arguments, "--try", "smuggler.Points=3")
+    assert tried["tried"] == [{"card": "Smuggler", "column": "points", "value": 3, "was": 70}]
+    assert tried["present"]["cards"] == found["cards"]
+    assert not any(card["stands_out"] for card in tried["cards"])
+    assert max(map(int, tried["scores"])) < 70 < max(map(int, found["scores"]))
+    # Points do not steer a random bot, so on the same seeds it takes the very same cards.
+    taken = [{card["name"]: card["games"] for card in run["cards"]} for run in (found, tried)]
+    assert taken[0] == taken[1]
+    assert tried["changes"][0].startswith('"Smuggler"')
+    assert [path.read_bytes() for path in kept] == contents
+    assert len(list(game.root.glob(".didp/balance/*"))) == 2
+    with open_page(browser, Path(tried["page"]).as_uri(), PHONE) as page:
+        assert fits_width(page)
+        assert "points 3 in place of 70" in page.locator("#trial").inner_text()
+        assert page.locator("#cards .one").first.inner_text().startswith("Smuggler")
+        assert page.locator("#cards circle").count() == 80
+        assert page.locator("#scores rect.now").count() > 0
 
 
 def test_each_fault_is_found_with_a_command_that_replays_it(game):
@@ -94,11 +150,13 @@ def test_each_fault_is_found_with_a_command_that_replays_it(game):
         assert f"{fault['moves']}. Player 1: step\nHere it goes wrong: {fault['message']}" in shown
 
 
-def test_thinking_is_seen_to_pay(game):
+def test_thinking_is_seen_to_pay_even_in_a_game_whose_engine_has_no_such_bot(game):
+    (game.root / "src/engine/thinker.ts").unlink()
     game.write(RULES, HIGHER_WINS)
     result = game.ok("simulate", "--games", 30, "--thinking", "--jobs", 1)
     assert (result["games"], result["skill"]["games"]) == (30, 30)
-    assert "hidden cards" in topics(result)["skill"]["text"]
+    assert topics(result)["skill"]["text"].startswith("Thinking pays")
+    assert "No alarm" not in Path(result["page"]).read_text()
 
 
 def test_bad_requests_are_explained(repo):

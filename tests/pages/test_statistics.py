@@ -1,17 +1,19 @@
 """The findings raise no more false alarms than they admit to."""
 
+import re
 from random import Random
 
 import pytest
 
-from didp.game.balance.findings import changes, findings
+from didp.game.balance.changes import changes
+from didp.game.balance.findings import findings
 from didp.game.balance.intervals import proportion
 from didp.game.balance.playtests import summarise
 
 
-def game(winners, turns=9, draw=False):
+def game(winners, turns=9, draw=False, **more):
     facts = {"turns": turns, "draw": draw, "actions": {"go": 1}, "fault": None}
-    return {"winners": sorted(winners), **facts}
+    return {"winners": sorted(winners), **facts, **more}
 
 
 def sample(random, weights, games, draws=0.0):
@@ -59,13 +61,64 @@ def test_the_same_game_is_seldom_said_to_have_changed():
 
 def test_shared_wins_are_split_and_games_without_a_loser_are_set_apart():
     records = [game([0]), game([0, 1]), game([0, 1, 2]), game([]), game([], draw=True)]
-    summary = summarise(records, 3, ["go", "wait"])
-    assert (summary.wins, summary.shared_wins) == ([1, 0, 0], [1, 1, 0])
+    summary = summarise(records * 6, 3, ["go", "wait"])
+    assert (summary.wins, summary.shared_wins) == ([6, 0, 0], [6, 6, 0])
     assert [share.value for share in summary.shares()] == [0.75, 0.25, 0]
-    assert topics(summary) == ["fair", "length", "draws", "together", "together", "unused"]
+    assert topics(summary)[-5:] == ["length", "draws", "together", "together", "unused"]
 
 
 def test_a_cooperative_games_win_rate_is_compared():
     hard, easy = ([game([0, 1])] * won + [game([])] * (100 - won) for won in (20, 80))
     said = changes(*(summarise(records, 2, ["go"]) for records in (hard, easy)))
     assert said == ["Games that everybody wins went from 20% to 80%."]
+
+
+def dealt(random, points, copies, games):
+    """Players take cards at random, some more than others, and the most points win."""
+    deck = [name for name in points for _ in range(copies.get(name, 1))]
+    records = []
+    for _ in range(games):
+        cards, scores = {}, [random.random(), random.random()]
+        for name in random.sample(deck, 9):
+            seat = random.randrange(2)
+            cards.setdefault(name, []).append(seat)
+            scores[seat] += points[name]
+        records.append(game([scores.index(max(scores))], cards=cards))
+    return summarise(records, 2, ["go"], list(points))
+
+
+def test_equal_cards_raise_no_alarm_though_taking_any_helps_and_some_have_many_copies():
+    random, points = Random(4), dict.fromkeys(map(str, range(40)), 3)
+    runs = [dealt(random, points, {"0": 30, "1": 8}, 300) for _ in range(40)]
+    assert runs[0].card_effects[0].average > 0.6
+    assert sum("card" in topics(run) for run in runs) <= 2
+
+
+def test_a_card_that_nobody_takes_is_named_and_unseen_cards_are_not_blamed():
+    never = findings(dealt(Random(5), dict.fromkeys("abcdefghijk", 3), {"k": 0}, 100))
+    assert [found.text for found in never if found.topic == "unused_cards"] == [
+        'In 100 games no bot was seen to take or play "k".'
+    ]
+    unseen = findings(summarise([game([0], cards={}), game([1], cards={})] * 50, 2, ["go"], "ab"))
+    assert "could not tell" in unseen[0].text
+    assert not any(found.calls_for_change for found in unseen)
+
+
+@pytest.mark.parametrize(("players", "first", "rest"), [(2, 535, 465), (3, 372, 314)])
+def test_a_range_is_never_rounded_onto_the_fair_share_that_it_leaves_out(players, first, rest):
+    records = [game([seat]) for seat in range(players) for _ in range(rest if seat else first)]
+    text = findings(summarise(records, players, ["go"]))[0].text
+    low, fair = re.search(r"advantage.*likely (.+)% to .*where (.+)% would", text).groups()
+    assert float(fair) < float(low) < float(fair) + 0.7
+
+
+def test_what_happened_once_is_not_said_to_happen_in_0_percent_of_games():
+    records = [game([0]), game([1])] * 200 + [game([], draw=True)]
+    said = [found.text for found in findings(summarise(records, 2, ["go"]))]
+    assert "A draw ends under 1% of games (likely 0% to 2%)." in said
+
+
+def test_the_spread_of_the_scores_is_told():
+    records = [game([0], scores=[20 + n % 5, 15]) for n in range(50)]
+    said = [found.text for found in findings(summarise(records, 2, ["go"]))]
+    assert "Most scores lie between 15 and 23. A typical winner has 22, and wins by 7." in said

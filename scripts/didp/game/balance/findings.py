@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import ceil, floor
+from math import ceil
 
-from didp.game.balance.intervals import Interval, difference, mean, proportion
-from didp.game.balance.playtests import Fault, Skill, Summary
+from didp.game.balance.cards import CardEffect
+from didp.game.balance.intervals import proportion
+from didp.game.balance.playtests import ENOUGH_GAMES, Fault, Skill, Summary, quantile
+from didp.game.balance.wording import against, counted, percent, span
 
 NOT_PEOPLE = "Bots are not people: they play at random, and cannot tell you what is fun."
-_ENOUGH_GAMES = 30
 _SLIGHT_EDGE = 0.03  # real, and too small to notice at a table
+_SLIGHT_CARD = 0.1  # cards are meant to differ somewhat
+_MOST_CARDS = 3
 _MANY_DRAWS = 0.2
 _WHAT_HAPPENED = {
     "throws": "The rules broke down",
@@ -30,51 +33,80 @@ class Insight:
 
 
 def findings(summary: Summary) -> list[Insight]:
-    found = [_fault(fault) for fault in summary.faults]
+    found = [_fault(fault, summary) for fault in summary.faults]
     if summary.stopped_early or not summary.finished:
         text = (
-            f"The bots gave up after {_games(summary.games)}. Mend the faults to see the balance."
+            f"The bots gave up after {counted(summary.games)}. Mend the faults to see the balance."
         )
         return [*found, Insight("stopped", text)]
-    found += [*_seats(summary), _length(summary), *_endings(summary), _actions(summary)]
-    return [*found, *([_skill(summary.skill, summary.players)] if summary.skill else [])]
+    if summary.finished < ENOUGH_GAMES:
+        text = f"It takes more than {counted(summary.finished)} to judge the balance. Play 1,000."
+        found.append(Insight("few", text))
+    else:
+        found += [*_cards(summary), *_unused_cards(summary), *_seats(summary)]
+    found += [_length(summary), *_scores(summary), *_endings(summary), _actions(summary)]
+    if summary.skill:
+        found.append(_skill(summary.skill, summary.players))
+    return found
 
 
-def changes(before: Summary, after: Summary) -> list[str]:
-    """What differs between two versions by more than chance."""
-    if any(each.stopped_early or each.finished < _ENOUGH_GAMES for each in (before, after)):
-        return ["One of the two versions has too few finished games for a comparison."]
-    is_together = bool(before.all_won or after.all_won)
-    asked = after.seat_questions + 2 + is_together
-    said = []
-    pairs = list(zip(before.shares(asked), after.shares(asked), strict=True))
-    for seat, (old, new) in enumerate(pairs[: after.seat_questions]):
-        if before.decided and after.decided and not difference(new, old).covers(0):
-            said.append(f"Player {seat + 1}'s share of the wins went {_from_to(old, new)}.")
-    old, new = (proportion(each.draws, each.finished, asked) for each in (before, after))
-    if not difference(new, old).covers(0):
-        said.append(f"Draws went {_from_to(old, new)} of games.")
-    old, new = (proportion(each.all_won, each.finished, asked) for each in (before, after))
-    if is_together and not difference(new, old).covers(0):
-        said.append(f"Games that everybody wins went {_from_to(old, new)}.")
-    old, new = (mean(each.lengths, asked) for each in (before, after))
-    if not difference(new, old).covers(0):
-        said.append(f"The average game went from {old.value:.1f} to {new.value:.1f} turns.")
-    return said or ["Wins, draws and length are no further from the version before than chance."]
-
-
-def span(interval: Interval) -> str:
-    """Rounded outwards, so that it never looks surer than it is."""
-    return f"{floor(interval.low * 100)}% to {ceil(interval.high * 100)}%"
-
-
-def _fault(fault: Fault) -> Insight:
-    during = f', at the action "{fault.action}"' if fault.action else ""
+def _fault(fault: Fault, summary: Summary) -> Insight:
+    during = f', at the action "{summary.label_of(fault.action)}"' if fault.action else ""
     what = _WHAT_HAPPENED.get(fault.kind, _WHAT_HAPPENED["throws"])
-    text = f"{what} in {_games(fault.count)}{during}: {fault.message.rstrip('.')}."
+    text = f"{what} in {counted(fault.count)}{during}: {fault.message.rstrip('.')}."
     return Insight(
         "fault", f"{text} The first has the seed {fault.seed}.", True, True, fault.replay
     )
+
+
+def _cards(summary: Summary) -> Iterator[Insight]:
+    cards = summary.card_effects
+    striking = [card for card in cards if card.stands_out]
+    for card in striking[:_MOST_CARDS]:
+        yield _card(card)
+    if rest := striking[_MOST_CARDS:]:
+        yield Insight("cards", f"Also away from the average: {_some([c.name for c in rest])}.")
+    if cards and not striking:
+        widths = sorted((card.wins.high - card.wins.low) / 2 for card in cards)
+        text = (
+            "No card moves the chance of winning more than luck could explain. For a typical card, "
+            f"about {ceil(widths[len(widths) // 2] * 100)} percentage points could still be hiding."
+        )
+        yield Insight("cards", text)
+
+
+def _card(card: CardEffect) -> Insight:
+    is_slight = abs(card.lift.value) < _SLIGHT_CARD
+    verdict = "strong" if card.lift.value > 0 else "weak"
+    likely, average = against(card.wins, card.average)
+    text = (
+        f'"{card.name}" looks {"slightly " if is_slight else ""}{verdict}: whoever took or played '
+        f"it won {percent(card.wins.value)} of the time (likely {likely}), against {average} for "
+        f"the average card. It came up in {percent(card.taken.value)} of games."
+    )
+    return Insight("card", text, not is_slight)
+
+
+def _unused_cards(summary: Summary) -> Iterator[Insight]:
+    unused = [card.name for card in summary.cards if not card.games]
+    if not unused:
+        return
+    if len(unused) == len(summary.cards):
+        text = (
+            "The bots could not tell who took or played which card. They can once a move's label "
+            "or its line in the log names the card."
+        )
+        yield Insight("cards", text)
+        return
+    # It is a warning only if the other cards come up so often that this one should have too.
+    others = sorted(card.games for card in summary.cards if card.games)
+    text = f"In {counted(summary.finished)} no bot was seen to take or play {_some(unused)}."
+    yield Insight("unused_cards", text, others[len(others) // 2] >= ENOUGH_GAMES)
+
+
+def _some(names: list[str], most: int = 5) -> str:
+    listed = ", ".join(f'"{name}"' for name in names[:most])
+    return f"{listed} and {len(names) - most} more" if len(names) > most else listed
 
 
 def _seats(summary: Summary) -> Iterator[Insight]:
@@ -88,15 +120,16 @@ def _seats(summary: Summary) -> Iterator[Insight]:
         slight = abs(share.value - fair) < _SLIGHT_EDGE
         edge = "advantage" if share.value > fair else "disadvantage"
         article = "a slight" if slight else "an" if share.value > fair else "a"
+        likely, mark = against(share, fair)
         text = (
             f"Player {seat + 1} has {article} {edge} with {summary.players} players, taking "
-            f"{share.value:.0%} of the wins (likely {span(share)}) where {fair:.0%} would be fair."
+            f"{percent(share.value)} of the wins (likely {likely}) where {mark} would be fair."
         )
         yield Insight("seat", text, not slight)
     if not uneven:
         hidden = max(max(share.high - fair, fair - share.low) for share in shares)
         text = (
-            f"No seat shows an advantage beyond chance. After {_games(summary.decided)} with a "
+            f"No seat shows an advantage beyond chance. After {counted(summary.decided)} with a "
             f"winner, one of up to {ceil(hidden * 100)} percentage points could still be hiding."
         )
         yield Insight("fair", text)
@@ -105,19 +138,35 @@ def _seats(summary: Summary) -> Iterator[Insight]:
 def _length(summary: Summary) -> Insight:
     shortest, longest = summary.lengths[0][0], summary.lengths[-1][0]
     if shortest == longest:
-        return Insight("length", f"Every game took {longest} turn{'s' * (longest != 1)}.")
+        return Insight("length", f"Every game took {counted(longest, 'turn')}.")
     low, usual, high = (summary.length_at(fraction) for fraction in (0.1, 0.5, 0.9))
-    text = f"A typical game takes {usual} turns, and most take {low} to {high}."
+    text = f"A typical game takes {counted(usual, 'turn')}"
+    text += f", and most take {low} to {high}." if low < high else "."
     return Insight("length", f"{text} The longest took {longest}.")
+
+
+def _scores(summary: Summary) -> Iterator[Insight]:
+    if not summary.scores:
+        return
+    low, high = (quantile(summary.scores, fraction) for fraction in (0.1, 0.9))
+    text = f"Most scores lie between {low:g} and {high:g}."
+    if low == high:
+        text = f"Most scores are {low:g}."
+    if summary.margins:
+        best, margin = quantile(summary.winning_scores, 0.5), quantile(summary.margins, 0.5)
+        text += f" A typical winner has {best:g}, and wins by {margin:g}."
+    yield Insight("scores", text)
 
 
 def _endings(summary: Summary) -> Iterator[Insight]:
     def how_often(count: int) -> str:
         rate = proportion(count, summary.finished)
-        return f"{rate.value:.0%} of games (likely {span(rate)})"
+        return f"{percent(rate.value)} of games (likely {span(rate)})"
 
-    many = proportion(summary.draws, summary.finished).low > _MANY_DRAWS
-    text = f"A draw ends {how_often(summary.draws)}.{' A tie-break may help.' * many}"
+    many = summary.is_comparable and proportion(summary.draws, summary.finished).low > _MANY_DRAWS
+    text = f"A draw ends {how_often(summary.draws)}."
+    if many:
+        text += " A tie-break may help."
     yield Insight("draws", text if summary.draws else "No game was drawn.", many)
     if summary.all_won:
         yield Insight("together", f"Everybody wins in {how_often(summary.all_won)}.")
@@ -128,30 +177,23 @@ def _endings(summary: Summary) -> Iterator[Insight]:
 def _actions(summary: Summary) -> Insight:
     if not summary.actions:
         return Insight("actions", "This game's engine does not tell which actions were used.")
-    unused = ", ".join(f'"{name}"' for name, games in summary.actions.items() if not games)
+    never = [summary.label_of(name) for name, games in summary.actions.items() if not games]
+    unused = ", ".join(f'"{label}"' for label in never)
     if not unused:
         return Insight("actions", "Every action was used.")
-    text = f"In {_games(summary.games)} the bots never used {unused}. Can a player ever get there?"
-    return Insight("unused", text, summary.games >= _ENOUGH_GAMES)
+    text = f"In {counted(summary.games)} the bots never used {unused}. Can a player ever get there?"
+    return Insight("unused", text, summary.games >= ENOUGH_GAMES)
 
 
 def _skill(skill: Skill, players: int) -> Insight:
     if not skill.decided:
         return Insight("luck", "No game of the thinking bot had a winner and a loser to compare.")
     share, fair = skill.share, 1 / players
+    likely, mark = against(share, fair)
     result = (
-        f"a thinking bot took {share.value:.0%} of the wins in {_games(skill.games)} against "
-        f"random ones (likely {span(share)}), where luck alone gives {fair:.0%}."
+        f"a thinking bot took {percent(share.value)} of the wins in {counted(skill.games)} against "
+        f"random ones (likely {likely}), where luck alone gives {mark}."
     )
     if share.low > fair:
-        caveat = "It sees hidden cards, so this overstates skill if your game has secrets."
-        return Insight("skill", f"Thinking pays: {result} {caveat}")
+        return Insight("skill", f"Thinking pays: {result} It does not see hidden cards.")
     return Insight("luck", f"These games do not show that thinking pays: {result}")
-
-
-def _from_to(old: Interval, new: Interval) -> str:
-    return f"from {old.value:.0%} to {new.value:.0%}"
-
-
-def _games(count: int) -> str:
-    return f"{count:,} game{'s' * (count != 1)}"

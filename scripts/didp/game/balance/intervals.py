@@ -1,5 +1,6 @@
 """95% confidence intervals. Each is widened when several questions are asked at once."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import hypot, sqrt
 from statistics import NormalDist
@@ -22,7 +23,7 @@ def critical_value(questions: int = 1) -> float:
     return NormalDist().inv_cdf(1 - FALSE_ALARMS / (2 * questions))
 
 
-def proportion(successes: float, trials: int, questions: int = 1) -> Interval:
+def proportion(successes: float, trials: float, questions: int = 1) -> Interval:
     """Wilson's, with the continuity correction. A split success only makes it more cautious."""
     if not trials:
         return Interval(0, 0, 1)
@@ -38,7 +39,7 @@ def proportion(successes: float, trials: int, questions: int = 1) -> Interval:
     return Interval(successes / trials, bound(-1), bound(1))
 
 
-def mean(counts: list[tuple[int, int]], questions: int = 1) -> Interval:
+def mean(counts: Sequence[tuple[float, int]], questions: int = 1) -> Interval:
     """Of values, each with how often it came up. Normal theory, so it needs a few dozen."""
     total = sum(count for _, count in counts)
     centre = sum(value * count for value, count in counts) / total

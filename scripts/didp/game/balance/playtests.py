@@ -1,12 +1,16 @@
 """Many games played by bots, counted up."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from didp.game.balance.cards import CardEffect, CardUse, count_cards, effects
 from didp.game.balance.intervals import Interval, proportion
 
 Record = dict[str, Any]  # one game, as the runner reports it
+ENOUGH_GAMES = 30  # fewer say next to nothing
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,25 @@ class Summary:
     seed: str = ""
     version: str = ""
     at: str = ""
+    last_simulated: str = ""  # later than `at` if these rules have had a lesser run since
+    labels: dict[str, str] = field(default_factory=dict)  # of the actions that have a fixed one
+    cards: list[CardUse] = field(default_factory=list)
+    scores: dict[str, int] = field(default_factory=dict)  # how often a player ended on each
+    winning_scores: dict[str, int] = field(default_factory=dict)
+    margins: dict[str, int] = field(default_factory=dict)  # between the winner and the next
+
+    @property
+    def is_comparable(self) -> bool:
+        return not self.stopped_early and self.finished >= ENOUGH_GAMES
+
+    @property
+    def card_effects(self) -> list[CardEffect]:
+        return effects(self.cards, self.finished)
+
+    def label_of(self, action: str) -> str:
+        """Without a fixed label, `buildTheLighthouse` reads "Build the lighthouse"."""
+        spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_+", " ", action)
+        return self.labels.get(action) or spaced.strip().capitalize()
 
     @property
     def seat_questions(self) -> int:
@@ -71,18 +94,32 @@ class Summary:
 
     def length_at(self, fraction: float) -> int:
         """That fraction of the finished games took no more turns than this."""
-        seen = 0
-        for turns, count in self.lengths:
-            seen += count
-            if seen >= fraction * self.finished:
-                return turns
-        return 0
+        return int(quantile(self.turns, fraction))
 
 
-def summarise(records: list[Record], players: int, actions: list[str]) -> Summary:
+def histogram(counts: dict[str, int]) -> list[tuple[float, int]]:
+    """Each value with how often it came up, the lowest first."""
+    return sorted((float(value), count) for value, count in counts.items())
+
+
+def quantile(counts: dict[str, int], fraction: float) -> float:
+    """That fraction of the values is no higher than this."""
+    seen, total = 0, sum(counts.values())
+    for value, count in histogram(counts):
+        seen += count
+        if seen >= fraction * total:
+            return value
+    return 0
+
+
+def summarise(
+    records: list[Record], players: int, actions: list[str], cards: Sequence[str] = ()
+) -> Summary:
     finished = [game for game in records if not game["fault"]]
     decided = [game["winners"] for game in finished if _is_decided(game, players)]
     used = Counter(name for game in records for name in game["actions"])
+    scored = [game for game in finished if game.get("scores")]
+    won = [game for game in scored if game["winners"]]
     seats = range(players)
     return Summary(
         players=players,
@@ -98,6 +135,10 @@ def summarise(records: list[Record], players: int, actions: list[str]) -> Summar
         turns=dict(Counter(str(game["turns"]) for game in finished)),
         actions={name: used[name] for name in actions} if used else {},
         faults=faults_in(records),
+        cards=count_cards(finished, players, cards),
+        scores=_counts(score for game in scored for score in game["scores"]),
+        winning_scores=_counts(_winning_score(game) for game in won),
+        margins=_counts(_margin(game) for game in won if _is_decided(game, players)),
     )
 
 
@@ -124,3 +165,16 @@ def faults_in(records: list[Record]) -> list[Fault]:
 
 def _is_decided(game: Record, players: int) -> bool:
     return not game["fault"] and 0 < len(game["winners"]) < players
+
+
+def _winning_score(game: Record) -> float:
+    return float(game["scores"][game["winners"][0]])
+
+
+def _margin(game: Record) -> float:
+    others = (score for seat, score in enumerate(game["scores"]) if seat not in game["winners"])
+    return float(min(abs(_winning_score(game) - score) for score in others))
+
+
+def _counts(values: Iterable[float]) -> dict[str, int]:
+    return dict(Counter(f"{round(value, 2):.12g}" for value in values))

@@ -1,8 +1,9 @@
 """`simulate` and `share`: have bots play the game, or pack it for a friend."""
 
+import json
 import tempfile
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from math import ceil
 from pathlib import Path
 
@@ -11,11 +12,12 @@ from didp.engine.storage.loaded_round import timestamp
 from didp.engine.storage.project import Project
 from didp.game.balance import store as balance
 from didp.game.balance.playtests import Fault, Record, Summary, faults_in, skill_in, summarise
+from didp.game.balance.trials import Trial
 from didp.game.design_store import read_design
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.boardgameio import BoardgameIo
-from didp.game.runtimes.runtime import Runtime
-from didp.system import transaction
+from didp.game.runtimes.runtime import HOUR, Option, Runtime
+from didp.system import posix, transaction
 from didp.system.problems import DidpError, refusal
 from didp.views.outputs import require_free, write_output
 
@@ -27,45 +29,50 @@ class SimulationOptions:
     seed: str
     players: int | None = None
     max_moves: int | None = None
+    trials: list[Trial] = field(default_factory=list)
+
+    def for_runner(self) -> dict[str, Option]:
+        cells = json.dumps([asdict(trial) for trial in self.trials]) if self.trials else None
+        return {
+            "seed": self.seed,
+            "players": self.players,
+            "max_moves": self.max_moves,
+            "try": cells,
+        }
 
 
 def simulate(
     root: Path, options: SimulationOptions, games: int, thinking_games: int, jobs: int | None
 ) -> tuple[Summary, Summary | None]:
-    """What the bots found, and what they found in the version before."""
+    """What the bots found, and what to set beside it.
+
+    That is the version before or, for a trial, the present rules. A trial is not stored.
+    """
     runtime, version = _runtime(root), balance.rules_version(root)
-    is_ours = isinstance(runtime, BoardgameIo)
-    if thinking_games and not is_ours:
-        message = f"didp has no thinking bot for a {runtime.name} game"
+    if not isinstance(runtime, BoardgameIo) and (thinking_games or options.trials):
+        lacking = "thinking bot" if thinking_games else "way to try a change"
+        message = f"didp has no {lacking} for a {runtime.name} game"
         raise refusal("not_for_engine", message, "Run `didp simulate` without it.", "didp simulate")
-    run = runtime.run("simulate", games=games, jobs=jobs, **vars(options))
-    players = run["players"]
-    summary = summarise(run["games"], players, run["actions"])
-    summary = replace(summary, stopped_early=run["stopped_early"])
-    if thinking_games and not summary.stopped_early:
-        # Apart from the others, which it would skew, and equally often in each seat.
-        count = ceil(thinking_games / players) * players
-        thought = runtime.run("simulate", games=count, jobs=jobs, thinking=True, **vars(options))
-        skill = None if thought["stopped_early"] else skill_in(thought["games"], players)
-        summary = replace(summary, skill=skill, faults=faults_in(run["games"] + thought["games"]))
-    faults = [
-        replace(fault, replay=_replay_command(fault, players, options) if is_ours else None)
-        for fault in summary.faults
-    ]
-    summary = replace(summary, faults=faults, seed=options.seed, version=version, at=timestamp())
-    if balance.rules_version(root) != version:
-        message = "the rules changed while the bots were playing"
-        raise refusal("rules_changed", message, "Run `didp simulate` again.", "didp simulate")
+
+    def play(options: SimulationOptions) -> Summary:
+        summary = _play(runtime, options, games, thinking_games, jobs)
+        if balance.rules_version(root) != version:
+            message = "the rules changed while the bots were playing"
+            raise refusal("rules_changed", message, "Run `didp simulate` again.", "didp simulate")
+        return replace(summary, seed=options.seed, version=version, at=timestamp())
+
+    summary = play(options)
+    if options.trials:
+        return summary, play(replace(options, trials=[]))
     with changing(root) as project:
         known = balance.summaries(root)
-        balance.stage(project.files, summary)
+        balance.stage(project.files, known, summary)
         transaction.commit(project.files)
-    earlier = [each for each in known if each.version != version and each.players == players]
-    return summary, earlier[-1] if earlier else None
+    return summary, balance.version_before(known, summary)
 
 
 def replay(root: Path, options: SimulationOptions, thinking_seat: int | None) -> Record:
-    return _runtime(root).run("replay", thinking_seat=thinking_seat, **vars(options))
+    return _run(_runtime(root), "replay", options, thinking_seat=thinking_seat)
 
 
 def share(root: Path, place: Path) -> None:
@@ -96,8 +103,35 @@ def _runtime(root: Path) -> Runtime:
     return runtime_for(root)
 
 
+def _play(
+    runtime: Runtime, options: SimulationOptions, games: int, thinking_games: int, jobs: int | None
+) -> Summary:
+    run = _run(runtime, "simulate", options, games=games, jobs=jobs)
+    players = run["players"]
+    summary = summarise(run["games"], players, run["actions"], run.get("cards", []))
+    summary = replace(summary, stopped_early=run["stopped_early"], labels=run.get("labels", {}))
+    if thinking_games and not summary.stopped_early:
+        # Apart from the others, which it would skew, and equally often in each seat.
+        count = ceil(thinking_games / players) * players
+        thought = _run(runtime, "simulate", options, games=count, jobs=jobs, thinking=True)
+        skill = None if thought["stopped_early"] else skill_in(thought["games"], players)
+        summary = replace(summary, skill=skill, faults=faults_in(run["games"] + thought["games"]))
+    if not isinstance(runtime, BoardgameIo):
+        return summary
+    faults = [replace(f, replay=_replay_command(f, players, options)) for f in summary.faults]
+    return replace(summary, faults=faults)
+
+
+def _run(runtime: Runtime, command: str, options: SimulationOptions, **more: Option) -> Record:
+    if more.get("thinking") or more.get("thinking_seat") is not None:
+        runtime.unpack("starter/src/engine")  # for a game whose own engine has no thinking bot
+    return runtime.run(command, timeout_seconds=HOUR, **options.for_runner(), **more)
+
+
 def _replay_command(fault: Fault, players: int, options: SimulationOptions) -> str:
     command = f"didp simulate --replay {fault.seed} --players {players}"
     if fault.thinking_seat is not None:
         command += f" --thinking-player {fault.thinking_seat + 1}"
+    for trial in options.trials:
+        command += " " + posix.quote(f"--try={trial.option}")
     return command + (f" --max-moves {options.max_moves}" if options.max_moves else "")

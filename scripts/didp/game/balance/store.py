@@ -3,7 +3,7 @@
 import hashlib
 import json
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,14 @@ RULES = "src/rules"
 FOLDER = ".didp/balance"
 FINDINGS = f"{FOLDER}/findings.json"
 BALANCE_FORMAT = 1
+_ADDED_LATER: dict[str, Any] = {
+    "last_simulated": "",
+    "labels": {},
+    "cards": [],
+    "scores": {},
+    "winning_scores": {},
+    "margins": {},
+}
 
 
 def rules_version(root: Path) -> str:
@@ -29,30 +37,42 @@ def rules_version(root: Path) -> str:
 
 
 def summaries(root: Path) -> list[Summary]:
-    """Oldest first. One that cannot be read is passed over: it only costs a comparison."""
+    """In the order in which they were last simulated.
+
+    One that cannot be read is passed over: it only costs a comparison.
+    """
     found = []
     for path in (root / FOLDER).glob("*-*p.json"):
-        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
+        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError, ArithmeticError):
             data = json.loads(path.read_bytes())
             if data.pop("format") == BALANCE_FORMAT:
-                summary = from_plain(Summary, data)
+                summary = from_plain(Summary, _ADDED_LATER | data)
                 findings(summary)  # raises if its numbers are no numbers
                 found.append(summary)
-    return sorted(found, key=lambda summary: summary.at)
+    return sorted(found, key=lambda summary: summary.last_simulated or summary.at)
 
 
-def stage(files: Files, summary: Summary) -> None:
-    """The findings are those of the latest run of these rules for each number of players."""
-    others = [
-        each
-        for each in summaries(files.root)
-        if each.version == summary.version and each.players != summary.players
-    ]
-    wanted = [f for each in (summary, *others) for f in findings(each) if f.calls_for_change]
+def version_before(known: list[Summary], now: Summary) -> Summary | None:
+    """A version whose runs all crashed or were tiny is passed over, if there is a better one."""
+    others = [s for s in known if s.version != now.version and s.players == now.players]
+    choice = [summary for summary in others if summary.is_comparable] or others
+    return choice[-1] if choice else None
+
+
+def stage(files: Files, known: list[Summary], latest: Summary) -> None:
+    """Keep the best run of these rules for each number of players, and the findings of those."""
+    same_rules = [each for each in known if each.version == latest.version]
+    rivals = [each for each in same_rules if each.players == latest.players]
+    best = max([latest, *rivals], key=lambda run: (not run.stopped_early, run.finished))
+    # A fault counts even if it was a lesser run that came upon it.
+    told = [replace(best, faults=latest.faults or best.faults)]
+    told += [each for each in same_rules if each.players != latest.players]
+    wanted = [found for each in told for found in findings(each) if found.calls_for_change]
     rows = [{"text": found.text, "fault": found.fault} for found in dict.fromkeys(wanted)]
+    kept = replace(best, last_simulated=latest.at)
     for path, data in (
-        (f"{FOLDER}/{summary.version}-{summary.players}p.json", asdict(summary)),
-        (FINDINGS, {"version": summary.version, "findings": rows}),
+        (f"{FOLDER}/{kept.version}-{kept.players}p.json", asdict(kept)),
+        (FINDINGS, {"version": kept.version, "findings": rows}),
     ):
         files.write(path, json.dumps({"format": BALANCE_FORMAT, **data}, indent=1) + "\n")
 

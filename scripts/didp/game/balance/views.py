@@ -1,12 +1,17 @@
 """The bots' findings as text, and as a page with charts."""
 
 import json
-from dataclasses import asdict, replace
-from math import ceil
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime
+from math import ceil, floor
 from typing import Any
 
-from didp.game.balance.findings import NOT_PEOPLE, Insight, changes, findings, span
-from didp.game.balance.playtests import Record, Summary
+from didp.game.balance.changes import changes
+from didp.game.balance.findings import NOT_PEOPLE, Insight, findings
+from didp.game.balance.playtests import Record, Summary, histogram, quantile
+from didp.game.balance.trials import Trial
+from didp.game.balance.wording import counted, percent, span
 from didp.system.resources import render
 from didp.text.escaping import clip, terminal_text
 from didp.views.formatter import CommandFormatter
@@ -14,32 +19,60 @@ from didp.views.reply import Reply, next_line
 
 _MOST_BARS = 12
 _MOST_MOVES = 200
+_GAMES_FOR_ALL_CLEAR = 100
 _RESUME = "didp resume --workflow game"
 
 
-def balance_reply(
-    formatter: CommandFormatter, now: Summary, before: Summary | None, page: str
-) -> Reply:
-    found, changed = _findings(formatter, now), changes(before, now) if before else []
-    lines = [
-        f"Bots played {now.games:,} game{'s' * (now.games != 1)} with {now.players} players; "
+@dataclass(frozen=True)
+class Comparison:
+    """With trials, `now` has them, and `before` is the rules as they are."""
+
+    now: Summary
+    before: Summary | None
+    trials: Sequence[Trial] = ()
+
+    @property
+    def tried(self) -> list[str]:
+        return [trial.card for trial in self.trials]
+
+    @property
+    def changes(self) -> list[str]:
+        return changes(self.before, self.now, self.tried) if self.before else []
+
+    @property
+    def heading(self) -> str:
+        return "Against the present rules" if self.trials else "Since the version before"
+
+    @property
+    def trial_text(self) -> str:
+        tried = ", and ".join(trial.text for trial in self.trials)
+        return f"This is a trial of {tried}. Your sheet and rules are unchanged." if tried else ""
+
+
+def balance_reply(formatter: CommandFormatter, comparison: Comparison, page: str) -> Reply:
+    now, before, changed = comparison.now, comparison.before, comparison.changes
+    found = _findings(formatter, now)
+    lines = [comparison.trial_text] if comparison.trials else []
+    lines.append(
+        f"Bots played {counted(now.games)} with {counted(now.players, 'player')}; "
         f"{now.finished:,} finished."
-    ]
+    )
+    compared = [f"{comparison.heading}:", *(f"- {text}" for text in changed)] if before else []
+    if comparison.trials:
+        lines += [*compared, "With the change:"]
     for insight in found:
         lines.append(f"- {clip(insight.text, 600)}")
         lines += [f"  See it move by move: {insight.replay}"] if insight.replay else []
     if any(insight.fault and not insight.replay for insight in found):
         lines.append("didp cannot replay a game of this engine move by move.")
-    lines += ["Since the version before:", *(f"- {text}" for text in changed)] if before else []
+    if not comparison.trials:
+        lines += compared
     lines += [NOT_PEOPLE, f"The charts are in {page}", next_line(formatter, _RESUME)]
-    data = asdict(now)
-    for fault in data["faults"]:
-        fault["replay"] = fault["replay"] and formatter.say(fault["replay"])
-    data |= {
-        "shares": [asdict(share) for share in now.shares()],
-        "findings": [asdict(insight) for insight in found],
+    data = _data(formatter, now) | {
         "before": before.version if before else None,
         "changes": changed,
+        "tried": [asdict(trial) for trial in comparison.trials],
+        "present": _data(formatter, before) if before and comparison.trials else None,
         "page": page,
     }
     return Reply(data, "\n".join(lines))
@@ -64,9 +97,8 @@ def replay_reply(formatter: CommandFormatter, game: Record) -> Reply:
     return Reply(game, "\n".join([*lines, next_line(formatter, _RESUME)]))
 
 
-def balance_page(
-    formatter: CommandFormatter, name: str, now: Summary, before: Summary | None
-) -> str:
+def balance_page(formatter: CommandFormatter, name: str, comparison: Comparison) -> str:
+    now, before = comparison.now, comparison.before
     # The games that survive a fault which ends the run early are no fair sample.
     versions = {
         age: summary
@@ -80,8 +112,16 @@ def balance_page(
         before=before,
         versions=versions if "now" in versions else {},
         findings=_findings(formatter, now),
-        changes=changes(before, now) if before else [],
-        bars=_length_bars(versions) if versions else [],
+        changes=comparison.changes,
+        comparison=comparison,
+        is_enough=now.finished >= _GAMES_FOR_ALL_CLEAR,
+        bars=_bars({age: each.turns for age, each in versions.items()}),
+        score_bars=_bars({age: each.scores for age, each in versions.items()}),
+        cards=_card_rows(now, versions.get("before"), comparison.tried),
+        when=_when,
+        quantile=quantile,
+        counted=counted,
+        percent=percent,
         span=span,
         not_people=NOT_PEOPLE,
     )
@@ -92,15 +132,57 @@ def _findings(formatter: CommandFormatter, summary: Summary) -> list[Insight]:
     return [replace(f, replay=f.replay and formatter.say(f.replay)) for f in findings(summary)]
 
 
-def _length_bars(versions: dict[str, Summary]) -> list[dict[str, Any]]:
-    """A histogram whose ranges of turns suit both versions. The tallest bar has height 1."""
-    lengths = [turns for summary in versions.values() for turns, _ in summary.lengths]
-    first, last = max(0, min(lengths) - 1), max(lengths) + 1
+def _data(formatter: CommandFormatter, summary: Summary) -> dict[str, Any]:
+    data = asdict(summary)
+    del data["last_simulated"]
+    for fault in data["faults"]:
+        fault["replay"] = fault["replay"] and formatter.say(fault["replay"])
+    return data | {
+        "shares": [asdict(share) for share in summary.shares()],
+        "cards": [
+            asdict(card) | {"lift": asdict(card.lift), "stands_out": card.stands_out}
+            for card in summary.card_effects
+        ],
+        "findings": [asdict(insight) for insight in _findings(formatter, summary)],
+    }
+
+
+def _when(summary: Summary) -> str:
+    """Tells two versions of one day apart."""
+    try:
+        moment = datetime.fromisoformat(summary.at).astimezone().strftime("%Y-%m-%d %H:%M")
+    except ValueError:
+        moment = summary.at
+    return f"{moment}, rules {summary.version[:6]}"
+
+
+def _card_rows(now: Summary, before: Summary | None, tried: list[str]) -> list[dict[str, Any]]:
+    """The cards of a trial, then from the strongest to the weakest."""
+    earlier = {card.name: card for card in before.card_effects} if before else {}
+    cards = sorted(
+        now.card_effects,
+        key=lambda card: (
+            card.name not in tried,
+            not card.games,
+            not (card.stands_out and card.lift.value > 0),
+            -card.wins.value,
+        ),
+    )
+    return [{"now": card, "before": earlier.get(card.name)} for card in cards]
+
+
+def _bars(versions: dict[str, dict[str, int]]) -> list[dict[str, Any]]:
+    """A histogram whose ranges suit both versions. The tallest bar has height 1."""
+    counts = {age: histogram(each) for age, each in versions.items() if each}
+    values = [floor(value) for each in counts.values() for value, _ in each]
+    if not values:
+        return []
+    first, last = min(values) - 1 if min(values) else 0, max(values) + 1
     width = ceil((last - first + 1) / _MOST_BARS)
     shares = {
         start: {
-            age: sum(n for turns, n in each.lengths if 0 <= turns - start < width) / each.finished
-            for age, each in versions.items()
+            age: sum(n for value, n in each if 0 <= value - start < width) / sum(n for _, n in each)
+            for age, each in counts.items()
         }
         for start in range(first, last + 1, width)
     }

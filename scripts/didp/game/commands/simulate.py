@@ -5,7 +5,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from didp.commands.call import Call
 from didp.game.balance.simulate import SimulationOptions, game_name, replay, simulate
-from didp.game.balance.views import balance_page, balance_reply, replay_reply
+from didp.game.balance.trials import read_trials
+from didp.game.balance.views import Comparison, balance_page, balance_reply, replay_reply
 from didp.views.outputs import PAGES, write_output
 from didp.views.reply import Reply
 
@@ -19,6 +20,14 @@ def configure(parser: ArgumentParser) -> None:
     add("--players", type=_count, metavar="P", help="by default, the fewest")
     add("--thinking", action="store_true", help="also set a thinking bot against random ones")
     add("--thinking-games", type=_count, metavar="N", help=f"{_THINKING_GAMES} by default")
+    add(
+        "--try",
+        dest="trials",
+        action="append",
+        default=[],
+        metavar="CARD.COLUMN=VALUE",
+        help="play this change to the sheet against the present rules; it alters no file",
+    )
     add("--jobs", type=_count, metavar="J", help="by default, all cores")
     add("--max-moves", type=_count, metavar="N", help="a longer game never ends; 5000 by default")
     add("--replay", type=_seed, metavar="SEED", help="show that one game move by move")
@@ -26,18 +35,19 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
-    options = SimulationOptions(
-        arguments.replay or arguments.seed, arguments.players, arguments.max_moves
-    )
+    trials = read_trials(call.root, arguments.trials)
+    seed = arguments.replay or arguments.seed
+    options = SimulationOptions(seed, arguments.players, arguments.max_moves, trials)
     if arguments.replay:
         seat = arguments.thinking_player and arguments.thinking_player - 1
         return replay_reply(call.formatter, replay(call.root, options, seat))
     usual = min(arguments.games, _THINKING_GAMES) if arguments.thinking else 0
     thinking_games = arguments.thinking_games or usual
     now, before = simulate(call.root, options, arguments.games, thinking_games, arguments.jobs)
+    comparison = Comparison(now, before, trials)
     place = call.root / PAGES / "balance.html"
-    write_output(call.root, place, balance_page(call.formatter, game_name(call.root), now, before))
-    return balance_reply(call.formatter, now, before, str(place))
+    write_output(call.root, place, balance_page(call.formatter, game_name(call.root), comparison))
+    return balance_reply(call.formatter, comparison, str(place))
 
 
 def _count(given: str) -> int:
