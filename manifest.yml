@@ -103,8 +103,8 @@
 - {s: scripts/didp/game/balance/store.py, d: scripts/didp/game/balance/store.py, part: bundle, game: true}
 - {s: scripts/didp/game/balance/trials.py, d: scripts/didp/game/balance/trials.py, part: bundle, game: true}
 - {s: scripts/didp/game/balance/views.py, d: scripts/didp/game/balance/views.py, part: bundle, game: true}
-- {s: scripts/didp/game/code_moves.py, d: scripts/didp/game/code_moves.py, part: bundle, game: true}
 - {s: scripts/didp/game/balance/wording.py, d: scripts/didp/game/balance/wording.py, part: bundle, game: true}
+- {s: scripts/didp/game/code_moves.py, d: scripts/didp/game/code_moves.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/__init__.py, d: scripts/didp/game/commands/__init__.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/playtest.py, d: scripts/didp/game/commands/playtest.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/redo.py, d: scripts/didp/game/commands/redo.py, part: bundle, game: true}

@@ -81,7 +81,9 @@ def test_an_advantage_is_found_and_its_cure_is_set_beside_it(game, browser):
     assert [row["fault"] for row in kept] == [False, False]
 
     # Neither a tiny run nor a version that crashes takes the place of the good run.
+    game.write("src/rules/examples/first.ts", "// An example makes no new version.")
     few = game.ok("simulate", "--games", 3)
+    assert few["version"] == tilted["version"]
     assert "few" in topics(few) and "fair" not in topics(few)
     assert "Too few games to tell" in Path(few["page"]).read_text()
     assert json.loads(game.read(".didp/balance/findings.json"))["findings"] == kept

@@ -14,6 +14,7 @@ from didp.game.balance import store as balance
 from didp.game.balance.playtests import Fault, Record, Summary, faults_in, skill_in, summarise
 from didp.game.balance.trials import Trial
 from didp.game.design_store import read_design
+from didp.game.rules_folder import rules_folder
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.boardgameio import BoardgameIo
 from didp.game.runtimes.runtime import HOUR, Option, Runtime
@@ -92,8 +93,8 @@ def game_name(root: Path) -> str:
 
 
 def _runtime(root: Path) -> Runtime:
-    if not (root / balance.RULES).is_dir():
-        message = f"there is no game to play yet: {balance.RULES} is missing"
+    if not (root / rules_folder(root)).is_dir():
+        message = f"there is no game to play yet: {rules_folder(root)} is missing"
         raise refusal(
             "no_game",
             message,

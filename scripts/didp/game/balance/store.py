@@ -9,10 +9,10 @@ from typing import Any
 
 from didp.game.balance.findings import findings
 from didp.game.balance.playtests import Summary
+from didp.game.rules_folder import rules_folder
 from didp.system.files import Files
 from didp.text.plain import from_plain
 
-RULES = "src/rules"
 FOLDER = ".didp/balance"
 FINDINGS = f"{FOLDER}/findings.json"
 BALANCE_FORMAT = 1
@@ -27,11 +27,12 @@ _ADDED_LATER: dict[str, Any] = {
 
 
 def rules_version(root: Path) -> str:
-    """Line ends, and the hidden files that editors leave, make no new version."""
+    """Line ends, examples, and the hidden files that editors leave make no new version."""
+    folder = root / rules_folder(root)
     hasher = hashlib.sha256()
-    for path in sorted((root / RULES).rglob("*")):
+    for path in sorted(folder.rglob("*")):
         name = path.relative_to(root).as_posix()
-        if path.is_file() and "/." not in name:
+        if path.is_file() and "/." not in name and folder / "examples" not in path.parents:
             hasher.update(repr((name, path.read_bytes().replace(b"\r\n", b"\n"))).encode())
     return hasher.hexdigest()[:10]
 
