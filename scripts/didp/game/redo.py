@@ -49,7 +49,8 @@ def _last_undo(work: GamePhase) -> Undone | None:
         return None
     since = events[events.index(undos[-1]) :]
     answers = [event for event in of_type(since, Answered) if event.key != "name"]
-    if answers or any(isinstance(event, Started | Built) for event in since):
+    has_new_work = answers or any(isinstance(event, Started | Built) for event in since)
+    if has_new_work or undos[-1].round != work.round.id:
         message = f"The game has moved on since the last undo. Its copy is {undos[-1].aside}."
         fix = "Add that feature anew, with the copy as a guide. Run `didp resume` to go on."
         raise refusal("moved_on", message, fix)

@@ -32,6 +32,10 @@ class GameUpdate:
     copies: Contents = field(default_factory=dict)  # of edited files that were replaced
     was_finished: bool = False
 
+    @property
+    def changes_the_game(self) -> bool:
+        return any(path != RECORD for path in self.new)
+
 
 def has_game(root: Path) -> bool:
     return began_from(Files(root)) is not None
@@ -45,14 +49,19 @@ def update_game(request: Request, *, dry_run: bool, anyway: bool) -> GameUpdate:
     if dry_run:
         return _plan(Files(request.root))
     _, done = change(request, _apply)
-    if done.new.keys() <= {RECORD}:
-        return done
-    problems = _package_problems(request.root) if done.new.keys() & {_PACKAGES, LOCK} else []
-    if not problems and done.was_finished and not anyway:
-        _, problems = change(request, _what_fails, "quick")
-    if problems:
+    has_new_packages = bool(done.new.keys() & {_PACKAGES, LOCK})
+    # Packages are also lacking in a fresh clone, and after an update that was interrupted.
+    if (has_new_packages or _lacks_packages(request.root)) and (why := add_packages(request.root)):
         change(request, partial(_take_back, done))
-        raise Refused(*problems)
+        message = f"The game was not updated, and is as it was. {why}"
+        raise refusal("packages_missing", message, f"Then run `{_AGAIN}`.", _AGAIN)
+    if done.changes_the_game and done.was_finished and not anyway:
+        _, problems = change(request, _what_fails, "quick")
+        if problems:
+            change(request, partial(_take_back, done))
+            if has_new_packages:
+                add_packages(request.root)
+            raise Refused(*problems)
     return done
 
 
@@ -64,7 +73,7 @@ def _apply(session: Session) -> GameUpdate:
     done.was_finished = bool(work and work.round.complete)
     for path, data in (done.copies | done.new).items():
         files.write_bytes(path, data)
-    if work and done.new.keys() - {RECORD}:
+    if work and done.changes_the_game:
         before, after = (versions.store(files, _in_src(side)) for side in (done.old, done.new))
         summary = "Brought the game's engine and screens up to date"
         work.record(Updated(summary=summary, before=before, after=after, quiet=True))
@@ -74,7 +83,7 @@ def _apply(session: Session) -> GameUpdate:
 def _take_back(done: GameUpdate, session: Session) -> None:
     for path, data in (done.old | dict.fromkeys(done.copies)).items():
         session.project.files.write_bytes(path, data)
-    if work := session.slot.work:
+    if (work := session.slot.work) and done.changes_the_game:
         work.record(Updated(summary="Took that update back", taken_back=True, quiet=True))
 
 
@@ -114,22 +123,20 @@ def _keep_aside(done: GameUpdate, root: Path, path: str) -> None:
     done.conflicts.append(located("update_conflict", path, None, cause, fix))
 
 
-def _declared(packages: bytes | None) -> list[object] | None:
-    with suppress(ValueError, AttributeError):
+def _declared(packages: bytes | None) -> dict[str, str]:
+    with suppress(ValueError, AttributeError, TypeError):
         manifest = json.loads(packages or b"")
-        return [value for key, value in sorted(manifest.items()) if key.endswith("ependencies")]
-    return None
+        return {**manifest.get("dependencies", {}), **manifest.get("devDependencies", {})}
+    return {}
+
+
+def _lacks_packages(root: Path) -> bool:
+    names = _declared(Files(root).read_bytes(_PACKAGES))
+    return not all((root / "node_modules" / name).is_dir() for name in names)
 
 
 def _in_src(contents: Contents) -> dict[str, bytes]:
     return {p: data for p, data in contents.items() if p.startswith("src/") and data is not None}
-
-
-def _package_problems(root: Path) -> list[Problem]:
-    if not (trouble := add_packages(root)):
-        return []
-    message = f"The game was not updated, and is as it was. {trouble}"
-    return [Problem("packages_missing", message, f"Then run `{_AGAIN}`.", next=_AGAIN)]
 
 
 def _what_fails(session: Session) -> list[Problem]:
