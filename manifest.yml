@@ -57,7 +57,9 @@
 - {s: scripts/didp/engine/proofs/of_files.py, d: scripts/didp/engine/proofs/of_files.py, part: bundle}
 - {s: scripts/didp/engine/proofs/of_round.py, d: scripts/didp/engine/proofs/of_round.py, part: bundle}
 - {s: scripts/didp/engine/proofs/registry.py, d: scripts/didp/engine/proofs/registry.py, part: bundle}
+- {s: scripts/didp/engine/proofs/runner_output.py, d: scripts/didp/engine/proofs/runner_output.py, part: bundle}
 - {s: scripts/didp/engine/proofs/shell.py, d: scripts/didp/engine/proofs/shell.py, part: bundle}
+- {s: scripts/didp/engine/proofs/shell_line.py, d: scripts/didp/engine/proofs/shell_line.py, part: bundle}
 - {s: scripts/didp/engine/proposals.py, d: scripts/didp/engine/proposals.py, part: bundle}
 - {s: scripts/didp/engine/queries.py, d: scripts/didp/engine/queries.py, part: bundle}
 - {s: scripts/didp/engine/recovery/__init__.py, d: scripts/didp/engine/recovery/__init__.py, part: bundle}
@@ -203,6 +205,7 @@
 - {s: scripts/didp/iteration/blockers.py, d: scripts/didp/iteration/blockers.py, part: bundle}
 - {s: scripts/didp/iteration/branch_table.py, d: scripts/didp/iteration/branch_table.py, part: bundle}
 - {s: scripts/didp/iteration/branches.py, d: scripts/didp/iteration/branches.py, part: bundle}
+- {s: scripts/didp/iteration/changes.py, d: scripts/didp/iteration/changes.py, part: bundle}
 - {s: scripts/didp/iteration/commands/__init__.py, d: scripts/didp/iteration/commands/__init__.py, part: bundle}
 - {s: scripts/didp/iteration/commands/amend.py, d: scripts/didp/iteration/commands/amend.py, part: bundle}
 - {s: scripts/didp/iteration/commands/restore.py, d: scripts/didp/iteration/commands/restore.py, part: bundle}
@@ -217,6 +220,7 @@
 - {s: scripts/didp/iteration/proofs/acceptance.py, d: scripts/didp/iteration/proofs/acceptance.py, part: bundle}
 - {s: scripts/didp/iteration/proofs/archived.py, d: scripts/didp/iteration/proofs/archived.py, part: bundle}
 - {s: scripts/didp/iteration/proofs/merged.py, d: scripts/didp/iteration/proofs/merged.py, part: bundle}
+- {s: scripts/didp/iteration/proofs/old_tests.py, d: scripts/didp/iteration/proofs/old_tests.py, part: bundle}
 - {s: scripts/didp/iteration/proofs/plan.py, d: scripts/didp/iteration/proofs/plan.py, part: bundle}
 - {s: scripts/didp/iteration/proofs/tasks.py, d: scripts/didp/iteration/proofs/tasks.py, part: bundle}
 - {s: scripts/didp/iteration/recovery/__init__.py, d: scripts/didp/iteration/recovery/__init__.py, part: bundle}
@@ -226,7 +230,9 @@
 - {s: scripts/didp/iteration/registry.py, d: scripts/didp/iteration/registry.py, part: bundle}
 - {s: scripts/didp/iteration/state_format.py, d: scripts/didp/iteration/state_format.py, part: bundle}
 - {s: scripts/didp/iteration/store.py, d: scripts/didp/iteration/store.py, part: bundle}
+- {s: scripts/didp/iteration/strength.py, d: scripts/didp/iteration/strength.py, part: bundle}
 - {s: scripts/didp/iteration/tasks.py, d: scripts/didp/iteration/tasks.py, part: bundle}
+- {s: scripts/didp/iteration/test_files.py, d: scripts/didp/iteration/test_files.py, part: bundle}
 - {s: scripts/didp/launch.py, d: scripts/didp/launch.py, part: bundle}
 - {s: scripts/didp/report/__init__.py, d: scripts/didp/report/__init__.py, part: bundle}
 - {s: scripts/didp/report/command.py, d: scripts/didp/report/command.py, part: bundle}

@@ -6,6 +6,10 @@ format: 1
 #   lint: {run: ruff check ., paths: ["**/*.py"], timeout_seconds: 60}
 checks:
 
+# An acceptance check has to fail without the work, and a changed old test needs a person's yes.
+# With `false`, these are only reported.
+strict: true
+
 # Phases that only a person may let the work leave.
 approvals: [spec_lock]
 

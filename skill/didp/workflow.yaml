@@ -62,7 +62,7 @@ checkpoints:
     doing: the testing
     next: Prove the acceptance items and the project's checks
     criteria: [acceptance checks and project checks pass, manual items are approved]
-    proofs: [acceptance, checks]
+    proofs: [acceptance, old_tests, checks]
     read: ["{spec}"]
     writes: {ask: [new_source, existing_tests]}
   archive:

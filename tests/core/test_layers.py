@@ -10,13 +10,13 @@ from support.template import ROOT
 
 PACKAGE = ROOT / "scripts/didp"
 TOP_TO_BOTTOM = [
-    {"__main__", "unpack", "launch"},
+    {"__main__", "launch"},
     {"cli"},
     # A package's commands print through views, and the shared commands call into the packages.
     {path.name for path in PACKAGE.iterdir() if path.is_dir()} - {"engine", "system", "text"},
     {"engine"},
     {"system", "text"},
-    {"__init__", "domains"},
+    {"__init__", "domains", "unpack"},
 ]
 DEPTH = {name: depth for depth, names in enumerate(TOP_TO_BOTTOM) for name in names}
 # The domains that each may build on.

@@ -150,6 +150,7 @@ def test_each_released_template_still_renders_as_a_teams_copy(released, repo, mo
     repo.ok("setup", "agents")
     repo.ok("setup", "ci")
     repo.ok("workflow", "new", "release")
+    Repo.install(repo.root.parent / "new game", git=False).ok("start", "--workflow", "game")
     played = game.at_first_code(repo.root.parent / "game")
     game.write_own_rules(played)
     assert played.run("resume").status == 0

@@ -1,4 +1,4 @@
-"""Save a decision, a risk, a summary, the next step, or feedback on a game."""
+"""Save a decision, a risk, a summary, the next step, or feedback."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -8,9 +8,7 @@ from didp.views.reply import Reply
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "kind", help="decision, risk, summary or next; in a game idea, works or fix"
-    )
+    parser.add_argument("kind", help="such as decision, risk, summary, next, idea, works or fix")
     parser.add_argument("text", type=text_argument, help="- reads standard input")
 
 

@@ -1,4 +1,4 @@
-"""Begin an iteration, a quick fix, a game or its next feature."""
+"""Begin an iteration, a quick fix, or a round of another workflow."""
 
 from argparse import ArgumentParser, Namespace
 

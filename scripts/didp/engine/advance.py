@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from didp.engine.assess import assess
-from didp.engine.model.claims import Claim
+from didp.engine.model.claims import PROVEN, Claim
 from didp.engine.model.events import Advanced, Evidence, Replanned
 from didp.engine.model.route import Assessment
 from didp.engine.model.workflow import COMPLETE
@@ -67,6 +67,7 @@ def pass_checkpoint(
     proven: Sequence[str] = (),
 ) -> str:
     round, checkpoint = work.round, work.checkpoint(id)
+    work.kind.on_pass(work, id)
     run_actions(work, checkpoint.leave, moving=True)
     round.claimed = [each for each in work.sequence if each in round.claimed or each == id]
     round.complete = id == work.sequence[-1] and round.claimed == work.sequence
@@ -82,9 +83,8 @@ def pass_checkpoint(
         proven=proven,
     )
     arrive(work, event, moving=True)
-    passed = list(dict.fromkeys(row["check"] for row in evidence if "check" in row))
-    if passed and not work.workflow.plain:
-        work.notices.append(f"Passed: {', '.join(passed)}.")
+    if not work.workflow.plain:
+        work.notices += _what_passed(evidence)
     return f"{checkpoint.title}: done."
 
 
@@ -118,3 +118,12 @@ def _obstacles(claims: list[Claim]) -> list[Problem]:
     """A person is asked last, when nothing else is in the way."""
     problems = problems_of(claims)
     return [problem for problem in problems if problem.code != "approval_required"] or problems
+
+
+def _what_passed(evidence: list[Evidence]) -> list[str]:
+    runs = [row for row in evidence if "check" in row]
+    proven = dict.fromkeys(row["check"] for row in runs if row.get("strength") in PROVEN)
+    others = dict.fromkeys(row["check"] for row in runs if row["check"] not in proven)
+    lists = {"Proven": proven, "Passed": others}
+    said = [f"{label}: {', '.join(names)}." for label, names in lists.items() if names]
+    return [" ".join(said)] if said else []

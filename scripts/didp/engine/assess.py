@@ -57,7 +57,8 @@ def prove_checkpoint(
             found = [unmet(problem, applies_to_adopted=True) for problem in unreadable.problems]
         findings += as_they_count(work, id, found)
         must_pass = offer.provides is Role.PREREQUISITE
-        if any(f.fails_by("artifact") or (must_pass and not f.passes) for f in findings):
+        lacks_files = any(f.fails_by("artifact") and not f.check for f in findings)
+        if lacks_files or (must_pass and not all(f.passes for f in findings)):
             context = replace(context, checks=Checks("none"))  # a run would only repeat that
     if id == work.current:
         findings += [
@@ -113,10 +114,17 @@ def _unseen(work: LoadedRound, id: str) -> list[Claim]:
 
 def _history(work: LoadedRound) -> list[Claim]:
     def as_proven(claim: Claim) -> Claim:
-        on_trust = [row["attested"] for row in work.ledger.evidence(claim.id) if "attested" in row]
+        on_record = [
+            Finding(
+                "attested" if "attested" in row else "holds",
+                check=row.get("check") or row.get("about"),
+                evidence=row,
+            )
+            for row in work.ledger.evidence(claim.id)
+        ]
         if claim.id in work.ledger.inherited:
-            on_trust.append("kept by hand")
-        findings = claim.findings or [attested(why) for why in on_trust] or [HOLDS]
+            on_record.append(attested("kept by hand"))
+        findings = claim.findings or on_record or [HOLDS]
         return replace(claim, claimed=True, findings=findings)
 
     claims = [as_proven(claim) for id in work.sequence for claim in _unseen(work, id)]

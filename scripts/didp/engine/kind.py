@@ -68,6 +68,10 @@ class Kind(Protocol[W]):
         """Say what has begun."""
         return f"Started: {clip(work.round.title, 300)}"
 
+    def on_pass(self, work: W, id: str) -> None:
+        """The checkpoint's proofs hold, and it is about to be left."""
+        return
+
     def on_answer(self, work: W, key: str, text: str, replaces: bool) -> str | None:
         """A reply, if the answer needs no more than that. It may refuse the answer."""
         return None

@@ -15,10 +15,11 @@ from didp.engine.session import Session
 from didp.engine.storage.journal import MALFORMED, Journal
 from didp.engine.storage.project import CONFIG_PATH, Project, reading
 from didp.engine.storage.workflows import SKILLS
+from didp.iteration.changes import base_refs
 from didp.iteration.iteration import Iteration
 from didp.iteration.layout import journal_of
 from didp.iteration.lock import present_file
-from didp.iteration.proofs.merged import base_refs, events_at, is_merged
+from didp.iteration.proofs.merged import events_at, is_merged
 from didp.iteration.store import IterationStore
 from didp.system import ci
 from didp.system.problems import DidpError, Problem, located
@@ -142,6 +143,9 @@ def _weakened_gates(project: Project, base: str, work: Iteration | None) -> Iter
         for name, check in before.named_checks().items()
         if name not in checks or checks[name].run != check.run
     ]
+    if before.strict and not now.strict:
+        lost.append("`strict`")
+    lost += [f"the pattern {each} under `tests`" for each in before.tests if each not in now.tests]
     if now.approvals is not None:
         gates = work.workflow.gates(before.approvals) if work else before.approvals or []
         lost += [f"the approval of {name}" for name in gates if name not in now.approvals]

@@ -1,9 +1,11 @@
 """An iteration, loaded: a round with documents that can be locked, tasks and a base branch."""
 
 from contextlib import suppress
+from functools import cached_property
 
 from didp.engine.model.config import Config
 from didp.engine.model.document import Document, Entry
+from didp.engine.replay.past import Past
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.iteration.ledger import IterationLedger
 from didp.system.problems import Refused
@@ -11,6 +13,11 @@ from didp.system.problems import Refused
 
 class Iteration(LoadedRound):
     ledger: IterationLedger
+
+    @cached_property
+    def pasts(self) -> dict[object, Past]:
+        """What `changes.py` has worked out already."""
+        return {}
 
     @property
     def config(self) -> Config:

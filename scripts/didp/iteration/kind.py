@@ -1,7 +1,7 @@
 """How an iteration differs from a plain round."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from didp.engine.kind import Kind
 from didp.engine.model.claims import Claim, Finding
@@ -13,10 +13,12 @@ from didp.engine.proofs.context import ProofContext
 from didp.engine.registry import Role, provides
 from didp.engine.storage.project import CONFIG_PATH, Project
 from didp.iteration.blockers import ADOPTION, AMENDMENT, adoption_blockers, lock_blockers
+from didp.iteration.changes import listed, unplanned
 from didp.iteration.iteration import Iteration
-from didp.iteration.ledger import IterationLedger
+from didp.iteration.ledger import IterationLedger, WorkListed
 from didp.iteration.lock import commands_to_approve
-from didp.iteration.proofs.merged import is_merged
+from didp.iteration.proofs.acceptance import acceptance_rows
+from didp.iteration.proofs.merged import finished_files, is_merged
 from didp.iteration.proofs.tasks import task_claims
 from didp.iteration.store import IterationStore
 from didp.system.problems import Problem, as_warning, located
@@ -72,7 +74,9 @@ class IterationKind(Kind[Iteration]):
         return adopt_lock(work) if ADOPTION in keys else None
 
     def gate_notices(self, work: Iteration, id: str | None) -> list[str]:
-        return [commands_to_approve(work)] if id and id == work.checkpoint_with(Role.LOCK) else []
+        if id and id == work.checkpoint_with(Role.LOCK):
+            return [*_unplanned_notices(work), commands_to_approve(work)]
+        return _unplanned_notices(work) if id == work.checkpoint_with(Role.ACCEPTANCE) else []
 
     def waivable(self, work: Iteration) -> Iterable[str]:
         spec = work.locked_document("spec")
@@ -84,6 +88,20 @@ class IterationKind(Kind[Iteration]):
             said = f"It is complete once merged into {base}. If that is wrong, set"
             work.notices.append(f"{said if base else 'Set'} `base_branch` in {CONFIG_PATH}.")
         return f"Started {work.round.id}."
+
+    def on_pass(self, work: Iteration, id: str) -> None:
+        following = work.sequence[work.sequence.index(id) + 1 :]
+        is_before_merge = following[:1] == [work.checkpoint_with(Role.LANDING)]
+        if id in (work.checkpoint_with(Role.TASKS), work.checkpoint_with(Role.ACCEPTANCE)):
+            work.notices += _unplanned_notices(work)
+        if is_before_merge and work.project.git.present:
+            files, summary = finished_files(work), "Listed the files of the work"
+            work.record(
+                WorkListed(summary=summary, files=files, unplanned=unplanned(work), quiet=True)
+            )
+
+    def details(self, work: Iteration, assessment: Assessment) -> dict[str, Any]:
+        return {"acceptance": acceptance_rows(work, assessment), "unplanned": unplanned(work)}
 
     def passed_summary(self, work: Iteration, id: str) -> str:
         return f"Finished {id}"
@@ -126,3 +144,8 @@ class IterationKind(Kind[Iteration]):
         )
         is_open = work.ledger.amending is not None
         return {path: None if is_open else f"{path} is locked. {way_on}" for path in paths}
+
+
+def _unplanned_notices(work: Iteration) -> list[str]:
+    what = "Changed, and named by no task" if work.is_locked else "Changed before the approval"
+    return [f"{what}: {listed(paths)}."] if (paths := unplanned(work)) else []

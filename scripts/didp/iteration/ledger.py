@@ -29,6 +29,13 @@ class Locked(Event, name="lock"):
     snapshot: Snapshot | None = None
 
 
+class WorkListed(Event, name="work"):
+    """What the work consists of, as it is ready to be merged."""
+
+    files: dict[str, list[str]]  # path -> its hash before and after
+    unplanned: list[str]
+
+
 class AmendmentOpened(Event, name="amend"):
     reason: str
 
@@ -65,6 +72,8 @@ class IterationLedger(Ledger):
     at_start: Snapshot | None = None
     at_lock: Snapshot | None = None  # the first lock: an amendment does not excuse a changed test
     at_approval: dict[str, Snapshot] = field(default_factory=dict)
+    finished_files: dict[str, list[str]] = field(default_factory=dict)
+    unplanned: list[str] = field(default_factory=list)
     began_strict: bool = False
     begun_by: str | None = None
 
@@ -82,6 +91,8 @@ class IterationLedger(Ledger):
                 self.at_approval |= dict.fromkeys(event.approved, event.snapshot)
             case TaskDone():
                 self.passed[event.task] = event
+            case WorkListed():
+                self.finished_files, self.unplanned = event.files, event.unplanned
             case TaskDropped():
                 self.dropped[event.task] = event.reason
             case Locked():

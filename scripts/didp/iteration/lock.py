@@ -56,6 +56,8 @@ def commands_to_approve(work: Iteration) -> str:
     lines = [f"  {', '.join(users)}: {command}" for command, users in names.items()]
     heading = "didp will run these commands:" if lines else "There are no commands to run."
     unguarded = [] if checks else [f"The project has no checks of its own in {CONFIG_PATH}."]
+    if work.ledger.began_strict and not work.project.config.strict:
+        unguarded.append(f"`strict` has been switched off in {CONFIG_PATH} since this work began.")
     return "\n".join([*unguarded, heading, *lines])
 
 

@@ -1,4 +1,4 @@
-"""Write one page about an iteration or a game, for a reviewer. Runs nothing."""
+"""Write one page about the work, for a reviewer. Runs nothing."""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict

@@ -37,6 +37,12 @@ class Files:
     def _resolves_inside(self, path: str) -> bool:
         return os.path.join(os.path.realpath(self._top + path), "").startswith(self._top)
 
+    def behind_links(self, path: str) -> str:
+        """The path of the file that `path` leads to."""
+        return (
+            os.path.realpath(self._top + path).removeprefix(self._top) if "\0" not in path else path
+        )
+
     def locate(self, path: str) -> Path:
         if not self.is_inside(path):
             cause = "this path leads out of the project"

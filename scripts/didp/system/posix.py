@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 COMMAND_NOT_FOUND = 127  # a shell's exit status
 # Leaves a watcher in the command's process group, which ends the group once standard input closes.
 _WATCHED = """exec 3<&0 <"$1"; shift
-( (trap '' HUP INT TERM; read line <&3; kill -s KILL 0) >/dev/null 2>&1 & )
+( (trap '' HUP INT TERM; read line <&3; kill 0; sleep 2; kill -s KILL 0) >/dev/null 2>&1 & )
 exec "$@" 3<&-"""
 
 

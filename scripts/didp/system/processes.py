@@ -79,7 +79,7 @@ def run(
         arguments = posix.watched(arguments, given.fileno())
         process = subprocess.Popen(arguments, pass_fds=[given.fileno()], **options)
         stack.enter_context(process)
-        stack.callback(posix.end_group, process.pid)
+        stack.callback(_end, process)
         progress = _Progress()
         stack.callback(progress.clear)
         streams = ((process.stdout, out), (process.stderr, err))
@@ -91,6 +91,17 @@ def run(
                     label = (on_line and on_line(line)) or label
             progress.show(label)
         return Finished(process.returncode, out.finish(), err.finish())
+
+
+def _end(process: "subprocess.Popen[Any]") -> None:
+    """Ask first: only the program itself can end what it has started in other groups."""
+    try:
+        if process.poll() is None:
+            posix.end_group(process.pid, force=False)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(2)
+    finally:
+        posix.end_group(process.pid)
 
 
 def _chunks(

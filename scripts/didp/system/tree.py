@@ -1,5 +1,6 @@
 """The content of a project, as a hash for each file. Commits and `touch` do not change it."""
 
+import os
 import re
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +11,7 @@ from didp.system.globs import compile_globs, is_pattern
 from didp.system.hashing import combined_hash, folded, hash_files
 from didp.system.listing import NEVER_CONTENT, Listing
 from didp.system.naming import Hashes, digest
+from didp.system.posix import relative
 
 
 class Tree:
@@ -17,6 +19,7 @@ class Tree:
         self._root, self._cache = root, cache
         self._bookkeeping = compile_globs(bookkeeping)
         self._listing = Listing(root, cache)
+        self.looks = 0  # goes up whenever the files may have changed
         self._fingerprints: dict[tuple[str, ...], str] = {}
 
     def is_content(self, path: str) -> bool:
@@ -44,6 +47,7 @@ class Tree:
         return list(filter(self.is_content, listing.uncommitted())) if listing.has_git else None
 
     def look_again(self) -> None:
+        self.looks += 1
         self._listing = Listing(self._root, self._cache)
         self.__dict__.pop("files", None)
         self._fingerprints.clear()
@@ -65,11 +69,26 @@ class Tree:
 
     def hashes_of(self, paths: list[str]) -> Hashes:
         """For each file (ignored or not), folder or pattern, one hash. Empty if it is missing."""
-        found = hash_files(self._root, list(dict.fromkeys(paths)), self._cache, Git(self._root))
-        for path in (path for path in paths if path not in found):
-            is_many = is_pattern(path) or (self._root / path).is_dir()
-            found[path] = combined_hash(self.content([path])) if is_many else ""
+        real = {path: self._behind_links(path) for path in paths}
+        hashes = hash_files(self._root, list(set(real.values())), self._cache, Git(self._root))
+        found = {path: hashes[place] for path, place in real.items() if place in hashes}
+        for path, place in real.items():
+            if path not in found:
+                is_many = is_pattern(path) or (self._root / path).is_dir()
+                found[path] = combined_hash(self._under(place)) if is_many else ""
         return found
+
+    def _behind_links(self, path: str) -> str:
+        place = os.path.join(self._root, path)
+        is_plain = os.path.isfile(place) and not os.path.islink(place)
+        return (
+            path if is_plain or is_pattern(path) else relative(os.path.realpath(place), self._root)
+        )
+
+    def _under(self, path: str) -> Hashes:
+        """A submodule is one entry, which stands for all that is in it."""
+        inside = (p for p in map(str, Path(path).parents) if p != "." and p in self.files)
+        return self.content([next(inside, path)])
 
     def _only_content(self, files: Hashes) -> Hashes:
         return {path: content for path, content in files.items() if self.is_content(path)}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from didp.engine.model.claims import Claim, worst
+from didp.engine.model.claims import STRENGTH_IN_WORDS, Claim, worst
 from didp.engine.position import Position
 from didp.text.escaping import clip
 from didp.views.formatter import CommandFormatter
@@ -101,11 +101,13 @@ def _checkpoint_lines(position: Position) -> list[str]:
             verdict = "open" + (", and its proofs hold" if verdict == "holds" else "")
         whys = [f.evidence["attested"] for f in claim.findings or () if "attested" in f.evidence]
         why = f" ({clip(whys[0], 100)})" if whys and verdict == "attested" else ""
+        if claim.parent and claim.claimed and claim.strength:
+            why = f" ({STRENGTH_IN_WORDS[claim.strength]})"
         lines.append(f"[{'x' if claim.claimed else ' '}] {label:<{width}}  {verdict}{why}")
     return lines
 
 
 def _claim_data(position: Position, claim: Claim) -> dict[str, Any]:
     data = {"id": claim.id, "title": claim.title, "claimed": claim.claimed}
-    parent = {"parent": claim.parent} if claim.parent else {}
+    parent = {"parent": claim.parent, "strength": claim.strength} if claim.parent else {}
     return {**data, "proof": verdict_of(position, claim), **parent}

@@ -8,6 +8,15 @@ from didp.system.problems import Problem
 Verdict = Literal["holds", "attested", "unchecked", "fails"]
 # Why a proof fails decides the route: backtrack, repair, missing_tool or wait.
 Cause = Literal["artifact", "command", "tool", "person"]
+# How much a pass shows. Only the first two are called proven.
+Strength = Literal["shown", "kept", "passes", "files"]
+PROVEN = ("shown", "kept")
+STRENGTH_IN_WORDS: dict[Strength, str] = {
+    "shown": "proven: it fails without the work",
+    "kept": "proven: it passes before and after",
+    "passes": "its check passes, and no more is known",
+    "files": "only its files were looked at",
+}
 _BEST_TO_WORST: tuple[Verdict, ...] = ("holds", "attested", "unchecked", "fails")
 
 
@@ -49,7 +58,9 @@ HOLDS = Finding("holds")
 
 
 def attested(why: str, check: str | None = None) -> Finding:
-    return Finding("attested", check=check, evidence={"attested": why})
+    return Finding(
+        "attested", check=check, evidence={"attested": why, **({"about": check} if check else {})}
+    )
 
 
 def unmet(problem: Problem, *, applies_to_adopted: bool = False) -> Finding:
@@ -58,6 +69,13 @@ def unmet(problem: Problem, *, applies_to_adopted: bool = False) -> Finding:
 
 def worst(verdicts: list[Verdict]) -> Verdict:
     return max(verdicts, key=_BEST_TO_WORST.index, default="holds")
+
+
+def strength_of(findings: list[Finding]) -> Strength | None:
+    """Of passing findings about one thing. If one check fails without the work, all together do."""
+    found = [finding.evidence.get("strength") for finding in findings]
+    order: tuple[Strength, ...] = ("shown", "passes", "kept", "files")
+    return next((strength for strength in order if strength in found), None)
 
 
 @dataclass(frozen=True)
@@ -78,6 +96,10 @@ class Claim:
         if self.findings is None:
             return "unchecked"
         return worst(["unchecked" if f.fails_by("tool") else f.verdict for f in self.findings])
+
+    @property
+    def strength(self) -> Strength | None:
+        return strength_of(self.findings or []) if self.verdict == "holds" else None
 
     def failing(self, *causes: Cause) -> list[Finding]:
         return [f for f in self.findings or () if any(f.fails_by(cause) for cause in causes)]

@@ -12,14 +12,22 @@ APPROVE = "Ask the person. Only they run `didp approve`."
 
 
 def approval(
-    context: ProofContext, what: str, about: object, subject: str, *, at_once: bool = False
+    context: ProofContext,
+    what: str,
+    about: object,
+    subject: str,
+    *,
+    at_once: bool = False,
+    lasts: bool = True,
 ) -> Finding:
-    """Passes once a person has said yes to this very thing at this checkpoint."""
+    """Passes once a person has said yes to this very thing at this checkpoint.
+
+    With `lasts`, the yes stands once the checkpoint is left: later edits are the lock's business.
+    """
     question = f"Do you approve {subject}?"
     ask = Ask(f"{context.checkpoint}:{what}", digest(about), question, subject, at_once=at_once)
     ledger = context.work.ledger
-    # Leaving the checkpoint took the yes; later edits are the lock's business.
-    left = context.claimed and context.checkpoint in ledger.passed
+    left = lasts and context.claimed and context.checkpoint in ledger.passed
     if left or ledger.approvals.get(ask.key) == ask.digest:
         return HOLDS if what == GATE else attested(f"a person approved {subject}")
     message = f"a person has to approve {subject}"

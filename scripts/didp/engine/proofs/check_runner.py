@@ -132,7 +132,7 @@ class Checks:
         return {
             path: after[path]
             for path in touched
-            if not _SOURCE_CODE.search(path)
+            if not is_source_code(path)
             and (known.get(path) == before.get(path) or path not in before or path in again)
         }
 
@@ -162,3 +162,7 @@ def _load(cache: Cache, key: str) -> Result | None:
         return from_plain(Result, cache.load(f"results/{key}"))
     except TypeError:
         return None
+
+
+def is_source_code(path: str) -> bool:
+    return bool(_SOURCE_CODE.search(path))

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 from enum import Enum
+from pathlib import Path
 
 from didp.engine.model.claims import Finding, unmet
 from didp.engine.storage.loaded_round import LoadedRound
@@ -41,6 +42,14 @@ def absence(work: LoadedRound, path: str) -> Absence | None:
             return None if file.read(4096).strip() or file.read(1) else Absence.EMPTY
     if not os.path.isdir(place) and not is_pattern(path):
         return Absence.MISSING
+    if os.path.isdir(place) and not any(
+        name.startswith(f"{path.rstrip('/')}/") for name in work.tree.files
+    ):
+        # Behind a link or in a submodule, the tree does not list its files.
+        is_unlisted = work.files.behind_links(path) != path.rstrip("/") or any(
+            str(p) in work.tree.files for p in (Path(path), *Path(path).parents)
+        )
+        return None if is_unlisted and any(os.scandir(place)) else Absence.NO_CONTENT
     wanted = compile_globs([path])
     matches = (name for name in work.tree.files if name != path and wanted.match(name))
     return None if any(not absence(work, name) for name in matches) else Absence.NO_CONTENT

@@ -2,17 +2,24 @@
 
 import re
 from pathlib import Path
+from typing import Literal
 
 from didp.engine.model.claims import Finding
 from didp.engine.model.config import Check
 from didp.engine.proofs.check_runner import Job, Outcome
 from didp.engine.proofs.context import ProofContext
+from didp.engine.replay.runs import Replay, Replayed
 from didp.system.problems import Problem
 from didp.system.processes import Finished, run
+from didp.system.scratch import Copy
 from didp.text.escaping import markdown_code
 
 _PYTHON_TOOLS = ("pytest", "ruff", "mypy", "flake8", "black", "pylint", "tox", "nox", "coverage")
 _NOT_FOUND = re.compile(r"([^\s:]+): (?:command )?not found|([^\s:]+): No such file or directory")
+_JUDGES_FOR_ITSELF = re.compile(
+    r"(^|[;&(]\s*)!\s|\$\?.*-(ne|eq)\s|&&\s*(exit 1|false)|--collect-only.*\|"
+)
+_MAY_HIDE = re.compile(r"[|;\n]|\$\(|&\s*$")
 _NO_MODULE = re.compile(rf"^\S+: No module named ({'|'.join(_PYTHON_TOOLS)})$", re.MULTILINE)
 
 
@@ -20,16 +27,56 @@ def shell_finding(context: ProofContext, name: str, check: Check) -> Finding:
     root = context.work.project.root
 
     def execute(log: Path) -> Outcome:
-        finished = run(check.run, root, check.timeout_seconds, log=log, label=name)
+        from didp.engine.proofs.shell_line import keeping_failures
+
+        finished = run(
+            keeping_failures(check.run), root, check.timeout_seconds, log=log, label=name
+        )
         return _outcome(check, finished, log.relative_to(root))
 
     return context.checks.finding(context.work, Job(name, check.run, execute, check.paths))
 
 
+def verdict_on(line: str, finished: Finished) -> Literal["passed", "failed", "tested nothing"]:
+    from didp.engine.proofs.runner_output import tally
+
+    # A line that reads a runner's output, or wants it to fail, is its own judge.
+    counts = None if _JUDGES_FOR_ITSELF.search(line) else tally(finished.out)
+    if counts and not any(counts):
+        return "tested nothing"
+    # A suite may print summaries of runs of its own, so only a line that can hide one is doubted.
+    is_hidden = counts and counts.failed and _MAY_HIDE.search(line)
+    return "passed" if finished.status == 0 and not is_hidden else "failed"
+
+
+def shell_replay(name: str, check: Check) -> Replay:
+    def execute(copy: Copy, log: Path) -> Replayed:
+        from didp.engine.proofs.shell_line import keeping_failures
+
+        line, label = copy.translate(keeping_failures(check.run)), f"a replay of {name}"
+        finished = run(
+            line,
+            copy.root,
+            check.timeout_seconds,
+            environment=copy.environment,
+            log=log,
+            label=label,
+        )
+        tail = finished.tail.replace(f"{copy.root}/", "")
+        return Replayed(verdict_on(check.run, finished), tail)
+
+    return Replay(name, check.run, execute)
+
+
 def _outcome(check: Check, finished: Finished, log: Path) -> Outcome:
-    if finished.status == 0:
-        return Outcome()
     command = markdown_code(check.run)
+    verdict = verdict_on(check.run, finished)
+    if verdict == "passed":
+        return Outcome()
+    if verdict == "tested nothing" and finished.status == 0:
+        fix = "Write the test, take its skip out, or correct its name. Then run `didp resume`."
+        message = f"{command} is no pass, because no test ran"
+        return Outcome(Problem("no_test_ran", message, fix, detail=finished.tail))
     if missing := _missing_tool(finished):
         tool, install = missing
         fix = f"{install}, or activate the environment that has it. Then run `didp resume`."
@@ -37,6 +84,8 @@ def _outcome(check: Check, finished: Finished, log: Path) -> Outcome:
             Problem("missing_tool", f"{command} needs {tool}, which is absent", fix), "tool"
         )
     code, what = "command_failed", f"exited with {finished.status}"
+    if finished.status == 0:
+        what = "reports failed tests, though it exited with 0"
     if finished.status is None:
         code, what = "command_timeout", f"did not end within {check.timeout_seconds:g} s"
     fix = "Fix the cause, then run `didp resume`."

@@ -1,11 +1,28 @@
-"""`acceptance`: the locked spec's checks pass, and a person has seen its manual items."""
+"""`acceptance`: each item of the locked spec is shown, kept or approved."""
 
-from didp.engine.model.claims import Finding, attested
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from didp.engine.model.claims import PROVEN, Claim, Finding, attested, strength_of, unmet
 from didp.engine.model.config import Check
+from didp.engine.model.document import Entry
+from didp.engine.model.route import Assessment
 from didp.engine.proofs.asking import approval
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.shell import shell_finding
+from didp.engine.registry import Role
+from didp.engine.replay.past import Forgotten, Past
+from didp.iteration.changes import listed, work_files
 from didp.iteration.iteration import Iteration
+from didp.iteration.strength import Weighed, weigh, with_strength
+from didp.system.problems import Problem, as_warning, warning
+from didp.text.escaping import markdown_code
+
+_OTHER_WAYS = (
+    "If the behaviour was there before, amend the item to `keeps:`. "
+    "Failing that, a person can waive it."
+)
 
 
 def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
@@ -14,10 +31,103 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
         return [Finding("unchecked")]
     findings = []
     for item in spec.acceptance:
-        findings += [
-            shell_finding(context, item.id, Check(command)) for command in item.get("check")
-        ]
+        runs = [shell_finding(context, item.id, Check(command)) for command in item.commands]
+        all_pass = runs and all(finding.verdict == "holds" for finding in runs)
+        findings += _weighed(context, item, runs) if all_pass else runs
         if item.get("manual"):
-            subject = f"{item.id} as met ({item.title})"
-            findings.append(approval(context, item.id, [item.title, item.fields], subject))
+            findings.append(_seen_by_a_person(context, item))
     return findings or [attested("the spec lists no acceptance items that didp can read")]
+
+
+def acceptance_rows(work: Iteration, assessment: Assessment) -> list[dict[str, Any]]:
+    """Each item of the locked spec, with its verdict and how much that shows."""
+    spec, home = work.locked_document("spec"), work.checkpoint_with(Role.ACCEPTANCE)
+    findings = [f for c in assessment.claims if c.id == home for f in c.findings or ()]
+    rows = []
+    for item in spec.acceptance if spec else ():
+        own = [finding for finding in findings if finding.check == item.id]
+        # That a pass shows too little is told by its strength, so it does not count as failing.
+        verdict = Claim(
+            item.id, item.title, True, [f for f in own if not f.evidence.get("gap")] or None
+        ).verdict
+        if any(f.evidence.get("gap") and f.verdict == "attested" for f in own):
+            verdict = "attested"
+        passes = [f for f in own if "run" in f.evidence and f.verdict == "holds"]
+        strength = (
+            (strength_of(own) or "passes") if passes and verdict in ("holds", "attested") else None
+        )
+        whys = [f.evidence["why"] for f in own if "why" in f.evidence and strength not in PROVEN]
+        rows.append(
+            {"id": item.id, "proof": verdict, "strength": strength}
+            | ({"why": whys[0]} if whys else {})
+        )
+    return rows
+
+
+def _weighed(context: ProofContext[Iteration], item: Entry, runs: list[Finding]) -> list[Finding]:
+    is_keeps = [False] * len(item.get("check")) + [True] * len(item.get("keeps"))
+    weights = [
+        weigh(context, item.id, line, keeps=keeps)
+        for line, keeps in zip(item.commands, is_keeps, strict=True)
+    ]
+    findings = [with_strength(run, weight) for run, weight in zip(runs, weights, strict=True)]
+    if strength_of(findings) in PROVEN or item.get("manual"):
+        return findings
+    line, weight = next(
+        pair for pair in zip(item.commands, weights, strict=True) if pair[1].gap != "none"
+    )
+    gap = _gap(context, item, line, weight)
+    return (
+        [
+            *findings,
+            replace(
+                gap, check=item.id, evidence={**gap.evidence, "gap": weight.gap, "about": item.id}
+            ),
+        ]
+        if gap
+        else findings
+    )
+
+
+def _gap(
+    context: ProofContext[Iteration], item: Entry, line: str, weight: Weighed
+) -> Finding | None:
+    """What follows from an item that passes and is not proven."""
+    work = context.work
+    if weight.gap == "not replayed":
+        return Finding("unchecked") if work.strict else None
+    if weight.gap == "awaits a person":
+        return None  # the proof `old_tests` asks
+    message = f"{item.id} is not proven: {markdown_code(line)} passes, but {weight.why}"
+    if weight.gap == "weak":
+        problem = Problem("not_shown", message, f"{weight.fix} {_OTHER_WAYS}")
+        return unmet(problem) if work.strict else Finding("holds", as_warning(problem))
+    problem = Problem("no_replay", message, "Remove that cause if you can.")
+    # Another clone may lack what a replay needs, after the replay was made where the work was done.
+    what = f"{item.id} unreplayed"
+    was_asked = f"{context.checkpoint}:{what}" in work.ledger.approvals
+    if not work.strict or (context.checkpoint in work.ledger.passed and not was_asked):
+        return Finding("holds", as_warning(problem))
+    subject = f"{item.id} as met, though its check could not be replayed ({item.title})"
+    asked = approval(context, what, [item.title, item.fields], subject)
+    if not asked.problem:
+        return asked
+    fix = f"{problem.fix} Otherwise: {asked.problem.fix}"
+    return replace(
+        asked, problem=replace(asked.problem, code=problem.code, message=message, fix=fix)
+    )
+
+
+def _seen_by_a_person(context: ProofContext[Iteration], item: Entry) -> Finding:
+    work = context.work
+    found = approval(
+        context, item.id, [item.title, item.fields], f"{item.id} as met ({item.title})"
+    )
+    found = replace(found, check=item.id, evidence={**found.evidence, "about": item.id})
+    seen = work.ledger.at_approval.get(f"{context.checkpoint}:{item.id}")
+    with suppress(Forgotten):
+        if found.passes and seen and (paths := work_files(work, Past(work, seen))):
+            message = f"since a person approved {item.id}, these have changed: {listed(paths)}"
+            fix = "Tell them, and ask whether they want to look again."
+            return replace(found, problem=warning("changed_since_approval", message, fix))
+    return found

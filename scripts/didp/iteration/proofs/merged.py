@@ -1,4 +1,4 @@
-"""`merged`: the archive record is on the base branch. So a squash merge counts."""
+"""`merged`: the record and the work are on the base branch. A squash merge counts."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -6,13 +6,18 @@ from dataclasses import replace
 from didp.engine.model.claims import HOLDS, Finding, attested, unmet
 from didp.engine.model.events import Event, Started, of_type
 from didp.engine.model.workflow import Workflow
+from didp.engine.proofs.check_runner import is_source_code
 from didp.engine.proofs.context import ProofContext
 from didp.engine.registry import Role, provides
+from didp.engine.replay.past import Forgotten
 from didp.engine.storage.journal import parse_journal
 from didp.engine.storage.project import Project
+from didp.iteration.changes import base_refs, listed, own_changes, planned, work_files
 from didp.iteration.iteration import Iteration
 from didp.iteration.layout import record_of
 from didp.system import ci
+from didp.system.globs import compile_globs
+from didp.system.naming import Hashes
 from didp.system.problems import Problem
 from didp.text.decoding import FormatError
 
@@ -27,24 +32,27 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
         return [HOLDS]
     message = f"{record} is not on the base branch {base} yet"
     fix = "Commit the work and have it merged; fetch if that happened elsewhere."
-    if git.branch == base:
-        left = ", ".join(work.uncommitted()[:8]) if git.blobs("HEAD", [record]) else record
-        message, fix = f"the work is not committed yet, with {left or record}", "Commit it."
-    elif _refs_with_record(work):
-        message = f"{record} is on the base branch {base}, but not all of the work is"
+    if refs := _refs_with_record(work):
+        paths = min((_left_out(work, ref) for ref in refs), key=len)
+        message = f"the record is on the base branch {base}, but this work is not: {listed(paths)}"
+        fix = "Commit it and have it merged too. If a file is not part of the work, take it out."
+        if git.ignored(paths):
+            fix = "Git ignores it: mend .gitignore or use `git add -f`, then commit and merge it."
+    elif git.ignored([record]):
+        message, fix = f"git ignores {record}, so it can never be merged", "Mend .gitignore."
+    elif git.branch == base:
+        message, fix = f"the work is not committed yet, with {record}", "Commit it."
     elif not base_refs(work):
         message = f"this clone has no base branch {base}" if base else "the base branch is unknown"
         fix = "Fetch it, or set `base_branch` in .didp/config.yaml."
     problem = Problem("not_merged", message, f"{fix} Then run `didp resume`.")
-    if git.branch != base and git.blobs("HEAD", [record]) and not work.uncommitted():
+    if git.branch != base and not refs and git.blobs("HEAD", [record]) and not work.uncommitted():
         problem = replace(problem, ask=f"The work is committed. How should it get onto {base}?")
     return [unmet(problem)]
 
 
 def is_merged(work: Iteration) -> bool:
-    refs = _refs_with_record(work)
-    uncommitted = work.uncommitted() if refs else []
-    return any(_has_the_work(work, ref, uncommitted) for ref in refs)
+    return any(not _left_out(work, ref) for ref in _refs_with_record(work))
 
 
 def _refs_with_record(work: Iteration) -> list[str]:
@@ -52,30 +60,105 @@ def _refs_with_record(work: Iteration) -> list[str]:
     return [r for r in base_refs(work) if git.blobs(r, [record]) and not _is_a_namesake(work, r)]
 
 
-def _has_the_work(work: Iteration, ref: str, uncommitted: list[str]) -> bool:
+def _left_out(work: Iteration, ref: str) -> list[str]:
+    """The files of the work that `ref` lacks, though it has the record."""
     git = work.project.git
-    if any(event.to == work.sequence[-1] for event in events_at(work, ref)):
-        return not (uncommitted and _was_left_out(work, ref, uncommitted))
-    # A record that was committed early does not vouch for the edits made since.
-    if uncommitted:
-        return False
-    own = [path for path in git.changed(f"{ref}...HEAD") if work.tree.is_content(path)]
     landing = git.ask("log", "-1", "--format=%H", ref, "--", work.place("{record}")) or ref
-    ours = git.blobs("HEAD", own)
-    return any(git.blobs(theirs, own) == ours for theirs in (ref, landing))
+    if not any(event.to == work.sequence[-1] for event in events_at(work, ref)):
+        # A record that was committed early does not vouch for the edits made since.
+        apart = (
+            git.changed(f"{ref}...HEAD")
+            if git.ask("merge-base", ref, "HEAD")
+            else git.changed(ref, "HEAD")
+        )
+        own = [path for path in apart if work.tree.is_content(path)]
+        ours, theirs = git.blobs("HEAD", own), [git.blobs(each, own) for each in (ref, landing)]
+        if missing := work.uncommitted() + [
+            p for p in own if all(t.get(p) != ours.get(p) for t in theirs)
+        ]:
+            return missing
+    files = work.ledger.finished_files or _task_files(work)
+    tip, landed = (git.blobs(each, list(files)) for each in (ref, landing))
+    differing = [
+        p for p, (_, final) in files.items() if final not in (tip.get(p, ""), landed.get(p, ""))
+    ]
+    named = compile_globs(planned(work, work.tasks()))
+    present = work.tree.hashes_of(differing) if differing else {}
+    return [
+        path
+        for path in differing
+        if _is_an_earlier_version(
+            work,
+            path,
+            {tip.get(path, ""), landed.get(path, "")},
+            files[path],
+            present[path],
+            bool(named.match(path)),
+        )
+    ]
 
 
-def _was_left_out(work: Iteration, ref: str, uncommitted: list[str]) -> bool:
-    """A task's file never got into a commit, as happens to new files with `git commit -a`."""
+def _is_an_earlier_version(
+    work: Iteration,
+    path: str,
+    on_base: set[str],
+    versions: list[str],
+    present: str,
+    is_planned: bool,
+) -> bool:
+    """Any other version has taken in somebody else's change, or a reviewer's wish."""
+    git, (before, final) = work.project.git, versions
+    if on_base == {before}:
+        # A file that no task names may have been taken out again on purpose.
+        branches = (git.ask("for-each-ref", "--format=%(refname)", "refs/heads") or "").split()
+        kept_elsewhere = (git.blobs(b, [path]).get(path, "") == final for b in branches)
+        return is_planned or present != before or any(kept_elsewhere)
+    began = (work.ledger.at_start or {"commit": None})["commit"]
+    commits = (git.ask("log", "--format=%H", f"{began}..HEAD", "--", path) or "").split()
+    return present == final and on_base <= {git.blobs(c, [path]).get(path, "") for c in commits}
+
+
+def _task_files(work: Iteration) -> dict[str, list[str]]:
+    """For work that an earlier didp finished, which noted no list of its files."""
     ledger = work.ledger
-    before: dict[str, str | None] = {}
+    before: Hashes = {}
     for task in (task for task in work.tasks() if task.id in work.round.tasks_done):
         at_lock = ledger.lock.baselines.get(task.id, {}) if ledger.lock else {}
-        before |= {ledger.moved_to(path): None for path in task.get("creates")}
-        before |= {ledger.moved_to(path): hash or None for path, hash in at_lock.items()}
-    paths = [path for path in uncommitted if path in before and work.files.exists(path)]
-    there = work.project.git.blobs(ref, paths)
-    return any(there.get(path) == before[path] for path in paths)
+        before |= {
+            ledger.moved_to(p): h
+            for p, h in (dict.fromkeys(task.get("creates"), "") | at_lock).items()
+        }
+    paths = [p for p in before if work.files.is_inside(p) and (work.project.root / p).is_file()]
+    return {path: [before[path], now] for path, now in work.tree.hashes_of(paths).items()}
+
+
+def finished_files(work: Iteration) -> dict[str, list[str]]:
+    """Each file that has to reach the base branch, with its hash before and after the work.
+
+    A new file that no task names counts only if it is source code: the user may keep notes here.
+    """
+    git, files = work.project.git, {}
+    tasks = [
+        t for t in work.tasks() if t.id in work.round.tasks_done and t.id not in work.ledger.waivers
+    ]
+    named, untracked = (
+        compile_globs(planned(work, tasks)),
+        {r.path for r in git.status() if not r.is_tracked},
+    )
+    with suppress(Forgotten):
+        past = own_changes(work)
+        for path in work_files(work, past):
+            is_a_note = path in untracked and not named.match(path) and not is_source_code(path)
+            if not is_a_note and not (work.project.root / path).is_dir():
+                versions = (past.changes[path], work.tree.files.get(path, ""))
+                files[path] = [version.removesuffix("+x") for version in versions]
+    created = [work.ledger.moved_to(path) for task in tasks for path in task.get("creates")]
+    ignored = (
+        [path for path in git.ignored(created) if (work.project.root / path).is_file()]
+        if created
+        else []
+    )
+    return files | {path: ["", now] for path, now in work.tree.hashes_of(ignored).items()}
 
 
 def _is_a_namesake(work: Iteration, ref: str) -> bool:
@@ -97,14 +180,3 @@ def record_has_landed(project: Project, workflow: Workflow, id: str, at: str | N
         return False
     refs = project.git.refs_of(project.base_branch or "")
     return any(project.git.blobs(ref, [record_of(id)]) for ref in refs)
-
-
-def base_refs(work: Iteration) -> list[str]:
-    """Where this clone has the base branch. A checkout in CI often has no branches at all."""
-    git = work.project.git
-    # The target of a pull request outranks what the files in that pull request say.
-    if target := ci.target_branch():
-        return git.refs_of(target) or ci.fetched_tips(git, target)
-    base = work.base_branch or ""
-    is_built = git.head and ci.built_branch() == base
-    return ["HEAD"] if is_built else git.refs_of(base) or ci.fetched_tips(git, base)

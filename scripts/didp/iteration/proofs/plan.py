@@ -1,6 +1,8 @@
 """Proofs about the spec and the plan, before the work begins."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from didp.engine.model.claims import HOLDS, Finding, unmet
 from didp.engine.model.document import FILE_PROOFS, PROOF_FIELDS, Document
@@ -9,8 +11,13 @@ from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import absence, flaw, is_gone
 from didp.iteration.iteration import Iteration
 from didp.system.globs import overlap
-from didp.system.problems import Problem
+from didp.system.problems import Problem, as_warning
 
+_SENTENCE = re.compile(
+    r"(?=.*\b(the|that|is|are|it|should|must|sure|pass(es)?|works?|returns|prints|shows|and)\b|[A-Z])"
+    r"(?!(echo|grep|printf|rg) )[^\W\d_]+( [\w,()'’]+)+\.?"
+)
+_PATH_WITH_REMARK = re.compile(r"\s(\(.*\)$|[-–—#] )")
 _LISTS = {
     "acceptance": ("{spec}", "Acceptance", "- A1 What a user can observe"),
     "tasks": ("{plan}", "Tasks", "- T1 What to do"),
@@ -19,14 +26,17 @@ _LISTS = {
 
 def listed(context: ProofContext[Iteration], names: list[str]) -> list[Finding]:
     """The spec or the plan has such items, and each can be read."""
-    findings = []
+    findings: list[Finding] = []
     for name in names:
         place, title, example = _LISTS[name]
         path = context.work.place(place)
         document = context.work.project.document(path)
         if document is None or not any(heading.filled for heading in document.sections(title)):
             continue  # the proof `section` says so
-        findings += [flaw(path, each.line, each.cause, each.fix) for each in document.flaws]
+        flaws = [flaw(path, each.line, each.cause, each.fix) for each in document.flaws]
+        # What an earlier didp locked stays locked, though this one reads more closely.
+        is_agreed = context.work.is_locked and context.work.ledger.amending is None
+        findings += map(_only_a_warning, flaws) if is_agreed else flaws
         if not getattr(document, name) and not document.flaws:
             cause, line = f"the section {title} has no items", document.sections(title)[0].line
             findings.append(
@@ -51,6 +61,10 @@ def traceable(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
     if not spec or not plan:
         return [HOLDS]
     findings = list(_gaps(work, spec, plan))
+    if work.is_locked and work.ledger.amending is None:
+        return [_only_a_warning(finding) for finding in findings] or [HOLDS]
+    slips = _slips(work, spec, plan)
+    findings += slips if work.project.config.strict else map(_only_a_warning, slips)
     # Later on, and after a lost lock, these hold because the work has been done.
     if not (context.claimed or work.ledger.lock or _was_recovered(work)):
         findings += _true_already(work, plan)
@@ -86,7 +100,7 @@ def _gaps(work: Iteration, spec: Document, plan: Document) -> Iterator[Finding]:
     spec_path, plan_path = work.place("{spec}"), work.place("{plan}")
     covered = {id for task in plan.tasks for id in task.get("covers")}
     for item in spec.acceptance:
-        if not item.get("check") and not item.get("manual"):
+        if not item.commands and not item.get("manual"):
             fix = "Add a `check:` line with a command under it, or `manual:` with the reason."
             yield flaw(spec_path, item.line, f"{item.id} has no proof", fix, "no_proof")
         if item.id not in covered:
@@ -104,3 +118,41 @@ def _gaps(work: Iteration, spec: Document, plan: Document) -> Iterator[Finding]:
             if not work.files.is_inside(path):
                 cause = f"{path} leads out of the project"
                 yield flaw(plan_path, task.line, cause, "Use a path inside it.", "path_outside")
+
+
+def _only_a_warning(finding: Finding) -> Finding:
+    return Finding("holds", finding.problem and as_warning(replace(finding.problem, then="")))
+
+
+def _slips(work: Iteration, spec: Document, plan: Document) -> Iterator[Finding]:
+    """What could be locked as it is, and would then prove nothing or never hold."""
+    for role, document in (("{spec}", spec), ("{plan}", plan)):
+        place = work.place(role)
+        yield from (
+            flaw(place, each.line, each.cause, each.fix, "slip") for each in document.doubts
+        )
+        for entry in (*document.acceptance, *document.tasks):
+            for line in filter(_SENTENCE.fullmatch, entry.commands):
+                fix = "Write a command in backticks, or `manual:` if only a person can judge it."
+                yield flaw(
+                    place, entry.line, f"the check of {entry.id} is a sentence: {line}", fix, "slip"
+                )
+    created = [path for task in plan.tasks for path in task.get("creates")]
+    for task in (task for task in plan.tasks if task.id not in work.round.tasks_done):
+        for kind, path in ((name, p) for name in FILE_PROOFS for p in task.get(name)):
+            if not work.files.is_inside(path) or not is_gone(work, path):
+                continue
+            if _PATH_WITH_REMARK.search(path):
+                cause, fix = f"`{path}` is read as one path", "Put the remark on a line of its own."
+                yield flaw(work.place("{plan}"), task.line, cause, fix, "slip")
+            elif kind == "changes" and not any(overlap(path, other) for other in created):
+                cause = (
+                    f"{task.id} has to change {path}, which is not there and which no task creates"
+                )
+                yield flaw(
+                    work.place("{plan}"),
+                    task.line,
+                    cause,
+                    "Correct it, or write `creates:`.",
+                    "slip",
+                )

@@ -1,6 +1,7 @@
 """`tasks`: each task of the locked plan is done, or dropped with a person's approval."""
 
 import os
+import re
 from functools import cached_property
 
 from didp.engine.assess import as_they_count
@@ -11,10 +12,14 @@ from didp.engine.proofs.asking import approval
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import Absence, absence, is_gone
 from didp.engine.proofs.shell import shell_finding
+from didp.iteration.changes import fork_point
 from didp.iteration.iteration import Iteration
+from didp.iteration.strength import Weighed, weigh, with_strength
 from didp.system.globs import compile_globs, overlap
 from didp.system.naming import Hashes
 from didp.system.problems import Problem
+
+_MAY_BE_EMPTY = re.compile(r"(^|/)(__init__\.pyi?|py\.typed|\.\w+)$")
 
 
 def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
@@ -59,10 +64,33 @@ class TaskProofs:
             kind: [task for task in self.tasks if task.get(kind)] for kind in ("creates", "deletes")
         }
 
-    def claim(self, task: Entry) -> Claim:
-        findings = as_they_count(self.work, task.id, self._findings(task))
+    def claim(self, task: Entry, *, finishing: bool = False) -> Claim:
+        findings = self._findings(task)
+        is_done = finishing or task.id in self.work.round.tasks_done
+        if is_done and all(finding.verdict == "holds" for finding in findings):
+            findings = self._with_strengths(task, findings, finishing)
+        findings = as_they_count(self.work, task.id, findings)
         done = task.id in self.work.round.tasks_done
         return Claim(task.id, task.title, done, findings, self.context.checkpoint)
+
+    def _with_strengths(
+        self, task: Entry, findings: list[Finding], finishing: bool
+    ) -> list[Finding]:
+        if not (runs := [finding for finding in findings if "run" in finding.evidence]):
+            return [Finding("holds", evidence={"strength": "files"})]
+        if not finishing and self._any_is_open:
+            # Each task changes the files, so the finished ones are replayed once all are done.
+            return [with_strength(run, Weighed("passes")) for run in runs]
+        lines = [run.evidence["run"] for run in runs]
+        weights = (
+            weigh(self.context, task.id, line, keeps=line not in task.get("check"))
+            for line in lines
+        )
+        return [with_strength(run, weight) for run, weight in zip(runs, weights, strict=True)]
+
+    @cached_property
+    def _any_is_open(self) -> bool:
+        return bool(self.work.open_tasks())
 
     def _findings(self, task: Entry) -> list[Finding]:
         now = self.work.ledger.moved_to
@@ -73,7 +101,7 @@ class TaskProofs:
         findings += [self._deleted(task, path) for path in task.get("deletes")]
         findings += [attested(why, task.id) for why in task.get("manual")]
         if all(finding.passes for finding in findings):
-            for command in task.get("check"):
+            for command in task.commands:
                 # A check goes with the file that it runs.
                 if retired.isdisjoint(word.split("::")[0] for word in command.split()):
                     findings.append(shell_finding(self.context, task.id, Check(command)))
@@ -95,7 +123,7 @@ class TaskProofs:
 
     def _created(self, task: Entry, path: str) -> Finding:
         why = absence(self.work, path)
-        if why is None or (why is Absence.EMPTY and path.endswith(("__init__.py", "py.typed"))):
+        if why is None or (why is Absence.EMPTY and _MAY_BE_EMPTY.search(path)):
             return HOLDS
         return self._unmet(task, "file_missing", path, f"is to create {path}, which {why}")
 
@@ -107,7 +135,7 @@ class TaskProofs:
         present = self._present[path]
         before = ledger.lock.baselines.get(task.id, {}).get(planned) if ledger.lock else None
         if present == before:
-            cause = f"is to change {path}, which is as it was at the lock"
+            cause = f"has to change {path}, and it has not changed since the lock"
             return self._unmet(task, "file_unchanged", path, cause)
         # Once it is proven, the task's own change may reach the base before the rest does.
         if task.id not in ledger.passed and self._is_as_on_base(path):
@@ -121,6 +149,10 @@ class TaskProofs:
         return self._unmet(task, "file_present", path, f"is to delete {path}, which is still there")
 
     def _unmet(self, task: Entry, code: str, path: str, cause: str) -> Finding:
+        if code == "file_missing" and self.work.project.git.is_left_out_of_checkout(path):
+            message = f"{task.id} cannot be checked, because this sparse checkout leaves out {path}"
+            fix = "Add its folder with `git sparse-checkout add`. Then run `didp resume`."
+            return Finding("fails", Problem("not_checked_out", message, fix, path), "tool", task.id)
         fix = "Do that first. If the plan is wrong, run `didp amend --reason '<why>'`."
         if task.id in self.work.round.tasks_done:
             fix = "Put it back, or run `didp resume` to reopen the task."
@@ -134,11 +166,8 @@ class TaskProofs:
 
     @cached_property
     def _fork(self) -> str | None:
-        """The newest commit that this branch shares with the base. None on the base itself."""
-        git, base = self.work.project.git, self.work.base_branch
-        if not base or git.branch == base or not (refs := git.refs_of(base)):
-            return None
-        return git.ask("merge-base", "HEAD", *refs)
+        is_on_base = self.work.project.git.branch == self.work.base_branch
+        return None if is_on_base else fork_point(self.work)
 
     def _is_as_on_base(self, path: str) -> bool:
         git, tree = self.work.project.git, self.work.tree

@@ -1,0 +1,62 @@
+"""What a test runner's summary says, where its exit status does not."""
+
+import re
+from typing import NamedTuple
+
+# One line or passage for each run. All that one command prints are added up.
+_SUMMARIES = re.compile(
+    r"""(?mx)
+    ^=*\ ?(?P<pytest>(?:no\ tests\ (?:ran|collected)|\d[\d/]*\ (?:tests?\ collected
+        |passed|failed|skipped|deselected|xfailed|xpassed|warnings?|errors?))
+        .*\ in\ [\d.]+\ ?s(?:econds)?\b.*)
+  | ^(?P<dots>[.sxXFE]+)\ +\[100%\]$
+  | ^Ran\ (?P<ran>\d+)\ tests?\ in\ .*\n\n(?P<unittest>OK.*|FAILED.*|NO\ TESTS\ RAN)
+  | ^\ *Tests:?\ +(?P<jest>(?:\d+\ (?:passed|failed|skipped|todo|total)|no\ tests).*)
+  | ^(?P<none>No\ test(?:s|\ files)\ found\b)
+  | ^[\#ℹ]\ (?P<node>pass\ \d+\n[\#ℹ]\ fail\ \d+)
+  | ^(?P<go>ok\ +\t\S+\t.*|\?\ +\t\S+\t\[no\ test\ files\]|FAIL\t.*)
+  | ^test\ result:\ (?P<cargo>.*)
+  | ^\ +(?P<mocha>\d+\ passing\ \(.*(?:\n\ +\d+\ (?:pending|failing))*)
+    """
+)
+
+
+class Tally(NamedTuple):
+    passed: int
+    failed: int
+
+
+def tally(output: str) -> Tally | None:
+    """None if the output is of no runner that didp knows."""
+    output = output.replace("\r\n", "\n")
+    runs = [_count(found, output) for found in _SUMMARIES.finditer(output)]
+    return Tally(sum(r.passed for r in runs), sum(r.failed for r in runs)) if runs else None
+
+
+def tested_nothing(output: str) -> bool:
+    return tally(output) == Tally(0, 0)
+
+
+def _count(found: re.Match[str], output: str) -> Tally:
+    text = found[0]
+    if dots := found["dots"]:  # all that `pytest -qq` prints, and it may fill several lines
+        dots += "".join(re.findall(r"(?m)^([.sxXFE]+) +\[ *\d\d?%\]$", output))
+        return Tally(dots.count("."), dots.count("F") + dots.count("E"))
+    if found["unittest"]:
+        failed = _sum(r"(?<!expected )(?:failures|errors)=(\d+)", text)
+        others = _sum(r"(?:skipped|expected failures)=(\d+)", text)
+        return Tally(max(0, int(found["ran"]) - failed - others), failed)
+    if found["go"]:
+        only_skips = "--- SKIP" in output and "--- PASS" not in output
+        ran = text.startswith("ok") and "[no tests to run]" not in text and not only_skips
+        return Tally(int(ran), int(text.startswith("FAIL")))
+    if found["node"]:
+        # It counts a file in which no test ran as one test that passed.
+        files = re.findall(r"(?m)^(?:ok \d+ -|✔) \S+\.[cm]?[jt]s(?: \([\d.]+ms\))?$", output)
+        return Tally(max(0, _sum(r"pass (\d+)", text) - len(files)), _sum(r"fail (\d+)", text))
+    passed = _sum(r"(\d+) (?:x?passed|passing)", text)
+    return Tally(passed, _sum(r"(\d+) (?:failed|failing|errors?)", text))
+
+
+def _sum(pattern: str, text: str) -> int:
+    return sum(map(int, re.findall(pattern, text)))

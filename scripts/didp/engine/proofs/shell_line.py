@@ -1,0 +1,164 @@
+"""Read a check's shell line: which tests it runs, and where it would throw their result away."""
+
+import re
+import shlex
+from collections.abc import Iterator
+
+_TOKEN = re.compile(
+    r"""(?sx) \\. | '[^']*' | "(?:\\.|[^"\\])*" | `[^`]*` | \d*[<>]&[\d-]* | &>>?
+    | \|\| | && | \|& | [|;&\n(){}] | (?<!\S)\#[^\n]* | [^\s\\'"`|;&(){}<>]+ | . """
+)
+_BLOCK_WORDS = re.compile(r"(^|[;&|\n(])\s*(if|for|while|until|case|function)\b|<<")
+_WRAPPER = re.compile(
+    r"\w+=.*|env|time|command|exec|nice|timeout|\d+[sm]?|npx|bunx|uvx?|poetry|pipenv|pdm|hatch"
+    r"|run|bundle|xvfb-run|-.*"
+)
+_INTERPRETER = re.compile(
+    r"python[\d.]*|pypy3?|node|tsx|ts-node|deno|bun|(ba|da|z)?sh|ruby|perl|php"
+)
+_RUNNER = re.compile(
+    r"(?<![\w.-])(py\.?test|unittest|doctest|tox|nox|vitest|jest|mocha|ava|uvu|tap|tape|rspec|phpunit"
+    r"|ctest|bats|--test|(go|cargo|npm|pnpm|yarn|bun|deno|make|just|mvn|gradlew?|dotnet|mix|swift"
+    r"|playwright|manage\.py)( run)? (test|check|t|nextest))(?![\w./-])"
+)
+_CHECKING_NAME = re.compile(r"(?i)check|test|verif|smoke|e2e|accept|assert|spec\b|prove")
+_FILTERS = {"tail", "head", "tee", "cat", "sed", "sort", "uniq", "cut", "tr", "wc", "less", "more"}
+_NEVER_FAILS = re.compile(r"(true|:|exit 0|echo|printf|sleep|wait|rm -r?f)(\s[^|&]*)?")
+_BROKEN_PIPE = 141  # what `yes | head -1` is meant to end with
+
+
+def keeping_failures(line: str) -> str:
+    """The same line, but failing where a pipe, a `|| true` or a later command would hide that.
+
+    `pipefail` for all would break sound lines, such as `tool --bad 2>&1 | grep -q usage`.
+    """
+    if only_says := re.fullmatch(r"(?s)\s*if (.*?); *then (.*?);(?: *else (.*?);)? *fi\s*", line):
+        is_idle = all(_NEVER_FAILS.fullmatch(part.strip()) for part in only_says.groups("true")[1:])
+        has_no_else_to_fail = is_idle and not only_says[1].startswith("!")
+        return keeping_failures(only_says[1]) if has_no_else_to_fail else line
+    if _BLOCK_WORDS.search(line):
+        return line
+    steps = [step for step, _ in _split(line, {";", "\n", "&"}) if step]
+    working = [n for n, step in enumerate(steps) if not _is_idle(step)]
+    if not working or _passes_on(steps):
+        return line
+    if len(steps) == 1:  # a `&` after it is dropped, since the shell would not wait
+        return _chain(steps[0])
+    counted = {working[-1]} | {
+        n for n in working if runs_tests(steps[n]) and not _is_read(steps, n)
+    }
+    if counted == {len(steps) - 1}:
+        return (
+            line
+            if (last := _chain(steps[-1])) == steps[-1]
+            else last.join(line.rsplit(steps[-1], 1))
+        )
+    rows = []
+    for number, (step, ending) in enumerate(
+        row for row in _split(line, {";", "\n", "&"}) if row[0]
+    ):
+        if number in counted:
+            rows.append(f"{{ {_chain(step)}; }} || didp_failed=$?")
+        elif step != "exit 0":
+            rows.append(f"{step} &" if ending == "&" else step)
+    return "\n".join([*rows, "exit ${didp_failed:-0}"])
+
+
+def _passes_on(steps: list[str]) -> bool:
+    """The line keeps a status itself, to exit with it later."""
+    return any(re.match(r"exit \"?\$", step) for step in steps)
+
+
+def _is_read(steps: list[str], number: int) -> bool:
+    """The next command judges this one's status."""
+    following = steps[number + 1] if number + 1 < len(steps) else ""
+    return "$?" in following and not _is_idle(following)
+
+
+def _is_idle(step: str) -> bool:
+    return bool(_NEVER_FAILS.fullmatch(step)) and not runs_tests(step)
+
+
+def _chain(step: str) -> str:
+    links = _split(step, {"&&", "||"})
+    while (
+        len(links) > 1
+        and links[-2][1] == "||"
+        and _is_idle(_unwrapped(links[-1][0]) or links[-1][0])
+    ):
+        links[-2:] = [(links[-2][0], "")]
+    rebuilt = [(_pipeline(link), operator) for link, operator in links]
+    if rebuilt == _split(step, {"&&", "||"}):
+        return step
+    return " ".join(f"{link} {operator}" for link, operator in rebuilt).strip()
+
+
+def _pipeline(text: str) -> str:
+    *sources, last = (stage for stage, _ in _split(text, {"|", "|&"}))
+    if not sources:
+        inner = _unwrapped(text)
+        is_hiding = inner and (
+            keeping_failures(inner) != inner or text.startswith(("echo", "printf"))
+        )
+        return f"( {keeping_failures(inner)}\n)" if inner and is_hiding else text
+    program, *options = _words(last) or [""]
+    only_trims = program in ("grep", "awk") and not any(re.match(r"-\w*q", o) for o in options)
+    if text.startswith("!") or not (program in _FILTERS or (only_trims and runs_tests(sources[0]))):
+        return text
+    return f"( set -o pipefail; {text}; s=$?; [ $s = {_BROKEN_PIPE} ] || exit $s )"
+
+
+def _unwrapped(text: str) -> str | None:
+    """The line inside `( ... )`, `{ ...; }`, `sh -c '...'` or `echo $( ... )`."""
+    if found := re.fullmatch(r"(?s)\((.*)\)|\{ (.*); *\}|(?:echo|printf) \"?\$\((.*)\)\"?", text):
+        return (found[1] or found[2] or found[3] or "").strip()
+    words = _words(text)
+    return words[2] if len(words) == 3 and words[0] in ("sh", "bash") and words[1] == "-c" else None
+
+
+def runs_tests(line: str) -> bool:
+    is_search = re.match(r"\s*!?\s*(grep|rg|test|\[|cat|ls|rm|pip)\s[^;&|]*$", line)
+    return not is_search and bool(_RUNNER.search(line) or any(scripts_run_by(line)))
+
+
+def scripts_run_by(line: str) -> Iterator[str]:
+    """The scripts that judge. One with arguments, or whose output is read, is the product."""
+    for command, ending in _split(line, {";", "\n", "&", "&&", "||", "|", "|&"}):
+        if inner := _unwrapped(command):
+            yield from scripts_run_by(inner)
+            continue
+        words = [word for word in _words(command) if not re.match(r"\d*[<>]|&>", word)]
+        interpreted = False
+        while words and (_WRAPPER.fullmatch(words[0]) or _INTERPRETER.fullmatch(_name(words[0]))):
+            interpreted |= bool(_INTERPRETER.fullmatch(_name(words.pop(0))))
+        if words[:1] == ["make"]:
+            yield "Makefile"
+        script = words[0] if words and re.fullmatch(r"[\w./-]+", words[0]) else ""
+        is_file = ("." in _name(script) and interpreted) or "/" in script
+        is_bare = len(words) == 1 and ending not in ("|", "|&") and not re.search("[<>]", command)
+        if is_file and (is_bare or _CHECKING_NAME.search(_name(script))):
+            yield script.removeprefix("./")
+
+
+def _name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def _words(command: str) -> list[str]:
+    try:
+        return shlex.split(command)
+    except ValueError:
+        return command.split()
+
+
+def _split(line: str, operators: set[str]) -> list[tuple[str, str]]:
+    """The parts outside quotes and brackets, each with the operator after it."""
+    parts, text, depth = [], "", 0
+    for token in _TOKEN.findall(line):
+        depth += (token in "({") - (token in ")}")
+        if depth == 0 and token in operators:
+            parts.append((text.strip(), token))
+            text = ""
+        elif not token.startswith("#") or text[-1:].strip():
+            text += token
+    return [*parts, (text.strip(), "")]

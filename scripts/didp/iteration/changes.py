@@ -1,0 +1,93 @@
+"""Which files this iteration has changed, apart from its records and the base branch's work."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from didp.engine.model.document import FILE_PROOFS, Entry
+from didp.engine.model.events import Snapshot
+from didp.engine.replay.past import Forgotten, Past
+from didp.iteration.iteration import Iteration
+from didp.system import ci
+from didp.system.globs import compile_globs
+from didp.text.escaping import clip
+
+
+def own_changes(work: Iteration) -> Past:
+    """Since the start. Raises Forgotten."""
+    return _since(work, work.ledger.at_start)
+
+
+def changes_since_lock(work: Iteration) -> Past:
+    """Work without a lock is held to what it began with."""
+    return _since(work, work.ledger.at_lock or work.ledger.at_start)
+
+
+def work_files(work: Iteration, past: Past) -> list[str]:
+    documents = compile_globs([work.place("{dir}"), *work.round.artifacts.values()])
+    return [path for path in past.changes if not documents.match(path)]
+
+
+def planned(work: Iteration, tasks: list[Entry], kinds: Iterable[str] = FILE_PROOFS) -> list[str]:
+    """The paths that these tasks name, before and after any rename, and behind any link."""
+    paths = [path for task in tasks for kind in kinds for path in task.get(kind)]
+    moved = [work.ledger.moved_to(path) for path in paths]
+    return list(dict.fromkeys([*paths, *moved, *map(work.files.behind_links, moved)]))
+
+
+def unplanned(work: Iteration) -> list[str]:
+    """The files that have changed, and that no task names. Before the lock, no task names any."""
+    if not work.workflow.documents or work.kind.is_history(work):
+        return list(work.ledger.unplanned)
+    named = compile_globs(planned(work, work.tasks()))
+    with suppress(Forgotten):
+        return [path for path in work_files(work, own_changes(work)) if not named.match(path)]
+    return []
+
+
+def listed(paths: list[str], most: int = 8) -> str:
+    more = f" and {len(paths) - most} more" if len(paths) > most else ""
+    return clip(", ".join(paths[:most]), 500) + more
+
+
+def fork_point(work: Iteration) -> str | None:
+    """The newest commit that this branch shares with the base, or on the base with its remote."""
+    git, base = work.project.git, work.base_branch or ""
+    refs = [ref for ref in base_refs(work) if ref not in ("HEAD", f"refs/heads/{git.branch}")]
+    return git.ask("merge-base", "HEAD", *refs) if base and refs else None
+
+
+def base_refs(work: Iteration) -> list[str]:
+    """Where this clone has the base branch. A checkout in CI often has no branches at all."""
+    git = work.project.git
+    # The target of a pull request outranks what the files in that pull request say.
+    if target := ci.target_branch():
+        return git.refs_of(target) or ci.fetched_tips(git, target)
+    base = work.base_branch or ""
+    is_built = ci.built_branch() == base and git.head
+    return ["HEAD"] if is_built else git.refs_of(base) or ci.fetched_tips(git, base)
+
+
+def _since(work: Iteration, snapshot: Snapshot | None) -> Past:
+    if snapshot is None:
+        raise Forgotten("nothing records the files as they were when the work began")
+    key = (id(snapshot), work.tree.looks)
+    if key not in work.pasts:
+        work.pasts[key] = _without_the_base(work, snapshot)
+    return work.pasts[key]
+
+
+def _without_the_base(work: Iteration, snapshot: Snapshot) -> Past:
+    git, began = work.project.git, snapshot["commit"]
+    fork = fork_point(work) if began and began != git.head else None
+    if not began or not fork or fork == began:
+        return Past(work, snapshot)
+    if not git.has_commit(began):  # a rebase has replaced it, or the history is cut short
+        is_whole = git.ask("rev-parse", "--is-shallow-repository") == "false"
+        return Past(work, {**snapshot, "commit": fork} if is_whole else snapshot)
+    arrived = git.changed(git.ask("merge-base", began, fork) or began, fork)
+    if git.branch == work.base_branch or git.blobs(fork, [work.journal.path]):
+        # Some of this work is on the base too, and only the author tells it from the rest.
+        author = (work.ledger.begun_by or "").rpartition(" ")[2]
+        own = ("log", "-z", "--format=", "--name-only", "--relative", "-F", f"--author={author}")
+        arrived = sorted(set(arrived) - {p.strip() for p in git.paths(*own, f"{began}..{fork}")})
+    return Past(work, snapshot, dict.fromkeys(arrived, fork))

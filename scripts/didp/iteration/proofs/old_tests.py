@@ -1,0 +1,192 @@
+"""`old_tests`: the tests that the work began with still pass, or a person has seen why not."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher, unified_diff
+from typing import TYPE_CHECKING, NamedTuple
+
+from didp.engine.model.claims import HOLDS, Finding
+from didp.engine.model.config import Check
+from didp.engine.proofs.asking import approval
+from didp.engine.proofs.context import ProofContext
+from didp.engine.proofs.shell import shell_replay
+from didp.engine.proofs.shell_line import runs_tests
+from didp.engine.registry import Role
+from didp.engine.replay.past import Forgotten, Past
+from didp.engine.replay.runs import version_of
+from didp.iteration.changes import changes_since_lock, listed, planned
+from didp.iteration.iteration import Iteration
+from didp.system.globs import compile_globs
+from didp.system.naming import digest
+from didp.system.problems import Problem, as_warning, warning
+
+if TYPE_CHECKING:
+    from didp.iteration.test_files import Test
+
+_NOT_A_TEST_RUN = re.compile(
+    r"\b(ruff|flake8|black|pylint|mypy|pyright|eslint|prettier|tsc|lint)\b"
+)
+_DIFF_LINES = 40
+_KEY = "old tests"
+_FIX = (
+    "Put the test back, and mend the code instead. If the test is truly out of date, show the "
+    "person this diff and stop. Only they run `didp approve`."
+)
+
+
+class Bent(NamedTuple):
+    """What has happened to the old tests that a person has to judge."""
+
+    reasons: Sequence[str] = ()
+    diff: str = ""
+    digest: str = ""  # of what was taken out or reworded, so that a new test asks nobody again
+    is_settled: bool = True  # False: a replay has no result yet
+    doubt: str = ""  # why they could not be examined
+
+
+def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
+    work, bent = context.work, examine(context)
+    if bent.doubt:
+        message = f"didp cannot tell whether the old tests still pass: {bent.doubt}"
+        return [Finding("holds", warning("no_replay", message, "Read the tests' diff yourself."))]
+    if not bent.is_settled:
+        return [Finding("unchecked") if work.strict else HOLDS]
+    if not bent.reasons:
+        return [HOLDS]
+    reasons = "; ".join(bent.reasons[:4])
+    found = approval(
+        context, _KEY, bent.digest, f"the change to the old tests ({reasons})", lasts=False
+    )
+    if found.passes or not found.ask:
+        return [found]
+    message = f"an old test was changed: {reasons}"
+    problem = Problem(
+        "test_changed", message, _FIX, detail=bent.diff, ask=found.ask.question, next="didp approve"
+    )
+    if work.strict:
+        return [replace(found, problem=problem)]
+    advice = as_warning(problem.with_fix("Show the person this diff."))
+    return [Finding("holds", replace(advice, ask=""), evidence={"bent": reasons})]
+
+
+def awaits_a_person(context: ProofContext[Iteration]) -> bool | None:
+    """None if that is not known yet."""
+    work, bent = context.work, examine(context)
+    key = f"{work.checkpoint_with(Role.OLD_TESTS)}:{_KEY}"
+    if not bent.is_settled:
+        return None
+    return bool(bent.reasons) and work.ledger.approvals.get(key) != digest(bent.digest)
+
+
+def examine(context: ProofContext[Iteration]) -> Bent:
+    work = context.work
+    try:
+        past = changes_since_lock(work)
+        if not past.changes:
+            return Bent()
+        from didp.iteration.test_files import both_texts, changed_tests
+
+        paths = changed_tests(work, past)
+        # A deletion that the approved plan names has been judged already.
+        agreed = compile_globs(
+            planned(work, work.tasks(), ["deletes"]) if work.ledger.approvals else []
+        )
+        paths = [path for path in paths if not agreed.match(path) or work.files.exists(path)]
+        texts = {path: both_texts(work, past, path) for path in paths}
+    except Forgotten as forgotten:
+        return Bent(doubt=str(forgotten))
+    old = {path: pair for path, pair in texts.items() if past.changes[path]}
+    if not old and not any(path.endswith("conftest.py") for path in paths):
+        return Bent()
+    reasons, edits = (
+        list(_switched_off(texts)),
+        [edit for pair in old.values() for edit in _edits(*pair)],
+    )
+    for name, check in _old_commands(work, past, texts):
+        found = shell_replay(name, check).against(context, version_of(past, paths))
+        if found is None:
+            return Bent(is_settled=False)
+        if found.result == "failed":
+            reasons.append(f"with the old {listed(list(old or paths), 3)}, the check {name} fails")
+        elif found.result == "impossible" and edits:
+            reasons.append(f"{name} cannot be replayed with the old tests: {found.detail}")
+    return Bent(reasons, _diff(old or texts), digest([edits, reasons]))
+
+
+def _old_commands(
+    work: Iteration, past: Past, texts: dict[str, tuple[str, str]]
+) -> list[tuple[str, Check]]:
+    """Those that run tests and ask for none that is new. A new test's file is run whole."""
+    from didp.iteration.test_files import commands_of, tests_in
+
+    new_names = {
+        n for old, new in texts.values() for n in tests_in(new).keys() - tests_in(old).keys()
+    }
+    new_files = {
+        path.rpartition("/")[2].partition(".")[0] for path in texts if not past.changes[path]
+    }
+    own = work.config.named_checks()
+    found: dict[str, tuple[str, Check]] = {}
+    for name, line in commands_of(work):
+        whole = re.sub(r"::[\w:\[\].-]+", "", line) if any(n in line for n in new_names) else line
+        asks_for_new = any(
+            re.search(rf"\b{re.escape(n)}\b", whole)
+            for n in new_names | new_files - {"test", "conftest"}
+        )
+        is_a_test_run = runs_tests(line) or (name in own and not _NOT_A_TEST_RUN.search(line))
+        if is_a_test_run and not asks_for_new and name not in work.ledger.waivers:
+            found.setdefault(whole, (name, own.get(name) or Check(whole)))
+    return list(found.values())
+
+
+def _switched_off(texts: dict[str, tuple[str, str]]) -> Iterator[str]:
+    """A test that was only moved or renamed is still there."""
+    from didp.iteration.test_files import skips_outside_tests, tests_in
+
+    before = {path: tests_in(old) for path, (old, _) in texts.items()}
+    after = {path: tests_in(new) for path, (_, new) in texts.items()}
+    added = [
+        t for path, tests in after.items() for key, t in tests.items() if key not in before[path]
+    ]
+    for path, (old, new) in texts.items():
+        for key, test in before[path].items():
+            heirs = (
+                [after[path][key]]
+                if key in after[path]
+                else [t for t in added if _is_heir(t, test)]
+            )
+            if not heirs:
+                yield f"{test.name} is gone from {path}"
+            elif all(heir.is_weaker_than(test) for heir in heirs):
+                yield f"{test.name} is switched off in {path}"
+        if (old or path.endswith("conftest.py")) and skips_outside_tests(new) > skips_outside_tests(
+            old
+        ):
+            yield f"tests are switched off in {path}"
+
+
+def _is_heir(new: "Test", old: "Test") -> bool:
+    is_alike = SequenceMatcher(None, old.body.split(), new.body.split()).ratio() > 0.7
+    return new.name == old.name or is_alike
+
+
+def _edits(old: str, new: str) -> list[list[str]]:
+    before, after = old.splitlines(), new.splitlines()
+    steps = SequenceMatcher(None, before, after).get_opcodes()
+    changed = (step[1:] for step in steps if step[0] in ("replace", "delete"))
+    # What follows a reworded line may be a new test.
+    return [before[a:b] + after[c:d][: b - a] for a, b, c, d in changed]
+
+
+def _diff(texts: dict[str, tuple[str, str]]) -> str:
+    """Files that only grew come last, since the lines that went are what a person has to see."""
+    lines = [
+        line
+        for path, (old, new) in sorted(texts.items(), key=lambda row: not _edits(*row[1]))
+        for line in unified_diff(
+            old.splitlines(), new.splitlines(), f"{path} (before)", path, n=1, lineterm=""
+        )
+    ]
+    more = [f"... and {len(lines) - _DIFF_LINES} more lines"] if len(lines) > _DIFF_LINES else []
+    return "\n".join([*lines[:_DIFF_LINES], *more])

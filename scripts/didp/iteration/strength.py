@@ -1,0 +1,95 @@
+"""How much a passing check shows: replay it on the code without the work."""
+
+import re
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from didp.engine.model.claims import Finding, Strength
+from didp.engine.model.config import Check
+from didp.engine.proofs.context import ProofContext
+from didp.engine.proofs.shell import shell_replay
+from didp.engine.replay.past import Forgotten
+from didp.engine.replay.runs import Replayed, version_of
+from didp.iteration.changes import listed, own_changes, work_files
+from didp.iteration.iteration import Iteration
+from didp.iteration.proofs.old_tests import awaits_a_person
+
+Gap = Literal["none", "not replayed", "weak", "impossible", "awaits a person"]
+
+
+class Weighed(NamedTuple):
+    strength: Strength
+    gap: Gap = "none"  # why it is not proven
+    why: str = ""
+    fix: str = ""  # for a weak one
+
+
+_NOT_REPLAYED = Weighed("passes", "not replayed", "it has not been replayed on these files")
+
+
+def weigh(context: ProofContext[Iteration], name: str, line: str, *, keeps: bool) -> Weighed:
+    """For a command that passes on the present files."""
+    try:
+        found = _replay(context, name, line, keeps)
+        if found.gap == "none" and (hollow := _hollow_tests(context.work, line)):
+            why = f"a new test is skipped or empty: {listed(hollow, 3)}"
+            return Weighed("passes", "weak", why, "Make that test run and assert, or delete it.")
+    except Forgotten as forgotten:
+        return Weighed("passes", "impossible", str(forgotten))
+    # A test that was bent to fit wrong code fails on the old code too.
+    if found.gap == "none" and (waiting := awaits_a_person(context)) is not False:
+        why = "an old test was changed, and no person has approved that"
+        return Weighed("passes", "awaits a person", why) if waiting else _NOT_REPLAYED
+    return found
+
+
+def with_strength(finding: Finding, weighed: Weighed) -> Finding:
+    why = {"why": weighed.why} if weighed.why else {}
+    return replace(finding, evidence={**finding.evidence, "strength": weighed.strength, **why})
+
+
+def _replay(context: ProofContext[Iteration], name: str, line: str, keeps: bool) -> Weighed:
+    from didp.iteration.test_files import changed_tests
+
+    work, replay = context.work, shell_replay(name, Check(line))
+    past = own_changes(work)
+    files, tests = work_files(work, past), changed_tests(work, past)
+    code = [path for path in files if path not in tests]
+    found = replay.against(context, version_of(past, code)) if code else Replayed("passed")
+    if keeps and tests and found and found.result != "passed":
+        # A refactor may have had to change the tests, so the old ones speak for the old code.
+        found = replay.on(context, version_of(past, files))
+    if found is None:
+        return _NOT_REPLAYED
+    if found.result == "impossible":
+        return Weighed("passes", "impossible", found.detail)
+    if found.result == "tested nothing":
+        why = "without the work no test runs, so its test cannot be told from the code"
+        return Weighed(
+            "passes", "impossible", f"{why} (list the file under `tests:` in the config)"
+        )
+    if keeps and found.result == "failed":
+        fix = "If this is new behaviour, it needs `check:` and not `keeps:`, by amendment."
+        return Weighed("passes", "weak", "it did not pass before the work", fix)
+    if not keeps and found.result == "passed":
+        fix = "Make it test the new behaviour, so that it fails on the old code."
+        return Weighed("passes", "weak", "it passes without the work", fix)
+    return Weighed("kept" if keeps else "shown")
+
+
+def _hollow_tests(work: Iteration, line: str) -> list[str]:
+    """New tests that the line may run. Their file can fail without the work by an import alone."""
+    from didp.engine.proofs.shell_line import runs_tests
+    from didp.iteration.test_files import both_texts, changed_tests, tests_in
+
+    past = own_changes(work)
+    paths = changed_tests(work, past) if runs_tests(line) else []
+    named = [
+        p for p in paths if p.rpartition("/")[2].partition(".")[0] in re.split(r"[^\w-]", line)
+    ]
+    picks_tests = re.search(r"::| -(k|t|run) |--test-name-pattern", line)
+    hollow = []
+    for path in named or ([] if re.search(r"\w\.(py|[cm]?[jt]sx?|sh)\b", line) else paths):
+        old, new = map(tests_in, both_texts(work, past, path))
+        hollow += [test.name for key, test in new.items() if key not in old and test.is_hollow]
+    return [name for name in hollow if not picks_tests or name.removeprefix("test_") in line]
