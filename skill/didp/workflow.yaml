@@ -54,14 +54,14 @@ checkpoints:
     title: Implementation
     doing: the tasks
     next: Every task is closed, so go on to testing
-    criteria: [each task is proven or its drop is approved]
+    criteria: [each task's proofs hold or its drop is approved]
     proofs: [tasks]
     read: ["{spec}", "{plan}"]
   testing:
     title: Testing
     doing: the testing
     next: Prove the acceptance items and the project's checks
-    criteria: [acceptance checks and project checks pass, manual items are approved]
+    criteria: [all checks pass, acceptance checks fail without the work, manual items and changed old tests are approved]
     proofs: [acceptance, old_tests, checks]
     read: ["{spec}"]
     writes: {ask: [new_source, existing_tests]}
@@ -78,7 +78,7 @@ checkpoints:
     title: Merge
     doing: the merge
     next: Commit the work and get it merged
-    criteria: [the archive record is on the base branch]
+    criteria: [the work and its record are on the base branch]
     enter: [record]
     proofs: [merged]
     read: ["{record}"]

@@ -19,7 +19,7 @@ def test_a_task_needs_the_file_that_it_creates(repo, content, why):
 def test_a_task_needs_the_file_that_it_changes_to_differ(repo):
     reach(repo, "implementation")
     repo.write("app.py", repo.read("app.py"))
-    assert "app.py, which is as it was" in messages(repo.refused("task", "done", "T2"))
+    assert "app.py, and it has not changed" in messages(repo.refused("task", "done", "T2"))
 
 
 def test_changes_from_the_base_branch_prove_nothing(repo):

@@ -1,13 +1,16 @@
 """Each changing command is killed, and meets a full disk, at each of its writes."""
 
 import fcntl
+import inspect
 import os
 import re
 import shutil
 import signal
+from importlib import import_module
 
 import pytest
 
+from didp.engine.registry import load, registry
 from didp.engine.session import Request, change, changing
 from didp.game import versions
 from didp.game.starter_record import RECORD, groundwork, record_of
@@ -15,7 +18,6 @@ from didp.system import transaction
 from didp.system.files import Files
 from support.faults import count_writes, fill_disk, kill, run_with_fault
 from support.iteration import application, do_first_task, make_ready, reach
-from support.template import ROOT
 
 pytestmark = pytest.mark.slow
 
@@ -144,19 +146,18 @@ def test_a_fault_at_any_write_leaves_the_state_from_before_or_after(tmp_path, co
 
 
 def test_every_command_that_commits_has_a_scene():
-    package = ROOT / "scripts/didp"
     commits = re.compile(r"\.perform\(|(?<![\w.])change\(|transaction\.commit\(")
+    shared = ("didp.commands.call", "didp.engine.session")
 
-    def source(command):
-        text = command.read_text()
-        names = re.findall(
-            r"^ *from didp\.((?!commands|engine\.registry)[\w.]+) import", text, re.M
-        )
-        used = (package / f"{name.replace('.', '/')}.py" for name in names)
-        return text + "".join(path.read_text() for path in used if path.stem != "session")
+    def source(module):
+        text = inspect.getsource(module)
+        names = set(re.findall(r"^ *from (didp\.[\w.]+) import", text, re.M)) - set(shared)
+        return text + "".join(inspect.getsource(import_module(name)) for name in names)
 
-    found = {p.stem for p in package.glob("commands/[a-z]*.py") if commits.search(source(p))}
-    assert found - LEFT_OUT == {command[0].replace("-", "_") for command in SCENES}
+    found = {
+        name for name, each in registry().commands.items() if commits.search(source(load(each)))
+    }
+    assert found - LEFT_OUT == {command[0] for command in SCENES}
 
 
 def test_an_edit_after_a_crash_is_not_overwritten(repo):

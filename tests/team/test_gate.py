@@ -205,7 +205,7 @@ def test_resetting_the_state_does_not_hide_a_round(repo):
 
 
 def test_an_edit_to_the_gate_itself_is_pointed_out(branch):
-    branch.edit(".claude/skills/didp/workflow.yaml", "[acceptance, checks]", "[]")
+    branch.edit(".claude/skills/didp/workflow.yaml", "[acceptance, ", "[")
     assert codes(branch.ok(*GATE)["problems"]) == ["gate_changed"]
 
 

@@ -47,6 +47,8 @@ class Bent(NamedTuple):
 
 def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
     work, bent = context.work, examine(context)
+    if bent.doubt and not (work.ledger.at_start or work.strict):
+        return [Finding("holds", evidence={"why": bent.doubt})]  # an earlier didp began it
     if bent.doubt:
         message = f"didp cannot tell whether the old tests still pass: {bent.doubt}"
         return [Finding("holds", warning("no_replay", message, "Read the tests' diff yourself."))]
