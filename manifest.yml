@@ -108,10 +108,12 @@
 - {s: scripts/didp/game/balance/wording.py, d: scripts/didp/game/balance/wording.py, part: bundle, game: true}
 - {s: scripts/didp/game/code_moves.py, d: scripts/didp/game/code_moves.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/__init__.py, d: scripts/didp/game/commands/__init__.py, part: bundle, game: true}
+- {s: scripts/didp/game/commands/example.py, d: scripts/didp/game/commands/example.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/playtest.py, d: scripts/didp/game/commands/playtest.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/redo.py, d: scripts/didp/game/commands/redo.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/share.py, d: scripts/didp/game/commands/share.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/simulate.py, d: scripts/didp/game/commands/simulate.py, part: bundle, game: true}
+- {s: scripts/didp/game/commands/tweak.py, d: scripts/didp/game/commands/tweak.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/undo.py, d: scripts/didp/game/commands/undo.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/update_game.py, d: scripts/didp/game/commands/update_game.py, part: bundle, game: true}
 - {s: scripts/didp/game/design.py, d: scripts/didp/game/design.py, part: bundle, game: true}
@@ -127,22 +129,28 @@
 - {s: scripts/didp/game/proofs/__init__.py, d: scripts/didp/game/proofs/__init__.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/action.py, d: scripts/didp/game/proofs/action.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/bots.py, d: scripts/didp/game/proofs/bots.py, part: bundle, game: true}
+- {s: scripts/didp/game/proofs/changes.py, d: scripts/didp/game/proofs/changes.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/code.py, d: scripts/didp/game/proofs/code.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/design.py, d: scripts/didp/game/proofs/design.py, part: bundle, game: true}
+- {s: scripts/didp/game/proofs/examples.py, d: scripts/didp/game/proofs/examples.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/shared.py, d: scripts/didp/game/proofs/shared.py, part: bundle, game: true}
+- {s: scripts/didp/game/proofs/table.py, d: scripts/didp/game/proofs/table.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/typecheck.py, d: scripts/didp/game/proofs/typecheck.py, part: bundle, game: true}
 - {s: scripts/didp/game/recovery.py, d: scripts/didp/game/recovery.py, part: bundle, game: true}
 - {s: scripts/didp/game/redo.py, d: scripts/didp/game/redo.py, part: bundle, game: true}
 - {s: scripts/didp/game/registry.py, d: scripts/didp/game/registry.py, part: bundle, game: true}
+- {s: scripts/didp/game/rules.py, d: scripts/didp/game/rules.py, part: bundle, game: true}
 - {s: scripts/didp/game/rules_folder.py, d: scripts/didp/game/rules_folder.py, part: bundle, game: true}
 - {s: scripts/didp/game/runtimes/__init__.py, d: scripts/didp/game/runtimes/__init__.py, part: bundle, game: true}
 - {s: scripts/didp/game/runtimes/boardgameio.py, d: scripts/didp/game/runtimes/boardgameio.py, part: bundle, game: true}
 - {s: scripts/didp/game/runtimes/boardsmith.py, d: scripts/didp/game/runtimes/boardsmith.py, part: bundle, game: true}
 - {s: scripts/didp/game/runtimes/checker.py, d: scripts/didp/game/runtimes/checker.py, part: bundle, game: true}
 - {s: scripts/didp/game/runtimes/node.py, d: scripts/didp/game/runtimes/node.py, part: bundle, game: true}
+- {s: scripts/didp/game/runtimes/prover.py, d: scripts/didp/game/runtimes/prover.py, part: bundle, game: true}
 - {s: scripts/didp/game/runtimes/runtime.py, d: scripts/didp/game/runtimes/runtime.py, part: bundle, game: true}
 - {s: scripts/didp/game/runtimes/server.py, d: scripts/didp/game/runtimes/server.py, part: bundle, game: true}
 - {s: scripts/didp/game/runtimes/starter.py, d: scripts/didp/game/runtimes/starter.py, part: bundle, game: true}
+- {s: scripts/didp/game/screenshots.py, d: scripts/didp/game/screenshots.py, part: bundle, game: true}
 - {s: scripts/didp/game/starter_record.py, d: scripts/didp/game/starter_record.py, part: bundle, game: true}
 - {s: scripts/didp/game/store.py, d: scripts/didp/game/store.py, part: bundle, game: true}
 - {s: scripts/didp/game/undo.py, d: scripts/didp/game/undo.py, part: bundle, game: true}
@@ -358,6 +366,18 @@
 - {s: templates/pages/report.html.j2, d: templates/pages/report.html.j2, part: bundle}
 - {s: templates/pages/report.md.j2, d: templates/pages/report.md.j2, part: bundle}
 - {s: templates/plan.md.j2, d: templates/plan.md.j2, part: bundle}
+- {s: templates/prover/README.md, d: templates/prover/README.md.tpl, part: bundle, game: true}
+- {s: templates/prover/browser.ts, d: templates/prover/browser.ts.tpl, part: bundle, game: true}
+- {s: templates/prover/bundle.ts, d: templates/prover/bundle.ts.tpl, part: bundle, game: true}
+- {s: templates/prover/examples.ts, d: templates/prover/examples.ts.tpl, part: bundle, game: true}
+- {s: templates/prover/main.ts, d: templates/prover/main.ts.tpl, part: bundle, game: true}
+- {s: templates/prover/package.json, d: templates/prover/package.json.tpl, part: bundle, game: true}
+- {s: templates/prover/page.ts, d: templates/prover/page.ts.tpl, part: bundle, game: true}
+- {s: templates/prover/screenshots.ts, d: templates/prover/screenshots.ts.tpl, part: bundle, game: true}
+- {s: templates/prover/start.cjs, d: templates/prover/start.cjs.tpl, part: bundle, game: true}
+- {s: templates/prover/table.ts, d: templates/prover/table.ts.tpl, part: bundle, game: true}
+- {s: templates/prover/tsconfig.json, d: templates/prover/tsconfig.json.tpl, part: bundle, game: true}
+- {s: templates/prover/vue-types.ts, d: templates/prover/vue-types.ts.tpl, part: bundle, game: true}
 - {s: templates/replay/sitecustomize.py, d: templates/replay/sitecustomize.py.tpl, part: bundle}
 - {s: templates/resume.md.j2, d: templates/resume.md.j2, part: bundle}
 - {s: templates/roadmap.md.j2, d: templates/roadmap.md.j2, part: bundle}
@@ -379,6 +399,7 @@
 - {s: templates/starter/package-lock.json, d: templates/starter/package-lock.json.tpl, part: bundle, game: true}
 - {s: templates/starter/package.json, d: templates/starter/package.json.tpl, part: bundle, game: true}
 - {s: templates/starter/src/engine/action.ts, d: templates/starter/src/engine/action.ts.tpl, part: bundle, game: true}
+- {s: templates/starter/src/engine/example.ts, d: templates/starter/src/engine/example.ts.tpl, part: bundle, game: true}
 - {s: templates/starter/src/engine/game.ts, d: templates/starter/src/engine/game.ts.tpl, part: bundle, game: true}
 - {s: templates/starter/src/engine/guess.ts, d: templates/starter/src/engine/guess.ts.tpl, part: bundle, game: true}
 - {s: templates/starter/src/engine/imagination.ts, d: templates/starter/src/engine/imagination.ts.tpl, part: bundle, game: true}

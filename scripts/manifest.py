@@ -7,7 +7,7 @@ ROOT = Path(__file__).resolve().parents[1]
 _FOLDERS = ("skill/", "scripts/didp/", "templates/")
 _GAME = (
     *("skill/design-game/", "scripts/didp/game/", "templates/pages/balance."),
-    *(f"templates/{name}/" for name in ("game", "starter", "runner", "boardsmith")),
+    *(f"templates/{name}/" for name in ("game", "starter", "runner", "prover", "boardsmith")),
 )
 
 

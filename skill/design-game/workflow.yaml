@@ -27,12 +27,13 @@ checkpoints:
       - {key: idea, ask: "What is your game about, and what does a player do in it?"}
       - {key: components, ask: "What is on the table: cards, a board, dice, tokens?"}
       - {key: turns, ask: "Do players go in turn, all at once, or in phases?"}
-      - {key: round_end, ask: "How does a round end?"}
+      - {key: round_end, ask: "How does a round end? \"No rounds\" is an answer."}
       - {key: game_end, ask: "How does the game end?"}
       - {key: win, ask: "Who wins?"}
       - {key: name, ask: "What shall we call it for now?", cosmetic: true}
       - {key: core_loop, ask: "What does a player do on a turn?", for_agent: true}
       - {key: assumed, ask: "What did you fill in for them?", for_agent: true}
+      - {key: sources, ask: "Where is their rulebook or spreadsheet?", for_agent: true, cosmetic: true}
     confirm: Is this summary of the game right?
   project_created:
     title: PROJECT.md created
@@ -45,7 +46,7 @@ checkpoints:
     next: Build the first playable game
     read: [PROJECT.md]
     enter: [starter]
-    proofs: [{own_rules: "src/rules/*.ts"}]
+    proofs: [{own_rules: "src/rules/*.ts"}, examples]
   feature_selected:
     title: Feature selected
     doing: the choice of a feature
@@ -67,7 +68,7 @@ checkpoints:
     next: Build the feature's rules
     optional: true
     read: [PROJECT.md]
-    proofs: [{action: "src/rules/*.ts"}]
+    proofs: [{action: "src/rules/*.ts"}, examples]
     questions:
       - key: action
         ask: Which action does this feature add?
@@ -79,7 +80,7 @@ checkpoints:
     doing: the game's screen
     next: Show the feature on the screen
     optional: true
-    proofs: [{component: "src/ui/**/*.vue"}]
+    proofs: [{component: "src/ui/**/*.vue"}, table]
   code_compiles:
     title: Code compiles
     doing: a check for mistakes
@@ -89,5 +90,5 @@ checkpoints:
     title: Ready for playtest
     doing: a trial run by bots
     next: Let the bots try the game
-    proofs: [previous_checkpoints, bots]
+    proofs: [previous_checkpoints, built, examples, bots, table]
     leave: [finish]

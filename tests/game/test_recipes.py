@@ -2,15 +2,19 @@
 
 import json
 import re
+import shutil
 
 import pytest
 from markdown_it import MarkdownIt
 
+from didp.game.runtimes import runtime_for
+from didp.game.runtimes.prover import ask_prover
 from support.browser import PHONE, chromium, fits_width, open_page
 from support.node import ROOT, STARTER, game_folder, node, run_runner, write_files
 from support.table import SEEDED, headline, play_to_end, shared_url, start
 
 REFERENCE = ROOT / "skill" / "design-game" / "reference"
+PROVER = ROOT / "templates" / "prover"
 RECIPES = sorted(page.stem for page in REFERENCE.glob("recipe-*.md"))
 WITH_SECRETS = {"recipe-hidden", "recipe-simultaneous"}
 
@@ -33,6 +37,15 @@ def files_of(recipe):
     """Each block of code, under the path that heads it."""
     tokens = MarkdownIt().parse((REFERENCE / f"{recipe}.md").read_text(encoding="utf-8"))
     return {tokens[i - 2].content: t.content for i, t in enumerate(tokens) if t.type == "fence"}
+
+
+def reference_example():
+    page = (REFERENCE / "boardgameio.md").read_text(encoding="utf-8")
+    return re.search(r"```ts\n(.*?)```", page, re.S)[1]
+
+
+def failures_of_examples(folder):
+    return [test["failure"] for test in ask_prover(runtime_for(folder), "examples")["examples"]]
 
 
 @pytest.fixture(scope="module")
@@ -69,11 +82,14 @@ def test_starter_runner_and_recipes_pass_the_type_check_and_mistakes_do_not(tmp_
             f"src/{part}/index.ts": f"export * from '{(folder / 'src' / part).as_posix()}'"
             for part in ("engine", "shell", "ui/kit")
         }
+        borrowed["src/engine/example.ts"] = f"export * from '{folder}/src/engine/example'"
         index = {"src/rules/index.ts": (STARTER / "src/rules/index.ts").read_text()}
         write_files(folder / "src" / recipe, borrowed | index | files_of(recipe))
+    write_files(folder, {"src/rules/examples/first.ts": reference_example()})
+    shutil.copytree(PROVER, folder / ".didp/cache/prover")
     config = json.loads((folder / "tsconfig.json").read_text())
     assert config["compilerOptions"]["strict"]
-    config["include"] += [".didp/cache/runner/*.ts", "vite.config.ts"]
+    config["include"] += [".didp/cache/*/*.ts", "vite.config.ts"]
     config["compilerOptions"]["types"].append("node")
     write_files(folder, {"tsconfig.json": json.dumps(config)})
 
@@ -83,7 +99,11 @@ def test_starter_runner_and_recipes_pass_the_type_check_and_mistakes_do_not(tmp_
     errors = [line for line in output.splitlines() if "error TS" in line]
     places = [error.split(",")[0] for error in errors]
     assert places == [f"src/ui/Mistakes.vue({line}" for line in (6, 7, 10, 11)], errors
-    for checked in ("runner/main.ts", *(f"{name}/src/ui/GameTable.vue" for name in RECIPES)):
+    for checked in (
+        "runner/main.ts",
+        "prover/table.ts",
+        *(f"{name}/src/ui/GameTable.vue" for name in RECIPES),
+    ):
         assert checked in output
 
 
@@ -92,6 +112,7 @@ def test_starter_runner_and_recipes_pass_the_type_check_and_mistakes_do_not(tmp_
 def test_bots_and_people_play_the_recipe_to_its_end(recipe, tmp_path, browser):
     folder = game_folder(tmp_path, files_of(recipe))
 
+    assert failures_of_examples(folder) == [None, None]
     result = run_runner(folder, "simulate", "--games", 20, "--players", 3)
     assert [game["fault"] for game in result["games"]] == [None] * 20
     assert {name for game in result["games"] for name in game["actions"]} == set(result["actions"])
@@ -102,3 +123,22 @@ def test_bots_and_people_play_the_recipe_to_its_end(recipe, tmp_path, browser):
         assert re.search("wins!|share the victory|draw", headline(page))
         assert ("I am Blue" in pressed) == (recipe in WITH_SECRETS)
         assert fits_width(page)
+
+
+@pytest.mark.slow
+def test_an_example_starts_from_a_recorded_game_and_cannot_pass_by_mistake(tmp_path):
+    more = """
+const moves = [{ player: '0', name: 'draw' }, { player: '1', name: 'take', choice: 2 }]
+example('', (s) => s.expect('Next', s.active, ['2']), { players: 3, seed: 'k3', moves })
+example('', (s) => s.play(ann, 'draw'))
+example('', (s) => s.expect('May draw', s.can(ann, 'darw'), false))
+example('', (s) => s.play('1', 'take', 0))
+"""
+    folder = game_folder(tmp_path, {"src/rules/examples/first.ts": reference_example() + more})
+    assert failures_of_examples(folder) == [
+        None,
+        None,
+        "its test expects nothing, so it cannot fail",
+        'the game has no action called "darw"',
+        "Ben is not allowed to take 0",
+    ]

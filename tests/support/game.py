@@ -1,5 +1,7 @@
 """A designer's project at a chosen point, and the edits that an agent would make in it."""
 
+import re
+
 from support import positions
 from support.interview import interview
 from support.node import link_packages
@@ -53,7 +55,9 @@ def state(number=2, ticked=0, status="In Progress", titles=None):
 
 
 def folder(root):
-    return Repo.install(root, git=False)
+    repo = Repo.install(root, git=False)
+    be_strict(repo, False)
+    return repo
 
 
 def at_first_code(root):
@@ -95,6 +99,17 @@ def register_action(repo):
 
 def write_component(repo):
     repo.write("src/ui/RestNote.vue", "<template><p>Resting scores one.</p></template>\n")
+
+
+def show_action(repo):
+    table, button = "src/ui/GameTable.vue", '<Button @pick="table.play(rest)">Rest</Button>'
+    repo.edit(table, "game, sell,", "game, rest, sell,")
+    repo.edit(table, "<template>", f"<template>{button}")
+
+
+def be_strict(repo, strict=True):
+    others = re.sub(r"(?m)^strict:.*\n", "", repo.read(".didp/config.yaml"))
+    repo.write(".didp/config.yaml", f"{others}strict: {str(strict).lower()}\n")
 
 
 def where(repo, helper="resume"):

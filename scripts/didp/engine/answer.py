@@ -12,6 +12,7 @@ from didp.engine.session import Session
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.transitions import arrive, from_here_on, withdraw
 from didp.system.problems import Problem, WrongUsage
+from didp.text.escaping import clip
 
 
 def answer(session: Session, key: str, text: str) -> str:
@@ -24,7 +25,7 @@ def answer(session: Session, key: str, text: str) -> str:
         message = f"no question has the key `{key}` (keys: {known})"
         fix = "Use one of those. For anything else there is `didp note --help`."
         raise WrongUsage(Problem("unknown_key", message, fix, next="didp note --help"))
-    _put_back_foundations(work)
+    put_back_foundations(work)
     if key in questions and questions[key].one_word and len(text.split()) > 1:
         fix = "Give the name alone. Save a rule under another key."
         raise WrongUsage(Problem("not_a_name", f"`{key}` takes a name, not a sentence", fix))
@@ -33,20 +34,21 @@ def answer(session: Session, key: str, text: str) -> str:
     save_answer(work, key, text)
     if earlier != {text} and (reply := work.kind.on_answer(work, key, text, bool(earlier))):
         return reply
+    saved = _confirmation(work, "Saved.", text)
     built = [id for id in work.workflow.builds if id in work.round.claimed]
     if earlier == {text} or (key in questions and questions[key].cosmetic):
-        return "Saved."
+        return saved
     if failures := list(work.ledger.failures):
         work.record(Corrected(summary="A new rule gets new attempts", cleared=failures, quiet=True))
     agreed = any(work.checkpoint(id).free_answers for id in work.round.claimed)
     if not built or not (earlier or (agreed and key not in questions)):
-        return "Saved."
+        return saved
     fallen = withdraw(work, from_here_on(work, built[0]))
     # The code has to change again, so what it is compared with is how it stands now.
     now = baselines(work, work.workflow.watch)
     summary = f"Changed the answer about {key.replace('_', ' ')}, so the rules have to follow"
     arrive(work, Reopened(summary=summary, withdrawn=fallen, baselines=now), moving=False)
-    return "Saved. The code was built before this answer, so that step is open again."
+    return f"{saved} The code was built before this answer, so that step is open again."
 
 
 def save_answer(work: LoadedRound, key: str, text: str) -> None:
@@ -60,16 +62,21 @@ def note(session: Session, kind: str, text: str) -> str:
     if kind not in work.workflow.notes:
         fix = f"Use one of: {', '.join(work.workflow.notes)}."
         raise WrongUsage(Problem("unknown_kind", f"there is no kind of note called `{kind}`", fix))
-    _put_back_foundations(work)
+    put_back_foundations(work)
     work.store.add_note(work.round, kind, text)
     work.record(Noted(summary=f"Noted ({kind}): {text}", kind=kind, text=text, quiet=True))
     if work.current and not work.kind.is_history(work):
         # No later step would put this note in those files.
         run_actions(work, work.checkpoint(work.current).enter, moving=True, only=Role.NOTES)
-    return "Noted."
+    return _confirmation(work, "Noted.", text)
 
 
-def _put_back_foundations(work: LoadedRound) -> None:
+def _confirmation(work: LoadedRound, word: str, text: str) -> str:
+    """Somebody who does not see the commands hears what went into their files."""
+    return f"{word} It says: “{clip(text, 200)}”" if work.workflow.plain else word
+
+
+def put_back_foundations(work: LoadedRound) -> None:
     """A lost file comes back whole, before anything new is written into its place."""
     for id in work.workflow.rests_on:
         if prove_checkpoint(work, Checks("none"), id, [])[0].failing("artifact"):

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from didp.system.naming import words
 
+FIRST_PHASE, FIRST_EXAMPLES = "Initial Generation", "Examples"  # its title, and its section
+
 
 @dataclass(frozen=True)
 class Idea:
@@ -18,6 +20,7 @@ class Feature:
     name: str  # in `words`
     filled: bool
     rules: dict[str, str] = field(default_factory=dict)
+    title: str = ""  # as the designer wrote it; none for the first game's examples
 
 
 @dataclass(frozen=True)
@@ -37,4 +40,6 @@ def is_section_of(heading: str, title: str) -> bool:
     def essence(text: str) -> list[str]:
         return re.sub(r"\bphase \d+\b|\bfeature\b", "", text).split()
 
+    if (heading, title) == (words(FIRST_EXAMPLES), FIRST_PHASE):
+        return True
     return essence(heading) == essence(words(title))

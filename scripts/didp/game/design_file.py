@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from didp.game.design import Design, Feature, Idea, is_section_of
+from didp.game.design import FIRST_EXAMPLES, FIRST_PHASE, Design, Feature, Idea, is_section_of
 from didp.system.naming import words
 from didp.text.escaping import markdown_text
 from didp.text.markdown import (
@@ -24,6 +24,7 @@ IDENTITY_LABELS = {
     "core_loop": "Core Loop",
     "win": "Win Condition",
     "assumed": "Assumed",
+    "sources": "Sources",
 }
 MECHANICS_TITLES = {
     "components": "Components",
@@ -63,7 +64,7 @@ def parse_design(text: str) -> Design:
     for key, heading in MECHANICS_TITLES.items():
         if (section := _section(top, heading)) and section.filled:
             answers[key] = "\n".join(part.text() for part in section.walk()).strip()
-    features = [Feature(_heading(s), s.filled, _values(s)) for s in _feature_sections(top)]
+    features = [_feature(section) for section in _feature_sections(top)]
     backlog = _section(top, IDEAS)
     items = [item for part in (backlog.walk() if backlog else ()) for item in part.items]
     ideas = [Idea(plain(item.source), item.ticked, item.line) for item in items]
@@ -92,10 +93,12 @@ def set_rule(text: str, feature: str, key: str, value: str) -> str:
     if not _feature_section(text, feature):
         backlog = _section(outline(text), IDEAS)
         at = backlog.line if backlog else text.count("\n") + 1
-        text = _insert(text, at, f"\n## Feature: {markdown_text(feature)}")
+        heading = FIRST_EXAMPLES if feature == FIRST_PHASE else f"Feature: {markdown_text(feature)}"
+        text = _insert(text, at, f"\n## {heading}")
     section = _feature_section(text, feature)
     assert section
-    return _set_labelled(text, section, key, value, bullet="- ")
+    label = re.sub(r"^example (\d+) (.+)", r"Example \1 (\2)", key.replace("_", " "))
+    return _set_labelled(text, section, label, value, bullet="- ")
 
 
 def restore_answer(text: str, old: str, feature: str, key: str) -> str:
@@ -135,6 +138,12 @@ def _set_labelled(text: str, section: Section, label: str, value: str, bullet: s
         lines[found.line : found.line + len(found.sources)] = [(marker[0] if marker else "") + line]
         return "\n".join(lines)
     return _insert(text, section.own_end, bullet + line)
+
+
+def _feature(section: Section) -> Feature:
+    title = plain(section.source)
+    title = "" if title == FIRST_EXAMPLES else title.removeprefix("Feature:").strip()
+    return Feature(_heading(section), section.filled, _values(section), title)
 
 
 def _values(section: Section | None) -> dict[str, str]:

@@ -1,16 +1,19 @@
 """How a phase of a game differs from a plain round."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from didp.engine.kind import Kind
 from didp.engine.model.events import Answered, Noted, of_type
 from didp.engine.model.ledger import Ledger
 from didp.engine.model.round import Round
+from didp.engine.model.route import Assessment, Decision
 from didp.engine.storage.project import Project
 from didp.game.design_store import read_design
 from didp.game.ledger import GameLedger, GamePhase, game_events
+from didp.game.starter_record import outdated_warnings
 from didp.game.store import GameStore
-from didp.system.problems import refusal
+from didp.system.problems import Problem, refusal
 from didp.text.escaping import clip
 
 if TYPE_CHECKING:
@@ -35,6 +38,21 @@ class GameKind(Kind[GamePhase]):
 
     def has_earlier_version(self, work: GamePhase) -> bool:
         return work.round.number > 1 or bool(work.ledger.playable)
+
+    def waivable(self, work: GamePhase) -> Iterable[str]:
+        from didp.game.proofs import examples, table
+
+        return (examples.SHOWN, table.REACH)
+
+    def notices(self, work: GamePhase, assessment: Assessment, decision: Decision) -> list[str]:
+        """Once the phase is over, the ideas stand among the options instead."""
+        ideas = [event.text for event in of_type(work.events(), Noted) if event.kind == "idea"]
+        if not ideas or decision.route == "continue":
+            return []
+        return [f"**Ideas kept for later:** {'; '.join(clip(idea, 60) for idea in ideas[-4:])}"]
+
+    def warnings(self, work: GamePhase) -> list[Problem]:
+        return outdated_warnings(work.files)
 
     def on_answer(self, work: GamePhase, key: str, text: str, replaces: bool) -> str | None:
         question = work.workflow.questions().get(key)

@@ -25,8 +25,12 @@ def option_notices(route: Route, work: LoadedRound | None) -> list[str]:
     return [_options_text(work)] if work and route == "continue" else []
 
 
+def listed_options(work: LoadedRound) -> list[Option]:
+    return ranked([option for source in _SOURCES for option in source(work)])
+
+
 def _options_text(work: LoadedRound) -> str:
-    options = ranked([option for source in _SOURCES for option in source(work)])
+    options = listed_options(work)
     if not options:
         return "Nothing is waiting to be fixed or added."
     lines = [

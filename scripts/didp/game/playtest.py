@@ -1,42 +1,44 @@
 """`playtest`: put the game in front of its designer."""
 
-import os
-import sys
 import webbrowser
 from pathlib import Path
 
-from didp.game.runtimes import runtime_for
+from didp.game.runtimes import rules_folder, runtime_for
 from didp.game.runtimes.server import HOST, Server
+from didp.game.starter_record import outdated_warnings
+from didp.system import posix
+from didp.system.files import Files
 from didp.system.problems import refusal
 
 USUAL_PORT = 5173
 
 
-def playtest(root: Path, wanted_port: int, *, open_browser: bool) -> tuple[str, str]:
-    """The game's address, and what to say about it."""
-    if not (root / "src/rules").is_dir():
+def require_game(root: Path) -> None:
+    if not (root / rules_folder(root)).is_dir():
         raise refusal(
             "no_game",
             "There is no game to play yet.",
             "Run `didp resume --workflow game`.",
             "didp resume --workflow game",
         )
+
+
+def playtest(root: Path, wanted_port: int, *, open_browser: bool) -> tuple[str, str]:
+    """The game's address, and what to say about it."""
+    require_game(root)
     server = Server(runtime_for(root))
     running = server.port()
     port = running or server.start(wanted_port)
     url = f"http://{HOST}:{port}/"
-    opened = open_browser and _has_desktop() and webbrowser.open(url)
+    opened = open_browser and posix.has_display() and webbrowser.open(url)
     said = f"The game is open in the browser, at {url}" if opened else f"To play, open {url}"
     if not running and port != wanted_port:
         said += "\nAnother program is using the usual address, so the game took the next free one."
+    for problem in outdated_warnings(Files(root)):
+        said += f"\n{problem.message} {problem.fix}"
     return url, said
 
 
 def stop_playtest(root: Path) -> str:
     stopped = Server(runtime_for(root)).stop()
     return "The playtest has ended." if stopped else "No playtest was running."
-
-
-def _has_desktop() -> bool:
-    """Without one, `webbrowser` would start a text browser and wait for it."""
-    return sys.platform == "darwin" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))

@@ -7,7 +7,7 @@ from didp.engine.registry import Command, KindOffer, Offer, Registry, Role
 _of_game = partial(Offer, needs_kind="game")
 _EMPTY_FOLDER = _of_game("actions.starter:require_empty_folder")
 _SNAPSHOT = _of_game("actions.phases:snapshot_before_feature")
-_COMMANDS = ("playtest", "simulate", "share", "undo", "redo", "update-game")
+_COMMANDS = ("example", "tweak", "playtest", "simulate", "share", "undo", "redo", "update-game")
 
 OFFERS = Registry(
     kinds={"game": KindOffer("kind:GameKind", "checklist")},
@@ -20,6 +20,9 @@ OFFERS = Registry(
         ),
         "action": _of_game("proofs.action:prove", None, 'action: "src/rules/*.ts"', 1, None),
         "typecheck": Offer("proofs.typecheck:prove"),
+        "examples": _of_game("proofs.examples:prove"),
+        "table": _of_game("proofs.table:prove"),
+        "built": _of_game("proofs.changes:prove"),
         "bots": Offer("proofs.bots:prove"),
     },
     actions={

@@ -64,7 +64,7 @@ class GameStore(ChecklistStore):
 
     def answers(self, round: Round) -> dict[str, str]:
         design = read_design(self.project)
-        feature = design.feature(round.title) if design and round.number > 1 else None
+        feature = design.feature(round.title) if design else None
         rules = {
             key.replace(" ", "_"): text for key, text in (feature.rules if feature else {}).items()
         }

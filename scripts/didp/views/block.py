@@ -92,11 +92,11 @@ def _shortened(problem: Problem, room: OutputBudget) -> Problem:
 
 
 def _worth_telling(position: Position) -> list[Problem]:
-    tells_why = position.decision.route in ("backtrack", "missing_tool", "recover")
+    tells_why = position.decision.route in ("backtrack", "missing_tool")
     return [
         problem
         for problem in position.problems
-        if problem.code == "engine_changed"
+        if problem.code in ("engine_changed", "newer_format")
         or (tells_why and problem.severity == "error" and not problem.detail)
     ]
 

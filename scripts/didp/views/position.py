@@ -54,7 +54,10 @@ def verdict_of(position: Position, claim: Claim) -> str:
 
 
 def closing_line(formatter: CommandFormatter, position: Position) -> str:
-    return next_line(formatter_of(formatter, position), position.next, position.ask)
+    formatter, ask = formatter_of(formatter, position), position.ask
+    if ask and position.decision.route == "recover":
+        ask += formatter.say(" (To begin again, the command is `didp recover --fresh` instead.)")
+    return next_line(formatter, position.next, ask)
 
 
 def verb_text(

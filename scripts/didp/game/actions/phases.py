@@ -8,6 +8,7 @@ from didp.engine.storage.project import reading
 from didp.game import history, versions
 from didp.game.design_store import DESIGN_PATH
 from didp.game.ledger import Built
+from didp.game.rules import is_example
 from didp.game.store import HISTORY_PATH
 
 
@@ -25,9 +26,8 @@ def finish(work: LoadedRound, moving: bool) -> None:
         design = files.read(DESIGN_PATH) or ""
         files.write(DESIGN_PATH, history.tick_idea(design, round.title, f"Phase {round.number}"))
     said = work.ledger.answers
-    built = (
-        [said.get("idea")] if round.number == 1 else [v for k, v in said.items() if k != "action"]
-    )
+    rules = [text for key, text in said.items() if key != "action" and not is_example(key)]
+    built = [said.get("idea", "")] if round.number == 1 else rules
     lines = [
         ("Completed", date.today().isoformat()),
         ("Built", "; ".join(filter(None, built)) or round.title),

@@ -15,7 +15,7 @@ def require_empty_folder(work: LoadedRound, moving: bool) -> None:
     if not moving or not runtime_for(work.project.root).has_starter:
         return
     # A game that starts afresh keeps its own set-up.
-    if absence(work, RULES) and (path := in_the_way(work.files)):
+    if absence(work, work.place(RULES)) and (path := in_the_way(work.files)):
         message = f"This folder holds another project (it has its own {path}), so it is left alone."
         fix = (
             "Give the game a new, empty folder. Install didp there from the source that "

@@ -3,21 +3,42 @@
 from argparse import ArgumentParser, Namespace
 
 from didp.commands.call import Call
-from didp.game.playtest import USUAL_PORT, playtest, stop_playtest
+from didp.game.playtest import USUAL_PORT, playtest, require_game, stop_playtest
+from didp.game.screenshots import describe, take_screenshots
 from didp.views.reply import Reply, next_line
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--stop", action="store_true", help="end the playtest")
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--stop", action="store_true", help="end the playtest")
+    instead.add_argument(
+        "--screenshot", action="store_true", help="only save pictures of the table in mid-game"
+    )
     parser.add_argument("--no-open", action="store_true", help="open no browser")
     parser.add_argument("--port", type=int, default=USUAL_PORT, help="the first port to try")
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
+    if arguments.screenshot:
+        return _screenshots(call)
     if arguments.stop:
         url, said, ask = None, stop_playtest(call.root), "Come back whenever you like."
     else:
         url, said = playtest(call.root, arguments.port, open_browser=not arguments.no_open)
+        said = call.formatter.say(said)
         ask = "Play it, and say how it went."
     data = {"done": said, "url": url, "next": call.formatter.say("didp resume")}
     return Reply(data, f"{said}\n\n{next_line(call.formatter, 'didp resume', ask)}")
+
+
+def _screenshots(call: Call) -> Reply:
+    require_game(call.root)
+    shots = take_screenshots(call.root)
+    said = "\n".join(["Look at both pictures of the table:", *map(describe, shots)])
+    data = {
+        "done": said,
+        "url": None,
+        "screenshots": [shot["path"] for shot in shots],
+        "next": call.formatter.say("didp resume"),
+    }
+    return Reply(data, f"{said}\n\n{next_line(call.formatter, 'didp resume')}")

@@ -1,12 +1,23 @@
 """Pack the game into one file that a friend can open and play, offline."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from didp.commands.call import Call
+from didp.engine.proofs.check_runner import Checks
+from didp.engine.proofs.context import ProofContext
+from didp.engine.session import read
 from didp.game.balance.simulate import game_name, share
+from didp.game.ledger import GamePhase
+from didp.game.playtest import require_game
+from didp.game.proofs import examples, table
+from didp.game.runtimes import runtime_for
+from didp.game.runtimes.prover import is_from_starter, outdated
 from didp.system.naming import slug
-from didp.views.reply import Reply, next_line
+from didp.system.problems import Problem, Refused, as_warning
+from didp.views.outputs import require_free
+from didp.views.reply import Reply, next_line, problem_data, problem_lines
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -15,11 +26,35 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(call: Call, arguments: Namespace) -> Reply:
     place = call.here / (arguments.out or call.root / f"dist/{slug(game_name(call.root))}.html")
+    require_game(call.root)
+    require_free(place)
+    problems = _try_the_game(call)
+    if errors := [problem for problem in problems if problem.severity == "error"]:
+        message = "The game is not fit to send, so no file was made."
+        raise Refused(*errors, Problem("not_shared", message, "Mend that, then run `didp share`."))
     share(call.root, place)
     lines = [
         f"The game is in {place}",
         "Send that one file. It opens with a double click, and needs no internet.",
         "Everyone plays at one screen, or against bots. This is not play over the internet.",
+        *problem_lines(call.formatter, problems),
         next_line(call.formatter, "didp resume --workflow game"),
     ]
-    return Reply({"path": str(place), "bytes": place.stat().st_size}, "\n".join(lines))
+    warnings = [problem_data(call.formatter, problem) for problem in problems]
+    data = {"path": str(place), "bytes": place.stat().st_size, "problems": warnings}
+    return Reply(data, "\n".join(lines))
+
+
+def _try_the_game(call: Call) -> list[Problem]:
+    """Whatever STATE.md claims. Without a phase there are no examples, but the table is played."""
+    runtime = runtime_for(call.root)
+    if not is_from_starter(runtime):
+        return []
+    session = read(replace(call.request, workflow=None), Checks("all"))
+    phases = [slot.work for slot in session.slots.values() if isinstance(slot.work, GamePhase)]
+    if not phases:
+        problem = as_warning(old) if (old := outdated(runtime)) else table.play(runtime).problem
+        return [problem] if problem else []
+    context = ProofContext(phases[0], session.checks, phases[0].sequence[-1], [])
+    findings = [*table.findings(context), *examples.run_all(context)]
+    return list(dict.fromkeys(finding.problem for finding in findings if finding.problem))

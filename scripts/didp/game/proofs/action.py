@@ -8,25 +8,26 @@ from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import absence, missing_file
 from didp.engine.proofs.of_files import changed
 from didp.game.proofs import typecheck
+from didp.game.proofs.changes import without_comments
 from didp.game.proofs.shared import checked, new_action
 from didp.game.runtimes import runtime_for
 from didp.system.problems import Problem
 
 ACTIONS = "src/rules/actions.ts"
 _ANY_ACTION = re.compile(r"\bAction\b[^\n]*\.create\b|\bexport\s")
-_COMMENT = re.compile(r"/\*.*?\*/|(?<!:)//[^\n]*", re.DOTALL)
 
 
 def prove(context: ProofContext, patterns: list[str]) -> list[Finding]:
     work, name = context.work, new_action(context)
-    if why := absence(work, ACTIONS):
-        return [missing_file(ACTIONS, why)]
-    code = _COMMENT.sub("", (work.files.read_bytes(ACTIONS) or b"").decode(errors="replace"))
+    actions = work.place(ACTIONS)
+    if why := absence(work, actions):
+        return [missing_file(actions, why)]
+    code = without_comments(work.files.read_bytes(actions) or b"")
     if not re.search(rf"(?<![\w$]){re.escape(name)}(?![\w$])" if name else _ANY_ACTION, code):
         what = f"the action `{name}` is not" if name else "there is no action"
         fix = "Write it, or give its real name with `didp answer action NAME`."
         return [
-            unmet(Problem("action_missing", f"{what} in {ACTIONS}", fix), applies_to_adopted=True)
+            unmet(Problem("action_missing", f"{what} in {actions}", fix), applies_to_adopted=True)
         ]
     findings = changed(context, patterns)
     if name and all(finding.passes for finding in findings):

@@ -9,7 +9,7 @@ from didp.engine.proofs.context import ProofContext
 from didp.game.proofs.shared import checked, new_action
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.runtime import Runtime
-from didp.system.problems import Problem, warning
+from didp.system.problems import Problem, as_warning, warning
 
 _GAMES = 10  # at each table
 _FAULTS = {
@@ -28,6 +28,8 @@ def prove(context: ProofContext, _: list[str]) -> list[Finding]:
     if context.work.ledger.hand_kept and found.verdict != "holds":
         advice = found.problem and replace(found.problem, severity="warning")
         return [replace(attested("begun without didp, so bot games only advise"), problem=advice)]
+    if found.problem and found.problem.code == "bots_cannot_type":
+        return [replace(attested("the bots cannot type"), problem=as_warning(found.problem))]
     name, used = new_action(context), found.evidence.get("used")
     if found.verdict == "holds" and name and used and name not in used:
         fix = "Check that a player can ever take it, and ask the designer to try it."
@@ -37,25 +39,19 @@ def prove(context: ProofContext, _: list[str]) -> list[Finding]:
 
 
 def _play(runtime: Runtime) -> Outcome:
-    def simulate(players: int | None) -> dict[str, Any]:
-        return runtime.run(
-            "simulate", games=_GAMES, seed="didp", players=players, timeout_seconds=300
-        )
-
-    runs = [simulate(None)]
-    if runs[0]["max_players"] != runs[0]["players"] and not _fault(runs[0]):
-        runs.append(simulate(runs[0]["max_players"]))
-    games = [game for run in runs for game in run["games"]]
+    games = runtime.trial_games(_GAMES)
     used = sorted({action for game in games for action in game["actions"]})
-    return Outcome(_fault(runs[-1]), data={"games": len(games), "used": used})
+    return Outcome(_fault(games), data={"games": len(games), "used": used})
 
 
-def _fault(run: dict[str, Any]) -> Problem | None:
-    faulty = [game for game in run["games"] if game["fault"]]
-    if not faulty:
+def _fault(games: list[dict[str, Any]]) -> Problem | None:
+    players = next((game["players"] for game in games if game["fault"]), None)
+    if players is None:
         return None
+    at_table = [game for game in games if game["players"] == players]
+    faulty = [game for game in at_table if game["fault"]]
     fault = faulty[0]["fault"]
-    share = f"{len(faulty)} of {len(run['games'])} games with {run['players']} players"
+    share = f"{len(faulty)} of {len(at_table)} games with {players} players"
     facts = {"action": fault["action"], "at": fault["where"], "seed": faulty[0]["seed"]}
     place = ", ".join(f"{label} {value}" for label, value in facts.items() if value)
     return Problem(

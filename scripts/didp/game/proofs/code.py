@@ -4,7 +4,8 @@ from didp.engine.model.claims import Finding, unmet
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import WHOLE, absence, missing_file
 from didp.engine.proofs.of_files import changed
-from didp.game.proofs.shared import lost_files
+from didp.game.proofs.changes import SCREEN, earlier_version, has_changed
+from didp.game.proofs.shared import if_strict, lost_files
 from didp.game.runtimes.starter import KIT, is_untouched
 from didp.system.problems import Problem
 
@@ -22,7 +23,7 @@ def own_rules(context: ProofContext, patterns: list[str]) -> list[Finding]:
         message = "the rules are still those of the sample game"
         fix = "Turn src/rules/ into the designer's game, then run `didp advance`."
         return [unmet(Problem("starter_untouched", message, fix), applies_to_adopted=True)]
-    present = [path for path in _USUAL if not absence(work, path)]
+    present = [path for path in map(work.place, _USUAL) if not absence(work, path)]
     return [Finding("holds", evidence={"files": present}), *changed(context, patterns)]
 
 
@@ -38,7 +39,16 @@ def component(context: ProofContext, patterns: list[str]) -> list[Finding]:
     if before is None or WHOLE in before:
         return changed(context, patterns)
     if touched := sorted(path for path, content in own.items() if before.get(path) != content):
-        return [Finding("holds", evidence={"files": touched})]
+        return [Finding("holds", evidence={"files": touched}), *_only_comments(context)]
     message = "the game's screen shows nothing new for this feature"
     fix = "Add or change a .vue file in src/ui/, outside kit/. Then run `didp advance`."
     return [unmet(Problem("file_unchanged", message, fix))]
+
+
+def _only_comments(context: ProofContext) -> list[Finding]:
+    earlier = None if context.claimed else earlier_version(context.work)
+    if earlier is None or has_changed(context.work, earlier, SCREEN):
+        return []
+    message = "the game's screen shows nothing new for this feature: only a comment was added"
+    fix = "Show the feature on the table. Then run `didp advance`."
+    return [if_strict(context, Problem("only_comments", message, fix))]

@@ -4,6 +4,7 @@ from didp.engine.model.claims import HOLDS, Finding, unmet
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import absence, missing_file
 from didp.game.design_store import DESIGN_PATH, read_design
+from didp.game.rules import rules_of
 from didp.system.problems import Problem, warning
 
 _PARTS = {
@@ -41,7 +42,7 @@ def agreed(context: ProofContext, _: list[str]) -> list[Finding]:
         return [
             unmet(Problem("unanswered", message, "Ask, then run `didp answer KEY '<answer>'`."))
         ]
-    if len(feature.rules) > _MOST_RULES and not context.claimed:
+    if len(rules_of(feature)) > _MOST_RULES and not context.claimed:
         fix = f"Keep {_MOST_RULES} in {DESIGN_PATH}, and save the others with `didp note idea -`."
         return [Finding("holds", warning("feature_too_big", "this is more than one feature", fix))]
     return [HOLDS]

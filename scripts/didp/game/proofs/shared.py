@@ -1,21 +1,30 @@
 """What the proofs about a game share."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from didp.engine.model.claims import Finding
+from didp.engine.model.claims import Finding, attested
 from didp.engine.proofs.check_runner import Job, Outcome
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import absence, missing_file
 from didp.game.runtimes.node import ToolMissing
-from didp.system.problems import Refused
+from didp.game.runtimes.prover import is_from_starter, outdated
+from didp.game.runtimes.runtime import Runtime
+from didp.system.problems import Problem, Refused, as_warning
 
 RULES = "src/rules/*.ts"
 SOURCES = ["src", "**/*.ts", "**/*.vue", "**/*.json"]
 
 
-def checked(context: ProofContext, name: str, identity: str, run: Callable[[], Outcome]) -> Finding:
+def checked(
+    context: ProofContext,
+    name: str,
+    identity: str,
+    run: Callable[[], Outcome],
+    paths: list[str] = SOURCES,
+) -> Finding:
     """The result of `run` for the game's present sources."""
 
     def execute(_: Path) -> Outcome:
@@ -26,7 +35,30 @@ def checked(context: ProofContext, name: str, identity: str, run: Callable[[], O
                 error.problems[0], "tool" if isinstance(error, ToolMissing) else "command"
             )
 
-    return context.checks.finding(context.work, Job(name, identity, execute, SOURCES))
+    return context.checks.finding(context.work, Job(name, identity, execute, paths))
+
+
+def if_strict(context: ProofContext, problem: Problem, check: str | None = None) -> Finding:
+    """Refused under `strict`, and otherwise reported. A person may waive it by `check`."""
+    if context.work.strict and not context.work.ledger.hand_kept:
+        return Finding("fails", problem, check=check)
+    return Finding("holds", as_warning(problem))
+
+
+def finished_without(context: ProofContext, check: str) -> bool:
+    """A phase that ended before didp had this check stays finished."""
+    return context.claimed and check not in recorded(context, "check")
+
+
+def why_not_tried(context: ProofContext, runtime: Runtime) -> Finding | None:
+    """For the examples and the table, which only a game from today's starter can run."""
+    if not is_from_starter(runtime):
+        return attested("examples and the table are tried only in a game made from the starter")
+    if not (problem := outdated(runtime)):
+        return None
+    if context.work.strict and not context.claimed and not context.work.ledger.hand_kept:
+        return Finding("fails", problem, "tool")
+    return replace(attested("the game awaits `didp update-game`"), problem=as_warning(problem))
 
 
 def recorded(context: ProofContext, key: str) -> list[Any]:

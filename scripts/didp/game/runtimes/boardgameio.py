@@ -3,7 +3,7 @@
 from typing import Any
 
 from didp.game.runtimes.node import find_node, run_node
-from didp.game.runtimes.runtime import HOUR, Option, Runtime, flags, reply_of
+from didp.game.runtimes.runtime import HOUR, TRIAL_SECONDS, Option, Runtime, flags, reply_of
 
 
 class BoardgameIo(Runtime):
@@ -20,6 +20,12 @@ class BoardgameIo(Runtime):
         runner = [node, "--import", "tsx", str(self.unpack("runner") / "main.ts")]
         line = [*runner, *flags(options), "--", command, *arguments]
         return reply_of(run_node(line, self.root, timeout_seconds))
+
+    def trial_games(self, count: int) -> list[dict[str, Any]]:
+        played = self.run(
+            "simulate", games=count, seed="didp", both_tables=True, timeout_seconds=TRIAL_SECONDS
+        )
+        return list(played["games"])
 
     def serve_command(self, port: int) -> list[str]:
         node = find_node()

@@ -4,17 +4,19 @@ import json
 import re
 from pathlib import Path
 
+from didp.game.rules_folder import rules_folder
 from didp.game.runtimes.node import find_node, locate_node, run_node
-from didp.game.runtimes.runtime import Runtime, no_answer
-from didp.system.problems import Problem
+from didp.game.runtimes.prover import ask_prover
+from didp.game.runtimes.runtime import SHORT_RUN, Runtime, no_answer
+from didp.system.problems import Problem, Refused
 
 _PROGRAMS = {"vue-tsc": "vue-tsc/bin/vue-tsc.js", "typescript": "typescript/bin/tsc"}
 _ERROR = re.compile(r"^.*\berror (TS\d+):.*$", re.MULTILINE)
 _NO_CHECK = re.compile(r'"noCheck"\s*:\s*true')
 _NO_INPUTS = {"TS18002", "TS18003"}
 _SECONDS = 300
-# A check is over before optimised code or a small heap pays for the work that it takes.
-_SHORT_RUN = ("--no-opt", "--max-semi-space-size=64")
+_NATIVE = "typescript-native"
+_OPTIONS = ("--noEmit", "--listFiles", "--pretty", "false")
 
 
 def find_checker(runtime: Runtime) -> str:
@@ -26,8 +28,8 @@ def find_checker(runtime: Runtime) -> str:
 
 
 def check_types(runtime: Runtime, checker: str) -> Problem | None:
-    root, program = runtime.root, [find_node(), *_SHORT_RUN, f"node_modules/{_PROGRAMS[checker]}"]
-    uncovered = {path.resolve() for path in root.glob("src/rules/**/*.ts")}
+    root, program = runtime.root, [find_node(), *SHORT_RUN, f"node_modules/{_PROGRAMS[checker]}"]
+    uncovered = {path.resolve() for path in (root / rules_folder(root)).glob("**/*.ts")}
     uncovered = {path for path in uncovered if not path.stem.endswith((".test", ".spec"))}
     if checker == "vue-tsc":
         uncovered |= {path.resolve() for path in root.glob("src/ui/**/*.vue")}
@@ -35,8 +37,9 @@ def check_types(runtime: Runtime, checker: str) -> Problem | None:
     for config in [*root.glob("tsconfig.json"), *sorted(root.glob("tsconfig.*.json"))]:
         if _NO_CHECK.search(config.read_text(errors="replace")):
             continue
-        options = ["--noEmit", "--listFiles", "--pretty", "false", "-p", config.name]
-        printed = run_node([*program, *options], root, _SECONDS)
+        if config.name == "tsconfig.json" and uncovered and uncovered <= _passed_natively(runtime):
+            return None
+        printed = run_node([*program, *_OPTIONS, "-p", config.name], root, _SECONDS)
         errors = [found[0] for found in _ERROR.finditer(printed.out) if found[1] not in _NO_INPUTS]
         if errors:
             message = f"the code has {len(errors)} {'mistakes' if errors[1:] else 'mistake'}"
@@ -44,13 +47,31 @@ def check_types(runtime: Runtime, checker: str) -> Problem | None:
             return Problem("type_errors", message, fix, detail="\n".join(errors[:8]))
         if printed.status != 0 and not _ERROR.search(printed.out):
             raise no_answer(printed)
-        listed = {(root / line).resolve() for line in printed.out.splitlines() if "/src/" in line}
+        listed = {(root / line).resolve() for line in printed.out.splitlines()}
         covered, uncovered = uncovered & listed, uncovered - listed
         if covered and not uncovered:
             return None
     example = f", such as {min(uncovered).name}" if uncovered else ""
     fix = "Have a tsconfig.json here that includes src/, without noCheck. Then run `didp resume`."
     return Problem("nothing_checked", f"the check did not look at the game's files{example}", fix)
+
+
+def _passed_natively(runtime: Runtime) -> set[Path]:
+    """The files in which TypeScript's native compiler, ten times as quick, finds no mistake.
+
+    None at all if it finds any: only vue-tsc can name the line of a .vue file, so it has the say.
+    """
+    if not (runtime.version_of(_NATIVE) and runtime.version_of("vue-tsc")):
+        return set()
+    try:
+        written = ask_prover(runtime, "vue-types")
+    except Refused:
+        return set()
+    program = [locate_node(), f"node_modules/{_NATIVE}/bin/tsc", "--singleThreaded"]
+    printed = run_node([*program, *_OPTIONS, "-p", written["config"]], runtime.root, _SECONDS)
+    lines = printed.out.splitlines() if printed.status == 0 else []
+    sources = (re.sub(rf"{re.escape(written['folder'])}/(.*)\.ts$", r"\1", each) for each in lines)
+    return {(runtime.root / source).resolve() for source in sources if "src/" in source}
 
 
 def _declared(root: Path) -> list[str]:

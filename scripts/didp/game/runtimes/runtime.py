@@ -14,6 +14,9 @@ from didp.system.resources import template_files
 
 Option = str | int | bool | None
 HOUR = 3600.0
+TRIAL_SECONDS = 600
+# A check is over before optimised code or a small heap pays for the work that it takes.
+SHORT_RUN = ("--no-opt", "--max-semi-space-size=64")
 _STACK_FRAME = re.compile(r"\s+at .*|Node\.js v.*|\s*")
 
 
@@ -39,6 +42,19 @@ class Runtime(ABC):
     @abstractmethod
     def serve_command(self, port: int) -> list[str]:
         """Serves the game on loopback at this very port, and opens no browser."""
+
+    def trial_games(self, count: int) -> list[dict[str, Any]]:
+        """Records of seeded games at the smallest table and at the largest, each with `players`."""
+
+        def at_table(players: int | None) -> dict[str, Any]:
+            return self.run(
+                "simulate", games=count, seed="didp", players=players, timeout_seconds=TRIAL_SECONDS
+            )
+
+        runs = [at_table(None)]
+        if runs[0]["max_players"] != runs[0]["players"]:
+            runs.append(at_table(runs[0]["max_players"]))
+        return [{**game, "players": run["players"]} for run in runs for game in run["games"]]
 
     def version(self) -> str | None:
         return self.version_of(self.package)

@@ -1,0 +1,220 @@
+"""`examples`: each example in PROJECT.md has a test that passes, and a feature's show its work."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from didp.engine.model.claims import Finding, attested
+from didp.engine.proofs.check_runner import Outcome
+from didp.engine.proofs.context import ProofContext
+from didp.engine.replay.runs import Replay, Replayed, Version
+from didp.engine.storage.loaded_round import LoadedRound
+from didp.game import versions
+from didp.game.design import is_section_of
+from didp.game.design_store import DESIGN_PATH, read_design
+from didp.game.proofs.changes import RULES, agreed_rules, earlier_version, has_changed
+from didp.game.proofs.shared import checked, finished_without, if_strict, why_not_tried
+from didp.game.rules import Example, present_examples
+from didp.game.runtimes import runtime_for
+from didp.game.runtimes.prover import EXAMPLES, ask_prover, is_from_starter
+from didp.system.naming import digest, words
+from didp.system.problems import Problem, Refused, as_warning
+from didp.system.scratch import Copy, OldFile
+from didp.text.escaping import clip
+
+CHECK = "examples"
+SHOWN = "new-examples"  # the name by which a person waives them, for work that no example can show
+_READS = ["src/rules", "src/engine"]
+_WAIVE = (
+    "If no example can show this work, the designer can say so: "
+    f"`didp approve --waive {SHOWN} --reason '<why>'`."
+)
+Tests = list[dict[str, Any]]  # as the prover reports them
+
+
+def prove(context: ProofContext, _: list[str]) -> list[Finding]:
+    work = context.work
+    if context.claimed and context.checkpoint != work.sequence[-1]:
+        return []  # the last checkpoint keeps watch
+    if finished_without(context, CHECK):
+        return []
+    findings = run_all(context)
+    if context.claimed or not is_from_starter(runtime_for(work.project.root)):
+        return findings
+    if not all(finding.passes for finding in findings):
+        return findings
+    earlier = earlier_version(work)
+    own = [example for example in _examples(work) if _is_own(work, example)]
+    if not own and _is_a_feature(context, earlier):
+        findings.append(_without_examples(context))
+    have_run = any(finding.check == CHECK for finding in findings)
+    if earlier and have_run:
+        findings += _earlier_tests_hold(context, earlier)
+        findings += _fail_before(context, own, earlier)
+    return findings
+
+
+def run_all(context: ProofContext) -> list[Finding]:
+    """A test whose sentence has left PROJECT.md no longer counts."""
+    runtime, examples = runtime_for(context.work.project.root), _examples(context.work)
+    if not examples:
+        return []
+    if excuse := why_not_tried(context, runtime):
+        return [excuse]
+    found = checked(
+        context, CHECK, "the examples", lambda: Outcome(data=ask_prover(runtime, CHECK)), _READS
+    )
+    if found.verdict != "holds":
+        return [found]
+    tests: Tests = found.evidence[CHECK]
+    found = replace(found, evidence={**found.evidence, CHECK: len(examples)})
+    faults = [fault for each in examples if (fault := _fault(context, found, each, tests))]
+    return [found, *faults]
+
+
+def _examples(work: LoadedRound) -> list[Example]:
+    design = read_design(work.project)
+    return present_examples(design) if design else []
+
+
+def _is_own(work: LoadedRound, example: Example) -> bool:
+    return work.round.number == 1 or is_section_of(example.feature.name, work.round.title)
+
+
+def _tests_of(example: Example, tests: Tests) -> Tests:
+    return [test for test in tests if words(test["text"]) == words(example.text)]
+
+
+def _failure(example: Example, tests: Tests) -> dict[str, Any] | None:
+    return next((test for test in _tests_of(example, tests) if test["failure"]), None)
+
+
+def _quoted(example: Example) -> str:
+    return f"“{clip(example.text, 160)}”"
+
+
+def _restate(example: Example) -> str:
+    if example.number is None:
+        return f"change that example in {DESIGN_PATH}"
+    return f"restate it with `didp example {example.number} -` (or `--drop`)"
+
+
+def _fault(context: ProofContext, ran: Finding, example: Example, tests: Tests) -> Finding | None:
+    if not _tests_of(example, tests):
+        message = f"nothing checks {example.name}: {_quoted(example)}"
+        fix = f"Write its test in {EXAMPLES}, with that sentence as its title."
+        untested = Problem("example_untested", message, fix)
+        if context.claimed:
+            return Finding("holds", as_warning(untested))
+        return if_strict(context, untested, SHOWN)
+    if not (test := _failure(example, tests)):
+        return None
+    instead = clip(test["failure"], 200)
+    if context.claimed or _is_own(context.work, example):
+        message = f"the game does not follow {example.name}, {_quoted(example)}. {instead}"
+        fix = "Make the rules do what the example says, then run `didp resume`."
+        if context.claimed:  # they may have edited their spreadsheet
+            fix = f"If the designer meant this, {_restate(example)}, and its test. Otherwise: {fix}"
+        problem = Problem("example_fails", message, fix, test["file"])
+        return replace(ran, verdict="fails", problem=problem, cause="command")
+    # No attempt at a repair is counted: this may be a choice, and not a mistake.
+    message = f"this change breaks a rule that was agreed before: {_quoted(example)}. {instead}"
+    fix = (
+        f"If the new rule is to stand, {_restate(example)} and make its test match. "
+        "If the earlier one is, mend the code. Then run `didp advance`."
+    )
+    ask = f"We agreed: {_quoted(example)}. That is no longer so. Which rule do you want?"
+    problem = Problem("example_broken", message, fix, test["file"], ask=ask)
+    return Finding("fails", problem, applies_to_adopted=True)
+
+
+def _is_a_feature(context: ProofContext, earlier: dict[str, bytes] | None) -> bool:
+    """And not a tweak of numbers and words, or a change of looks."""
+    work = context.work
+    if work.round.number == 1 or (
+        earlier and has_changed(work, earlier, RULES, beyond_a_tweak=True)
+    ):
+        return True
+    passed = [work.ledger.passed.get(id) for id in work.workflow.builds]
+    built_nothing = any(event and event.not_needed for event in passed)
+    if built_nothing and not (earlier and has_changed(work, earlier, RULES)):
+        return False
+    return bool(agreed_rules(work))
+
+
+def _without_examples(context: ProofContext) -> Finding:
+    what = "the first game" if context.work.round.number == 1 else "this feature"
+    message = f"no example shows that {what} plays as it was agreed"
+    fix = (
+        "Offer the designer one for each rule, save it with `didp example KEY -`, and write its "
+        f"test in {EXAMPLES}. {_WAIVE}"
+    )
+    return if_strict(context, Problem("no_examples", message, fix), SHOWN)
+
+
+def _fail_before(
+    context: ProofContext, own: list[Example], earlier: dict[str, bytes]
+) -> list[Finding]:
+    """One is enough: another may well show a case in which the feature changes nothing."""
+    if not own or not _is_a_feature(context, earlier):
+        return []
+    paths = {*earlier, *versions.code_paths(context.work)}
+    rules = [path for path in paths if path.startswith(RULES) and not path.startswith(EXAMPLES)]
+    replayed = _replay(context, own, {path: earlier.get(path) for path in rules})
+    if replayed and replayed.result == "failed":
+        return [Finding("holds", evidence={"failed_before": replayed.detail.splitlines()})]
+    if replayed is None or replayed.result != "passed":
+        return [_unsettled(replayed)]
+    message = f"this feature's examples were true before it was built, such as {_quoted(own[0])}"
+    fix = f"Make a test check what is new, or agree an example that shows it. {_WAIVE}"
+    return [if_strict(context, Problem("examples_show_nothing", message, fix), SHOWN)]
+
+
+def _earlier_tests_hold(context: ProofContext, earlier: dict[str, bytes]) -> list[Finding]:
+    """A test that was rewritten, while its sentence stayed, has to pass in its old form too."""
+    work = context.work
+    old_tests = {path: data for path, data in earlier.items() if path.startswith(EXAMPLES)}
+    kept = [example for example in _examples(work) if not _is_own(work, example)]
+    if not kept or all(work.files.read_bytes(path) == data for path, data in old_tests.items()):
+        return []
+    replayed = _replay(context, kept, old_tests)
+    if replayed is None or replayed.result == "impossible":
+        return [_unsettled(replayed)]
+    return [_bent(context, each) for each in kept if each.text in replayed.detail.splitlines()]
+
+
+def _bent(context: ProofContext, example: Example) -> Finding:
+    message = f"the check of a rule that was agreed before has been altered: {_quoted(example)}"
+    fix = (
+        f"Put its test back, and mend the code. Or, on the designer's word, {_restate(example)}, "
+        "in the same words if it still stands. Then run `didp advance`."
+    )
+    ask = f"We agreed: {_quoted(example)}. Is that still the rule that you want?"
+    return if_strict(context, Problem("example_altered", message, fix, ask=ask))
+
+
+def _replay(
+    context: ProofContext, examples: list[Example], put_back: Mapping[str, bytes | None]
+) -> Replayed | None:
+    """If it fails, its detail has the sentence of each example that failed, one on a line."""
+    texts = [example.text for example in examples]
+
+    def run(copy: Copy, _: Path) -> Replayed:
+        try:
+            tests = ask_prover(runtime_for(copy.root), CHECK)[CHECK]
+            failed = [example.text for example in examples if _failure(example, tests)]
+        except Refused:  # they cannot even be loaded
+            failed = texts
+        return Replayed("failed" if failed else "passed", "\n".join(failed))
+
+    key = digest({path: data and data.hex() for path, data in put_back.items()})
+    files = {path: None if data is None else OldFile(data) for path, data in put_back.items()}
+    replay = Replay(CHECK, f"the examples {digest(texts)}", run, tuple(_READS))
+    return replay.against(context, Version(key, lambda: files))
+
+
+def _unsettled(replayed: Replayed | None) -> Finding:
+    if replayed is None:
+        return Finding("unchecked")
+    return attested(f"the examples could not be replayed: {replayed.detail}")

@@ -1,0 +1,88 @@
+"""`table`: seeded games are played on the real table, and each new action has a control there."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from didp.engine.model.claims import Finding
+from didp.engine.proofs.check_runner import Outcome
+from didp.engine.proofs.context import ProofContext
+from didp.game.proofs import bots
+from didp.game.proofs.changes import RULES, earlier_version, without_comments
+from didp.game.proofs.shared import (
+    checked,
+    finished_without,
+    if_strict,
+    new_action,
+    why_not_tried,
+)
+from didp.game.runtimes import runtime_for
+from didp.game.runtimes.prover import ask_prover
+from didp.game.runtimes.runtime import Runtime
+from didp.system.problems import Problem, as_warning
+from didp.text.escaping import clip
+
+CHECK, REACH = "table", "reach"
+
+
+def prove(context: ProofContext, _: list[str]) -> list[Finding]:
+    work = context.work
+    if context.checkpoint != work.sequence[-1] and (context.claimed or not work.strict):
+        return []  # the last checkpoint keeps watch
+    if finished_without(context, CHECK):
+        return []
+    has_bots = any(name == "bots" for name, _ in work.checkpoint(context.checkpoint).proof_uses())
+    if has_bots and any(finding.verdict == "fails" for finding in bots.prove(context, [])):
+        return [Finding("unchecked")]  # one fault is one repair, and the bots word it best
+    return findings(context)
+
+
+def findings(context: ProofContext) -> list[Finding]:
+    runtime = runtime_for(context.work.project.root)
+    if excuse := why_not_tried(context, runtime):
+        return [excuse]
+    wanted = new_action(context)
+    identity = f"games on the table{f', looking for {wanted}' if wanted else ''}"
+    found = checked(context, CHECK, identity, lambda: play(runtime, wanted))
+    if found.verdict != "holds":
+        return [found]
+    return [found, *(_unreached(context, *each) for each in found.evidence["unreached"].items())]
+
+
+def play(runtime: Runtime, wanted: str | None = None) -> Outcome:
+    played = ask_prover(runtime, "table", *([wanted] if wanted else []))
+    if played["fault"]:
+        return Outcome(_crash(played["fault"]))
+    reached = played["reached"]
+    unreached = {name: label for name, label in played["offered"].items() if name not in reached}
+    return Outcome(data={"games": played["games"], "reached": reached, "unreached": unreached})
+
+
+def _crash(fault: dict[str, Any]) -> Problem:
+    when = f"after the move “{clip(fault['after'], 80)}”" if fault["after"] else "as the game began"
+    place = f"\nat {fault['where']}" if fault["where"] else ""
+    fix = "Fix the cause, then run `didp resume`."
+    detail = f"{fault['message'][:400]}{place}"
+    return Problem("table_crashed", f"the screen broke {when}", fix, detail=detail)
+
+
+def _unreached(context: ProofContext, name: str, label: str) -> Finding:
+    message = f"nothing on the table lets a player make the move “{clip(label, 80)}”"
+    fix = (
+        f"Give `{name}` something to tap, then run `didp advance`. If the designer has made that "
+        f"move on the table, they can say so: `didp approve --waive {REACH} --reason '<why>'`."
+    )
+    problem = Problem("action_unreachable", message, fix)
+    if context.claimed or not _is_new(context, name):
+        advice = replace(problem, fix=f"Give `{name}` something to tap.")
+        return Finding("holds", as_warning(advice))
+    return if_strict(context, problem, REACH)
+
+
+def _is_new(context: ProofContext, name: str) -> bool:
+    if name == new_action(context) or context.work.round.number == 1:
+        return True
+    earlier = earlier_version(context.work) or {}
+    code = [data for path, data in earlier.items() if path.startswith(RULES)]
+    word = re.compile(rf"\b{re.escape(name)}\b")
+    return bool(code) and not any(word.search(without_comments(data)) for data in code)

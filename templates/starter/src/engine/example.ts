@@ -1,0 +1,137 @@
+// Turns an example from PROJECT.md into a short test: set up a position, play moves, look.
+import type { PlayerID, Plugin } from 'boardgame.io'
+import type { Move, Random, Rules } from './game'
+import { Match } from './match'
+import { same } from './values'
+
+/** The seats, in the order of play. */
+export const [ann, ben, cleo, dev, eva, finn] = ['0', '1', '2', '3', '4', '5']
+const NAMES = ['Ann', 'Ben', 'Cleo', 'Dev', 'Eva', 'Finn']
+
+/** Where an example begins. A recorded game gives all three. */
+export interface Start {
+  players?: number
+  seed?: string
+  moves?: Move[]
+}
+
+/** A game in the middle of an example. */
+export class Scene<State, View> {
+  /** The names of the actions that the example itself has played. */
+  readonly played = new Set<string>()
+  expectations = 0
+  private readonly match: Match
+  private readonly rolls: number[] = []
+
+  constructor(rules: Rules<State, View>, start: Start) {
+    const plugins = [...(rules.plugins ?? []), loadedDice(this.rolls)]
+    const { players = rules.minPlayers, seed = 'example', moves = [] } = start
+    this.match = new Match({ ...rules, plugins }, players, seed)
+    this.thaw()
+    for (const { player, name, choice } of moves) this.play(player, name, choice)
+    this.played.clear()
+  }
+
+  /** The state. Change it in place to set up a position. */
+  get G(): State {
+    return this.match['state'].G
+  }
+
+  /** The players who have a move to make. */
+  get active(): PlayerID[] {
+    return this.match.players.filter((player) => this.match.legalMoves(player).length)
+  }
+
+  /** `undefined` while the game goes on, and empty for a draw. */
+  get winners(): PlayerID[] | undefined {
+    return this.match.outcome?.winners
+  }
+
+  view(player: PlayerID | null): View {
+    return this.match.view(player) as View
+  }
+
+  /** Decides what the next dice will show. */
+  dice(...rolls: number[]): void {
+    this.rolls.push(...rolls)
+  }
+
+  can(player: PlayerID, name: string, choice?: unknown): boolean {
+    // Otherwise a misspelt name would pass for a move that is forbidden.
+    if (!actionsOf(this.match['rules']).some(([known]) => known === name)) {
+      throw new Error(`the game has no action called "${name}"`)
+    }
+    return this.match.allows({ player, name, choice })
+  }
+
+  play(player: PlayerID, name: string, choice?: unknown): void {
+    if (!this.can(player, name, choice)) {
+      const move = choice === undefined ? name : `${name} ${JSON.stringify(choice)}`
+      throw new Error(`${NAMES[Number(player)] ?? 'the player'} is not allowed to ${move}`)
+    }
+    this.match.play({ player, name, choice })
+    this.played.add(name)
+    this.thaw()
+  }
+
+  /** `what` is in the designer's words, such as "Ann's oil": they read it when this fails. */
+  expect<Value>(what: string, found: Value, wanted: NoInfer<Value>): void {
+    this.expectations += 1
+    if (same(found, wanted)) return
+    throw new Error(`${what}: the game gives ${inWords(found)}, and not ${inWords(wanted)}`)
+  }
+
+  // The engine freezes the state after each move.
+  private thaw(): void {
+    this.match['state'] = { ...this.match['state'], G: structuredClone(this.G) }
+  }
+}
+
+type Body<State, View> = (scene: Scene<State, View>) => void
+
+/** Every example that has been declared. didp runs them. */
+export const examples: { text: string; run(): Scene<unknown, unknown> }[] = []
+
+/** Gives the function that declares a game's examples. `text` is the sentence in PROJECT.md. */
+export function examplesFor<State, View>(rules: Rules<State, View>) {
+  return (text: string, body: Body<State, View>, start: Start = {}): void => {
+    const run = () => {
+      const scene = new Scene(rules, start)
+      body(scene)
+      if (!scene.expectations) throw new Error('its test expects nothing, so it cannot fail')
+      return scene
+    }
+    examples.push({ text, run })
+  }
+}
+
+/** Each action under its name, from the game and from all its phases and stages. */
+export function actionsOf({ moves, turn, phases }: Pick<Rules, 'moves' | 'turn' | 'phases'>) {
+  const places = [{ moves, turn }, ...Object.values(phases ?? {})]
+  const stages = places.flatMap((place) => Object.values(place.turn?.stages ?? {}))
+  return [...places, ...stages].flatMap((place) => Object.entries<unknown>(place.moves ?? {}))
+}
+
+function inWords(value: unknown): string {
+  if (typeof value === 'boolean') return value ? 'yes' : 'no'
+  return value === undefined || value === null ? 'nothing' : JSON.stringify(value)
+}
+
+/** Takes each roll from `rolls` while there are any. Shuffles follow the seed. */
+function loadedDice(rolls: number[]): Plugin {
+  function load(random: Random): Random {
+    const die = (sides: number, count?: number) => {
+      const one = () => rolls.shift() ?? random.Die(sides)
+      return count === undefined ? one() : Array.from({ length: count }, one)
+    }
+    const usual = [4, 6, 8, 10, 12, 20].map((sides) => [`D${sides}`, (n?: number) => die(sides, n)])
+    return { ...random, ...Object.fromEntries(usual), Die: (sides = 6, n?: number) => die(sides, n) }
+  }
+  return {
+    name: 'loadedDice',
+    fnWrap:
+      (moveOrHook) =>
+      (context, ...rest) =>
+        moveOrHook(rolls.length ? { ...context, random: load(context.random) } : context, ...rest),
+  }
+}
