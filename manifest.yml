@@ -242,6 +242,17 @@
 - {s: scripts/didp/iteration/tasks.py, d: scripts/didp/iteration/tasks.py, part: bundle}
 - {s: scripts/didp/iteration/test_files.py, d: scripts/didp/iteration/test_files.py, part: bundle}
 - {s: scripts/didp/launch.py, d: scripts/didp/launch.py, part: bundle}
+- {s: scripts/didp/promises/__init__.py, d: scripts/didp/promises/__init__.py, part: bundle}
+- {s: scripts/didp/promises/blame.py, d: scripts/didp/promises/blame.py, part: bundle}
+- {s: scripts/didp/promises/book.py, d: scripts/didp/promises/book.py, part: bundle}
+- {s: scripts/didp/promises/command.py, d: scripts/didp/promises/command.py, part: bundle}
+- {s: scripts/didp/promises/kept.py, d: scripts/didp/promises/kept.py, part: bundle}
+- {s: scripts/didp/promises/listing.py, d: scripts/didp/promises/listing.py, part: bundle}
+- {s: scripts/didp/promises/nearest.py, d: scripts/didp/promises/nearest.py, part: bundle}
+- {s: scripts/didp/promises/records.py, d: scripts/didp/promises/records.py, part: bundle}
+- {s: scripts/didp/promises/registry.py, d: scripts/didp/promises/registry.py, part: bundle}
+- {s: scripts/didp/promises/retiring.py, d: scripts/didp/promises/retiring.py, part: bundle}
+- {s: scripts/didp/promises/set_check.py, d: scripts/didp/promises/set_check.py, part: bundle}
 - {s: scripts/didp/report/__init__.py, d: scripts/didp/report/__init__.py, part: bundle}
 - {s: scripts/didp/report/command.py, d: scripts/didp/report/command.py, part: bundle}
 - {s: scripts/didp/report/registry.py, d: scripts/didp/report/registry.py, part: bundle}
@@ -366,6 +377,7 @@
 - {s: templates/pages/report.html.j2, d: templates/pages/report.html.j2, part: bundle}
 - {s: templates/pages/report.md.j2, d: templates/pages/report.md.j2, part: bundle}
 - {s: templates/plan.md.j2, d: templates/plan.md.j2, part: bundle}
+- {s: templates/promises.md.j2, d: templates/promises.md.j2, part: bundle}
 - {s: templates/prover/README.md, d: templates/prover/README.md.tpl, part: bundle, game: true}
 - {s: templates/prover/browser.ts, d: templates/prover/browser.ts.tpl, part: bundle, game: true}
 - {s: templates/prover/bundle.ts, d: templates/prover/bundle.ts.tpl, part: bundle, game: true}

@@ -10,6 +10,7 @@ PACKAGES = (
     "checklist",
     "game",
     "importing",
+    "promises",
     "report",
     "run",
     "install",

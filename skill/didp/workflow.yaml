@@ -21,7 +21,7 @@ checkpoints:
     doing: the spec
     next: Write the goal and the acceptance items in the spec
     criteria: [the spec has a goal and acceptance items]
-    enter: [spec, roadmap]
+    enter: [spec, roadmap, near_promises]
     proofs:
       - section: ["{spec}", Goal, Acceptance]
       - listed: acceptance
@@ -46,7 +46,8 @@ checkpoints:
     doing: the review of the spec
     next: Make each item testable, and have a person approve the spec and the plan
     criteria: [each acceptance item has a proof and a task, each task has a proof, a person approved]
-    proofs: [traceable, clarified, locked]
+    enter: [retired_promises]
+    proofs: [traceable, clarified, supersedes, locked]
     leave: [lock]
     read: ["{spec}", "{plan}"]
     writes: {only: ["{dir}", docs, "{spec}", "{plan}"]}
@@ -62,7 +63,7 @@ checkpoints:
     doing: the testing
     next: Prove the acceptance items and the project's checks
     criteria: [all checks pass, acceptance checks fail without the work, manual items and changed old tests are approved]
-    proofs: [acceptance, old_tests, checks]
+    proofs: [acceptance, old_tests, checks, promises]
     read: ["{spec}"]
     writes: {ask: [new_source, existing_tests]}
   archive:

@@ -76,7 +76,8 @@ def test_the_engine_names_no_domain():
 def test_every_entry_of_the_registry_leads_to_code():
     entries = [entry for table in registry() for entry in table.values()]
     assert len(entries) > 60
-    assert all(callable(getattr(found, "run", found)) for found in map(load, entries))
+    codes = (getattr(found, "run", getattr(found, "apply", found)) for found in map(load, entries))
+    assert all(map(callable, codes))
 
 
 @pytest.mark.parametrize("path", sorted(PACKAGE.glob("engine/model/*.py")), ids=lambda p: p.name)

@@ -200,7 +200,7 @@ def test_a_ticket_from_outside_is_kept_and_brings_no_command(repo, tmp_path, enc
 
 
 def test_a_goal_of_ones_own_keeps_the_title_of_the_source(repo):
-    repo.ok("start", "A sheet", "--from", "-", stdin=TICKET)
+    repo.ok("start", "A sheet", "--from", "-", stdin=f"\x1b[1m{TICKET}")
     assert repo.state["iteration"]["goal"] == "A sheet"
     assert "**Export loans**" in repo.read(repo.spec)
 

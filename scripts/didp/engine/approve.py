@@ -86,4 +86,4 @@ def _waivable(work: LoadedRound) -> list[str]:
     for id in work.sequence:
         for lines in proofs_providing(work.checkpoint(id), Role.COMMANDS):
             names += command_names(id, lines)
-    return names
+    return names + [name for name in work.ledger.failures if name not in names]

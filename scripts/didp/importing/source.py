@@ -1,5 +1,6 @@
 """Find and read the files that `--from` names."""
 
+import re
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,6 +20,7 @@ _ROLES: dict[str, FileRole] = {
     "design.md": "design",
     "tasks.md": "tasks",
 }
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # from a tool that prints a ticket for a terminal
 _HELP = "didp start --help"
 
 
@@ -85,7 +87,7 @@ def _text(stream: BinaryIO, name: str) -> str:
         if len(data) > MAX_TEXT_BYTES:
             cause = f"it is larger than the limit of {MAX_TEXT_BYTES >> 20} MiB"
             raise FormatError("too_large", None, cause, "Import a part of it.")
-        return decode(data).text if data else ""
+        return _COLOUR.sub("", decode(data).text) if data else ""
 
 
 def _with_words(source: Source, given: str) -> Source:

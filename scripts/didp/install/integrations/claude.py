@@ -9,7 +9,7 @@ from didp.system.resources import HAS_GAMES
 _IGNORED = ".claude/.gitignore"
 # None of these approves, unlocks or discards anything.
 EVERYDAY = (
-    *("status", "checkpoints", "validate", "resume", "log", "doctor"),
+    *("status", "checkpoints", "validate", "resume", "log", "doctor", "promises"),
     *("start", "advance", "task", "note", "answer", "replan"),
     *(("playtest", "simulate", "example", "tweak") if HAS_GAMES else ()),
 )

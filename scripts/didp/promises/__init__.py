@@ -1,0 +1,1 @@
+"""What merged iterations have promised, and whether later work keeps it."""

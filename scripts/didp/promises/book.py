@@ -1,0 +1,85 @@
+"""What the records add up to: the promises that stand, and those that were retired."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from didp.engine.model.config import Check, Config
+from didp.engine.model.round import Round
+from didp.engine.registry import Role, provides
+from didp.engine.session import Session
+from didp.engine.storage.project import Project
+from didp.iteration.layout import journal_of
+from didp.promises.records import Promise, Record, all_records
+from didp.system.problems import Problem, warning
+
+
+class Book(NamedTuple):
+    standing: list[Promise]  # oldest first
+    retired: dict[str, Promise]  # by a promise's id, the one that took its place
+    goals: dict[str, str]  # by iteration
+    problems: list[Problem]
+
+
+def read_book(project: Project, without: str | None) -> Book:
+    """Of the finished iterations in this checkout, but for the one named."""
+    records = all_records(project, without)
+    finished = [record for record in records if is_finished(project, record)]
+    promises = [promise for record in finished for promise in record.promises]
+    retired = {id: promise for promise in promises for id in promise.supersedes}
+    commands = {id: line for record in finished for id, line in record.new_checks.items()}
+    return Book(
+        with_checks([promise for promise in promises if promise.id not in retired], commands),
+        retired,
+        {record.id: record.title for record in finished},
+        [_unreadable(record) for record in records if record.damage],
+    )
+
+
+def merged_book(session: Session) -> Book:
+    """The round that is under way has promised nothing yet, even if it is ready to merge."""
+    slot = session.slots.get("iteration")
+    is_open = slot and slot.under_way
+    return read_book(
+        session.project, slot.work.round.id if slot and slot.work and is_open else None
+    )
+
+
+def superseded_items(session: Session, iteration: str) -> dict[str, Promise]:
+    """By the id of each of that iteration's items that is retired, what took its place."""
+    places = ((id.partition("/"), heir) for id, heir in merged_book(session).retired.items())
+    return {item: heir for (of, _, item), heir in places if of == iteration}
+
+
+def is_finished(project: Project, record: Record) -> bool:
+    """A journal ends before the merge, so being here with nothing else to do is all it can show."""
+    if record.complete or not (workflow := project.workflows.get(record.workflow)):
+        return record.complete
+    at = Round(record.workflow, record.id, claimed=record.claimed).first_open(workflow.sequence())
+    return at is not None and provides(workflow.checkpoints[at], Role.LANDING)
+
+
+def with_checks(promises: list[Promise], commands: dict[str, str]) -> list[Promise]:
+    return [
+        replace(each, checks=[commands[each.id]], waived=None) if each.id in commands else each
+        for each in promises
+    ]
+
+
+def by_command(promises: list[Promise]) -> dict[str, list[Promise]]:
+    """What there is to run. A waived item never held, so nothing can break it."""
+    groups: dict[str, list[Promise]] = {}
+    for promise in promises:
+        for command in () if promise.waived is not None else dict.fromkeys(promise.checks):
+            groups.setdefault(command, []).append(promise)
+    return groups
+
+
+def check_for(command: str, config: Config) -> Check:
+    """One of the project's own checks keeps its paths and its time limit, and so runs once."""
+    return next((c for c in config.named_checks().values() if c.run == command), Check(command))
+
+
+def _unreadable(record: Record) -> Problem:
+    message = f"the promises of {record.id} cannot be read: {record.damage}"
+    problem = warning("promises_unreadable", message, "Put its journal back with git.")
+    return replace(problem, file=journal_of(record.id))

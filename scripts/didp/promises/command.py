@@ -1,0 +1,84 @@
+"""List what the merged iterations promise today, or check that it still holds."""
+
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from typing import Any
+
+from didp.commands.call import Call, text_argument
+from didp.engine.model.claims import Verdict
+from didp.promises.listing import Listing, list_promises
+from didp.promises.records import Promise
+from didp.promises.set_check import set_check
+from didp.system.problems import Problem, WrongUsage
+from didp.system.resources import render
+from didp.text.escaping import clip
+from didp.views.reply import Reply, next_line, problem_data, problem_lines
+
+_STATES: dict[Verdict, str] = {
+    "holds": "holds",
+    "fails": "broken",
+    "attested": "on a person's word",
+    "unchecked": "not checked on these files",
+}
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--check", action="store_true", help="run each command once; exit with 1 if one fails"
+    )
+    parser.add_argument("--markdown", action="store_true", help="print them as one spec")
+    parser.add_argument(
+        "--set-check",
+        nargs=2,
+        metavar=("ID", "COMMAND"),
+        type=text_argument,
+        help="give a promise whose test was renamed its new command",
+    )
+
+
+def run(call: Call, arguments: Namespace) -> Reply:
+    if arguments.set_check and (arguments.check or arguments.markdown):
+        fix = "Run it without `--check` and `--markdown`."
+        raise WrongUsage(Problem("usage", "--set-check lists nothing", fix))
+    if arguments.set_check:
+        return call.perform(lambda session: set_check(session, *arguments.set_check))
+    listing, step = list_promises(call.request, run=arguments.check), "didp resume"
+    data = {
+        "promises": [_row(promise, verdict) for promise, verdict in listing.rows],
+        "problems": [problem_data(call.formatter, problem) for problem in listing.problems],
+        "next": call.formatter.say(step),
+    }
+    status = int(arguments.check and bool(listing.problems))
+    if arguments.markdown:  # no `Next:` line: this goes down a pipe, into a file
+        text = render("promises.md", listing=listing, checked=arguments.check)
+        return Reply({**data, "markdown": text}, text.rstrip("\n"), status)
+    problems = "\n".join(problem_lines(call.formatter, listing.problems))
+    parts = [*_blocks(listing), problems, _total(listing), next_line(call.formatter, step)]
+    return Reply(data, "\n\n".join(part for part in parts if part), status)
+
+
+def _row(promise: Promise, verdict: Verdict) -> dict[str, Any]:
+    shown = ("source", "checks", "manual", "waived", "supersedes")
+    row = {"id": promise.id, "text": promise.text, "proof": verdict}
+    return row | {name: getattr(promise, name) for name in shown}
+
+
+def _blocks(listing: Listing) -> list[str]:
+    blocks: dict[str, list[str]] = {}
+    for promise, verdict in listing.rows:
+        heading = f"{clip(listing.goals[promise.iteration], 200)} ({promise.source})"
+        lines = blocks.setdefault(promise.iteration, [heading])
+        lines += [f"  {promise.id}: {_STATES[verdict]}", f"    {promise.text}"]
+        lines += [f"    check: {command}" for command in promise.checks]
+        lines += [f"    manual: {how}" for how in promise.manual]
+        if promise.waived is not None:
+            lines.append(f"    waived, so never proven and not run: {clip(promise.waived, 300)}")
+    return ["\n".join(lines) for lines in blocks.values()]
+
+
+def _total(listing: Listing) -> str:
+    if not listing.rows:
+        return "There are no promises: they are the acceptance items of merged iterations."
+    counts = Counter(verdict for _, verdict in listing.rows)
+    said = (f"{state}: {counts[verdict]}" for verdict, state in _STATES.items() if counts[verdict])
+    return f"Promises: {len(listing.rows)} ({', '.join(said)})."

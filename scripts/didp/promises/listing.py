@@ -1,0 +1,72 @@
+"""The standing promises, each with what is known of it on the present files."""
+
+from dataclasses import dataclass, replace
+
+from didp.engine.model.claims import Claim, Finding, Verdict, attested
+from didp.engine.model.round import Round
+from didp.engine.proofs.check_runner import Checks
+from didp.engine.proofs.context import ProofContext
+from didp.engine.proofs.shell import shell_finding
+from didp.engine.session import Request, Session, read
+from didp.engine.storage.loaded_round import LoadedRound
+from didp.iteration.layout import usual_artifacts
+from didp.promises.book import by_command, check_for, merged_book
+from didp.promises.records import Promise
+from didp.system.problems import Problem, refusal
+
+
+@dataclass(frozen=True)
+class Listing:
+    rows: list[tuple[Promise, Verdict]]
+    goals: dict[str, str]
+    problems: list[Problem]
+
+
+def list_promises(request: Request, *, run: bool) -> Listing:
+    session = read(request, Checks("none"))
+    book = merged_book(session)
+    if run:  # a result from earlier says nothing of what lies outside the files
+        session = read(request, Checks("all"), trust_cache=False)
+    context = ProofContext(_stand_in(session), session.checks, "", [])
+    config, groups = session.project.config, by_command(book.standing)
+    found = {
+        command: shell_finding(context, group[0].id, check_for(command, config))
+        for command, group in groups.items()
+    }
+    problems = [
+        _broken(promise, problem)
+        for command, group in groups.items()
+        for promise in group
+        if (problem := found[command].problem)
+    ]
+    rows = [(promise, _verdict(promise, found)) for promise in book.standing]
+    return Listing(rows, book.goals, [*problems, *book.problems])
+
+
+def _stand_in(session: Session) -> LoadedRound:
+    """Checks run for a round. This one has no waivers, and is never saved."""
+    if not (slot := session.slots.get("iteration")):
+        raise refusal("no_iterations", "no workflow here has iterations", "Run `didp update`.")
+    if slot.error:
+        raise slot.error
+    id = slot.work.round.id if slot.work else "promises"
+    round = Round(slot.workflow.name, id, artifacts=usual_artifacts(id))
+    work: LoadedRound = slot.kind.load(round, is_new=True)
+    return work
+
+
+def _verdict(promise: Promise, found: dict[str, Finding]) -> Verdict:
+    if promise.waived is not None:
+        return "attested"
+    findings = [found[command] for command in promise.checks]
+    if promise.manual or not findings:
+        findings.append(attested("a person approved it"))
+    return Claim(promise.id, promise.text, True, findings).verdict
+
+
+def _broken(promise: Promise, problem: Problem) -> Problem:
+    message = f"{promise.id}: {problem.message.partition(': ')[2]}"
+    if problem.code in ("missing_tool", "content_changed"):
+        return replace(problem, message=message)
+    fix = "Mend it with a quick fix, or retire it with `supersedes:` in an iteration's spec."
+    return replace(problem, code="promise_broken", message=message, fix=fix)

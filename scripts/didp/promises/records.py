@@ -1,0 +1,144 @@
+"""Read what each iteration promised from its journal, which has the text that was locked."""
+
+import os
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from didp.engine.model.document import FILE_PROOFS, Document
+from didp.engine.model.events import Event, abandonment, of_type
+from didp.engine.model.round import replay
+from didp.engine.storage.journal import MALFORMED, Journal
+from didp.engine.storage.project import Project
+from didp.iteration.layout import folder_of, journal_of
+from didp.iteration.ledger import IterationLedger
+from didp.system.posix import change_stamp
+from didp.system.problems import DidpError
+from didp.system.resources import code_stamp
+from didp.text.decoding import FormatError
+
+_CACHED = "promises/records"
+
+
+class CheckReplaced(Event, name="promise_check"):
+    """A promise's test has moved. It is written in the journal of the round that moved it."""
+
+    promise: str
+    command: str
+    was: list[str]
+
+
+@dataclass(frozen=True)
+class Promise:
+    iteration: str
+    item: str
+    text: str
+    source: str  # the spec's path
+    checks: list[str]
+    manual: list[str]
+    waived: str | None  # the reason why it was never proven
+    supersedes: list[str]
+    files: list[str]  # those of the tasks that covered it
+
+    @property
+    def id(self) -> str:
+        return f"{self.iteration}/{self.item}"
+
+
+@dataclass(frozen=True)
+class Record:
+    id: str
+    title: str = ""
+    workflow: str = ""
+    claimed: list[str] = field(default_factory=list)
+    complete: bool = False
+    ended: str = ""  # the time of its last event
+    promises: list[Promise] = field(default_factory=list)
+    new_checks: dict[str, str] = field(default_factory=dict)  # for earlier promises, by their ids
+    damage: str = ""  # why its journal cannot be read
+
+
+@dataclass(frozen=True)
+class _Known:
+    code: str
+    stamps: dict[str, list[int]]
+    records: list[Record]
+
+
+# By project, what this process has read: one command asks many times.
+_in_memory: dict[tuple[Path, bool], _Known] = {}
+
+
+def all_records(project: Project, without: str | None) -> list[Record]:
+    """Oldest first. Only a journal that has changed is read again."""
+    folder, stamps = project.root / folder_of(""), {}
+    for id in os.listdir(folder) if folder.is_dir() else ():
+        if id != without and os.path.isfile(path := f"{project.root}/{journal_of(id)}"):
+            stamps[id] = change_stamp(os.stat(path))
+    key = (project.root, project.cache.trusted)
+    known = _in_memory.get(key) or project.cache.load_as(_CACHED, _Known)
+    if known is None or known.code != code_stamp():
+        known = _Known(code_stamp(), {}, [])
+    if stamps != known.stamps:
+        same = {r.id: r for r in known.records if known.stamps.get(r.id) == stamps.get(r.id)}
+        records = [same.get(id) or record_of(project, id) for id in stamps]
+        known = _Known(known.code, stamps, sorted(records, key=lambda r: (r.ended, r.id)))
+        project.cache.store(_CACHED, asdict(known))
+    _in_memory[key] = known
+    return known.records
+
+
+def record_of(project: Project, id: str) -> Record:
+    try:
+        return _read(project, id)
+    except (DidpError, FormatError, *MALFORMED) as error:
+        return Record(id, damage=str(error))
+
+
+def new_checks(events: list[Event]) -> dict[str, CheckReplaced]:
+    return {event.promise: event for event in of_type(events, CheckReplaced)}
+
+
+def _read(project: Project, id: str) -> Record:
+    journal = Journal(project.files, journal_of(id))
+    # The journal's own name for the round, since its folder may have been renamed.
+    own = journal.events[-1].round if journal.events else id
+    events = journal.of_round(own)
+    if not events or abandonment(events):
+        return Record(id)
+    fields = replay(event.changes or {} for event in events)
+    return Record(
+        id,
+        fields.get("title", ""),
+        fields.get("workflow", ""),
+        fields.get("claimed", []),
+        fields.get("complete", False),
+        events[-1].at,
+        _promises(id, journal.fold(own, IterationLedger())),
+        {promise: event.command for promise, event in new_checks(events).items()},
+    )
+
+
+def _promises(id: str, ledger: IterationLedger) -> list[Promise]:
+    from didp.engine.storage.documents import parse_document
+
+    locked = ledger.lock.files if ledger.lock else {}
+    if "spec" not in locked:
+        return []
+    plan = parse_document(locked["plan"].text) if "plan" in locked else Document("")
+    promises = []
+    for item in parse_document(locked["spec"].text).acceptance:
+        tasks = [task for task in plan.tasks if item.id in task.get("covers")]
+        paths = (path for task in tasks for kind in FILE_PROOFS for path in task.get(kind))
+        promise = Promise(
+            iteration=id,
+            item=item.id,
+            text=item.title,
+            source=locked["spec"].path,
+            checks=item.commands,
+            manual=item.get("manual"),
+            waived=ledger.waivers.get(item.id),
+            supersedes=item.get("supersedes"),
+            files=list(dict.fromkeys(map(ledger.moved_to, paths))),
+        )
+        promises.append(promise)
+    return promises
