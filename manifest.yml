@@ -217,6 +217,7 @@
 - {s: scripts/didp/iteration/commands/__init__.py, d: scripts/didp/iteration/commands/__init__.py, part: bundle}
 - {s: scripts/didp/iteration/commands/amend.py, d: scripts/didp/iteration/commands/amend.py, part: bundle}
 - {s: scripts/didp/iteration/commands/restore.py, d: scripts/didp/iteration/commands/restore.py, part: bundle}
+- {s: scripts/didp/iteration/commands/roadmap.py, d: scripts/didp/iteration/commands/roadmap.py, part: bundle}
 - {s: scripts/didp/iteration/commands/task.py, d: scripts/didp/iteration/commands/task.py, part: bundle}
 - {s: scripts/didp/iteration/gate.py, d: scripts/didp/iteration/gate.py, part: bundle}
 - {s: scripts/didp/iteration/iteration.py, d: scripts/didp/iteration/iteration.py, part: bundle}
@@ -224,6 +225,10 @@
 - {s: scripts/didp/iteration/layout.py, d: scripts/didp/iteration/layout.py, part: bundle}
 - {s: scripts/didp/iteration/ledger.py, d: scripts/didp/iteration/ledger.py, part: bundle}
 - {s: scripts/didp/iteration/lock.py, d: scripts/didp/iteration/lock.py, part: bundle}
+- {s: scripts/didp/iteration/options/__init__.py, d: scripts/didp/iteration/options/__init__.py, part: bundle}
+- {s: scripts/didp/iteration/options/next_item.py, d: scripts/didp/iteration/options/next_item.py, part: bundle}
+- {s: scripts/didp/iteration/options/stack.py, d: scripts/didp/iteration/options/stack.py, part: bundle}
+- {s: scripts/didp/iteration/order.py, d: scripts/didp/iteration/order.py, part: bundle}
 - {s: scripts/didp/iteration/proofs/__init__.py, d: scripts/didp/iteration/proofs/__init__.py, part: bundle}
 - {s: scripts/didp/iteration/proofs/acceptance.py, d: scripts/didp/iteration/proofs/acceptance.py, part: bundle}
 - {s: scripts/didp/iteration/proofs/archived.py, d: scripts/didp/iteration/proofs/archived.py, part: bundle}
@@ -231,11 +236,17 @@
 - {s: scripts/didp/iteration/proofs/old_tests.py, d: scripts/didp/iteration/proofs/old_tests.py, part: bundle}
 - {s: scripts/didp/iteration/proofs/plan.py, d: scripts/didp/iteration/proofs/plan.py, part: bundle}
 - {s: scripts/didp/iteration/proofs/tasks.py, d: scripts/didp/iteration/proofs/tasks.py, part: bundle}
+- {s: scripts/didp/iteration/pull_requests.py, d: scripts/didp/iteration/pull_requests.py, part: bundle}
+- {s: scripts/didp/iteration/records.py, d: scripts/didp/iteration/records.py, part: bundle}
 - {s: scripts/didp/iteration/recovery/__init__.py, d: scripts/didp/iteration/recovery/__init__.py, part: bundle}
 - {s: scripts/didp/iteration/recovery/collisions.py, d: scripts/didp/iteration/recovery/collisions.py, part: bundle}
 - {s: scripts/didp/iteration/recovery/rebuild.py, d: scripts/didp/iteration/recovery/rebuild.py, part: bundle}
 - {s: scripts/didp/iteration/recovery/select_iteration.py, d: scripts/didp/iteration/recovery/select_iteration.py, part: bundle}
 - {s: scripts/didp/iteration/registry.py, d: scripts/didp/iteration/registry.py, part: bundle}
+- {s: scripts/didp/iteration/roadmap/__init__.py, d: scripts/didp/iteration/roadmap/__init__.py, part: bundle}
+- {s: scripts/didp/iteration/roadmap/items.py, d: scripts/didp/iteration/roadmap/items.py, part: bundle}
+- {s: scripts/didp/iteration/roadmap/text.py, d: scripts/didp/iteration/roadmap/text.py, part: bundle}
+- {s: scripts/didp/iteration/roadmap/updates.py, d: scripts/didp/iteration/roadmap/updates.py, part: bundle}
 - {s: scripts/didp/iteration/state_format.py, d: scripts/didp/iteration/state_format.py, part: bundle}
 - {s: scripts/didp/iteration/store.py, d: scripts/didp/iteration/store.py, part: bundle}
 - {s: scripts/didp/iteration/strength.py, d: scripts/didp/iteration/strength.py, part: bundle}

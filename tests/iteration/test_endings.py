@@ -27,7 +27,8 @@ def test_after_a_squash_merge_a_teammate_inherits_nothing(repo, tmp_path):
     assert mate.contents() == before
 
     mate.ok("start", "Something else")
-    assert mate.ok("log", repo.state["iteration"]["id"])["events"][-1]["to"] == "complete"
+    assert all(mate.contents()[path] == before[path] for path in before if repo.folder in path)
+    assert "done: Rate limiting" in mate.read("docs/roadmap.md")
 
 
 @pytest.mark.slow
@@ -148,7 +149,7 @@ def test_an_iteration_that_is_taken_up_again_is_not_recorded_as_abandoned(repo):
     assert "Under way: " in repo.run("report", "--markdown").out
     reach(repo, "merge")
     assert "ready to merge" in repo.read(f"{repo.folder}/archive.md")
-    assert "done: Rate limiting" in repo.read("docs/roadmap.md")
+    assert "archived: Rate limiting" in repo.read("docs/roadmap.md")
     repo.write("iteration_state.yaml", "")
     assert repo.ok("recover")["at"] == "merge"
 
@@ -193,3 +194,37 @@ def test_words_written_into_the_record_are_kept_when_it_is_written_again(repo):
     reach(repo, "archive")
     copies = (repo.root / repo.folder).rglob("*archive*")
     assert any("night shift" in copy.read_text() for copy in copies)
+    assert "/kept/" not in repo.git("status", "--porcelain", "-uall")
+
+
+def test_an_untouched_record_leaves_no_backup_and_the_roadmap_says_done_only_once_merged(repo):
+    reach(repo, "archive").ok("note", "risk", "Clocks drift")
+    assert "done" not in repo.read("docs/roadmap.md")
+    repo.ok("advance")
+    assert "done" not in repo.read("docs/roadmap.md")
+    assert not (repo.root / repo.folder / "kept").exists()
+    repo.commit()
+    repo.ok("advance")
+    assert "done: Rate limiting" in repo.read("docs/roadmap.md")
+    assert repo.state["phase"]["name"] == "complete"
+    assert repo.git("status", "--porcelain", "specs") == ""
+
+
+def test_a_note_after_the_merge_stays_out_of_the_journal_and_is_not_lost(repo):
+    folder = reach(repo, "merge").folder
+    repo.commit()
+    repo.ok("note", "risk", "Clocks drift")
+    assert "Clocks drift" in repo.read("iteration_state.yaml")
+    assert ".didp/kept/" in repo.run("start", "Dark mode").out
+    (copy,) = (repo.root / ".didp/kept").iterdir()
+    assert "Clocks drift" in copy.read_text()
+    assert repo.git("status", "--porcelain", folder, ".didp") == ""
+
+
+def test_git_marks_what_no_reviewer_need_read(repo):
+    reach(repo, "merge").git("add", "-A")
+    added = repo.git("diff", "--cached", "--name-only").split()
+    rows = repo.git("check-attr", "linguist-generated", *added).splitlines()
+    marked = {row.split(":")[0] for row in rows if row.endswith(": set")}
+    ingest = repo.state["artifacts"]["git_ingest"]
+    assert marked == {f"{repo.folder}/journal.jsonl", f"{repo.folder}/lock.json", ingest}

@@ -2,7 +2,7 @@
 
 import subprocess
 
-from support.iteration import PLAN, SPEC, make_ready
+from support.iteration import PLAN, SPEC
 
 
 def try_git(repo, *arguments):
@@ -10,22 +10,40 @@ def try_git(repo, *arguments):
     return subprocess.run(command, cwd=repo.root, capture_output=True).returncode == 0
 
 
-def work_on(repo, goal, until="merge", file=None):
+def work_on(repo, goal, until="merge", file=None, more_spec=""):
     """Carry on an iteration with one task, which creates a file of its own, and commit."""
     file = file or f"{goal.lower()}.py"
     plan = PLAN.split("- T1")[0] + f"- T1 Write it\n  - covers: A1\n  - creates: {file}\n"
     spec = SPEC.replace("grep -q limit app.py", f"test -s {file}")
-    if repo.ok("status")["route"] in ("start", "continue"):
-        repo.ok("start", goal)
-    while (phase := repo.state["phase"]["name"]) != until:
-        if phase == "implementation":
+    found = repo.ok("status")
+    if found["route"] in ("start", "continue"):
+        found = repo.ok("start", goal)
+    folder = f"specs/{found['id']}"  # not from the state file, which may not name the round
+    while (phase := found["phase"]) != until:
+        if phase == "planning":
+            repo.write(f"{folder}/spec.md", spec + more_spec)
+            repo.write(f"{folder}/implementation_plan.md", plan)
+        elif phase == "spec_lock":
+            repo.ok("approve")
+        elif phase == "implementation":
             repo.write(file, "pass\n")
             repo.ok("task", "done", "T1")
-        else:
-            make_ready(repo, phase, spec, plan)
-        repo.ok("advance")
+        found = repo.ok("advance")
     repo.commit(f"{goal}: {until}")
-    return repo.state["iteration"]["id"]
+    return found["id"]
+
+
+def quick_fix(repo, goal, file):
+    repo.ok("start", "--workflow", "quick", goal)
+    repo.write(file, "fixed\n")
+    repo.ok("advance")
+    found = repo.ok("advance")
+    repo.commit(goal)
+    return found
+
+
+def use_pull_requests(repo):
+    repo.write(".didp/config.yaml", repo.read(".didp/config.yaml") + "pull_requests: true\n")
 
 
 def integrate(repo, verb, *arguments):

@@ -22,6 +22,7 @@ def test_no_hook_is_left_and_the_work_stays(installed):
     work = ("specs/", "ingests/", "iteration_state.yaml", "docs/roadmap.md", ".didp/config.yaml")
     ours = ("app.py", "check.sh", "AGENTS.md", "docs/workflow_contract.md")
     wanted = {path: data for path, data in before.items() if path.startswith((*work, *ours))}
+    del wanted["specs/.gitattributes"], wanted["ingests/.gitattributes"]
     for target in targets():
         repo.ok("setup", target)
 

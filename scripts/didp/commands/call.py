@@ -10,6 +10,7 @@ from pathlib import Path
 
 from didp.engine.position import position_of
 from didp.engine.proofs.check_runner import Effort
+from didp.engine.resume import with_suggestion
 from didp.engine.session import Request, Session, change
 from didp.engine.storage.loaded_round import timestamp
 from didp.engine.storage.project import find_root
@@ -56,7 +57,7 @@ class Call:
         slot = session.slot
         if slot.work:
             slot.work.tree.look_again()
-        found = position_of(session, slot)
+        found = with_suggestion(session, position_of(session, slot))
         text = verb_text(
             self.formatter, said, found, with_instructions=_step_of(session) != step_before
         )

@@ -1,6 +1,6 @@
 """Validate, withdraw false claims, and print the instructions for the one next step."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from didp.commands.call import Call
 from didp.engine.resume import resume
@@ -9,6 +9,10 @@ from didp.views.position import position_data
 from didp.views.reply import Reply
 
 
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--task", metavar="ID", help="take this ready task instead of the first")
+
+
 def run(call: Call, arguments: Namespace) -> Reply:
-    found = resume(call.request)
+    found = resume(call.request, arguments.task)
     return Reply(position_data(call.formatter, found), full_block(call.formatter, found))

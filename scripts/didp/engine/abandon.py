@@ -13,5 +13,6 @@ def abandon(session: Session, reason: str) -> str:
     run_actions(work, work.workflow.abandon, moving=True)
     work.save()
     work.store.clear()
+    session.touched.append(work)
     session.slot.work = None
     return f"{work.round.id} is abandoned. Its code is untouched."

@@ -28,7 +28,6 @@ def advance(session: Session, not_needed: str | None) -> str:
         message = "another command advanced while this one was starting"
         raise refusal("moved_meanwhile", message, "Run `didp resume` to see where the work stands.")
     if work.kind.has_landed(work):
-        work.notices.append("That is written down now, and can go in with your next commit.")
         return pass_checkpoint(work, work.sequence[-1], [])
     require_under_way(work)
     current = work.current or ""

@@ -11,7 +11,7 @@ from didp.engine.model.workflow import Workflow
 from didp.engine.proofs.context import ProofContext
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.storage.store import Store
-from didp.system.problems import Problem
+from didp.system.problems import Problem, refusal
 from didp.text.escaping import clip
 
 if TYPE_CHECKING:
@@ -25,6 +25,10 @@ class Kind(Protocol[W]):
     ledger_type: type[Ledger] = Ledger
 
     def load(self, round: Round, *, is_new: bool = False) -> W: ...
+
+    def save(self, work: W) -> None:
+        """Stage what a command has done to the round, and whatever follows from that."""
+        work.save()
 
     def recovery(self) -> "Recovery": ...
 
@@ -72,6 +76,11 @@ class Kind(Protocol[W]):
         """The checkpoint's proofs hold, and it is about to be left."""
         return
 
+    def choose_task(self, work: W, id: str) -> None:
+        """Make that one the next task, for this command only."""
+        message = f"there is no task `{id}`: this work has no tasks"
+        raise refusal("unknown_task", message, "Run `didp resume` for the present step.")
+
     def on_answer(self, work: W, key: str, text: str, replaces: bool) -> str | None:
         """A reply, if the answer needs no more than that. It may refuse the answer."""
         return None
@@ -83,6 +92,10 @@ class Kind(Protocol[W]):
 
     def passed_summary(self, work: W, id: str) -> str:
         return work.checkpoint(id).title
+
+    def suggestion(self, workflow: Workflow) -> tuple[str, str] | None:
+        """With nothing under way: a command that begins planned work, and what to ask first."""
+        return None
 
     def advice_while_busy(self, work: W, wanted: Workflow) -> str:
         """For somebody who starts `wanted` while this round is under way."""

@@ -75,7 +75,8 @@ def position_of(session: Session, slot: Slot, assessment: Assessment | None = No
     found = replace(found, notices=[*found.notices, *more])
     unasked = session.unasked_slot
     implied = unasked.workflow if unasked.under_way else session.usual_workflow(unasked)
-    asked = session.request.workflow is not None
+    # After a quick fix, the next `start` that is printed has to begin a quick fix too.
+    asked = session.request.workflow is not None or found.decision.route == "continue"
     return replace(
         found, needs_flag=len(session.active) > 1 or (asked and implied != found.workflow)
     )

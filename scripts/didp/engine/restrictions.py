@@ -21,7 +21,8 @@ from didp.text.escaping import clip
 
 def usual_sources(root: Path) -> list[str]:
     """The files that the answer depends on in any project. `Restrictions` has the others."""
-    states = [load(registry().kinds[name])(Project(root)).store.path for name in STORE_NAMES]
+    stores = [load(registry().kinds[name])(Project(root)).store for name in STORE_NAMES]
+    states = [path for store in stores for path in (store.path, *store.also_reads)]
     return [*states, CONFIG_PATH, SKILLS, ".didp/installed.sha256", __file__]
 
 

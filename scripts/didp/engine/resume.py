@@ -11,27 +11,61 @@ from didp.engine.proofs.check_runner import Checks
 from didp.engine.repairs import count_repairs
 from didp.engine.session import Request, Session, change
 from didp.engine.storage.loaded_round import LoadedRound
-from didp.engine.transitions import arrive, problems_of, withdraw
+from didp.engine.transitions import arrive, point_ahead, problems_of, withdraw
+from didp.system.problems import DidpError, as_warning
 
 
-def resume(request: Request) -> Position:
-    session, assessment = change(request, _correct, "quick")
+def resume(request: Request, task: str | None = None) -> Position:
+    session, assessment = change(request, lambda session: _correct(session, task), "quick")
     work = session.slot.work
     if work is None or assessment is None:
-        return position_of(session, session.slot)
+        return with_suggestion(session, position_of(session, session.slot))
+    if task:
+        point_ahead(work)
     if decide(assessment).route == "backtrack" and not session.project.git.is_mid_merge():
         found = after_backtrack(session, assessment)
     else:
         found = position_of(session, session.slot, None if work.changed else assessment)
     under_way = found.round and found.decision.at and not work.workflow.plain
-    return replace(found, uncommitted=work.uncommitted()) if under_way else found
+    found = replace(found, uncommitted=work.uncommitted()) if under_way else found
+    return with_suggestion(session, _minding_the_workflow(session, work, found))
 
 
-def _correct(session: Session) -> Assessment | None:
+def with_suggestion(session: Session, found: Position) -> Position:
+    """Not a part of every position, since finding it takes longer than `status` may."""
+    if found.decision.route not in ("start", "continue"):
+        return found
+    try:
+        suggestion = session.slot.kind.suggestion(found.workflow)
+    except DidpError as error:  # nothing that is under way depends on it
+        return replace(found, problems=[*found.problems, *map(as_warning, error.problems)])
+    return replace(found, next=suggestion[0], ask=suggestion[1]) if suggestion else found
+
+
+def _minding_the_workflow(session: Session, work: LoadedRound, found: Position) -> Position:
+    """Whoever asks for another workflow must not be handed the next step of this one."""
+    wanted = session.workflow_to_start(session.slot)
+    if not session.request.workflow or wanted == work.workflow or not session.slot.under_way:
+        return found
+    if wanted.default or not (advice := work.kind.advice_while_busy(work, wanted)):
+        return found
+    return replace(
+        found,
+        instructions=f"Leave this work as it is. {advice}",
+        ask="Other work is under way here. Shall the new work get a worktree of its own?",
+        next=f"didp resume --workflow {wanted.name}",
+        read=[],
+        todo=[],
+    )
+
+
+def _correct(session: Session, task: str | None) -> Assessment | None:
     """Returns what was found, before any correction."""
-    work = session.slot.work
+    work = session.work if task else session.slot.work
     if work is None:
         return None
+    if task:
+        work.kind.choose_task(work, task)
     assessment = assess(work, session.checks)
     if session.project.git.is_mid_merge():
         work.notices.append(

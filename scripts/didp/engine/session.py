@@ -54,9 +54,7 @@ class Session:
     def __init__(self, request: Request, project: Project, checks: Checks) -> None:
         self.request, self.project, self.checks = request, project, checks
         self.slots = {name: slot for name in STORE_NAMES if (slot := _load(project, name))}
-        self.touched: list[
-            LoadedRound
-        ] = []  # rounds that a verb has left behind, still to be saved
+        self.touched: list[LoadedRound] = []  # left behind by a verb, and still to be saved
 
     @property
     def active(self) -> list[Slot]:
@@ -110,7 +108,7 @@ class Session:
     def save(self) -> None:
         works = [*self.touched, *(slot.work for slot in self.slots.values() if slot.work)]
         for work in works:
-            work.save()
+            work.kind.save(work)
         transaction.commit(self.project.files)
 
 

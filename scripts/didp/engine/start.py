@@ -25,6 +25,7 @@ class Opening:
 
     title: str
     id: str | None = None
+    leaves_last_waiting: bool = False  # the last round is ready, and waits on its own branch
     # Each is called with the new round, once its first checkpoint's files are staged.
     afterwards: list[Callable[[LoadedRound], None]] = field(default_factory=list)
 
@@ -37,7 +38,7 @@ def start(session: Session, opening: Opening) -> str:
     if slot.error:
         raise slot.error
     workflow, last = session.workflow_to_start(slot), slot.work
-    if last:
+    if last and not opening.leaves_last_waiting:
         _require_finished(session, slot, last, workflow)
     fixed_title = None if last and workflow.repeat else workflow.first_title
     if not title and not fixed_title:
@@ -49,6 +50,8 @@ def start(session: Session, opening: Opening) -> str:
     round = slot.kind.store.new_round(workflow, before, fixed_title or title, opening.id)
     work: LoadedRound = slot.kind.load(round, is_new=True)
     slot.work, slot.workflow = work, workflow
+    if last:
+        last.notices = work.notices  # what is said on saving it has to be heard
     event = Started(
         summary=f"Started: {round.title}",
         workflow=workflow.name,
@@ -86,7 +89,7 @@ def _require_finished(session: Session, slot: Slot, last: LoadedRound, wanted: W
         raise Refused(unfinished, *reasons)
     if last.current:  # it has been merged, and that is not written down yet
         pass_checkpoint(last, last.current, [])
-    elif (assessment.is_history or last.finished_by_hand) and last.unjournalled():
+    if (assessment.is_history or last.finished_by_hand) and last.unjournalled():
         last.record(Closed(summary="Kept what the state said last", to=COMPLETE, quiet=True))
     session.touched.append(last)
 

@@ -82,7 +82,7 @@ def restore(session: Session) -> str:
     said = []
     for each in drifted:
         path = each.locked.path
-        if copy := work.files.keep_aside(path, work.place("{kept}")):
+        if copy := work.keep_aside(path):
             said.append(f"The edited {path} is kept as {copy}.")
         work.files.write(path, each.locked.text)
         if each.role in work.round.artifacts:

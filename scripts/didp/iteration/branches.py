@@ -5,6 +5,7 @@ from pathlib import Path
 
 from didp.engine.model.workflow import COMPLETE
 from didp.engine.storage.project import Project
+from didp.iteration import records
 from didp.iteration.proofs.merged import record_has_landed
 from didp.iteration.state_format import STATE_FORMAT, IterationState
 from didp.iteration.store import IterationStore
@@ -44,7 +45,35 @@ def everywhere(root: Path) -> list[Place]:
             if text is not None:
                 data = f"{text}\n".encode(errors="surrogateescape")
                 places.append(_read(project, Place(branch), data))
+    if records.uses_pull_requests(project):
+        merged = records.ids_at(project, records.trunk_refs(project))
+        places = [_with_waiting_round(project, place, merged) for place in places]
     return sorted(places, key=lambda place: (not place.current, place.phase in ("idle", COMPLETE)))
+
+
+def _with_waiting_round(project: Project, place: Place, merged: set[str]) -> Place:
+    """A round that is ready to merge has left the state file, and only its journal tells of it."""
+    if place.phase == "unreadable" or (place.id and place.id not in merged):
+        return place
+    if place.worktree:
+        there = Project(Path(place.worktree, project.git.prefix).resolve())
+        ids = records.ids_here(there) - merged
+        journals = {id: records.events_here(there, id) for id in ids}
+    else:
+        ids = records.ids_at(project, [ref := f"refs/heads/{place.branch}"]) - merged
+        journals = {id: records.events_of(project, id, ref) for id in ids}
+    for id in records.latest_first(ids, lambda id: next(iter(journals[id]), None)):
+        if round := records.ready_round(project, journals[id]):
+            return replace(
+                place,
+                phase=IterationStore(project).phase(round),
+                id=id,
+                goal=round.title,
+                workflow=round.workflow,
+                tasks_done=len(round.tasks_done),
+                tasks_open=0,
+            )
+    return place
 
 
 def _worktrees(project: Project) -> list[tuple[Path, str | None]]:

@@ -50,10 +50,22 @@ def listed(paths: list[str], most: int = 8) -> str:
 
 
 def fork_point(work: Iteration) -> str | None:
-    """The newest commit that this branch shares with the base, or on the base with its remote."""
+    """The newest commit that this branch shares with the base or with a branch beneath it.
+
+    On the base itself, it is the newest that its remote has.
+    """
     git, base = work.project.git, work.base_branch or ""
     refs = [ref for ref in base_refs(work) if ref not in ("HEAD", f"refs/heads/{git.branch}")]
-    return git.ask("merge-base", "HEAD", *refs) if base and refs else None
+    return git.ask("merge-base", "HEAD", *refs, *_beneath(work)) if base and refs else None
+
+
+def _beneath(work: Iteration) -> list[str]:
+    """The branch that this one is stacked on may have been deleted, or have taken this one in."""
+    git, stack = work.project.git, work.ledger.stack
+    if stack is None:
+        return []
+    refs = [ref for ref in git.refs_of(stack.branch) if not git.blobs(ref, [work.journal.path])]
+    return [*refs, stack.fork] if git.has_commit(stack.fork) else refs
 
 
 def base_refs(work: Iteration) -> list[str]:

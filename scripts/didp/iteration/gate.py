@@ -15,11 +15,13 @@ from didp.engine.session import Session
 from didp.engine.storage.journal import MALFORMED, Journal
 from didp.engine.storage.project import CONFIG_PATH, Project, reading
 from didp.engine.storage.workflows import SKILLS
+from didp.engine.transitions import withdraw
 from didp.iteration.changes import base_refs
 from didp.iteration.iteration import Iteration
 from didp.iteration.layout import journal_of
 from didp.iteration.lock import present_file
 from didp.iteration.proofs.merged import events_at, is_merged
+from didp.iteration.records import trunk_refs
 from didp.iteration.store import IterationStore
 from didp.system import ci
 from didp.system.problems import DidpError, Problem, located
@@ -34,7 +36,7 @@ def examine(session: Session, *, finished: bool) -> list[Problem]:
     if slot is None and project.files.exists(IterationStore.path):
         IterationStore(project).read()  # refuses, if the round's workflow has been deleted
     work = current = slot.work if slot and isinstance(slot.work, Iteration) else None
-    bases = base_refs(work) if work else _idle_base_refs(project)
+    bases = base_refs(work) if work else trunk_refs(project)
     problems = list(_cache_problems(project))
     is_over = work and (work.kind.is_history(work) or work.round.complete)
     if work and is_over and (not project.git.present or _is_settled(work, bases)):
@@ -47,12 +49,6 @@ def examine(session: Session, *, finished: bool) -> list[Problem]:
         problems += _changed_machinery(project, base)
         problems += _other_rounds(project, bases, current, finished=finished)
     return problems
-
-
-def _idle_base_refs(project: Project) -> list[str]:
-    git = project.git
-    base = ci.target_branch() or project.base_branch or ""
-    return git.refs_of(base) or ci.fetched_tips(git, base)
 
 
 def _is_on_base(project: Project, bases: list[str]) -> bool:
@@ -79,7 +75,8 @@ def _is_settled(work: Iteration, bases: list[str]) -> bool:
                 ledger.apply(event)
             if work.sequence[-1] in ledger.passed:
                 return True
-        if git.blobs(ref, [work.store.path]) == {work.store.path: _state_hash(work)}:
+        is_stated = not (isinstance(work.store, IterationStore) and work.store.on_record)
+        if is_stated and git.blobs(ref, [work.store.path]) == {work.store.path: _state_hash(work)}:
             return True
     return False
 
@@ -94,9 +91,11 @@ def _unsettled(work: Iteration, bases: list[str], *, finished: bool) -> Iterator
     if not bases and (work.round.complete or (ends_in_merge and work.current == last)):
         message = f"without the base branch, didp cannot tell whether {work.round.id} is merged"
         yield Problem("base_unknown", message, _FETCH, state, severity="warning")
-        # Only a clone that saw the merge writes `complete`; `merge` is proven like any phase.
+        # Only a clone that saw the merge journals it; `merge` is proven like any phase.
         if ends_in_merge and work.kind.is_history(work) and not ci.target_branch():
             return
+        if ends_in_merge and work.round.complete and not work.ledger.vouches_for(last):
+            withdraw(work, [last])
     if work.ledger.hand_kept and last in work.ledger.inherited:
         cause = "this iteration was finished by hand, so nothing in it is proven"
         fix = "Put back its journal, or set an earlier phase and run `didp resume`."

@@ -2,22 +2,61 @@
 
 from contextlib import suppress
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from didp.engine.model.config import Config
 from didp.engine.model.document import Document, Entry
+from didp.engine.model.events import Event
+from didp.engine.model.round import Round
 from didp.engine.replay.past import Past
 from didp.engine.storage.loaded_round import LoadedRound
+from didp.iteration import records
+from didp.iteration.layout import folder_of
 from didp.iteration.ledger import IterationLedger
+from didp.iteration.order import waiting
 from didp.system.problems import Refused
+
+if TYPE_CHECKING:
+    from didp.engine.kind import Kind
 
 
 class Iteration(LoadedRound):
     ledger: IterationLedger
 
+    def __init__(self, kind: "Kind[Any]", round: Round, *, is_new: bool = False) -> None:
+        super().__init__(kind, round, is_new=is_new)
+        self.is_new = is_new
+        self.was_ready = records.is_ready(self.project, round)
+        self.pasts: dict[object, Past] = {}  # what changes.py has worked out already
+        self.chosen_task: str | None = None  # by a worker, for this command only
+        self.unwritten: list[Event] = []  # what happened after the merge
+
     @cached_property
-    def pasts(self) -> dict[object, Past]:
-        """What `changes.py` has worked out already."""
-        return {}
+    def _is_sealed(self) -> bool:
+        """It is merged. Two branches that both wrote its files again would conflict in them."""
+        if not self.was_ready or not (self.finished_by_hand or self.kind.is_history(self)):
+            return False
+        git, folder = self.project.git, folder_of(self.round.id)
+        return any(git.blobs(ref, [folder]) for ref in git.refs_of(self.base_branch or ""))
+
+    def record(self, event: Event) -> None:
+        if self._is_sealed:
+            self.ledger.apply(event)
+            self.unwritten.append(event)
+            self.changed = True
+        else:
+            super().record(event)
+
+    def save(self) -> None:
+        if self.unwritten:
+            self.store.write(self._saved, self.round)
+        super().save()
+
+    def keep_aside(self, path: str) -> str | None:
+        """Copy a file that is about to be replaced into a folder that git ignores."""
+        if copy := self.files.keep_aside(path, self.place("{kept}")):
+            self.files.write(self.place("{kept}/.gitignore"), "*\n")
+        return copy
 
     @property
     def config(self) -> Config:
@@ -63,6 +102,15 @@ class Iteration(LoadedRound):
     def open_tasks(self) -> list[Entry]:
         closed = {*self.round.tasks_done, *self.ledger.dropped}
         return [task for task in self.tasks() if task.id not in closed]
+
+    def ready_tasks(self) -> list[Entry]:
+        """The open tasks that wait for no other."""
+        waits_for = waiting(tasks := self.open_tasks())
+        return [task for task in tasks if not waits_for[task.id]]
+
+    def next_task(self) -> Entry | None:
+        ready = self.ready_tasks()
+        return min(ready, key=lambda task: task.id != self.chosen_task, default=None)
 
     @property
     def base_branch(self) -> str | None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from didp.engine.kind import Kind
 from didp.engine.model.claims import Claim, Finding
+from didp.engine.model.events import Advanced, Closed, Noted, of_type
 from didp.engine.model.ledger import Ledger
 from didp.engine.model.round import Round
 from didp.engine.model.route import Assessment, Decision
@@ -12,29 +13,69 @@ from didp.engine.model.workflow import Workflow
 from didp.engine.proofs.context import ProofContext
 from didp.engine.registry import Role, provides
 from didp.engine.storage.project import CONFIG_PATH, Project
+from didp.engine.transitions import point_ahead
 from didp.iteration.blockers import ADOPTION, AMENDMENT, adoption_blockers, lock_blockers
 from didp.iteration.changes import listed, unplanned
 from didp.iteration.iteration import Iteration
+from didp.iteration.layout import BACKUPS
 from didp.iteration.ledger import IterationLedger, WorkListed
 from didp.iteration.lock import commands_to_approve
 from didp.iteration.proofs.acceptance import acceptance_rows
 from didp.iteration.proofs.merged import finished_files, is_merged
 from didp.iteration.proofs.tasks import task_claims
+from didp.iteration.pull_requests import hand_back_state
+from didp.iteration.records import uses_pull_requests
 from didp.iteration.store import IterationStore
-from didp.system.problems import Problem, as_warning, located
+from didp.system.problems import Problem, Refused, as_warning, located, refusal
+from didp.text.escaping import clip
 
 if TYPE_CHECKING:
     from didp.engine.recovery.protocol import Recovery
 
 
 class IterationKind(Kind[Iteration]):
+    store: IterationStore
     ledger_type: type[Ledger] = IterationLedger
 
     def __init__(self, project: Project) -> None:
         self.store = IterationStore(project)
 
     def load(self, round: Round, *, is_new: bool = False) -> Iteration:
-        return Iteration(self, round, is_new=is_new)
+        work = Iteration(self, round, is_new=is_new)
+        # After a merge of workers' branches, the state may point at a task that another one did.
+        tasks = work.tasks() if round.tasks_done and not work.was_ready else []
+        if any(round.next_step == f"{task.id} {task.title}" for task in tasks):
+            point_ahead(work)
+        return work
+
+    def save(self, work: Iteration) -> None:
+        self._mind_the_unwritten(work)
+        work.save()
+        if uses_pull_requests(work.project):
+            hand_back_state(self.store, work)
+        elif work.changed:
+            from didp.iteration.roadmap.updates import follow
+
+            try:
+                follow(work)
+            except Refused as error:  # a tick is no reason to stop the work
+                work.notices.append(f"The roadmap was not updated: {error}.")
+
+    def _mind_the_unwritten(self, work: Iteration) -> None:
+        """A merged journal takes no more events, so the state file is all that has them."""
+        path = self.store.path
+        if of_type(work.unwritten, Noted) and self.store.on_record:
+            message = f"{work.round.id} is merged, and its files are not written again"
+            raise refusal("already_complete", message, "Note it in the next iteration.")
+        if of_type(work.unwritten, Noted):
+            work.notices.append(f"This work is merged, so only {path} has the note.")
+        if work.unwritten and isinstance(work.unwritten[-1], Advanced) and not self.store.on_record:
+            work.notices.append("That is written down now, and can go in with your next commit.")
+        if of_type(work.unwritten, Closed) and path in work.project.git.uncommitted():
+            late = {name for values in work.unjournalled().values() for name in values}
+            if late & {"summary", "decisions", "risks"}:
+                copy = work.files.keep_aside(path, BACKUPS)
+                work.notices.append(f"The notes made after the last merge are kept in {copy}.")
 
     def recovery(self) -> "Recovery":
         from didp.iteration.recovery.rebuild import IterationRecovery
@@ -100,17 +141,39 @@ class IterationKind(Kind[Iteration]):
                 WorkListed(summary=summary, files=files, unplanned=unplanned(work), quiet=True)
             )
 
+    def choose_task(self, work: Iteration, id: str) -> None:
+        from didp.iteration.tasks import choose_task
+
+        choose_task(work, id)
+
+    def suggestion(self, workflow: Workflow) -> tuple[str, str] | None:
+        from didp.iteration.roadmap.items import first_open, items
+
+        if workflow.documents and (item := first_open(items(self.store.project))):
+            question = f'Next on the roadmap is "{clip(item.title, 200)}". Shall it be built?'
+            return "didp start --next", f"{question} (If they have named another goal, start that.)"
+        return None
+
     def details(self, work: Iteration, assessment: Assessment) -> dict[str, Any]:
-        return {"acceptance": acceptance_rows(work, assessment), "unplanned": unplanned(work)}
+        has_tasks_due = assessment.open_task is not None and not assessment.blockers
+        return {
+            "acceptance": acceptance_rows(work, assessment),
+            "unplanned": unplanned(work),
+            "ready": [task.id for task in work.ready_tasks()] if has_tasks_due else [],
+        }
 
     def passed_summary(self, work: Iteration, id: str) -> str:
         return f"Finished {id}"
 
     def advice_while_busy(self, work: Iteration, wanted: Workflow) -> str:
-        return (
-            f"The state is per branch, so {wanted.name} work that cannot wait belongs on its "
-            "own branch or worktree, made from the base branch."
+        base = work.base_branch or "<base>"
+        advice = (
+            f"The state is per branch, so {wanted.name} work that cannot wait belongs on its own "
+            f"branch or worktree: `git worktree add -b <new> ../<new> {base}`."
         )
+        if work.was_ready:
+            advice += " To build on this work, branch from here and add `--on <branch>` to `start`."
+        return advice
 
     def notices(self, work: Iteration, assessment: Assessment, decision: Decision) -> list[str]:
         relocking = any(f.ask and f.ask.key in (AMENDMENT, ADOPTION) for f in assessment.blockers)

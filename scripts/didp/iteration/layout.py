@@ -1,10 +1,12 @@
 """Where the files of an iteration are, given its id. `*` for an id makes a pattern."""
 
+SPECS = "specs"
+BACKUPS = ".didp/kept"
 ROADMAP_PATH = "docs/roadmap.md"
 
 
 def folder_of(id: str) -> str:
-    return f"specs/{id}"
+    return f"{SPECS}/{id}"
 
 
 def journal_of(id: str) -> str:

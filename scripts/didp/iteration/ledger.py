@@ -36,6 +36,11 @@ class WorkListed(Event, name="work"):
     unplanned: list[str]
 
 
+class Stacked(Event, name="stack"):
+    branch: str
+    fork: str  # the last commit of that branch that this one had
+
+
 class AmendmentOpened(Event, name="amend"):
     reason: str
 
@@ -66,6 +71,7 @@ class TaskReopened(Event, name="task_reopen"):
 @dataclass
 class IterationLedger(Ledger):
     lock: SpecLock | None = None
+    stack: Stacked | None = None
     amending: str | None = None  # the reason
     dropped: dict[str, str] = field(default_factory=dict)  # task -> reason
     moves: list[tuple[str, str]] = field(default_factory=list)  # old and new path, oldest first
@@ -100,6 +106,8 @@ class IterationLedger(Ledger):
                 self.lock = SpecLock(files, event.task_baselines, event.lock_commit)
                 self.at_lock = self.at_lock or event.snapshot or _at_commit(event.lock_commit)
                 self.amending = None
+            case Stacked():
+                self.stack = event
             case AmendmentOpened():
                 self.amending = event.reason
             case Restored():

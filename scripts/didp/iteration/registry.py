@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from didp.engine.registry import AGENT, Command, KindOffer, Offer, Registry, Role
+from didp.engine.registry import AGENT, PERSON, Command, KindOffer, Offer, Registry, Role
 
 _on_store = partial(Offer, needs_kind="iteration")
 _with_documents = partial(Offer, needs_documents=True)
@@ -30,5 +30,9 @@ OFFERS = Registry(
         "lock": _with_documents("actions.lock:run"),
         "record": _on_store("actions.record:run", Role.NOTES),
     },
-    commands={name: Command(f"commands.{name}", AGENT) for name in ("task", "amend", "restore")},
+    commands={
+        **{name: Command(f"commands.{name}", AGENT) for name in ("task", "amend", "restore")},
+        "roadmap": Command("commands.roadmap", PERSON),
+    },
+    start_options={"next": Offer("options.next_item"), "on": Offer("options.stack")},
 )

@@ -1,5 +1,6 @@
 """The store in `iteration_state.yaml`."""
 
+import os
 import re
 from contextlib import suppress
 from datetime import date
@@ -11,7 +12,9 @@ from didp.engine.model.workflow import COMPLETE, Workflow
 from didp.engine.storage.journal import MAX_JOURNAL_BYTES, parse_event
 from didp.engine.storage.project import reading
 from didp.engine.storage.store import RECOVER, Store
-from didp.iteration.layout import folder_of, journal_of, own_files, usual_artifacts
+from didp.iteration.layout import SPECS, folder_of, journal_of, own_files, usual_artifacts
+from didp.iteration.pull_requests import round_on_record
+from didp.iteration.records import is_ready, uses_pull_requests
 from didp.iteration.state_format import (
     STATE_FORMAT,
     Artifacts,
@@ -44,8 +47,16 @@ iteration:
 class IterationStore(Store):
     path = "iteration_state.yaml"
     claims_in_order = has_format = True
+    also_reads = (SPECS,)
+    on_record: str | None = None  # the id of the round, while the file does not name it
 
     def read(self) -> Round | None:
+        stated = self.read_file()
+        found = round_on_record(self.project, stated) if uses_pull_requests(self.project) else None
+        self.on_record = found.id if found else None
+        return found or stated
+
+    def read_file(self) -> Round | None:
         with reading(self.path, Unreadable, RECOVER):
             text = self.files.read(self.path)
             if text is None:
@@ -119,6 +130,10 @@ class IterationStore(Store):
         )
 
     def write(self, before: Round | None, after: Round) -> None:
+        if self.on_record == after.id:
+            if is_ready(self.project, after):
+                return
+            before, self.on_record = None, None
         old, new = self._values(before) if before else {}, self._values(after)
         changed = {
             path: value for path, value in new.items() if path not in old or old[path] != value
@@ -137,6 +152,15 @@ class IterationStore(Store):
         idle = self._values(None)
         self._edit({**idle, ("phase", "entered_at"): None}, forget_analysis=True)
 
+    def own_part(self, text: str) -> str:
+        """What is left of a state without its round: comments, settings and extra keys."""
+        from didp.text.yaml_edit import remove_key, set_values
+
+        blank = self._values(None)
+        blank["phase", "entered_at"] = blank["iteration", "last_updated"] = None
+        with reading(self.path):
+            return set_values(remove_key(text, "analysis_outcome"), blank)
+
     def new_round(
         self, workflow: Workflow, last: Round | None, title: str, id: str | None
     ) -> Round:
@@ -145,6 +169,8 @@ class IterationStore(Store):
             fix = "Give `--id` letters, digits and dashes only."
             raise refusal("bad_id", "the id has to be usable as the name of a folder", fix)
         wanted = id if id and id.startswith("ITER-") else f"ITER-{today}-{id or slug(title)}"
+        if not id and uses_pull_requests(self.project):
+            wanted += f"-{os.urandom(2).hex()}"  # two clones may start the same goal on one day
         free, number = wanted, 1
         while self.files.exists(folder_of(free)):
             number += 1

@@ -7,6 +7,7 @@ from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import absence
 from didp.engine.registry import Role
 from didp.engine.session import Session
+from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.transitions import (
     arrive,
     blocker_problems,
@@ -19,17 +20,20 @@ from didp.engine.transitions import (
 from didp.iteration.blockers import lock_blockers
 from didp.iteration.iteration import Iteration
 from didp.iteration.ledger import FilesMoved, TaskDone, TaskDropped, TaskReopened
+from didp.iteration.order import waiting
 from didp.iteration.proofs.tasks import TaskProofs
 from didp.system.problems import Problem, Refused, refusal
 
 
+def choose_task(work: Iteration, id: str) -> None:
+    _, task, home = _find(work, id)
+    _require_ready(work, task, home)
+    work.chosen_task = task.id
+
+
 def finish_task(session: Session, id: str, moved: dict[str, str]) -> str:
-    work, task, home = _find(session, id)
-    _require_open(work, task)
-    is_planned = bool(task.line)  # a task in the state's own words can be finished in any phase
-    if is_planned and work.current != home:
-        message = f"tasks are done in {home}, and the work is in {work.current}"
-        raise refusal("wrong_phase", message, "Run `didp resume` for the present step.")
+    work, task, home = _find(session.work, id)
+    _require_ready(work, task, home)
     _check_moves(work, moved)
     work.ledger.apply(FilesMoved(summary="", moved=moved, quiet=True))  # recorded with the task
 
@@ -56,7 +60,7 @@ def finish_task(session: Session, id: str, moved: dict[str, str]) -> str:
 
 
 def reopen_task(session: Session, id: str, reason: str) -> str:
-    work, task, home = _find(session, id)
+    work, task, home = _find(session.work, id)
     if task.id not in work.round.tasks_done and task.id not in work.ledger.dropped:
         raise refusal("task_open", f"{task.id} is open already", "Run `didp resume`.")
     fallen = withdraw(work, [home] if home in work.round.claimed else [], [task.id])
@@ -74,12 +78,27 @@ def reopen_task(session: Session, id: str, reason: str) -> str:
 
 
 def drop_task(session: Session, id: str, reason: str) -> str:
-    work, task, _ = _find(session, id)
+    work, task, _ = _find(session.work, id)
     _require_open(work, task)
     _close(work, task)
     work.record(TaskDropped(summary=f"Dropped {task.id}: {reason}", task=task.id, reason=reason))
     point_ahead(work)
     return f"{task.id} is dropped. A person has to approve that before the phase can end."
+
+
+def _require_ready(work: Iteration, task: Entry, home: str) -> None:
+    _require_open(work, task)
+    is_planned = bool(task.line)  # a task in the state's own words can be finished in any phase
+    if is_planned and work.current != home:
+        message = f"tasks are done in {home}, and the work is in {work.current}"
+        raise refusal("wrong_phase", message, "Run `didp resume` for the present step.")
+    if first := waiting(work.open_tasks())[task.id]:
+        message = f"{task.id} has to wait for {', '.join(first)}"
+        fix = (
+            "Finish that first, or merge the branch on which it was done. "
+            "If the order is wrong, run `didp amend --reason '<why>'`."
+        )
+        raise refusal("task_waits", message, fix)
 
 
 def _require_open(work: Iteration, task: Entry) -> None:
@@ -92,9 +111,9 @@ def _close(work: Iteration, task: Entry) -> None:
     work.round.tasks_open = [id for id in work.round.tasks_open if id != task.id]
 
 
-def _find(session: Session, id: str) -> tuple[Iteration, Entry, str]:
+def _find(work: LoadedRound, id: str) -> tuple[Iteration, Entry, str]:
     """The task, and the checkpoint at which tasks are done."""
-    require_under_way(work := session.work)
+    require_under_way(work)
     blockers = lock_blockers(work) if isinstance(work, Iteration) else []
     if problems := [finding.problem for finding in blockers if finding.problem]:
         raise Refused(*problems)

@@ -21,6 +21,10 @@ class Hunk:
     def only_adds(self) -> bool:
         return self.base is not None and not self.base.strip()
 
+    def marked(self) -> str:
+        base = "" if self.base is None else f"|||||||\n{self.base}"
+        return f"<<<<<<<\n{self.first}{base}=======\n{self.second}>>>>>>>\n"
+
 
 def hunks(text: str) -> list[Hunk]:
     return [Hunk(**found.groupdict()) for found in _HUNK.finditer(text)]

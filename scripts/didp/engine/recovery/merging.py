@@ -84,6 +84,8 @@ def _both(base: Round | None, mine: Round, other: Round) -> Round:
 
 def _merged_prose(rule: MergeRule, sides: Sides, insist: bool) -> bytes | None:
     text = _with_markers(sides)
+    if rule == "entries":
+        text = settled(text, _line_by_line)
     if not insist and not all(hunk.only_adds for hunk in hunks(text)):
         return None
 
@@ -100,6 +102,16 @@ def _merged_prose(rule: MergeRule, sides: Sides, insist: bool) -> bytes | None:
         return hunk.first + gap + "".join(rest)
 
     return decode(sides.mine).encode(settled(text, settle))
+
+
+def _line_by_line(hunk: Hunk) -> str:
+    """Git takes ticks on neighbouring lines for a conflict. What both sides added stays one."""
+    base, first, second = (s.splitlines(True) for s in (hunk.base or "", hunk.first, hunk.second))
+    rows = list(zip(base, first, second, strict=False))
+    if hunk.only_adds or len(rows) < len(base) or any(len(set(row)) == 3 for row in rows):
+        return hunk.marked()
+    agreed = "".join(two if one == old else one for old, one, two in rows)
+    return agreed + Hunk("".join(first[len(base) :]), "", "".join(second[len(base) :])).marked()
 
 
 def _with_markers(sides: Sides) -> str:

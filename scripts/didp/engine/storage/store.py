@@ -13,6 +13,7 @@ RECOVER = "Or run `didp recover`, which rebuilds the state and keeps this file."
 
 class Store(ABC):
     path: ClassVar[str]
+    also_reads: ClassVar[tuple[str, ...]] = ()  # folders whose listing can change what `read` gives
     # It names one phase, and so claims all before it. Otherwise each claim stands by itself.
     claims_in_order: ClassVar[bool]
     has_format: ClassVar[bool] = False  # its file says that didp wrote it

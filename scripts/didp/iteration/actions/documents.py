@@ -1,6 +1,7 @@
 """Lay down a document's template, unless the document is there."""
 
 from didp.iteration.iteration import Iteration
+from didp.iteration.records import uses_pull_requests
 from didp.system.resources import render
 
 
@@ -15,5 +16,6 @@ def create_plan(work: Iteration, moving: bool) -> None:
 
 
 def create_roadmap(work: Iteration, moving: bool) -> None:
-    if not work.files.exists(path := work.place("{roadmap}")):
+    path = work.place("{roadmap}")
+    if not work.files.exists(path) and not uses_pull_requests(work.project):
         work.files.write(path, render("roadmap.md"))

@@ -15,6 +15,7 @@ _MOST_FOLDERS = 40
 _NOT_THE_PROJECT = (
     *(".didp/", ".claude/", ".agents/", ".copier-answers.didp.yml", "specs/ITER-", "ingests/"),
     *("iteration_state.yaml", "docs/phase_model.md", "docs/workflow_contract.md"),
+    "specs/.gitattributes",
     "prompts/bootstrap_prompt_minimal.txt",
 )
 

@@ -1,20 +1,18 @@
 """`record`: write the archive record, and the round's entry in the roadmap."""
 
-import posixpath
 from datetime import date
-from urllib.parse import quote
 
 from didp.engine.model.events import abandonment
 from didp.engine.proofs.files import absence
 from didp.engine.storage.project import reading
 from didp.iteration.iteration import Iteration
-from didp.iteration.proofs.archived import has_roadmap_entry
-from didp.system import posix
+from didp.iteration.roadmap.updates import add_entry
+from didp.system.naming import digest
 from didp.system.resources import render
-from didp.text.escaping import markdown_text
 
 # What people add below this line survives when the record is written again.
 _END = "<!-- didp rewrites what is above this line. Add your own notes below it. -->\n"
+_STAMP = "<!-- checksum "
 
 
 def run(work: Iteration, moving: bool) -> None:
@@ -38,24 +36,13 @@ def run(work: Iteration, moving: bool) -> None:
             events=[vars(event) for event in events],
         )
         ours, _, notes = before.rpartition(_END)
-        if ours not in ("", text):  # somebody may have written above the line all the same
-            work.files.keep_aside(path, work.place("{kept}"))
-        work.files.write(path, text + _END + notes)
+        if ours not in ("", text, _stamped(ours.rpartition(_STAMP)[0])):
+            work.keep_aside(path)  # somebody wrote above the line all the same
+        work.files.write(path, _stamped(text) + _END + notes)
     if "roadmap" in work.round.artifacts:
-        _add_roadmap_entry(work, path, "abandoned" if abandoned else "done")
+        add_entry(work)
 
 
-def _add_roadmap_entry(work: Iteration, record: str, outcome: str) -> None:
-    roadmap = work.round.artifacts["roadmap"]
-    link = quote(posix.relative(record, posixpath.dirname(roadmap) or "."))
-    entry = f"- [{work.round.id}]({link}), "
-    known = has_roadmap_entry(work)
-    text = work.files.read(roadmap) or render("roadmap.md")
-    if known:  # it may have been archived with the other outcome
-        other = "abandoned" if outcome == "done" else "done"
-        work.files.write(roadmap, text.replace(f"{entry}{other}", f"{entry}{outcome}"))
-        return
-    last_line = text.rstrip().rpartition("\n")[2]
-    gap = "\n" if last_line.startswith("- ") else "\n\n"
-    goal = f": {markdown_text(work.round.title)}" if work.round.title else ""
-    work.files.write(roadmap, f"{text.rstrip()}{gap}{entry}{outcome}{goal}\n")
+def _stamped(text: str) -> str:
+    """The stamp tells the next writing whether a person has edited the text."""
+    return f"{text}{_STAMP}{digest(text)[:8]} -->\n"

@@ -1,12 +1,12 @@
 """`archived`: the archive record exists, and the roadmap has the round's entry."""
 
-import re
-
 from didp.engine.model.claims import HOLDS, Finding, unmet
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import absence
 from didp.engine.storage.project import reading
 from didp.iteration.iteration import Iteration
+from didp.iteration.records import uses_pull_requests
+from didp.iteration.roadmap.text import mentions
 from didp.system.problems import Problem
 
 _FIX = "Run `didp resume`, which writes it again."
@@ -18,13 +18,12 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
     findings = []
     if why := absence(work, record):
         findings.append(unmet(Problem("file_missing", f"{record} {why}", _FIX, record)))
-    if roadmap and not has_roadmap_entry(work):
+    if roadmap and not uses_pull_requests(work.project) and not _has_entry(work, roadmap):
         message = f"{roadmap} has no entry for {work.round.id}"
         findings.append(unmet(Problem("entry_missing", message, _FIX, roadmap)))
     return findings or [HOLDS]
 
 
-def has_roadmap_entry(work: Iteration) -> bool:
-    with reading(roadmap := work.round.artifacts["roadmap"]):
-        text = work.files.read(roadmap) or ""
-    return re.search(rf"{re.escape(work.round.id)}(?![\w-])", text) is not None
+def _has_entry(work: Iteration, roadmap: str) -> bool:
+    with reading(roadmap):
+        return mentions(work.files.read(roadmap) or "", work.round.id)

@@ -10,16 +10,15 @@ from didp.engine.proofs.check_runner import is_source_code
 from didp.engine.proofs.context import ProofContext
 from didp.engine.registry import Role, provides
 from didp.engine.replay.past import Forgotten
-from didp.engine.storage.journal import parse_journal
 from didp.engine.storage.project import Project
 from didp.iteration.changes import base_refs, listed, own_changes, planned, work_files
 from didp.iteration.iteration import Iteration
 from didp.iteration.layout import record_of
+from didp.iteration.records import events_of
 from didp.system import ci
 from didp.system.globs import compile_globs
 from didp.system.naming import Hashes
 from didp.system.problems import Problem
-from didp.text.decoding import FormatError
 
 
 def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
@@ -168,10 +167,7 @@ def _is_a_namesake(work: Iteration, ref: str) -> bool:
 
 
 def events_at(work: Iteration, ref: str) -> list[Event]:
-    path = work.journal.path
-    with suppress(FormatError):
-        return list(parse_journal(work.project.git.content(ref, path) or b"").values())
-    return []
+    return events_of(work.project, work.round.id, ref)
 
 
 def record_has_landed(project: Project, workflow: Workflow, id: str, at: str | None) -> bool:

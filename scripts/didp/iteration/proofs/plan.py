@@ -10,6 +10,7 @@ from didp.engine.model.events import Recovered, of_type
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import absence, flaw, is_gone
 from didp.iteration.iteration import Iteration
+from didp.iteration.order import order_flaws
 from didp.system.globs import overlap
 from didp.system.problems import Problem, as_warning
 
@@ -63,6 +64,10 @@ def traceable(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
     findings = list(_gaps(work, spec, plan))
     if work.is_locked and work.ledger.amending is None:
         return [_only_a_warning(finding) for finding in findings] or [HOLDS]
+    findings += (
+        flaw(work.place("{plan}"), each.line, each.cause, each.fix, "bad_order")
+        for each in order_flaws(plan.tasks)
+    )
     slips = _slips(work, spec, plan)
     findings += slips if work.project.config.strict else map(_only_a_warning, slips)
     # Later on, and after a lost lock, these hold because the work has been done.

@@ -100,6 +100,11 @@ def _recover(report: RecoveryReport, wanted: str | None) -> None:
 def _start_afresh(report: RecoveryReport) -> None:
     store = IterationStore(report.project)
     present = _present(report, store)
+    with suppress(DidpError):
+        if present and (waiting := store.read()) and store.on_record and not waiting.complete:
+            _give_up(report, store, waiting.id)
+            report.say(journal_of(waiting.id), "fresh", "is given up; the code is as it was")
+            return
     if present and present.round is None:
         return
     committed = next(committed_versions(store), None)
@@ -107,19 +112,24 @@ def _start_afresh(report: RecoveryReport) -> None:
     for each in iteration_ids(report.project):
         _mend(report, journal_of(each))
     id = present.round.id if present and present.round else pick_iteration(report, committed)
-    # Unless its journal says so, a later recovery would take the iteration up again.
+    if id:
+        _give_up(report, store, id)
+    _lay_down(report, store, present or committed, None)
+    if _ASKS_AT_EACH_STEP.search(remains):
+        _keep_asking(report, store)
+    report.say(store.path, "fresh", "is idle again; specs/ and the code are as they were")
+
+
+def _give_up(report: RecoveryReport, store: IterationStore, id: str) -> None:
+    """Unless its journal says so, a later recovery would take the iteration up again."""
     with suppress(DidpError):
-        round = replayed_round(store, journal_of(id), id) if id else None
+        round = replayed_round(store, journal_of(id), id)
         work = IterationKind(store.project).load(round) if round and not round.complete else None
         if work and not abandonment(work.events()):
             reason = "didp recover --fresh"
             work.record(Abandoned(summary="Abandoned for a fresh start", reason=reason))
             work.save()
             report.project.files.staged.pop(store.path, None)
-    _lay_down(report, store, present or committed, None)
-    if _ASKS_AT_EACH_STEP.search(remains):
-        _keep_asking(report, store)
-    report.say(store.path, "fresh", "is idle again; specs/ and the code are as they were")
 
 
 def _present(report: RecoveryReport, store: IterationStore) -> Version | None:
@@ -129,7 +139,7 @@ def _present(report: RecoveryReport, store: IterationStore) -> Version | None:
         newer = FormatError("newer_format", None, "a newer didp wrote this", "Run `didp update`.")
         raise Refused(newer.problem(store.path))
     try:
-        round = store.read()
+        round = store.read_file()
     except DidpError as error:
         if error.problems[0].code == "newer_format":
             raise Refused(*error.problems) from error
@@ -187,10 +197,10 @@ def _lay_down(
     layout = layout or readable(store, render("idle_state.yaml").encode())
     assert layout
     report.replace(store.path, layout.data)
-    if round is None:
-        store.clear()
-    else:
+    if round:
         store.write(layout.round if layout.round and layout.round.id == round.id else None, round)
+    elif layout.round:
+        store.clear()
 
 
 def _keep_asking(report: RecoveryReport, store: IterationStore) -> None:

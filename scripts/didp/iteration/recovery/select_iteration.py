@@ -19,7 +19,8 @@ _FOLDER = re.compile(r"\w[\w.-]{0,119}")
 
 def iteration_ids(project: Project) -> list[str]:
     """Other tools keep folders in specs/ too."""
-    names = {place.name for place in (project.root / "specs").glob("*") if place.is_dir()}
+    # Git ignores kept/, which so stays behind when the rest of its folder leaves with a branch.
+    names = {p.parent.name for p in (project.root / "specs").glob("*/*") if p.name != "kept"}
     names |= {path.split("/")[1] for path in project.files.staged if path.startswith("specs/")}
     return sorted(
         name

@@ -1,0 +1,91 @@
+"""Find rounds by their folders in specs/, where the state file does not name them."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from didp.engine.model.events import Event, Started, abandonment
+from didp.engine.model.round import Round, replay
+from didp.engine.registry import Role, provides
+from didp.engine.storage.journal import Journal, parse_event, parse_journal
+from didp.engine.storage.project import Project
+from didp.iteration.layout import SPECS, journal_of
+from didp.system import ci
+from didp.system.problems import Refused, Unreadable
+from didp.text.decoding import FormatError
+
+_MOST_OPENED = 40
+
+
+def uses_pull_requests(project: Project) -> bool:
+    with suppress(Refused):  # whoever needs the config reports its mistake
+        return project.config.pull_requests
+    return False
+
+
+def trunk_refs(project: Project) -> list[str]:
+    """Where this clone has the project's base branch."""
+    base = ci.target_branch() or project.base_branch or ""
+    return project.git.refs_of(base) or ci.fetched_tips(project.git, base)
+
+
+def ids_here(project: Project) -> set[str]:
+    folder = project.root / SPECS
+    return set(os.listdir(folder)) if folder.is_dir() else set()
+
+
+def ids_at(project: Project, refs: Iterable[str]) -> set[str]:
+    """Names only, so that thousands of iterations cost next to nothing."""
+    listings = (project.git.paths("ls-tree", "-z", "--name-only", r, f"{SPECS}/") for r in refs)
+    return {path.removeprefix(f"{SPECS}/") for listing in listings for path in listing}
+
+
+def start_of(project: Project, id: str) -> Event | None:
+    """The first event of a journal here, without reading the rest."""
+    with suppress(OSError, FormatError), open(f"{project.root}/{journal_of(id)}", "rb") as file:
+        return parse_event(file.readline(), 1)
+    return None
+
+
+def events_here(project: Project, id: str) -> list[Event]:
+    """Empty if the journal is damaged: it is another round's, and must not stop this one."""
+    with suppress(Unreadable):
+        return Journal(project.files, journal_of(id)).events
+    return []
+
+
+def events_of(project: Project, id: str, ref: str) -> list[Event]:
+    with suppress(FormatError):
+        return list(parse_journal(project.git.content(ref, journal_of(id)) or b"").values())
+    return []
+
+
+def title_at_start(first: Event | None) -> str:
+    return first.title if isinstance(first, Started) else ""
+
+
+def is_ready(project: Project, round: Round) -> bool:
+    """Nothing is left to do but to merge it."""
+    workflow = project.workflow(round.workflow)
+    at = round.first_open(workflow.sequence())
+    return at is None or provides(workflow.checkpoints[at], Role.LANDING)
+
+
+def ready_round(project: Project, events: list[Event]) -> Round | None:
+    """The round that these events leave behind, if it is ready to be merged."""
+    fields = replay(event.changes or {} for event in events)
+    if abandonment(events) or fields.get("workflow") not in project.workflows or "id" not in fields:
+        return None
+    round = Round(fields["workflow"], fields["id"]).updated(fields)
+    return round if is_ready(project, round) else None
+
+
+def latest_first(ids: Iterable[str], start: Callable[[str], Event | None]) -> list[str]:
+    """An id begins with its day, so only the last few have to be opened."""
+    starts = {id: start(id) for id in sorted(ids, key=_day_first)[-_MOST_OPENED:]}
+    begun = [(event.at, id) for id, event in starts.items() if event and event.round == id]
+    return [id for _, id in sorted(begun, reverse=True)]
+
+
+def _day_first(id: str) -> tuple[bool, str]:
+    return id.startswith("ITER-"), id

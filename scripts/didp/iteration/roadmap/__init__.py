@@ -1,0 +1,1 @@
+"""docs/roadmap.md: checkboxes for what is planned, and an entry for each iteration that ends."""

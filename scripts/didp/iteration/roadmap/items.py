@@ -1,0 +1,85 @@
+"""Where each checkbox stands. An iteration is about the box whose text was its title at `start`.
+
+A tick arrives only with the merge, and with `pull_requests: true` later still. So an open box is
+also held against the journals of this checkout and of every other branch that git knows.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from didp.engine.model.events import Event, abandonment
+from didp.engine.storage.project import Project, reading
+from didp.iteration import records
+from didp.iteration.layout import ROADMAP_PATH, SPECS, journal_of
+from didp.iteration.roadmap.text import boxes, one_line, outcomes
+
+
+@dataclass(frozen=True)
+class Item:
+    title: str
+    line: int
+    state: Literal["open", "taken", "done"]
+    iteration: str | None = None  # the one that has taken it or done it, unless it is ticked
+
+
+def items(project: Project) -> list[Item]:
+    """Boxes that are indented under another one are its parts, and no items."""
+    with reading(ROADMAP_PATH):
+        text = project.files.read(ROADMAP_PATH) or ""
+        found = boxes(text)
+    wanted = {box.title for box in found if box.is_open}
+    takers = list(_takers(project, wanted, set(outcomes(text)))) if wanted else []
+    result, end = [], 0
+    for box in found:
+        if box.line < end:
+            continue
+        end = box.end
+        taker = next((t for t in takers if box.is_open and t.title == box.title), None)
+        if taker:
+            takers.remove(taker)
+            result.append(Item(box.title, box.line + 1, taker.state, taker.iteration))
+        else:
+            result.append(Item(box.title, box.line + 1, "open" if box.is_open else "done"))
+    return result
+
+
+def first_open(found: list[Item]) -> Item | None:
+    return next((item for item in found if item.state == "open"), None)
+
+
+def _takers(project: Project, titles: set[str], listed: set[str]) -> Iterator[Item]:
+    """An iteration that has its entry has had its say: a box that is still open is a new one."""
+    here = records.ids_here(project)
+    merged = records.ids_at(project, records.trunk_refs(project))
+
+    def title_of(first: Event | None) -> str:
+        return one_line(records.title_at_start(first))
+
+    def journals() -> Iterator[tuple[str, list[Event]]]:
+        for id in sorted(here - listed):
+            if title_of(records.start_of(project, id)) in titles:
+                yield id, records.events_here(project, id)
+        for id, commit in _elsewhere(project).items():
+            if id not in here | listed:
+                yield id, records.events_of(project, id, commit)
+
+    for id, events in journals():
+        if events and title_of(events[0]) in titles and not abandonment(events):
+            is_done = id in merged and records.ready_round(project, events)
+            yield Item(title_of(events[0]), 0, "done" if is_done else "taken", id)
+
+
+def _elsewhere(project: Project) -> dict[str, str]:
+    """The journals that other branches have changed, each with the last commit that did."""
+    others = ("--branches", "--remotes", "--not", "HEAD")
+    names = ("--format=%H", "--name-only", "--relative", "--diff-filter=AM", "--no-renames")
+    listed = project.git.ask("-c", "core.quotePath=false", "log", *names, *others, "--", SPECS)
+    found: dict[str, str] = {}
+    commit = ""
+    for line in filter(None, (listed or "").split("\n")):
+        if "/" not in line:
+            commit = line
+        elif line == journal_of(id := line.split("/")[1]):
+            found.setdefault(id, commit)
+    return found

@@ -1,0 +1,90 @@
+"""Read and edit a roadmap's text."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from didp.text.escaping import markdown_text
+
+if TYPE_CHECKING:
+    from didp.text.markdown import Item
+
+Outcome = Literal["archived", "done", "abandoned"]
+_ENTRY = re.compile(r"^[-*+] \[([\w.-]+)\]\(\S*\), (archived|done|abandoned)\b.*\n?", re.MULTILINE)
+
+
+class Box(NamedTuple):
+    title: str
+    line: int  # from 0
+    end: int  # the boxes above this line are its parts
+    is_open: bool
+
+
+def boxes(text: str) -> list[Box]:
+    if not re.search(r"\[[\sxX]*\\?\]", text):  # spares a long list of entries the parser
+        return []
+    from didp.text.markdown import outline, plain
+
+    def items() -> Iterator["Item"]:
+        for section in outline(text).walk():
+            for item in section.items:
+                yield from item.walk()
+
+    found = (
+        Box(one_line(plain(item.source)), item.line, item.end, not item.mark.strip())
+        for item in items()
+        if item.mark is not None
+    )
+    return [box for box in found if box.title]
+
+
+def one_line(title: str) -> str:
+    return " ".join(title.split())
+
+
+def ticked(text: str, title: str) -> str:
+    wanted = [box for box in boxes(text) if box.title == title and box.is_open]
+    return _marked(text, wanted[0], "x") if wanted else text
+
+
+def unticked(text: str, title: str) -> str:
+    wanted = [box for box in boxes(text) if box.title == title and not box.is_open]
+    return _marked(text, wanted[-1], " ") if wanted else text
+
+
+def _marked(text: str, box: Box, mark: str) -> str:
+    from didp.text.markdown import CHECKBOX
+
+    found = CHECKBOX.search(text, sum(len(line) + 1 for line in text.split("\n")[: box.line]))
+    return text[: found.start("mark")] + mark + text[found.end("mark") :] if found else text
+
+
+def outcomes(text: str) -> dict[str, str]:
+    """By id, for the entries that didp wrote."""
+    return dict(_ENTRY.findall(text))
+
+
+def mentions(text: str, id: str) -> bool:
+    """A team may word an entry in its own way."""
+    return re.search(rf"{re.escape(id)}(?![\w-])", text) is not None
+
+
+def with_entry(text: str, id: str, link: str, title: str, outcome: Outcome) -> str:
+    if mentions(text, id):
+        return with_outcome(text, {id}, outcome)
+    last_line = text.rstrip().rpartition("\n")[2]
+    gap = "\n" if last_line.startswith("- ") else "\n\n"
+    goal = f": {markdown_text(title)}" if title else ""
+    return f"{text.rstrip()}{gap}- [{id}]({link}), {outcome}{goal}\n"
+
+
+def with_outcome(text: str, ids: set[str], outcome: Outcome) -> str:
+    def reworded(entry: re.Match[str]) -> str:
+        return entry[0].replace(f"), {entry[2]}", f"), {outcome}", 1)
+
+    return _ENTRY.sub(lambda entry: reworded(entry) if entry[1] in ids else entry[0], text)
+
+
+def without_entry(text: str, id: str) -> str:
+    rest = _ENTRY.sub(lambda entry: "" if entry[1] == id else entry[0], text)
+    return text if rest == text else f"{rest.rstrip()}\n"
