@@ -106,11 +106,24 @@
 - {s: scripts/didp/game/balance/trials.py, d: scripts/didp/game/balance/trials.py, part: bundle, game: true}
 - {s: scripts/didp/game/balance/views.py, d: scripts/didp/game/balance/views.py, part: bundle, game: true}
 - {s: scripts/didp/game/balance/wording.py, d: scripts/didp/game/balance/wording.py, part: bundle, game: true}
+- {s: scripts/didp/game/cards/__init__.py, d: scripts/didp/game/cards/__init__.py, part: bundle, game: true}
+- {s: scripts/didp/game/cards/follow.py, d: scripts/didp/game/cards/follow.py, part: bundle, game: true}
+- {s: scripts/didp/game/cards/generate.py, d: scripts/didp/game/cards/generate.py, part: bundle, game: true}
+- {s: scripts/didp/game/cards/grid.py, d: scripts/didp/game/cards/grid.py, part: bundle, game: true}
+- {s: scripts/didp/game/cards/layout.py, d: scripts/didp/game/cards/layout.py, part: bundle, game: true}
+- {s: scripts/didp/game/cards/link.py, d: scripts/didp/game/cards/link.py, part: bundle, game: true}
+- {s: scripts/didp/game/cards/mistakes.py, d: scripts/didp/game/cards/mistakes.py, part: bundle, game: true}
+- {s: scripts/didp/game/cards/pictures.py, d: scripts/didp/game/cards/pictures.py, part: bundle, game: true}
+- {s: scripts/didp/game/cards/sheet.py, d: scripts/didp/game/cards/sheet.py, part: bundle, game: true}
+- {s: scripts/didp/game/cards/values.py, d: scripts/didp/game/cards/values.py, part: bundle, game: true}
 - {s: scripts/didp/game/code_moves.py, d: scripts/didp/game/code_moves.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/__init__.py, d: scripts/didp/game/commands/__init__.py, part: bundle, game: true}
+- {s: scripts/didp/game/commands/cards.py, d: scripts/didp/game/commands/cards.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/example.py, d: scripts/didp/game/commands/example.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/playtest.py, d: scripts/didp/game/commands/playtest.py, part: bundle, game: true}
+- {s: scripts/didp/game/commands/print.py, d: scripts/didp/game/commands/print.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/redo.py, d: scripts/didp/game/commands/redo.py, part: bundle, game: true}
+- {s: scripts/didp/game/commands/replay.py, d: scripts/didp/game/commands/replay.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/share.py, d: scripts/didp/game/commands/share.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/simulate.py, d: scripts/didp/game/commands/simulate.py, part: bundle, game: true}
 - {s: scripts/didp/game/commands/tweak.py, d: scripts/didp/game/commands/tweak.py, part: bundle, game: true}
@@ -126,6 +139,9 @@
 - {s: scripts/didp/game/next_features.py, d: scripts/didp/game/next_features.py, part: bundle, game: true}
 - {s: scripts/didp/game/options.py, d: scripts/didp/game/options.py, part: bundle, game: true}
 - {s: scripts/didp/game/playtest.py, d: scripts/didp/game/playtest.py, part: bundle, game: true}
+- {s: scripts/didp/game/printing/__init__.py, d: scripts/didp/game/printing/__init__.py, part: bundle, game: true}
+- {s: scripts/didp/game/printing/faces.py, d: scripts/didp/game/printing/faces.py, part: bundle, game: true}
+- {s: scripts/didp/game/printing/page.py, d: scripts/didp/game/printing/page.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/__init__.py, d: scripts/didp/game/proofs/__init__.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/action.py, d: scripts/didp/game/proofs/action.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/bots.py, d: scripts/didp/game/proofs/bots.py, part: bundle, game: true}
@@ -134,11 +150,16 @@
 - {s: scripts/didp/game/proofs/design.py, d: scripts/didp/game/proofs/design.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/examples.py, d: scripts/didp/game/proofs/examples.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/shared.py, d: scripts/didp/game/proofs/shared.py, part: bundle, game: true}
+- {s: scripts/didp/game/proofs/sheet.py, d: scripts/didp/game/proofs/sheet.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/table.py, d: scripts/didp/game/proofs/table.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/typecheck.py, d: scripts/didp/game/proofs/typecheck.py, part: bundle, game: true}
 - {s: scripts/didp/game/recovery.py, d: scripts/didp/game/recovery.py, part: bundle, game: true}
 - {s: scripts/didp/game/redo.py, d: scripts/didp/game/redo.py, part: bundle, game: true}
 - {s: scripts/didp/game/registry.py, d: scripts/didp/game/registry.py, part: bundle, game: true}
+- {s: scripts/didp/game/reports/__init__.py, d: scripts/didp/game/reports/__init__.py, part: bundle, game: true}
+- {s: scripts/didp/game/reports/file.py, d: scripts/didp/game/reports/file.py, part: bundle, game: true}
+- {s: scripts/didp/game/reports/fixes.py, d: scripts/didp/game/reports/fixes.py, part: bundle, game: true}
+- {s: scripts/didp/game/reports/replay.py, d: scripts/didp/game/reports/replay.py, part: bundle, game: true}
 - {s: scripts/didp/game/rules.py, d: scripts/didp/game/rules.py, part: bundle, game: true}
 - {s: scripts/didp/game/rules_folder.py, d: scripts/didp/game/rules_folder.py, part: bundle, game: true}
 - {s: scripts/didp/game/runtimes/__init__.py, d: scripts/didp/game/runtimes/__init__.py, part: bundle, game: true}
@@ -325,6 +346,7 @@
 - {s: skill/design-game/SKILL.md, d: .claude/skills/design-game/SKILL.md, part: skill, game: true}
 - {s: skill/design-game/reference/boardgameio.md, d: .claude/skills/design-game/reference/boardgameio.md, part: skill, game: true}
 - {s: skill/design-game/reference/boardsmith.md, d: .claude/skills/design-game/reference/boardsmith.md, part: skill, game: true}
+- {s: skill/design-game/reference/cards.md, d: .claude/skills/design-game/reference/cards.md, part: skill, game: true}
 - {s: skill/design-game/reference/kit.md, d: .claude/skills/design-game/reference/kit.md, part: skill, game: true}
 - {s: skill/design-game/reference/recipe-hidden.md, d: .claude/skills/design-game/reference/recipe-hidden.md, part: skill, game: true}
 - {s: skill/design-game/reference/recipe-phases.md, d: .claude/skills/design-game/reference/recipe-phases.md, part: skill, game: true}
@@ -375,7 +397,11 @@
 - {s: templates/archive.md.j2, d: templates/archive.md.j2, part: bundle}
 - {s: templates/boardsmith/actions.mjs, d: templates/boardsmith/actions.mjs.tpl, part: bundle, game: true}
 - {s: templates/checklist/state.md.j2, d: templates/checklist/state.md.j2, part: bundle}
+- {s: templates/game/card_pictures.ts.j2, d: templates/game/card_pictures.ts.j2, part: bundle, game: true}
+- {s: templates/game/cards.ts.j2, d: templates/game/cards.ts.j2, part: bundle, game: true}
 - {s: templates/game/first-starter.jsonl, d: templates/game/first-starter.jsonl.tpl, part: bundle, game: true}
+- {s: templates/game/print.css.j2, d: templates/game/print.css.j2, part: bundle, game: true}
+- {s: templates/game/print.html.j2, d: templates/game/print.html.j2, part: bundle, game: true}
 - {s: templates/game/state.md.j2, d: templates/game/state.md.j2, part: bundle, game: true}
 - {s: templates/github_workflow.yml.j2, d: templates/github_workflow.yml.j2, part: bundle}
 - {s: templates/idle_state.yaml.j2, d: templates/idle_state.yaml.j2, part: bundle}
@@ -402,6 +428,7 @@
 - {s: templates/prover/tsconfig.json, d: templates/prover/tsconfig.json.tpl, part: bundle, game: true}
 - {s: templates/prover/vue-types.ts, d: templates/prover/vue-types.ts.tpl, part: bundle, game: true}
 - {s: templates/replay/sitecustomize.py, d: templates/replay/sitecustomize.py.tpl, part: bundle}
+- {s: templates/replayer/main.ts, d: templates/replayer/main.ts.tpl, part: bundle, game: true}
 - {s: templates/resume.md.j2, d: templates/resume.md.j2, part: bundle}
 - {s: templates/roadmap.md.j2, d: templates/roadmap.md.j2, part: bundle}
 - {s: templates/runner/README.md, d: templates/runner/README.md.tpl, part: bundle, game: true}
@@ -448,6 +475,7 @@
 - {s: templates/starter/src/shell/ReportDialog.vue, d: templates/starter/src/shell/ReportDialog.vue.tpl, part: bundle, game: true}
 - {s: templates/starter/src/shell/ResultScreen.vue, d: templates/starter/src/shell/ResultScreen.vue.tpl, part: bundle, game: true}
 - {s: templates/starter/src/shell/SetupScreen.vue, d: templates/starter/src/shell/SetupScreen.vue.tpl, part: bundle, game: true}
+- {s: templates/starter/src/shell/SheetProblem.vue, d: templates/starter/src/shell/SheetProblem.vue.tpl, part: bundle, game: true}
 - {s: templates/starter/src/shell/index.ts, d: templates/starter/src/shell/index.ts.tpl, part: bundle, game: true}
 - {s: templates/starter/src/shell/play.ts, d: templates/starter/src/shell/play.ts.tpl, part: bundle, game: true}
 - {s: templates/starter/src/shell/preview.ts, d: templates/starter/src/shell/preview.ts.tpl, part: bundle, game: true}

@@ -49,6 +49,12 @@ def game_with_an_older_engine(repo):
         repo.write(path, data.decode())
 
 
+def game_with_a_sheet(repo):
+    repo.ok("start", "--workflow", "game")
+    repo.write("src/rules/game.ts", "export const cards = 5;\n")
+    repo.write("cards.csv", "Name,Cost\nPilot,2\n")
+
+
 SCENES = {
     ("start", "Goal"): lambda repo: None,
     ("note", "risk", "Slow"): at("planning"),
@@ -68,12 +74,15 @@ SCENES = {
     ("undo",): game_changed_since_it_was_playable,
     ("redo",): lambda repo: (game_changed_since_it_was_playable(repo), repo.ok("undo")),
     ("update-game",): game_with_an_older_engine,
+    ("cards", "cards.csv"): game_with_a_sheet,
     ("setup", "agents"): lambda repo: None,
     ("workflow", "new", "release"): lambda repo: None,
 }
 # None of these changes a state or a journal. Two replace didp itself, and their own tests kill
 # them; two write what bots or a build made, and would need Node.js at every write point.
 LEFT_OUT = {"update", "uninstall", "simulate", "share"}
+# `print` only writes a page, and `replay` needs Node.js before it does what `note` does.
+LEFT_OUT |= {"print", "replay"}
 
 
 def files_of(root):

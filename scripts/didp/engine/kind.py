@@ -68,6 +68,10 @@ class Kind(Protocol[W]):
 
     # The verbs.
 
+    def catch_up(self, work: W) -> None:
+        """Before any verb, under the lock: write the files that follow from a person's edits."""
+        return
+
     def on_start(self, work: W) -> str:
         """Say what has begun."""
         return f"Started: {clip(work.round.title, 300)}"

@@ -157,6 +157,8 @@ def _change_locked(
         for slot in session.slots.values():
             # A broken config has to stop the verb, not the report that follows it.
             _ = slot.work.config if slot.work else None
+            if slot.work:
+                slot.kind.catch_up(slot.work)
         try:
             result = verb(session)
         except RefusedAndRecorded:

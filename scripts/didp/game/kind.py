@@ -1,6 +1,7 @@
 """How a phase of a game differs from a plain round."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from didp.engine.kind import Kind
@@ -9,11 +10,12 @@ from didp.engine.model.ledger import Ledger
 from didp.engine.model.round import Round
 from didp.engine.model.route import Assessment, Decision
 from didp.engine.storage.project import Project
+from didp.game.cards import follow
 from didp.game.design_store import read_design
 from didp.game.ledger import GameLedger, GamePhase, game_events
 from didp.game.starter_record import outdated_warnings
 from didp.game.store import GameStore
-from didp.system.problems import Problem, refusal
+from didp.system.problems import Problem, Refused, refusal
 from didp.text.escaping import clip
 
 if TYPE_CHECKING:
@@ -52,7 +54,14 @@ class GameKind(Kind[GamePhase]):
         return [f"**Ideas kept for later:** {'; '.join(clip(idea, 60) for idea in ideas[-4:])}"]
 
     def warnings(self, work: GamePhase) -> list[Problem]:
-        return outdated_warnings(work.files)
+        from didp.game.reports.fixes import unused_positions
+
+        return [*outdated_warnings(work.files), *unused_positions(work)]
+
+    def catch_up(self, work: GamePhase) -> None:
+        with suppress(Refused):  # a mistake in the sheet stops the checks, and not every verb
+            if follow.catch_up(work.project):
+                work.tree.look_again()
 
     def on_answer(self, work: GamePhase, key: str, text: str, replaces: bool) -> str | None:
         question = work.workflow.questions().get(key)

@@ -7,7 +7,10 @@ from didp.engine.registry import Command, KindOffer, Offer, Registry, Role
 _of_game = partial(Offer, needs_kind="game")
 _EMPTY_FOLDER = _of_game("actions.starter:require_empty_folder")
 _SNAPSHOT = _of_game("actions.phases:snapshot_before_feature")
-_COMMANDS = ("example", "tweak", "playtest", "simulate", "share", "undo", "redo", "update-game")
+_COMMANDS = (
+    *("example", "tweak", "cards", "playtest", "simulate", "share", "print", "replay"),
+    *("undo", "redo", "update-game"),
+)
 
 OFFERS = Registry(
     kinds={"game": KindOffer("kind:GameKind", "checklist")},

@@ -1,10 +1,13 @@
 """Serve the game on this computer and open it in the browser."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 
 from didp.commands.call import Call
+from didp.game.cards.follow import refresh
 from didp.game.playtest import USUAL_PORT, playtest, require_game, stop_playtest
 from didp.game.screenshots import describe, take_screenshots
+from didp.system.problems import Refused
 from didp.views.reply import Reply, next_line
 
 
@@ -24,6 +27,8 @@ def run(call: Call, arguments: Namespace) -> Reply:
     if arguments.stop:
         url, said, ask = None, stop_playtest(call.root), "Come back whenever you like."
     else:
+        with suppress(Refused):  # the page names the mistake, and plays on with the earlier cards
+            refresh(call.root)
         url, said = playtest(call.root, arguments.port, open_browser=not arguments.no_open)
         said = call.formatter.say(said)
         ask = "Play it, and say how it went."
@@ -33,6 +38,7 @@ def run(call: Call, arguments: Namespace) -> Reply:
 
 def _screenshots(call: Call) -> Reply:
     require_game(call.root)
+    refresh(call.root)
     shots = take_screenshots(call.root)
     said = "\n".join(["Look at both pictures of the table:", *map(describe, shots)])
     data = {

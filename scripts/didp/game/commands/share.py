@@ -9,6 +9,7 @@ from didp.engine.proofs.check_runner import Checks
 from didp.engine.proofs.context import ProofContext
 from didp.engine.session import read
 from didp.game.balance.simulate import game_name, share
+from didp.game.cards.follow import refresh
 from didp.game.ledger import GamePhase
 from didp.game.playtest import require_game
 from didp.game.proofs import examples, table
@@ -28,6 +29,7 @@ def run(call: Call, arguments: Namespace) -> Reply:
     place = call.here / (arguments.out or call.root / f"dist/{slug(game_name(call.root))}.html")
     require_game(call.root)
     require_free(place)
+    refresh(call.root)
     problems = _try_the_game(call)
     if errors := [problem for problem in problems if problem.severity == "error"]:
         message = "The game is not fit to send, so no file was made."

@@ -7,6 +7,7 @@ from didp.commands.call import Call
 from didp.game.balance.simulate import SimulationOptions, game_name, replay, simulate
 from didp.game.balance.trials import read_trials
 from didp.game.balance.views import Comparison, balance_page, balance_reply, replay_reply
+from didp.game.cards.follow import refresh
 from didp.views.outputs import PAGES, write_output
 from didp.views.reply import Reply
 
@@ -35,6 +36,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
+    refresh(call.root)
     trials = read_trials(call.root, arguments.trials)
     seed = arguments.replay or arguments.seed
     options = SimulationOptions(seed, arguments.players, arguments.max_moves, trials)

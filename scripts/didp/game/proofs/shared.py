@@ -9,6 +9,7 @@ from didp.engine.model.claims import Finding, attested
 from didp.engine.proofs.check_runner import Job, Outcome
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import absence, missing_file
+from didp.game.proofs.sheet import sheet_finding
 from didp.game.runtimes.node import ToolMissing
 from didp.game.runtimes.prover import is_from_starter, outdated
 from didp.game.runtimes.runtime import Runtime
@@ -35,7 +36,8 @@ def checked(
                 error.problems[0], "tool" if isinstance(error, ToolMissing) else "command"
             )
 
-    return context.checks.finding(context.work, Job(name, identity, execute, paths))
+    job = Job(name, identity, execute, paths)
+    return sheet_finding(context, name) or context.checks.finding(context.work, job)
 
 
 def if_strict(context: ProofContext, problem: Problem, check: str | None = None) -> Finding:

@@ -6,6 +6,7 @@ import { Button, Note, Panel, Row } from '../ui/kit'
 import PlayScreen from './PlayScreen.vue'
 import ReportDialog from './ReportDialog.vue'
 import SetupScreen from './SetupScreen.vue'
+import SheetProblem from './SheetProblem.vue'
 import { previewOf } from './preview'
 import { saveReport } from './report'
 import { Saves, type Found } from './saves'
@@ -124,6 +125,7 @@ try {
         <Button quiet @pick="choosingSeats = true">New game</Button>
       </template>
     </header>
+    <SheetProblem />
     <p v-if="notice" class="notice" aria-live="polite">{{ notice }}</p>
     <Panel v-if="screen === 'failure'" class="narrow" role="alert" title="The game hit a snag">
       <p>This is a fault in the game, not something you did. Pass this on to whoever builds it:</p>

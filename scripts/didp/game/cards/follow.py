@@ -1,0 +1,98 @@
+"""Keep the game's cards in step with the linked sheet."""
+
+import hashlib
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from didp.engine.session import changing
+from didp.engine.storage.project import Project
+from didp.game.cards.link import LINK, Link, read_link
+from didp.system import posix, transaction
+from didp.system.files import Files
+from didp.system.resources import code_stamp
+
+if TYPE_CHECKING:
+    from didp.game.cards.sheet import Sheet
+
+_SEEN = "card-sheet"
+_HASHED_UP_TO = 4 << 20
+
+
+def refresh(root: Path) -> None:
+    """For a command that is about to use the cards. Refuses if the sheet has a mistake."""
+    if (root / LINK).exists():
+        with changing(root) as project:
+            catch_up(project)
+
+
+def catch_up(project: Project) -> bool:
+    """Whether the cards changed. The caller holds the exclusive lock."""
+    link = read_link(project.files)
+    if link is None or _nothing_was_touched(project):
+        return False
+    return bring_in(project, Files(project.root), link)[1]
+
+
+def bring_in(project: Project, files: Files, link: Link) -> tuple["Sheet", bool]:
+    """Commit the sheet's cards with whatever `files` holds. Also tells if that was anything."""
+    sheet, sources, written = _stage(files, link)
+    has_changed = bool(files.staged)
+    transaction.commit(files)
+    _remember(project, sources, written)
+    return sheet, has_changed
+
+
+def is_behind(project: Project) -> bool:
+    """Writes none of the game's files. Refuses if the sheet has a mistake."""
+    link = read_link(project.files)
+    if link is None or _nothing_was_touched(project):
+        return False
+    files = Files(project.root)
+    _, sources, written = _stage(files, link)
+    if not files.staged:
+        _remember(project, sources, written)
+    return bool(files.staged)
+
+
+def _stage(files: Files, link: Link) -> tuple["Sheet", dict[str, str], list[str]]:
+    from didp.game.cards.generate import stage_cards
+    from didp.game.cards.sheet import read_sheet
+
+    # Each is stamped before it is read, so that an edit made meanwhile is noticed next time.
+    sources = _stamps([link.place(files.root)])
+    sheet = read_sheet(files.root, link)
+    sources |= _stamps([picture.place for picture in sheet.pictures])
+    return sheet, sources, stage_cards(files, sheet)
+
+
+def _remember(project: Project, sources: dict[str, str], written: list[str]) -> None:
+    stamps = sources | _stamps([project.root / path for path in (LINK, *written)])
+    project.cache.store(_SEEN, {_reader(project): stamps})
+
+
+def _nothing_was_touched(project: Project) -> bool:
+    """Spares `status` the slow import of the readers."""
+    known = project.cache.load_as(_SEEN, dict[str, dict[str, str]]) or {}
+    seen = known.get(_reader(project))
+    return bool(seen and seen == _stamps([Path(path) for path in seen]))
+
+
+def _reader(project: Project) -> str:
+    """The cache of a copied project names the files of the original."""
+    return f"{code_stamp()} {project.root}"
+
+
+def _stamps(places: list[Path]) -> dict[str, str]:
+    return {str(place): _stamp(place) for place in places}
+
+
+def _stamp(place: Path) -> str:
+    with suppress(OSError, ValueError):
+        facts = os.stat(place)
+        # A memory stick or a network drive may keep times only to the second.
+        if place.suffix.lower() in (".csv", ".xlsx") and 0 < facts.st_size < _HASHED_UP_TO:
+            return hashlib.sha256(place.read_bytes()).hexdigest()
+        return str(posix.change_stamp(facts))
+    return "missing"

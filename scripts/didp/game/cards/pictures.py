@@ -1,0 +1,51 @@
+"""The picture that a cell of the column Image names."""
+
+import base64
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from didp.game.cards.mistakes import Mistake, quoted
+
+MOST_MB_IN_ALL = 100
+_MOST_MB = 10
+# By content, so that a sheet from somebody else cannot put any other file into a shared game.
+_BEGINNINGS = {
+    "png": rb"\x89PNG",
+    "jpeg": rb"\xff\xd8\xff",
+    "gif": rb"GIF8",
+    "webp": rb"RIFF....WEBP",
+    "svg": rb"(\xef\xbb\xbf)?\s*(<[?!].*)?<svg",
+}
+
+
+@dataclass(frozen=True)
+class Picture:
+    place: Path
+    format: str
+    size: int
+
+    def as_address(self) -> str:
+        """A data: URL, so that a page holds the picture itself."""
+        kind = "svg+xml" if self.format == "svg" else self.format
+        return f"data:image/{kind};base64,{base64.b64encode(self.place.read_bytes()).decode()}"
+
+
+def find_picture(written: str, folders: list[Path]) -> Picture:
+    places = (folder / written.replace("\\", "/") for folder in folders)
+    place = next(filter(os.path.isfile, places), None)
+    if place is None:
+        fix = (
+            "Put the picture's file next to the sheet and write its name there, or empty the cell."
+        )
+        raise Mistake(f"there is no picture {quoted(written)}", fix, code="picture_missing")
+    fix = "Save it as a PNG or JPEG. 750 dots across is enough for a card."
+    if (size := place.stat().st_size) > _MOST_MB << 20:
+        raise Mistake(f"{quoted(written)} is larger than {_MOST_MB} MB", fix, code="too_large")
+    with place.open("rb") as file:
+        beginning = file.read(2048)
+    for format, pattern in _BEGINNINGS.items():
+        if re.match(pattern, beginning, re.DOTALL):
+            return Picture(place, format, size)
+    raise Mistake(f"{quoted(written)} is not a picture that a browser can show", fix)

@@ -1,0 +1,1 @@
+"""One page to print: the cards at true size, and a rulebook."""

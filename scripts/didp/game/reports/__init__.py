@@ -1,0 +1,1 @@
+"""A game that a player saved with the Report button."""

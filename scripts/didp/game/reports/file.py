@@ -1,0 +1,66 @@
+"""Read the file. It comes from somebody else, so nothing in it is taken on trust."""
+
+import json
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
+
+from didp.system.problems import Refused, refusal
+from didp.text.decoding import FormatError, decode
+from didp.text.escaping import clip
+
+_MOST_MB = 2
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(strict=True, allow_inf_nan=False)
+
+
+class Seat(_Part):
+    name: str
+    bot: bool = False
+
+
+class Move(_Part):
+    player: str = Field(pattern=r"^[0-9]{1,2}$")
+    name: str
+    choice: JsonValue = None
+    turn: int = 0
+
+
+class Report(_Part):
+    format: Literal[1]
+    game: str
+    rules_version: str = Field(alias="rulesVersion")
+    seats: list[Seat] = Field(min_length=1, max_length=100)
+    seed: str = Field(max_length=200)
+    moves: list[Move]
+    turn: int = Field(ge=0, le=1_000_000)
+    remark: str = ""
+    error: str = ""
+
+    def position(self) -> dict[str, Any]:
+        """Where an example can begin: `Start` in the game's src/engine/example.ts."""
+        moves = [move.model_dump(exclude_unset=True) for move in self.moves]
+        return {"players": len(self.seats), "seed": self.seed, "moves": moves}
+
+
+def read_report(place: Path) -> Report:
+    if not place.is_file():
+        raise _unreadable(place, "does not exist")
+    if place.stat().st_size > _MOST_MB << 20:
+        raise _unreadable(place, f"is larger than {_MOST_MB} MB, which no saved game is")
+    try:
+        data = json.loads(decode(place.read_bytes()).text)
+        if isinstance(data, dict) and "seats" in data and data.get("format", 1) != 1:
+            message = f"{clip(place.name, 120)} was saved by a newer version of didp."
+            raise refusal("newer_format", message, "Run `didp update`.", "didp update")
+        return Report.model_validate(data)
+    except (FormatError, ValueError, RecursionError) as error:
+        raise _unreadable(place, "is damaged, or is not from the game's Report button") from error
+
+
+def _unreadable(place: Path, cause: str) -> Refused:
+    fix = "Ask for the file again. Or put the player's words on the list with `didp note fix -`."
+    return refusal("report_unreadable", f"{clip(place.name, 120)} {cause}.", fix)
