@@ -55,6 +55,12 @@ def game_with_a_sheet(repo):
     repo.write("cards.csv", "Name,Cost\nPilot,2\n")
 
 
+def work_after_a_promise(repo):
+    repo.ok("start", "Goal", "--id", "ITER-1")
+    reach(repo, "merge").ok("advance")
+    repo.ok("start", "Next")
+
+
 SCENES = {
     ("start", "Goal"): lambda repo: None,
     ("note", "risk", "Slow"): at("planning"),
@@ -68,6 +74,7 @@ SCENES = {
     ("restore",): at("implementation", lambda repo: repo.edit(repo.spec, "100", "999")),
     ("resume",): at("planning", lambda repo: repo.edit(STATE, "name: planning", "name: testing")),
     ("abandon", *WHY): at("planning"),
+    ("promises", "--set-check", "ITER-1/A1", "true"): work_after_a_promise,
     ("recover",): at("planning", lambda repo: repo.write(STATE, "cut")),
     ("recover", "--fresh"): at("planning"),
     ("answer", "win", "Shells"): lambda repo: repo.ok("start", "--workflow", "game"),
