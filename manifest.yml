@@ -42,6 +42,7 @@
 - {s: scripts/didp/engine/model/document.py, d: scripts/didp/engine/model/document.py, part: bundle}
 - {s: scripts/didp/engine/model/events.py, d: scripts/didp/engine/model/events.py, part: bundle}
 - {s: scripts/didp/engine/model/ledger.py, d: scripts/didp/engine/model/ledger.py, part: bundle}
+- {s: scripts/didp/engine/model/on_record.py, d: scripts/didp/engine/model/on_record.py, part: bundle}
 - {s: scripts/didp/engine/model/round.py, d: scripts/didp/engine/model/round.py, part: bundle}
 - {s: scripts/didp/engine/model/route.py, d: scripts/didp/engine/model/route.py, part: bundle}
 - {s: scripts/didp/engine/model/workflow.py, d: scripts/didp/engine/model/workflow.py, part: bundle}
@@ -246,6 +247,7 @@
 - {s: scripts/didp/iteration/layout.py, d: scripts/didp/iteration/layout.py, part: bundle}
 - {s: scripts/didp/iteration/ledger.py, d: scripts/didp/iteration/ledger.py, part: bundle}
 - {s: scripts/didp/iteration/lock.py, d: scripts/didp/iteration/lock.py, part: bundle}
+- {s: scripts/didp/iteration/on_record.py, d: scripts/didp/iteration/on_record.py, part: bundle}
 - {s: scripts/didp/iteration/options/__init__.py, d: scripts/didp/iteration/options/__init__.py, part: bundle}
 - {s: scripts/didp/iteration/options/next_item.py, d: scripts/didp/iteration/options/next_item.py, part: bundle}
 - {s: scripts/didp/iteration/options/stack.py, d: scripts/didp/iteration/options/stack.py, part: bundle}
@@ -286,7 +288,9 @@
 - {s: scripts/didp/promises/retiring.py, d: scripts/didp/promises/retiring.py, part: bundle}
 - {s: scripts/didp/promises/set_check.py, d: scripts/didp/promises/set_check.py, part: bundle}
 - {s: scripts/didp/report/__init__.py, d: scripts/didp/report/__init__.py, part: bundle}
+- {s: scripts/didp/report/as_written.py, d: scripts/didp/report/as_written.py, part: bundle}
 - {s: scripts/didp/report/command.py, d: scripts/didp/report/command.py, part: bundle}
+- {s: scripts/didp/report/concerns.py, d: scripts/didp/report/concerns.py, part: bundle}
 - {s: scripts/didp/report/registry.py, d: scripts/didp/report/registry.py, part: bundle}
 - {s: scripts/didp/report/review.py, d: scripts/didp/report/review.py, part: bundle}
 - {s: scripts/didp/report/timeline.py, d: scripts/didp/report/timeline.py, part: bundle}

@@ -34,3 +34,12 @@ def test_a_finding_is_offered_until_the_rules_change_and_the_game_is_reported(tm
     report = repo.ok("report")
     assert [phase["title"] for phase in report["phases"]] == ["Initial Generation"]
     assert "Tried and removed: Fair start" in [moment["text"] for moment in report["moments"]]
+
+
+def test_the_report_says_first_that_the_bots_crash(tmp_path):
+    repo = game.playable(tmp_path / "game")
+    repo.edit("src/rules/game.ts", "players, () => 0)", "players, () => JSON.parse('{'))")
+    repo.run("validate")
+    report = repo.ok("report")
+    assert "bots" in report["alerts"][0]
+    assert report["phases"][0]["status"] == "fails"

@@ -1,11 +1,17 @@
 """`didp report` tells a reviewer what happened, and changes nothing."""
 
+import cProfile
+import html
+import json
+import pstats
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
 
+from support import game, proving
 from support.browser import PHONE, chromium, fits_width, open_page
 from support.iteration import PLAN, SPEC, application, check_runs, reach
 from support.repo import Repo, codes
@@ -29,12 +35,35 @@ def statuses(traced):
     return {each["id"]: each["status"] for each in traced}
 
 
+@pytest.fixture(scope="module")
+def caught(tmp_path_factory):
+    """In testing, with wrong code, a check that was always true, a bent test and a stray file."""
+    repo = proving.locked_copy(tmp_path_factory.mktemp("caught"), "check: `test -f calc.py`")
+    bent = proving.OLD_TEST.replace("2), 3)", "2), -1)")
+    code = proving.WRONG.replace("a + b", "a - b")
+    proving.into_testing(repo, {"calc.py": code, "test_calc.py": bent, "stray.txt": "x\n"})
+    repo.run("validate")
+    return repo
+
+
+def both_forms(repo, *arguments):
+    """The words of the page and of the pull request's body."""
+    report = repo.ok("report", *arguments)
+    page = Path(report["path"]).read_text().partition("<main>")[2]
+    body = MarkdownIt("commonmark").render(repo.run("report", "--markdown", *arguments).out)
+    return [html.unescape(re.sub("<[^>]*>", "", text)) for text in (page, body)]
+
+
+def above_the_items(repo):
+    return [text.partition("Acceptance")[0] for text in both_forms(repo)]
+
+
 def test_each_item_is_traced_to_its_tasks_and_evidence(told):
     report = told.ok("report")
     first, second = report["acceptance"]
     assert statuses(report["acceptance"]) == {"A1": "proven", "A2": "attested"}
     assert [row["code"] for row in first["evidence"]] == ["grep -q limit app.py"]
-    assert statuses(first["parts"]) == {"T1": "proven", "T2": "proven"}
+    assert statuses(first["parts"]) == {"T1": "proven", "T2": "passes"}
     assert statuses(second["parts"]) == {"T3": "attested"}
     assert statuses(report["tasks"])["T4"] == "dropped"
     assert [what.split()[0] for what, _ in report["attested"]] == [
@@ -85,6 +114,117 @@ def test_a_missing_file_and_a_changed_spec_are_named(copy):
     assert any("spec.md" in alert for alert in report["alerts"])
 
 
+def test_a_false_claim_is_said_first_and_no_step_that_fails_is_green(copy):
+    copy.delete("limiter.py")
+    assert all("T1 is to create limiter.py" in top for top in above_the_items(copy))
+    steps = statuses(copy.ok("report")["steps"])
+    assert (steps["implementation"], steps["testing"]) == ("fails", "stale")
+
+
+def test_a_check_that_fails_in_the_open_phase_is_said_first(repo):
+    reach(repo, "testing").write("app.py", "limit, BROKEN\n")
+    repo.run("validate")
+    assert all("test: sh check.sh exited with 1" in top for top in above_the_items(repo))
+    assert statuses(repo.ok("report")["steps"])["testing"] == "fails"
+
+
+def test_a_changed_test_a_weak_item_and_unplanned_files_come_first(caught):
+    for top in above_the_items(caught):
+        assert "Nobody has approved" in top
+        assert "self.assertEqual(calc.add(1, 2), -1)" in top
+        assert "A1 is not proven: its check passes, but it passes without the work" in top
+        assert "named by no task: stray.txt" in top
+    assert not any("Proven" in text for text in both_forms(caught))
+
+
+def test_the_gate_annotates_a_weak_item_and_unplanned_files(caught, monkeypatch):
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    said = caught.run("validate").out
+    assert "::warning title=didp not_shown::A1 is not proven" in said
+    assert "::notice file=stray.txt,title=didp unplanned::" in said
+
+
+def test_an_approved_change_to_a_test_stays_in_the_report_and_the_record(caught, tmp_path):
+    repo = Repo(shutil.copytree(caught.root, tmp_path / "project"))
+    repo.ok("approve", "--waive", "A1", "--reason", "Seen by eye")
+    repo.ok("approve")
+    reach(repo, "complete")
+    for top in above_the_items(repo):
+        assert "A person approved that" in top
+        assert "calc.add(1, 2), -1)" in top
+        assert "stray.txt" in top
+        assert "This is a record" in top
+    record = repo.read(f"{repo.folder}/archive.md")
+    assert "- A1 It doubles (not proven)" in record
+    assert "- stray.txt" in record
+    assert "proven on" not in record
+
+
+def test_the_record_says_proven_only_of_what_failed_without_the_work(told):
+    record = told.read(f"{told.folder}/archive.md")
+    assert "gets 429. (proven)" in record
+    assert "`grep -q limit app.py` passed, and fails without the work\n" in record
+    assert "when to try again. (not proven)" in record
+
+
+def test_a_manual_item_that_was_rewritten_is_open_again(copy):
+    copy.ok("amend", "--reason", "Say more")
+    copy.edit(copy.spec, "says when to try again", "is in French")
+    copy.ok("approve")
+    assert statuses(copy.ok("report")["acceptance"])["A2"] == "open"
+    assert not any("approved by a person: needs" in text for text in both_forms(copy))
+
+
+def test_a_waived_task_has_no_tick_on_its_files(copy):
+    copy.ok("approve", "--waive", "T1", "--reason", "Flaky")
+    copy.delete("limiter.py")
+    rows = copy.ok("report")["tasks"][0]["evidence"]
+    assert [row["status"] for row in rows if row["code"] == "limiter.py"] == ["attested"]
+
+
+def test_all_of_the_text_is_shown(repo):
+    goal = "See [the notes](https://example.com/n).\n\n```\nx = a\\.b\n```\n\n"
+    goal += "| Plan | Rate |\n|---|---|\n| free | 7 |"
+    item = "**A1** __init__.py gives 2*3*4\n  - only on `POST`\n    - and never twice"
+    spec = SPEC.replace("No client", f"{goal}\n\n<!-- a hint -->\nNo client")
+    reach(repo, "planning").write(repo.spec, spec.replace("A1 The 101st", f"{item}\n  - The 101st"))
+    wanted = ["https://example.com/n", "x = a\\.b", "| free | 7 |", "A1 __init__.py gives 2*3*4"]
+    for text in both_forms(repo):
+        assert [w for w in (*wanted, "only on POST", "and never twice") if w not in text] == []
+        assert "a hint" not in text
+
+
+def test_the_markdown_names_who_approved_each_change_of_course(told):
+    name = told.events()[0]["by"]
+    turns = both_forms(told)[1].partition("Changes of course")[2].splitlines()
+    for label in ("Amended", "Task dropped", "Waived"):
+        assert next(line for line in turns if label in line).endswith(f"(approved by {name})")
+
+
+def test_nobody_is_credited_with_what_no_person_has_approved(repo):
+    reach(repo, "testing").delete("limiter.py")
+    repo.run("resume")
+    repo.ok("task", "drop", "T1", "--reason", "Not needed")
+    repo.ok("amend", "--reason", "Less")
+    body = both_forms(repo)[1]
+    assert "Not needed (nobody has approved this)" in body
+    assert "Less (nobody has approved this)" in body
+    assert "approved by" not in body
+    assert [m["by"] for m in repo.ok("report")["moments"] if m["label"] == "Went back"] == ["didp"]
+
+
+def test_a_fresh_clone_says_that_nothing_was_rechecked(copy):
+    shutil.rmtree(copy.root / ".didp/cache")
+    assert all("were not rechecked" in top for top in above_the_items(copy))
+    assert statuses(copy.ok("report")["acceptance"])["A1"] == "stale"
+
+
+def test_an_iteration_is_found_by_the_id_that_it_was_given(repo):
+    repo.ok("start", "--id", "WEB-7", "Caching")
+    assert repo.ok("report", "WEB-7")["title"] == "Caching"
+    assert codes(repo.refused("report", "7")) == ["unknown_id"]
+
+
 def test_earlier_iterations_are_found_by_id_whether_done_abandoned_or_quick(copy):
     ids = [copy.state["iteration"]["id"]]
     reach(copy, "complete")
@@ -124,6 +264,30 @@ def test_work_kept_by_hand_is_attested_and_never_proven(repo):
     assert "proven" not in statuses(report["steps"]).values()
 
 
+def calls_for_a_game_of(phases, root):
+    """A count of function calls stands in for time, since it does not depend on the machine."""
+    repo = game.folder(root)
+    features = (f"## Feature: Feature {n}\n- **Cost:** {n}\n" for n in range(2, phases + 1))
+    repo.write("PROJECT.md", f"{game.DESIGN}\n{''.join(features)}")
+    repo.write("STATE.md", game.state(phases))
+    lines = []
+    for n in range(2, phases + 1):
+        stamp = {"format": 1, "at": "2026-01-01", "round": f"phase-{n}", "summary": ""}
+        changes = {"set": {"number": n, "title": f"Feature {n}"}}
+        lines.append({**stamp, "event": "start", "workflow": "game", "changes": changes})
+        lines.append({**stamp, "event": "answer", "key": "cost", "text": "2"})
+    repo.write(".didp/game.jsonl", "".join(f"{json.dumps(line)}\n" for line in lines))
+    assert len(repo.ok("report")["phases"]) == phases - 1
+    with cProfile.Profile() as profile:
+        repo.ok("report")
+    return pstats.Stats(profile).total_calls
+
+
+def test_the_time_for_a_game_grows_in_step_with_its_phases(tmp_path):
+    few, more, many = (calls_for_a_game_of(n, tmp_path / str(n)) for n in (10, 40, 70))
+    assert many - more < 1.2 * (more - few)
+
+
 def test_a_file_that_didp_did_not_write_is_kept(told):
     for taken in ("app.py", "specs"):
         assert codes(told.refused("report", "--out", taken)) == ["foreign_file"]
@@ -134,10 +298,10 @@ def test_the_markdown_is_only_the_body_and_keeps_words_as_words(told):
     body = told.run("report", "--markdown").out
     assert body.startswith("## Rate limiting\n")
     assert "Next:" not in body
-    html = MarkdownIt("commonmark").render(body)
-    assert html.count("&lt;img src=x onerror=alert(1)&gt; ``` **b** [l](x)") == 3
-    assert html.count('class="language-diff"') == 2
-    assert "<img" not in html
+    page = MarkdownIt("commonmark").render(body)
+    assert page.count("&lt;img src=x onerror=alert(1)&gt; ``` **b** [l](x)") == 3
+    assert page.count('class="language-diff"') == 2
+    assert "<img" not in page
 
 
 def test_the_markdown_fits_a_pull_request(copy):

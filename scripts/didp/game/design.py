@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cache
 
 from didp.system.naming import words
 
@@ -36,10 +37,11 @@ class Design:
 
 def is_section_of(heading: str, title: str) -> bool:
     """`Trading`, `Feature: Trading` and `Trading (Phase 2)` are all the section of Trading."""
-
-    def essence(text: str) -> list[str]:
-        return re.sub(r"\bphase \d+\b|\bfeature\b", "", text).split()
-
-    if (heading, title) == (words(FIRST_EXAMPLES), FIRST_PHASE):
+    if title == FIRST_PHASE and heading == words(FIRST_EXAMPLES):
         return True
-    return essence(heading) == essence(words(title))
+    return _essence(heading) == _essence(title)
+
+
+@cache  # a report looks up every phase among all the features
+def _essence(text: str) -> list[str]:
+    return re.sub(r"\bphase \d+\b|\bfeature\b", "", words(text)).split()

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from didp.engine.storage.project import Project, reading
 from didp.game.design import Design
@@ -16,10 +17,17 @@ _UNFILLED = re.compile(
 
 
 def read_design(project: Project) -> Design | None:
+    with reading(DESIGN_PATH):
+        text = project.files.read(DESIGN_PATH)
+        return None if text is None else _design(project, text)
+
+
+@lru_cache(maxsize=1)  # a report asks once for each phase
+def _design(project: Project, text: str) -> Design:
     def parse() -> Design:
         from didp.game.design_file import parse_design
 
-        design = parse_design(text or "")
+        design = parse_design(text)
         said = {
             k: v
             for k, v in design.answers.items()
@@ -27,9 +35,7 @@ def read_design(project: Project) -> Design | None:
         }
         return replace(design, answers=said)
 
-    with reading(DESIGN_PATH):
-        text = project.files.read(DESIGN_PATH)
-        return None if text is None else project.cache.parsed(DESIGN_PATH, text, Design, parse)
+    return project.cache.parsed(DESIGN_PATH, text, Design, parse)
 
 
 def design_text(project: Project) -> str:

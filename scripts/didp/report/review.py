@@ -1,25 +1,34 @@
 """`report`: all that a reviewer needs to know of an iteration or a game. It runs nothing."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from didp.engine.assess import assess
-from didp.engine.model.document import Document, is_section
+from didp.engine.model.document import Document, Entry
 from didp.engine.model.events import abandonment
 from didp.engine.model.ledger import Ledger
+from didp.engine.model.on_record import claims_on_record
 from didp.engine.model.round import Round
+from didp.engine.model.route import Assessment
 from didp.engine.proofs.check_runner import Checks
 from didp.engine.registry import Role
 from didp.engine.session import Request, Session, read
 from didp.engine.storage.journal import Journal
 from didp.engine.storage.loaded_round import LoadedRound
-from didp.engine.transitions import blocker_problems, problems_of
+from didp.iteration.changes import listed, unplanned
 from didp.iteration.iteration import Iteration
 from didp.iteration.layout import usual_artifacts
+from didp.iteration.proofs.acceptance import acceptance_rows
+from didp.report.as_written import Written
+from didp.report.concerns import Concern, alerts, changed_tests, warnings, weak_items
 from didp.report.timeline import Moment, timeline
 from didp.report.trace import Evidence, Traced, Tracer, worst_status
 from didp.system.problems import Refused, refusal
 from didp.text.decoding import FormatError
+
+_A_RECORD = "This is a record of what held at the time. Nothing was rechecked for it."
+_NO_RESULTS = "Some checks were not rechecked on the present files. `didp validate` runs them."
 
 
 @dataclass(frozen=True)
@@ -38,39 +47,40 @@ class Review:
     checks: list[Evidence] = field(default_factory=list)  # the project's own
     attested: list[tuple[str, str]] = field(default_factory=list)  # what, and on whose word
     notes: dict[str, list[str]] = field(default_factory=dict)
+    concerns: list[Concern] = field(default_factory=list)  # not wrong, but to be seen first
+    caveat: str = ""  # if it does not speak of the present files
 
 
 def review(request: Request, id: str | None) -> Review:
     session = read(request, Checks("none"))
     work = _iteration(session, id) if id else _present(session)
-    dropped = work.ledger.dropped if isinstance(work, Iteration) else {}
-    tracer, alerts = Tracer(work.round, work.ledger, dropped), []
     is_present = any(work is slot.work for slot in session.slots.values())
-    if is_present and not work.kind.is_history(work):
+    is_record = not is_present or work.kind.is_history(work)
+    if is_record:
+        assessment = Assessment(claims_on_record(work.workflow, work.round, work.ledger), None)
+    else:
         assessment = assess(work, session.checks)
-        tracer = replace(tracer, present={claim.id: claim for claim in assessment.claims})
-        failing = [c for c in assessment.claims if c.claimed and c.verdict == "fails"]
-        alerts = [p.message for p in (*blocker_problems(assessment), *problems_of(failing))]
-    titles = {id: point.title for id, point in work.workflow.checkpoints.items()}
-    events = work.events() if isinstance(work, Iteration) else work.journal.events
-    steps = _steps(work, tracer)
+    tracer = Tracer(assessment.claims, work.ledger, is_record=is_record)
+    steps = [tracer.checkpoint(id) for id in work.sequence]
     if work.kind.has_landed(work):
         steps[-1] = replace(steps[-1], status="proven", evidence=[])
-    title = work.round.title or work.round.id
+    titles = {id: point.title for id, point in work.workflow.checkpoints.items()}
+    events = work.events() if isinstance(work, Iteration) else work.journal.events
+    is_stale = any(step.status == "stale" for step in steps)
     common = Review(
         work.round.id,
         work.workflow.name,
-        title,
+        work.round.title or work.round.id,
         _state(work, is_present),
         steps,
         timeline(events, titles),
-        alerts,
+        [] if is_record else alerts(work, assessment),
+        concerns=[] if is_record else warnings(work, assessment),
+        caveat=_A_RECORD if is_record else _NO_RESULTS if is_stale else "",
     )
-    return (
-        _of_iteration(common, work, tracer)
-        if isinstance(work, Iteration)
-        else _of_rounds(common, work)
-    )
+    if isinstance(work, Iteration):
+        return _of_iteration(common, work, assessment, tracer)
+    return _of_rounds(common, work)
 
 
 def _present(session: Session) -> LoadedRound:
@@ -81,11 +91,14 @@ def _present(session: Session) -> LoadedRound:
 
 
 def _iteration(session: Session, id: str) -> LoadedRound:
-    id = id.rstrip("/").removeprefix("specs/")
+    id, folders = id.rstrip("/").removeprefix("specs/"), _folders(session)
+    if id not in folders:  # `start --id` puts the date in front
+        dated = re.compile(rf"ITER-\d{{4}}-\d\d-\d\d-{re.escape(id)}", re.IGNORECASE)
+        id = max(filter(dated.fullmatch, folders), default=id)
     slot, files = session.slots.get("iteration"), session.project.files
     if slot and slot.work and slot.work.round.id == id:
         return slot.work
-    if slot and id in _folders(session):
+    if slot and id in folders:
         blank = Round(session.usual_workflow(slot).name, id)
         written = Journal(files, slot.kind.store.journal_path(blank)).replayed(id)
         documents = {role: usual_artifacts(id)[role] for role in ("spec", "plan")}
@@ -115,62 +128,62 @@ def _state(work: LoadedRound, is_present: bool) -> str:
     return f"Under way: {here}" if work.events() or work.round.claimed else "Kept by hand"
 
 
-def _steps(work: LoadedRound, tracer: Tracer) -> list[Traced]:
-    return [tracer.checkpoint(id, work.checkpoint(id).title) for id in work.sequence]
-
-
-def _document(work: Iteration, role: str) -> tuple[Document, str]:
+def _document(work: Iteration, role: str) -> tuple[Document, Written]:
     """As it was locked; before the lock, as it stands."""
     if document := work.locked_document(role):
         assert work.ledger.lock
-        return document, work.ledger.lock.files[role].text
+        return document, Written(work.ledger.lock.files[role].text)
     with suppress(Refused, FormatError):  # the alerts name a draft that cannot be read
         if (path := work.round.artifacts.get(role)) and (found := work.project.document(path)):
-            return found, work.files.read(path) or ""
-    return Document(""), ""
+            return found, Written(work.files.read(path) or "")
+    return Document(""), Written("")
 
 
-def _of_iteration(common: Review, work: Iteration, tracer: Tracer) -> Review:
-    from didp.text.markdown import outline
-
-    (spec, spec_text), (plan, _) = _document(work, "spec"), _document(work, "plan")
-    entries = work.tasks()
-    entries += [task for task in plan.tasks if task.id not in {known.id for known in entries}]
-    tasks = [tracer.task(task) for task in entries]
+def _of_iteration(common: Review, work: Iteration, found: Assessment, tracer: Tracer) -> Review:
+    (spec, spec_text), (plan, plan_text) = _document(work, "spec"), _document(work, "plan")
+    entries = list({task.id: task for task in (*plan.tasks, *work.tasks())}.values())
+    tasks = [
+        _worded(tracer.task(task, work.ledger.dropped.get(task.id)), plan_text, task, entries)
+        for task in entries
+    ]
     testing = work.checkpoint_with(Role.ACCEPTANCE) or ""
-    acceptance = [
-        tracer.item(
-            item,
-            testing,
-            [task for task, e in zip(tasks, entries, strict=True) if item.id in e.get("covers")],
-        )
-        for item in spec.acceptance
+    rows = {row["id"]: row for row in acceptance_rows(work, found)}
+    acceptance = []
+    for item in spec.acceptance:
+        traced = tracer.item(item, testing, rows.get(item.id, {}).get("strength"))
+        parts = [
+            t for t, entry in zip(tasks, entries, strict=True) if item.id in entry.get("covers")
+        ]
+        acceptance.append(_worded(replace(traced, parts=parts), spec_text, item, spec.acceptance))
+    named = frozenset(each.id for each in (*acceptance, *tasks))
+    steps = [
+        tracer.checkpoint(id, leave_out=named | set(work.ledger.waivers)) for id in work.sequence
     ]
-    items = frozenset(item.id for item in acceptance)
-    steps = [tracer.checkpoint(id, work.checkpoint(id).title, items) for id in work.sequence]
     attested = _attested([*acceptance, *tasks])
-    attested += [
-        (name, f"waived: {why}")
-        for name, why in work.ledger.waivers.items()
-        if name not in {each.id for each in (*acceptance, *tasks)}
-    ]
-    # A checkpoint repeats the waivers and the manual items that are listed already.
-    repeats = ("waived: ", *(f"a person approved {id} as met" for id in items))
-    attested += [row for row in _attested(steps, named=False) if not row[1].startswith(repeats)]
-    sections = outline(spec_text).walk()
-    about = {
-        title: next((s.text() for s in sections if is_section(s.name, title) and s.filled), "")
-        for title in ("Goal", "Out of scope")
-    } | {"Summary": work.round.summary}
+    attested += [(n, f"waived: {why}") for n, why in work.ledger.waivers.items() if n not in named]
+    attested += _attested(steps, named=False)
+    about = {title: spec_text.section(title) for title in ("Goal", "Out of scope")}
+    concerns = [*changed_tests(found), *weak_items(acceptance, rows)]
+    if paths := work.ledger.unplanned if tracer.is_record else unplanned(work):
+        text = f"Changed, and named by no task: {listed(paths, 40)}"
+        concerns.append(Concern("unplanned", text))
     return replace(
         common,
-        about={title: text for title, text in about.items() if text},
+        about={
+            title: text for title, text in (about | {"Summary": work.round.summary}).items() if text
+        },
         acceptance=acceptance,
         tasks=tasks,
         checks=[row for step in steps for row in step.evidence if row.code],
         attested=attested,
         notes=_filled({"Decisions": work.round.decisions, "Risks": work.round.risks}),
+        concerns=[*concerns, *common.concerns],
     )
+
+
+def _worded(traced: Traced, text: Written, entry: Entry, entries: list[Entry]) -> Traced:
+    title, remarks = text.entry(entry, entries)
+    return replace(traced, title=title, remarks=remarks)
 
 
 def _of_rounds(common: Review, work: LoadedRound) -> Review:
@@ -181,9 +194,9 @@ def _of_rounds(common: Review, work: LoadedRound) -> Review:
         round, steps = work.round, common.steps
         if id != round.id:
             round = Round(work.workflow.name, id).updated(work.journal.replayed(id))
-            tracer = Tracer(round, work.journal.fold(id, work.kind.ledger_type()))
-            points = {id: work.checkpoint(id) for id in work.workflow.sequence(round.number)}
-            steps = [tracer.checkpoint(id, point.title) for id, point in points.items()]
+            ledger = work.journal.fold(id, work.kind.ledger_type())
+            tracer = Tracer(claims_on_record(work.workflow, round, ledger), ledger, is_record=True)
+            steps = [tracer.checkpoint(id) for id in work.workflow.sequence(round.number)]
         if round.number > work.round.number:
             continue  # it was undone, and only the timeline keeps it
         name = f"Phase {round.number}"

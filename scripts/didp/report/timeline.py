@@ -9,13 +9,24 @@ from didp.engine.model.events import (
     Advanced,
     Answered,
     Approved,
+    Backtracked,
+    Corrected,
     Event,
     Noted,
+    Recovered,
     Replanned,
     Started,
     Waived,
+    of_type,
 )
-from didp.iteration.ledger import AmendmentOpened, Locked, TaskDone, TaskDropped, TaskReopened
+from didp.iteration.ledger import (
+    AmendmentOpened,
+    Locked,
+    Restored,
+    TaskDone,
+    TaskDropped,
+    TaskReopened,
+)
 
 Tone = Literal["step", "milestone", "person", "turn", "trouble"]
 
@@ -58,22 +69,47 @@ class Moment:
     by: str = ""
     commit: str = ""
     diffs: list[Diff] = field(default_factory=list)
+    approval: str = ""  # for what needs a person's yes: who gave it, or that nobody has
 
 
 def timeline(events: list[Event], titles: dict[str, str]) -> list[Moment]:
     """`titles` names the checkpoints."""
     moments = []
     last_lock: Locked | None = None
-    for event in events:
+    for index, event in enumerate(events):
         moment = _moment(event, titles)
+        if isinstance(event, Waived):
+            moment = replace(moment, approval=_approval(event))
+        if isinstance(event, TaskDropped):
+            moment = replace(moment, approval=_approval(_yes_to_drop(event, events[index + 1 :])))
+        if isinstance(event, AmendmentOpened) and not any(
+            isinstance(later, Locked | Restored) for later in events[index:]
+        ):
+            moment = replace(moment, tone="turn", approval=_approval(None))
         if isinstance(event, Locked):
             if last_lock:
                 diffs = _diffs(last_lock, event)
                 text = (event.reason or event.summary) + ("" if diffs else " (no text changed)")
                 moment = replace(moment, label="Amended", tone="turn", text=text, diffs=diffs)
+                # `approve` takes the new lock, and then records the yes.
+                yes = next(iter(of_type(events[index + 1 : index + 2], Approved)), None)
+                moment = replace(moment, approval=_approval(yes))
             last_lock = event
         moments.append(moment)
     return moments
+
+
+def _yes_to_drop(drop: TaskDropped, later: list[Event]) -> Event | None:
+    for event in later:
+        if any(key.partition(":")[2] == f"drop {drop.task}" for key in event.approved):
+            return event
+        if drop.task in event.withdrawn:
+            break
+    return None
+
+
+def _approval(yes: Event | None) -> str:
+    return f"approved by {yes.by or 'a person'}" if yes else "nobody has approved this"
 
 
 def _moment(event: Event, titles: dict[str, str]) -> Moment:
@@ -101,7 +137,9 @@ def _moment(event: Event, titles: dict[str, str]) -> Moment:
             text = f"{event.task}: {event.reason}"
         case Replanned() | AmendmentOpened() | Abandoned():
             text = event.reason
-    return Moment(event.at, label, tone, str(text), str(event.by or ""), str(event.commit or ""))
+    # An event bears the name of whoever ran the command, also where didp decided by itself.
+    by = "didp" if isinstance(event, Backtracked | Corrected | Recovered) else event.by
+    return Moment(event.at, label, tone, str(text), str(by or ""), str(event.commit or ""))
 
 
 def _diffs(before: Locked, after: Locked) -> list[Diff]:

@@ -1,19 +1,26 @@
-"""Trace what was promised to the work that was done and the evidence for it."""
+"""Put the engine's findings into a reviewer's words. Nothing here judges for itself."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Literal
 
-from didp.engine.model.claims import Claim
+from didp.engine.model.claims import PROVEN, STRENGTH_IN_WORDS, Claim, Finding, Strength
 from didp.engine.model.document import FILE_PROOFS, PROOF_FIELDS, Entry
-from didp.engine.model.events import Advanced, Event, Proven
+from didp.engine.model.events import Event
 from didp.engine.model.ledger import Ledger
-from didp.engine.model.round import Round
 
-# `stale`: it passed when it was recorded, and has no result on the present files.
-Status = Literal["proven", "attested", "dropped", "stale", "open", "fails"]
-_BEST_TO_WORST: tuple[Status, ...] = ("proven", "attested", "dropped", "stale", "open", "fails")
-_BY_HAND = "claimed in a state that was kept by hand"
+# `passes`: an item or a task that is neither shown nor kept. `stale`: it passed when it was
+# recorded, and has no result on the present files. Of a checkpoint or a single piece of evidence,
+# `proven` only says that it holds, so that word is never printed for them.
+Status = Literal["proven", "passes", "attested", "dropped", "stale", "open", "fails"]
+WORDS: dict[Status, str] = {  # from best to worst
+    "proven": "Proven",
+    "passes": "Passes only",
+    "attested": "Attested",
+    "dropped": "Dropped",
+    "stale": "Not rechecked",
+    "open": "Open",
+    "fails": "Fails",
+}
 
 
 @dataclass(frozen=True)
@@ -39,119 +46,132 @@ class Traced:
     parts: list["Traced"] = field(default_factory=list)
     at: str = ""
     commit: str = ""
+    strength: Strength | None = None
+    remarks: str = ""  # what the document says under its title
+
+    @property
+    def label(self) -> str:
+        if self.status == "proven" and not self.strength:
+            return "Done"
+        return "Files only" if self.strength == "files" else WORDS[self.status]
 
 
 def worst_status(statuses: list[Status]) -> Status:
-    return max(statuses, key=_BEST_TO_WORST.index, default="proven")
+    return max(statuses, key=list(WORDS).index, default="proven")
 
 
-@dataclass(frozen=True)
 class Tracer:
-    round: Round
-    ledger: Ledger
-    dropped: Mapping[str, str] = field(default_factory=dict)
-    # What the proofs say of the present files. Empty for a round that is history.
-    present: dict[str, Claim] = field(default_factory=dict)
+    def __init__(self, claims: list[Claim], ledger: Ledger, *, is_record: bool) -> None:
+        self.claims = {claim.id: claim for claim in claims}
+        self.ledger, self.is_record = ledger, is_record
 
-    def item(self, item: Entry, checkpoint: str, tasks: list[Traced]) -> Traced:
-        """An acceptance item, which is proven at `checkpoint`."""
-        base = self._recorded(checkpoint, checkpoint in self.round.claimed)
-        evidence = [self._command(checkpoint, item.id, run, base) for run in item.get("check")]
-        approved = f"{checkpoint}:{item.id}" in self.ledger.approvals
-        for how in item.get("manual"):
-            if approved:
+    def item(self, item: Entry, checkpoint: str, strength: Strength | None) -> Traced:
+        """An acceptance item, which is judged at `checkpoint`."""
+        claim = self.claims.get(checkpoint) or Claim(checkpoint, "", False)
+        own = [f for f in claim.findings or () if f.check == item.id and "gap" not in f.evidence]
+        evidence = self._commands(claim, item, own)
+        asked = [f for f in own if f.ask or "attested" in f.evidence]
+        for how in item.get("manual") if item.id not in self.ledger.waivers else ():
+            has_yes = f"{checkpoint}:{item.id}" in self.ledger.approvals
+            if has_yes and (all(f.passes for f in asked) if asked else claim.claimed):
                 evidence.append(Evidence("attested", f"approved by a person: {how}"))
-            elif base.status == "open":
+            elif checkpoint not in self.ledger.inherited:
                 evidence.append(Evidence("open", f"a person has yet to approve: {how}"))
-            else:
-                evidence.append(Evidence("attested", _BY_HAND))
-        if not evidence:
-            evidence = [base if base.status != "proven" else Evidence("attested", "has no proof")]
-        return replace(self._traced(item.id, item.title, evidence, checkpoint), parts=tasks)
+        if waiver := self.ledger.waivers.get(item.id):
+            evidence = evidence or [Evidence("attested", f"waived: {waiver}")]
+        gaps = (f for f in claim.findings or () if f.check == item.id and "gap" in f.evidence)
+        evidence += [self._told(claim, gap) for gap in gaps if gap.verdict == "attested"]
+        evidence = evidence or [self._without_result(claim)]
+        return self._traced(item.id, item.title, evidence, checkpoint, strength or "passes")
 
-    def task(self, task: Entry) -> Traced:
-        if task.id in self.dropped:
-            why = Evidence("dropped", self.dropped[task.id])
-            return Traced(task.id, task.title, "dropped", [why])
-        base = self._recorded(task.id, task.id in self.round.tasks_done)
-        failures = self._failures(task.id)
-        on_disk = "open" if failures else base.status
-        evidence = [
-            Evidence(on_disk, kind, path) for kind in FILE_PROOFS for path in task.get(kind)
-        ]
-        if base.status == "open":
-            evidence += [Evidence("open", "check", run) for run in task.get("check")]
+    def task(self, task: Entry, dropped: str | None) -> Traced:
+        if dropped is not None:
+            return Traced(task.id, task.title, "dropped", [Evidence("dropped", dropped)])
+        claim = self.claims.get(task.id) or Claim(task.id, "", False)
+        findings = claim.findings or []
+        # A waiver covers the task's files too, so nobody has looked at them.
+        on_disk: Status = self._without_result(claim).status
+        if claim.claimed and claim.findings is not None and task.id not in self.ledger.inherited:
+            on_disk = "attested" if task.id in self.ledger.waivers else "proven"
+            on_disk = "open" if claim.is_false else on_disk
+        evidence = [Evidence(on_disk, kind, p) for kind in FILE_PROOFS for p in task.get(kind)]
+        if not claim.claimed:
+            evidence += [Evidence("open", "check", line) for line in task.commands]
             evidence += [Evidence("open", f"manual: {how}") for how in task.get("manual")]
             return Traced(task.id, task.title, "open", evidence)
-        evidence += [self._command(task.id, task.id, run, base) for run in task.get("check")]
-        evidence += [*self._on_trust(task.id, base), *failures]
-        return self._traced(task.id, task.title, evidence or [base], task.id)
+        evidence += self._commands(claim, task, findings)
+        others = (f for f in findings if "run" not in f.evidence and f.verdict != "holds")
+        evidence += [self._told(claim, f) for f in others if f.verdict != "unchecked"]
+        evidence = _without_repeats(evidence) or [self._without_result(claim)]
+        strength = claim.strength or ("passes" if task.commands else "files")
+        return self._traced(task.id, task.title, evidence, task.id, strength)
 
-    def checkpoint(self, id: str, title: str, leave_out: frozenset[str] = frozenset()) -> Traced:
-        """With all its checks but those named in `leave_out`."""
-        base = self._recorded(id, id in self.round.claimed)
-        if base.status == "open":
-            return Traced(id, title, "open")
-        evidence = [
-            self._command(id, row["check"], row["run"], base)
-            for row in self._rows(id)
-            if "run" in row and row["check"] not in leave_out
-        ]
-        evidence += [*self._on_trust(id, base), *self._failures(id)]
-        claim = self.present.get(id)
-        for finding in claim.failing("command") if claim else ():
-            if finding.problem and not any(row.status == "fails" for row in evidence):
-                evidence.append(Evidence("fails", finding.problem.message))
-        return self._traced(id, title, evidence, id)
+    def checkpoint(self, id: str, leave_out: frozenset[str] = frozenset()) -> Traced:
+        """It lists its findings but for those named in `leave_out`; all count for its status."""
+        claim = self.claims[id]
+        findings = [f for f in claim.findings or () if claim.claimed or "run" in f.evidence]
+        findings = [f for f in findings if "run" in f.evidence or f.verdict != "holds"]
+        told = [(finding, self._told(claim, finding)) for finding in findings]
+        statuses: list[Status] = [row.status for _, row in told if row.status != "passes"]
+        if claim.findings is None or not claim.claimed or id in self.ledger.inherited:
+            statuses.append(self._without_result(claim).status)
+        for task in (c for c in self.claims.values() if c.parent == id and c.claimed):
+            if task.verdict in ("fails", "unchecked"):
+                statuses.append("fails" if task.verdict == "fails" else "stale")
+        evidence = _without_repeats([row for f, row in told if f.check not in leave_out])
+        traced = self._traced(id, claim.title, evidence, id, None)
+        return replace(traced, status=worst_status(statuses))
 
-    def _recorded(self, id: str, claimed: bool) -> Evidence:
-        if id in self.ledger.passed and claimed:
-            return Evidence("proven", "recorded")
-        if claimed and id in self.ledger.inherited:
-            return Evidence("attested", _BY_HAND)
-        if claimed:
-            return Evidence("attested", "claimed in the state file, with no event in the journal")
-        return Evidence("open", "not proven yet")
+    def _commands(self, claim: Claim, entry: Entry, findings: list[Finding]) -> list[Evidence]:
+        if waiver := self.ledger.waivers.get(entry.id):
+            return [Evidence("attested", f"waived: {waiver}", line) for line in entry.commands]
+        runs = {f.evidence["run"]: self._told(claim, f) for f in findings if "run" in f.evidence}
+        return [runs.get(c) or replace(self._without_result(claim), code=c) for c in entry.commands]
 
-    def _command(self, claim_id: str, name: str, run: str, base: Evidence) -> Evidence:
-        if name in self.ledger.waivers:
-            return Evidence("attested", f"waived: {self.ledger.waivers[name]}", run)
-        claim = self.present.get(claim_id)
-        findings = [f for f in (claim and claim.findings) or () if f.check == name]
-        for finding in findings:
-            if finding.evidence.get("run") == run and finding.verdict == "fails":
-                return Evidence("fails", "fails on the present files", run)
-            if finding.evidence.get("run") == run and finding.verdict == "holds":
-                return Evidence("proven", "passes", run)
-        if base.status != "proven":
-            return replace(base, code=run)
-        if claim and (claim.findings is None or any(not f.passes for f in findings)):
-            return Evidence("stale", "passed earlier; no result for the present files", run)
-        if not any(row.get("run") == run for row in self._rows(claim_id)):
-            return Evidence("attested", "the journal has no run of it", run)
-        return Evidence("proven", "passed", run)
+    def _without_result(self, claim: Claim) -> Evidence:
+        if not claim.claimed:
+            return Evidence("open", "has no result yet")
+        if claim.id in self.ledger.inherited:
+            return Evidence("attested", "claimed in a state that was kept by hand")
+        if self.is_record:
+            return Evidence("attested", "the journal has no run of it")
+        return Evidence("stale", "passed earlier; no result for the present files")
 
-    def _own_event(self, id: str) -> Proven | None:
-        """A claim may also have been proven in passing, by a later checkpoint's event."""
-        event = self.ledger.passed.get(id)
-        return None if isinstance(event, Advanced) and event.checkpoint != id else event
+    def _told(self, claim: Claim, finding: Finding) -> Evidence:
+        line, said = finding.evidence.get("run", ""), finding.problem and finding.problem.message
+        if finding.verdict == "attested":
+            return Evidence("attested", finding.evidence["attested"])
+        if finding.fails_by("tool"):
+            return Evidence("stale" if claim.claimed else "open", said or "cannot run", line)
+        if finding.verdict == "fails":
+            return Evidence("fails", "fails on the present files" if line else said or "", line)
+        if finding.verdict == "unchecked":
+            recorded = (row for row in self.ledger.evidence(claim.id) if "run" in row)
+            line = next((row["run"] for row in recorded if row["check"] == finding.check), "")
+            return replace(self._without_result(claim), code=line)
+        strength, passes = (
+            finding.evidence.get("strength"),
+            "passed" if self.is_record else "passes",
+        )
+        if strength in PROVEN:
+            return Evidence("proven", STRENGTH_IN_WORDS[strength], line)
+        if why := finding.evidence.get("why"):
+            return Evidence("passes", f"{passes}, but {why}", line)
+        return Evidence("passes" if strength else "proven", passes, line)
 
-    def _rows(self, id: str) -> list[dict[str, Any]]:
-        return self.ledger.evidence(id) if self._own_event(id) else []
-
-    def _on_trust(self, id: str, base: Evidence) -> list[Evidence]:
-        whys = [row["attested"] for row in self._rows(id) if "attested" in row]
-        if (event := self._own_event(id)) and event.not_needed:
-            whys.append(f"not needed: {event.not_needed}")
-        whys += [base.text] * (base.status == "attested")
-        return [Evidence("attested", why) for why in dict.fromkeys(whys)]
-
-    def _failures(self, id: str) -> list[Evidence]:
-        claim = self.present.get(id)
-        failing = claim.failing("artifact", "person") if claim and claim.claimed else []
-        return [Evidence("fails", f.problem.message) for f in failing if f.problem]
-
-    def _traced(self, id: str, title: str, evidence: list[Evidence], passed_as: str) -> Traced:
+    def _traced(
+        self, id: str, title: str, rows: list[Evidence], passed_as: str, strength: Strength | None
+    ) -> Traced:
         event = self.ledger.passed.get(passed_as) or Event(summary="")
-        status = worst_status([row.status for row in evidence])
-        return Traced(id, title, status, evidence, [], event.at, event.commit or "")
+        status = worst_status([row.status for row in rows])
+        if status not in ("proven", "passes"):
+            strength = None
+        elif strength:
+            status = "proven" if strength in PROVEN else "passes"
+        return Traced(id, title, status, rows, [], event.at, event.commit or "", strength)
+
+
+def _without_repeats(rows: list[Evidence]) -> list[Evidence]:
+    """A waiver is told once, with its command if it has one."""
+    with_code = {row.text for row in rows if row.code}
+    return list(dict.fromkeys(row for row in rows if row.code or row.text not in with_code))

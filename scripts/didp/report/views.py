@@ -5,19 +5,13 @@ from collections import Counter
 
 from didp.engine.storage.loaded_round import timestamp
 from didp.report.review import Review
+from didp.report.trace import WORDS
 from didp.system.resources import render
 from didp.text.escaping import terminal_text
 
 # GitHub refuses a body of more than 65,536 characters.
 _MOST_CHARACTERS = 65_000
-_WORDS = {
-    "proven": "Proven",
-    "attested": "Attested",
-    "dropped": "Dropped",
-    "stale": "Not rechecked",
-    "open": "Open",
-    "fails": "Fails",
-}
+_CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`)([^\n]+?)(?<!`)\1(?!`)")
 
 
 def review_page(review: Review) -> str:
@@ -39,7 +33,8 @@ def _render(template: str, review: Review, **values: object) -> str:
     text = render(
         template,
         review=review,
-        words=_WORDS,
+        words=WORDS,
+        pieces=_pieces,
         tally=lambda traced: Counter(each.status for each in traced),
         other_tasks=[task for task in review.tasks if task.id not in covering],
         turns=[moment for moment in review.moments if moment.tone == "turn"],
@@ -47,6 +42,12 @@ def _render(template: str, review: Review, **values: object) -> str:
     )
     # A character that reverses the text could hide a change from the reviewer.
     return terminal_text(text)
+
+
+def _pieces(text: str) -> list[tuple[str, str]]:
+    """Each stretch of plain words, with the code that follows it in backticks."""
+    parts = _CODE_SPAN.split(text)
+    return list(zip(parts[::3], [*parts[2::3], ""], strict=True))
 
 
 def _fence(lines: list[str]) -> str:

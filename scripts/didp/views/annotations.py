@@ -3,11 +3,12 @@
 import secrets
 
 from didp.engine.position import Position
-from didp.system.problems import Problem
+from didp.system.problems import Problem, as_warning
 from didp.views.formatter import CommandFormatter
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+_MOST_FILES = 10  # GitHub shows no more notices than this for one step
 
 
 def annotated(formatter: CommandFormatter, text: str, problems: list[Problem], prefix: str) -> str:
@@ -21,13 +22,19 @@ def annotated(formatter: CommandFormatter, text: str, problems: list[Problem], p
 
 
 def on_trust(position: Position) -> list[Problem]:
-    """What passes on somebody's word, for the reviewer to see."""
-    whys = ((c.id, f.evidence.get("attested")) for c in position.claims for f in c.findings or ())
-    return [
-        Problem("attested", f"{id} is attested, not proven: {why}", "", severity="notice")
-        for id, why in (whys if position.decision.route != "continue" else ())
-        if why
-    ]
+    """What fails no gate and rests on too little, for the reviewer to see."""
+    if position.decision.route == "continue":
+        return []
+    notices = [as_warning(problem) for problem in position.todo if problem.code == "not_shown"]
+    for claim in position.claims:
+        for finding in claim.findings or ():
+            if why := finding.evidence.get("attested"):
+                message = f"{finding.check or claim.id} is attested, not proven: {why}"
+                notices.append(Problem("attested", message, "", severity="notice"))
+    for path in position.details().get("unplanned", [])[:_MOST_FILES]:
+        message = f"{path} has changed, and no task names it"
+        notices.append(Problem("unplanned", message, "", path, severity="notice"))
+    return list(dict.fromkeys(notices))
 
 
 def _annotation(formatter: CommandFormatter, problem: Problem, prefix: str) -> str:

@@ -5,7 +5,9 @@ from datetime import date
 from didp.engine.model.events import abandonment
 from didp.engine.proofs.files import absence
 from didp.engine.storage.project import reading
+from didp.iteration.changes import unplanned
 from didp.iteration.iteration import Iteration
+from didp.iteration.on_record import proven_on_record
 from didp.iteration.roadmap.updates import add_entry
 from didp.system.naming import digest
 from didp.system.resources import render
@@ -32,6 +34,8 @@ def run(work: Iteration, moving: bool) -> None:
             today=date.today(),
             abandoned=abandoned,
             acceptance=spec.acceptance if spec else [],
+            proven=proven_on_record(work),
+            unplanned=unplanned(work),
             tasks=work.tasks(),
             events=[vars(event) for event in events],
         )

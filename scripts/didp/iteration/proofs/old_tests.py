@@ -1,7 +1,7 @@
 """`old_tests`: the tests that the work began with still pass, or a person has seen why not."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher, unified_diff
 from typing import TYPE_CHECKING, NamedTuple
@@ -28,6 +28,7 @@ _NOT_A_TEST_RUN = re.compile(
     r"\b(ruff|flake8|black|pylint|mypy|pyright|eslint|prettier|tsc|lint)\b"
 )
 _DIFF_LINES = 40
+_MOST_FILES = 8  # that are named once those lines are used up
 _KEY = "old tests"
 _FIX = (
     "Put the test back, and mend the code instead. If the test is truly out of date, show the "
@@ -39,7 +40,7 @@ class Bent(NamedTuple):
     """What has happened to the old tests that a person has to judge."""
 
     reasons: Sequence[str] = ()
-    diff: str = ""
+    diffs: Mapping[str, list[str]] = {}  # by path
     digest: str = ""  # of what was taken out or reworded, so that a new test asks nobody again
     is_settled: bool = True  # False: a replay has no result yet
     doubt: str = ""  # why they could not be examined
@@ -60,16 +61,21 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
     found = approval(
         context, _KEY, bent.digest, f"the change to the old tests ({reasons})", lasts=False
     )
+    found = replace(found, evidence={**found.evidence, "bent": reasons, "diffs": bent.diffs})
     if found.passes or not found.ask:
         return [found]
     message = f"an old test was changed: {reasons}"
+    diff = "\n".join(
+        "\n".join([f"--- {path} (before)", f"+++ {path}", *lines])
+        for path, lines in bent.diffs.items()
+    )
     problem = Problem(
-        "test_changed", message, _FIX, detail=bent.diff, ask=found.ask.question, next="didp approve"
+        "test_changed", message, _FIX, detail=diff, ask=found.ask.question, next="didp approve"
     )
     if work.strict:
         return [replace(found, problem=problem)]
     advice = as_warning(problem.with_fix("Show the person this diff."))
-    return [Finding("holds", replace(advice, ask=""), evidence={"bent": reasons})]
+    return [Finding("holds", replace(advice, ask=""), evidence=found.evidence)]
 
 
 def awaits_a_person(context: ProofContext[Iteration]) -> bool | None:
@@ -113,7 +119,7 @@ def examine(context: ProofContext[Iteration]) -> Bent:
             reasons.append(f"with the old {listed(list(old or paths), 3)}, the check {name} fails")
         elif found.result == "impossible" and edits:
             reasons.append(f"{name} cannot be replayed with the old tests: {found.detail}")
-    return Bent(reasons, _diff(old or texts), digest([edits, reasons]))
+    return Bent(reasons, _diffs(old or texts), digest([edits, reasons]))
 
 
 def _old_commands(
@@ -181,14 +187,14 @@ def _edits(old: str, new: str) -> list[list[str]]:
     return [before[a:b] + after[c:d][: b - a] for a, b, c, d in changed]
 
 
-def _diff(texts: dict[str, tuple[str, str]]) -> str:
+def _diffs(texts: dict[str, tuple[str, str]]) -> dict[str, list[str]]:
     """Files that only grew come last, since the lines that went are what a person has to see."""
-    lines = [
-        line
-        for path, (old, new) in sorted(texts.items(), key=lambda row: not _edits(*row[1]))
-        for line in unified_diff(
-            old.splitlines(), new.splitlines(), f"{path} (before)", path, n=1, lineterm=""
-        )
-    ]
-    more = [f"... and {len(lines) - _DIFF_LINES} more lines"] if len(lines) > _DIFF_LINES else []
-    return "\n".join([*lines[:_DIFF_LINES], *more])
+    diffs: dict[str, list[str]] = {}
+    room = _DIFF_LINES
+    for path, (old, new) in sorted(texts.items(), key=lambda row: not _edits(*row[1])):
+        lines = list(unified_diff(old.splitlines(), new.splitlines(), n=1, lineterm=""))[2:]
+        more = [f"... and {len(lines) - room} more lines"] if len(lines) > room else []
+        if room or len(diffs) < _MOST_FILES:
+            diffs[path] = [*lines[:room], *more]
+        room = max(0, room - len(lines))
+    return diffs
