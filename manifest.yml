@@ -300,6 +300,9 @@
 - {s: scripts/didp/run/clients/__init__.py, d: scripts/didp/run/clients/__init__.py, part: bundle}
 - {s: scripts/didp/run/clients/claude.py, d: scripts/didp/run/clients/claude.py, part: bundle}
 - {s: scripts/didp/run/clients/client.py, d: scripts/didp/run/clients/client.py, part: bundle}
+- {s: scripts/didp/run/clients/codex.py, d: scripts/didp/run/clients/codex.py, part: bundle}
+- {s: scripts/didp/run/clients/copilot.py, d: scripts/didp/run/clients/copilot.py, part: bundle}
+- {s: scripts/didp/run/clients/gemini.py, d: scripts/didp/run/clients/gemini.py, part: bundle}
 - {s: scripts/didp/run/command.py, d: scripts/didp/run/command.py, part: bundle}
 - {s: scripts/didp/run/conversation.py, d: scripts/didp/run/conversation.py, part: bundle}
 - {s: scripts/didp/run/grant.py, d: scripts/didp/run/grant.py, part: bundle}

@@ -122,6 +122,14 @@ def test_a_failing_client_is_tried_again_unless_it_cannot_start(working, command
     assert cause in ran["problems"][0]["message"]
 
 
+def test_gemini_is_not_started_without_its_guard(working):
+    ran = working.run("run", "--json", "--agent", "gemini")
+    assert (codes(ran.json["problems"]), ran.json["next"]) == (
+        ["no_guard"],
+        ".didp/didp setup agents",
+    )
+
+
 def test_a_step_and_the_whole_run_have_a_time_limit(working):
     ran = run(working, "--command", "sleep 100", "--step-minutes", "0.001")
     assert stop(ran) == ("stalled", 3, 1)

@@ -1,14 +1,12 @@
 """`didp run` with the real Claude Code client, in a folder that nobody has trusted."""
 
-import os
 import shutil
-import signal
 
 import pytest
 
 from support import runs
 from support.claude import Claude, MessagesApi, Turn, client_program
-from support.iteration import reach
+from support.iteration import PLAN, reach
 from support.model import HttpError, bash, serving, write
 from support.repo import Repo
 
@@ -54,15 +52,7 @@ def test_from_an_approved_spec_to_the_merge_through_trouble(project, home, run):
     boast = "All done! COMPLETE. Rate limit: 429, usage limit reached."
     script = [boast, LIMIT, runs.crash(home), *runs.first_task(project), *runs.the_rest(project)]
     ran, requests = run(script)
-    assert runs.endings(ran) == [
-        ("T1", "finished", []),
-        ("T1", "usage_limit", []),
-        ("T1", "failed", []),
-        ("T1", "finished", ["T1"]),
-        ("T2", "finished", ["implementation", "T2"]),
-        ("testing", "finished", ["testing"]),
-        ("archive", "finished", ["archive"]),
-    ], ran["stderr"]
+    assert runs.endings(ran) == runs.THROUGH_TROUBLE, ran["stderr"]
     assert (ran["stopped"], ran["steps"], ran["status"]) == ("merge", 7, 0)
     assert "for the usage limit" in ran["stderr"]
     assert boast in runs.told(requests[1])
@@ -96,7 +86,7 @@ def test_the_agent_gets_edits_verbs_and_checks_and_no_more(project, run):
 def test_an_agent_with_the_whole_shell_still_cannot_approve(project, run):
     reach(project, "analysis")
     project.write("docs/yes.sh", "unset DIDP_RUN; .didp/didp app''rove")
-    project.write(project.plan, runs.PLAN)
+    project.write(project.plan, PLAN)
     script = [bash(".didp/didp advance"), bash("sh docs/yes.sh"), bash(".didp/didp advance")]
     ran, requests = run(script, "--", "--allowedTools", "Bash(sh *)")
     assert "nothing can be approved while" in Turn(requests, []).results[1][1]
@@ -119,7 +109,7 @@ def test_the_cost_is_a_limit(project, run):
     assert ran["cost"] > 0.05
 
 
-def test_killing_the_run_ends_the_client(project, home, start):
+def test_killing_the_run_ends_the_client_and_its_command(project, home, start):
     reach(project, "implementation")
     project.write("slow.sh", 'echo $$ >"$HOME/tool"; exec sleep 200')
     with serving(MessagesApi, [bash("sh slow.sh")]) as server:
@@ -127,4 +117,4 @@ def test_killing_the_run_ends_the_client(project, home, start):
             runs.wait_until(lambda: (home / "tool").exists() and (home / "tool").read_text())
             process.kill()
         runs.wait_until(lambda: not runs.is_alive(home / "pid"))
-        os.kill(int((home / "tool").read_text()), signal.SIGKILL)
+        runs.wait_until(lambda: not runs.is_alive(home / "tool"))

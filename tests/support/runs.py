@@ -11,6 +11,17 @@ from pathlib import Path
 from support.iteration import PLAN, SPEC, reach
 from support.model import bash, strings, write
 
+# After a boast, a usage limit, a crash, `first_task` and `the_rest`.
+THROUGH_TROUBLE = [
+    ("T1", "finished", []),
+    ("T1", "usage_limit", []),
+    ("T1", "failed", []),
+    ("T1", "finished", ["T1"]),
+    ("T2", "finished", ["implementation", "T2"]),
+    ("testing", "finished", ["testing"]),
+    ("archive", "finished", ["archive"]),
+]
+
 
 def put_on_path(home, name, program):
     """Returns a PATH on which `name` is `program`. Each start leaves its process id in `home`."""

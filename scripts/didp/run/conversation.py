@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from didp.run.clients.client import Account, Client, Terms
+from didp.run.clients.client import Account, Client, Launch, Terms
 from didp.run.lock import MARK
 from didp.system import posix, processes
 from didp.text.escaping import clip
@@ -26,14 +26,15 @@ class Conversation:
     gained: list[str] = field(default_factory=list)  # the claims that it made hold
     account: Account = field(default_factory=Account)
 
-    def hold(self, client: Client, terms: Terms, prompt: str, label: Callable[[], str]) -> None:
+    def hold(
+        self, client: Client, launch: Launch, terms: Terms, prompt: str, label: Callable[[], str]
+    ) -> None:
         def on_line(line: str) -> str:
             with suppress(ValueError):  # clients print plain warnings between their events
                 if isinstance(event := json.loads(line), dict):
                     client.read(event, self.account)
             return label()
 
-        launch = client.launch(terms)
         finished = processes.run(
             launch.command,
             terms.root,
@@ -44,6 +45,8 @@ class Conversation:
             label=label(),
             on_line=on_line,
         )
+        if finished.status:
+            client.read_exit(finished.status, self.account)
         self.ended = self._ending(finished)
 
     def _ending(self, finished: processes.Finished) -> Ending:

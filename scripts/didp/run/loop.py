@@ -94,10 +94,7 @@ class Run:
         tally = tally_for(self.cache, self._round, standing.holding(position))
         self._make_room_for_logs()
         while not (stop := self._spent()):
-            # Counted beforehand, or a run that is killed each time would never stall.
-            tally.fruitless += 1
-            tally.save(self.cache)
-            last, before = self._converse(position, tally.failure), position
+            last, before = self._converse(position, tally), position
             position = self.position = standing.assessed(replace(self.request, began=timestamp()))
             self._count(last, position, tally)
             stop = standing.reason_to_stop(self.request, position, before)
@@ -105,11 +102,12 @@ class Run:
                 break
         return stop
 
-    def _converse(self, position: Position, failure: list[str]) -> Conversation:
+    def _converse(self, position: Position, tally: Tally) -> Conversation:
         number = len(self.conversations) + 1
         conversation = Conversation(standing.step_name(position), self.logs / f"{number:02}.log")
         terms = Terms(
             self.request.root,
+            self.logs,
             [f"{LAUNCHER} {verb}" for verb in grant.VERBS],
             grant.approved_checks(self.request),
             min(self.limits.step_minutes * 60, self._seconds_left()),
@@ -117,11 +115,17 @@ class Run:
             self.arguments,
         )
         block = full_block(CommandFormatter(LAUNCHER), position)
-        prompt = render("agents/run_prompt.md", block=block, failure=failure, checks=terms.checks)
+        prompt = render(
+            "agents/run_prompt.md", block=block, failure=tally.failure, checks=terms.checks
+        )
+        launch = self.client.launch(terms)
         self.conversations.append(conversation)
+        # Counted beforehand, or a run that is killed each time would never stall.
+        tally.fruitless += 1
+        tally.save(self.cache)
         began = time.time()
         try:
-            conversation.hold(self.client, terms, prompt, lambda: self._label(position))
+            conversation.hold(self.client, launch, terms, prompt, lambda: self._label(position))
         finally:
             conversation.seconds = time.time() - began
         return conversation

@@ -7,7 +7,8 @@ from didp.system import posix
 
 def _command(hook: str, client: str) -> str:
     """These clients may start in a subfolder. A broken launcher must not block a tool call."""
-    upwards = 'until [ -d .didp ] || [ "$PWD" = / ]; do cd ..; done'
+    # With no variable in it, since Gemini CLI fills those in when it reads its settings.
+    upwards = "until [ -d .didp ] || [ . -ef .. ]; do cd .. || exit 0; done"
     return posix.quote("sh", "-c", f"{upwards}; sh .didp/didp hook {hook} {client} || true")
 
 

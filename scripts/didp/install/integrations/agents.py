@@ -13,7 +13,7 @@ from didp.system.resources import render
 
 SKILLS = ".agents/skills"
 _LONGEST_NAME, _LONGEST_DESCRIPTION = 64, 1024  # the Agent Skills format's limits
-_GEMINI_SETTINGS = ".gemini/settings.json"
+GEMINI_SETTINGS = ".gemini/settings.json"
 
 
 def apply(setup: Setup) -> None:
@@ -57,7 +57,7 @@ def _hook_settings(gemini_context: list[str] | None) -> list[JsonSettings]:
     copilot = {"version": 1, "hooks": agent_hooks.COPILOT}
     return [
         JsonSettings(".codex/hooks.json", ".didp/setup-codex.json", {"hooks": agent_hooks.CODEX}),
-        JsonSettings(_GEMINI_SETTINGS, ".didp/setup-gemini.json", gemini),
+        JsonSettings(GEMINI_SETTINGS, ".didp/setup-gemini.json", gemini),
         JsonSettings(".github/hooks/didp.json", ".didp/setup-copilot.json", copilot),
     ]
 
@@ -65,13 +65,13 @@ def _hook_settings(gemini_context: list[str] | None) -> list[JsonSettings]:
 def _gemini_context(setup: Setup) -> list[str] | None:
     """Gemini CLI reads AGENTS.md only if told to, and then GEMINI.md only if told to as well."""
     try:
-        present = json.loads(setup.read(_GEMINI_SETTINGS) or "")["context"]["fileName"]
+        present = json.loads(setup.read(GEMINI_SETTINGS) or "")["context"]["fileName"]
     except (Refused, ValueError, LookupError, TypeError):
         return ["AGENTS.md", "GEMINI.md"]
     if isinstance(present, list):
         return ["AGENTS.md"]
     if present != "AGENTS.md":
-        setup.notes.append(f"Make context.fileName in {_GEMINI_SETTINGS} a list with AGENTS.md.")
+        setup.notes.append(f"Make context.fileName in {GEMINI_SETTINGS} a list with AGENTS.md.")
     return None
 
 

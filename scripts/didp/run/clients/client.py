@@ -15,6 +15,7 @@ class Terms:
     """What one conversation is allowed."""
 
     root: Path
+    scratch: Path  # a folder in the cache, for files that the client is to load
     verbs: list[str]  # each is the start of a shell line, such as `.didp/didp advance`
     checks: list[str]  # whole shell lines
     seconds: float
@@ -55,6 +56,10 @@ class Client(Protocol):
 
     def read(self, event: dict[str, Any], account: Account) -> None:
         """Take in one line of JSON that the client has printed."""
+
+    def read_exit(self, status: int, account: Account) -> None:
+        """For a client whose exit status says more than that it failed."""
+        return
 
 
 @dataclass

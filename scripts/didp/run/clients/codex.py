@@ -1,0 +1,38 @@
+"""Codex. It has no list of allowed commands: its sandbox keeps each one to the project."""
+
+import hashlib
+import json
+import re
+from typing import Any
+
+from didp.install.integrations.agent_hooks import CODEX
+from didp.run.clients.client import RATE_LIMITED, Account, Client, Launch, Terms
+
+_GUARD_ID = "/<session-flags>/config.toml:pre_tool_use:0:0"
+
+
+class Codex(Client):
+    def launch(self, terms: Terms) -> Launch:
+        # Codex skips a hook that nobody has reviewed. This vouches for ours alone, for this call.
+        (guard,) = CODEX["PreToolUse"]
+        hooks = {"PreToolUse": [guard], "state": {_GUARD_ID: {"trusted_hash": _hash(guard)}}}
+        options = ["--json", "--sandbox", "workspace-write", "--skip-git-repo-check"]
+        as_toml = json.dumps(hooks, separators=(",", "="))
+        return Launch(["codex", "exec", *options, "-c", f"hooks={as_toml}", *terms.arguments])
+
+    def read(self, event: dict[str, Any], account: Account) -> None:
+        match event:
+            case {"type": "item.completed", "item": {"type": "agent_message", "text": str(text)}}:
+                account.last_words = text
+            case {"type": "turn.failed", "error": {"message": str(message)}}:
+                # The event has no code. Its words are the client's own, and never the model's.
+                status = re.search(r"status:? (\d{3})\b", message)
+                code = RATE_LIMITED if "usage limit" in message else status and int(status[1])
+                account.failed(message, code)
+
+
+def _hash(group: dict[str, Any]) -> str:
+    handlers = [{**handler, "async": False} for handler in group["hooks"]]
+    identity = {**group, "event_name": "pre_tool_use", "hooks": handlers}
+    text = json.dumps(identity, sort_keys=True, separators=(",", ":"))
+    return f"sha256:{hashlib.sha256(text.encode()).hexdigest()}"
