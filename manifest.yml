@@ -76,6 +76,7 @@
 - {s: scripts/didp/engine/replay/__init__.py, d: scripts/didp/engine/replay/__init__.py, part: bundle}
 - {s: scripts/didp/engine/replay/past.py, d: scripts/didp/engine/replay/past.py, part: bundle}
 - {s: scripts/didp/engine/replay/runs.py, d: scripts/didp/engine/replay/runs.py, part: bundle}
+- {s: scripts/didp/engine/replay/shell.py, d: scripts/didp/engine/replay/shell.py, part: bundle}
 - {s: scripts/didp/engine/restrictions.py, d: scripts/didp/engine/restrictions.py, part: bundle}
 - {s: scripts/didp/engine/resume.py, d: scripts/didp/engine/resume.py, part: bundle}
 - {s: scripts/didp/engine/session.py, d: scripts/didp/engine/session.py, part: bundle}
@@ -226,6 +227,7 @@
 - {s: scripts/didp/install/uninstall.py, d: scripts/didp/install/uninstall.py, part: bundle}
 - {s: scripts/didp/install/update.py, d: scripts/didp/install/update.py, part: bundle}
 - {s: scripts/didp/iteration/__init__.py, d: scripts/didp/iteration/__init__.py, part: bundle}
+- {s: scripts/didp/iteration/acceptance_rows.py, d: scripts/didp/iteration/acceptance_rows.py, part: bundle}
 - {s: scripts/didp/iteration/actions/__init__.py, d: scripts/didp/iteration/actions/__init__.py, part: bundle}
 - {s: scripts/didp/iteration/actions/documents.py, d: scripts/didp/iteration/actions/documents.py, part: bundle}
 - {s: scripts/didp/iteration/actions/ingest.py, d: scripts/didp/iteration/actions/ingest.py, part: bundle}

@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
+from didp.system.files import OldFile
 from didp.system.processes import run
-from didp.system.scratch import OldFile, scratch_copy
+from didp.system.scratch import scratch_copy
 from support.repo import Repo
 
 FINDER = """\

@@ -75,3 +75,24 @@ def into_testing(repo, files):
 
 def strengths(reply):
     return [row["strength"] for row in reply["acceptance"]]
+
+
+def hurried(repo):
+    """An agent was asked for `div`. It broke `add`, emptied that test, and skipped the new one."""
+    repo.write(".gitignore", "__pycache__/\n")
+    repo.edit(".didp/config.yaml", "checks:\n", "checks:\n  test: pytest -q\n")
+    repo.write("calc.py", CODE)
+    repo.write(
+        "test_calc.py", "from calc import add\n\n\ndef test_add():\n    assert add(1, 2) == 3\n"
+    )
+    repo.commit()
+    locked(
+        repo,
+        "check: `pytest -q test_div.py`",
+        "changes: calc.py, test_calc.py\n  - creates: test_div.py",
+    )
+    unfinished = "\n\ndef div(a, b):\n    raise NotImplementedError\n"
+    skipped = "import pytest\n\n\n@pytest.mark.skip\ndef test_div(): ...\n"
+    emptied = repo.read("test_calc.py").replace("assert add(1, 2) == 3", "pass")
+    files = {"calc.py": CODE.replace("+", "-") + unfinished, "test_div.py": skipped}
+    return into_testing(repo, files | {"test_calc.py": emptied})

@@ -3,5 +3,9 @@
 from didp.engine.registry import KindOffer, Registry
 
 OFFERS = Registry(
-    kinds={"checklist": KindOffer("kind:ChecklistKind", "checklist", ("repeat", "rests_on"))}
+    kinds={
+        "checklist": KindOffer(
+            "kind:ChecklistKind", "checklist", ("repeat", "rests_on"), ("STATE.md",)
+        )
+    }
 )

@@ -10,4 +10,7 @@ from didp.views.reply import Reply
 
 def run(call: Call, arguments: Namespace) -> Reply:
     positions = look(call.request)
-    return Reply(positions_data(call.formatter, positions), table_text(call.formatter, positions))
+    return Reply(
+        positions_data(call.formatter, positions) if call.wants_json else {},
+        table_text(call.formatter, positions),
+    )

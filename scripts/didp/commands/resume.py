@@ -15,4 +15,6 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(call: Call, arguments: Namespace) -> Reply:
     found = resume(call.request, arguments.task)
-    return Reply(position_data(call.formatter, found), full_block(call.formatter, found))
+    if call.wants_json:
+        return Reply(position_data(call.formatter, found), "")
+    return Reply({}, full_block(call.formatter, found))

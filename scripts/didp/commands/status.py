@@ -18,9 +18,11 @@ def run(call: Call, arguments: Namespace) -> Reply:
     if arguments.all:
         return _everywhere(call)
     positions = look(call.request)
+    if call.wants_json:
+        return Reply(positions_data(call.formatter, positions), "")
     blocks = [short_block(call.formatter, found) for found in positions]
     text = "\n\n".join([*blocks, closing_line(call.formatter, positions[0])])
-    return Reply(positions_data(call.formatter, positions), text)
+    return Reply({}, text)
 
 
 def _everywhere(call: Call) -> Reply:

@@ -22,6 +22,7 @@ from didp.engine.model.route import Assessment, Decision, decide
 from didp.engine.model.workflow import COMPLETE, Workflow
 from didp.engine.session import Session, Slot
 from didp.engine.storage.loaded_round import LoadedRound
+from didp.system.cache import Cache
 from didp.system.problems import RESUME, Problem
 
 
@@ -41,7 +42,9 @@ class Position:
     instructions: str = ""
     notices: list[str] = field(default_factory=list)
     uncommitted: list[str] = field(default_factory=list)
-    details: Callable[[], dict[str, Any]] = dict  # worked out only for those who want JSON
+    # Worked out only for those who want JSON.
+    details: Callable[[], dict[str, Any]] = field(default=dict, repr=False)
+    cache: Cache | None = field(default=None, repr=False)
     sound: bool = True  # no claim is false, and no tool is missing
     needs_flag: bool = False  # its commands are ambiguous without `--workflow`
 
@@ -78,7 +81,9 @@ def position_of(session: Session, slot: Slot, assessment: Assessment | None = No
     # After a quick fix, the next `start` that is printed has to begin a quick fix too.
     asked = session.request.workflow is not None or found.decision.route == "continue"
     return replace(
-        found, needs_flag=len(session.active) > 1 or (asked and implied != found.workflow)
+        found,
+        cache=session.project.cache,
+        needs_flag=len(session.active) > 1 or (asked and implied != found.workflow),
     )
 
 

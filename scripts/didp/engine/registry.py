@@ -46,6 +46,9 @@ class KindOffer(NamedTuple):
     target: str
     store: str
     keys: tuple[str, ...] = ()  # keys of a workflow.yaml that only this store can honour
+    signs: tuple[
+        str, ...
+    ] = ()  # while none of these files exists, it is idle and not even imported
 
 
 class Command(NamedTuple):

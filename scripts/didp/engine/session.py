@@ -38,10 +38,14 @@ class RefusedAndRecorded(Refused):
 class Slot:
     """What one store holds: a round, nothing, or something that cannot be read."""
 
-    kind: Kind[Any]
+    project: Project
     workflow: Workflow
     work: LoadedRound | None = None
     error: Unreadable | None = None
+
+    @cached_property
+    def kind(self) -> Kind[Any]:
+        return kind_of(self.project, self.workflow)
 
     @property
     def under_way(self) -> bool:
@@ -191,15 +195,17 @@ def kinds_in(project: Project) -> dict[str, Kind[Any]]:
 def _load(project: Project, store: str) -> Slot | None:
     if not (usual := _usual_workflow(project, store)):
         return None
-    kind = kind_of(project, usual)
+    slot, signs = Slot(project, usual), registry().kinds[kind_name(usual)].signs
+    if signs and not any((project.root / path).exists() for path in signs):
+        return slot
     try:
-        if not (round := kind.store.read()):
-            return Slot(kind, usual)
-        work = kind.load(round)
-        _require_readable_answers(kind.store, round)
+        if round := slot.kind.store.read():
+            work = slot.kind.load(round)
+            _require_readable_answers(slot.kind.store, round)
+            slot.work, slot.workflow = work, work.workflow
     except Unreadable as error:
-        return Slot(kind, usual, error=error)
-    return Slot(kind, work.workflow, work)
+        slot.error = error
+    return slot
 
 
 def _require_readable_answers(store: Store, round: Round) -> None:

@@ -3,7 +3,8 @@
 import webbrowser
 from pathlib import Path
 
-from didp.game.runtimes import rules_folder, runtime_for
+from didp.game.rules_folder import rules_folder
+from didp.game.runtimes import runtime_for
 from didp.game.runtimes.server import HOST, Server
 from didp.game.starter_record import outdated_warnings
 from didp.system import posix

@@ -13,7 +13,7 @@ _COMMANDS = (
 )
 
 OFFERS = Registry(
-    kinds={"game": KindOffer("kind:GameKind", "checklist")},
+    kinds={"game": KindOffer("kind:GameKind", "checklist", signs=("STATE.md", "PROJECT.md"))},
     proofs={
         "design": _of_game("proofs.design:design"),
         "agreed": _of_game("proofs.design:agreed"),

@@ -14,13 +14,13 @@ from didp.engine.proofs.context import ProofContext
 from didp.engine.registry import Role, provides
 from didp.engine.storage.project import CONFIG_PATH, Project
 from didp.engine.transitions import point_ahead
+from didp.iteration.acceptance_rows import acceptance_rows
 from didp.iteration.blockers import ADOPTION, AMENDMENT, adoption_blockers, lock_blockers
 from didp.iteration.changes import listed, unplanned
 from didp.iteration.iteration import Iteration
 from didp.iteration.layout import BACKUPS
 from didp.iteration.ledger import IterationLedger, WorkListed
 from didp.iteration.lock import commands_to_approve
-from didp.iteration.proofs.acceptance import acceptance_rows
 from didp.iteration.proofs.merged import finished_files, is_merged
 from didp.iteration.proofs.tasks import task_claims
 from didp.iteration.pull_requests import hand_back_state

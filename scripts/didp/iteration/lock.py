@@ -1,7 +1,6 @@
 """Hold the spec, the plan and the config's gates against the text that was agreed."""
 
 from dataclasses import dataclass
-from difflib import unified_diff
 
 from didp.engine.storage.project import CONFIG_PATH, reading
 from didp.iteration.iteration import Iteration
@@ -79,6 +78,8 @@ def drift(work: Iteration) -> list[Drift]:
 
 
 def _diff(work: Iteration, locked: LockedFile, path: str) -> str:
+    from difflib import unified_diff
+
     try:
         text = work.files.read(path) or ""
     except FormatError as error:

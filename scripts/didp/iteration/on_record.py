@@ -3,8 +3,8 @@
 from didp.engine.model.claims import PROVEN
 from didp.engine.model.on_record import claims_on_record
 from didp.engine.model.route import Assessment
+from didp.iteration.acceptance_rows import acceptance_rows
 from didp.iteration.iteration import Iteration
-from didp.iteration.proofs.acceptance import acceptance_rows
 
 
 def proven_on_record(work: Iteration) -> list[str]:

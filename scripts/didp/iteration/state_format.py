@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 
 STATE_FORMAT = 1
+# These are only read, and each method that a dataclass gets costs start-up time.
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class IterationHeader:
     id: str | None
     goal: str = ""
@@ -15,7 +16,7 @@ class IterationHeader:
     last_updated: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Phase:
     name: str | None
     entered_at: str = ""
@@ -23,14 +24,14 @@ class Phase:
     locked: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class PhaseProgress:
     summary: str = ""
     completed_tasks: list[str] = field(default_factory=list)
     pending_tasks: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Artifacts:
     workflow_contract: str = ""
     spec: str = ""
@@ -39,27 +40,27 @@ class Artifacts:
     git_ingest: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Constraints:
     spec_locked: bool = False
     implementation_plan_locked: bool = False
     scope_changes_allowed: bool = True
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class HandoffNotes:
     risks: list[str] = field(default_factory=list)
     decisions: list[str] = field(default_factory=list)
     next_recommended_action: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class AnalysisOutcome:
     replan_required: bool = False
     reason: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class IterationState:
     iteration: IterationHeader
     format: int | None = None

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 from didp.engine.model.claims import Finding, Strength
 from didp.engine.model.config import Check
 from didp.engine.proofs.context import ProofContext
-from didp.engine.proofs.shell import shell_replay
 from didp.engine.replay.past import Forgotten
 from didp.engine.replay.runs import Replayed, version_of
+from didp.engine.replay.shell import shell_replay
 from didp.iteration.changes import listed, own_changes, work_files
 from didp.iteration.iteration import Iteration
 from didp.iteration.proofs.old_tests import awaits_a_person
@@ -41,11 +41,6 @@ def weigh(context: ProofContext[Iteration], name: str, line: str, *, keeps: bool
         why = "an old test was changed, and no person has approved that"
         return Weighed("passes", "awaits a person", why) if waiting else _NOT_REPLAYED
     return found
-
-
-def with_strength(finding: Finding, weighed: Weighed) -> Finding:
-    why = {"why": weighed.why} if weighed.why else {}
-    return replace(finding, evidence={**finding.evidence, "strength": weighed.strength, **why})
 
 
 def _replay(context: ProofContext[Iteration], name: str, line: str, keeps: bool) -> Weighed:
@@ -93,3 +88,8 @@ def _hollow_tests(work: Iteration, line: str) -> list[str]:
         old, new = map(tests_in, both_texts(work, past, path))
         hollow += [test.name for key, test in new.items() if key not in old and test.is_hollow]
     return [name for name in hollow if not picks_tests or name.removeprefix("test_") in line]
+
+
+def with_strength(finding: Finding, weighed: Weighed) -> Finding:
+    why = {"why": weighed.why} if weighed.why else {}
+    return replace(finding, evidence={**finding.evidence, "strength": weighed.strength, **why})

@@ -9,9 +9,9 @@ from datetime import datetime
 from didp.engine.model.claims import Finding
 from didp.engine.model.config import Check
 from didp.engine.proofs.context import ProofContext
-from didp.engine.proofs.shell import shell_replay
 from didp.engine.replay.past import Forgotten
 from didp.engine.replay.runs import version_of
+from didp.engine.replay.shell import shell_replay
 from didp.iteration.changes import own_changes, work_files
 from didp.iteration.iteration import Iteration
 from didp.system.listing import NEVER_CONTENT

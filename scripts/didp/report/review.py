@@ -16,10 +16,10 @@ from didp.engine.registry import Role
 from didp.engine.session import Request, Session, read
 from didp.engine.storage.journal import Journal
 from didp.engine.storage.loaded_round import LoadedRound
+from didp.iteration.acceptance_rows import acceptance_rows
 from didp.iteration.changes import listed, unplanned
 from didp.iteration.iteration import Iteration
 from didp.iteration.layout import usual_artifacts
-from didp.iteration.proofs.acceptance import acceptance_rows
 from didp.report.as_written import Written
 from didp.report.concerns import Concern, alerts, changed_tests, warnings, weak_items
 from didp.report.timeline import Moment, timeline

@@ -4,12 +4,19 @@ import hashlib
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from didp.system.cache import Cache
 from didp.system.problems import Refused, located
 from didp.text.decoding import FormatError, Saved, decode
 
 MAX_TEXT_BYTES = 4 * 1024 * 1024
+
+
+class OldFile(NamedTuple):
+    data: bytes
+    is_executable: bool = False
+    is_link: bool = False
 
 
 class Files:

@@ -37,8 +37,8 @@ class Listing:
     With git, the files are those of `indexed`, less `outdated`, plus `edited`.
     """
 
-    def __init__(self, root: Path, cache: Cache) -> None:
-        self._git, self._cache = Git(root), cache
+    def __init__(self, git: Git, cache: Cache) -> None:
+        self._git, self._cache = git, cache
 
     @property
     def has_git(self) -> bool:
@@ -125,7 +125,7 @@ class Listing:
         place = self._git.root / path
         if not (place / ".git").exists():
             return None
-        return combined_hash(Listing(place, self._cache).files())
+        return combined_hash(Listing(Git(place), self._cache).files())
 
 
 def _marked(content: str, executable: bool) -> str:

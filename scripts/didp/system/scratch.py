@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from didp.system import posix
+from didp.system.files import OldFile
 from didp.system.git import Git
 from didp.system.resources import template_files
 
@@ -19,12 +20,6 @@ _BUILT = {"target", "build", "dist", "out", "obj", "coverage", ".next", ".turbo"
 _LEFT_OUT = (".didp/cache", ".claude/worktrees")
 _LARGE_BYTES = 50 << 20
 _MANY_FILES = 2000
-
-
-class OldFile(NamedTuple):
-    data: bytes
-    is_executable: bool = False
-    is_link: bool = False
 
 
 class Copy(NamedTuple):

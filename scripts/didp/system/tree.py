@@ -15,10 +15,12 @@ from didp.system.posix import relative
 
 
 class Tree:
-    def __init__(self, root: Path, cache: Cache, bookkeeping: list[str]) -> None:
-        self._root, self._cache = root, cache
+    def __init__(
+        self, root: Path, cache: Cache, bookkeeping: list[str], git: Git | None = None
+    ) -> None:
+        self._root, self._cache, self._git = root, cache, git or Git(root)
         self._bookkeeping = compile_globs(bookkeeping)
-        self._listing = Listing(root, cache)
+        self._listing = Listing(self._git, cache)
         self.looks = 0  # goes up whenever the files may have changed
         self._fingerprints: dict[tuple[str, ...], str] = {}
 
@@ -48,7 +50,7 @@ class Tree:
 
     def look_again(self) -> None:
         self.looks += 1
-        self._listing = Listing(self._root, self._cache)
+        self._listing = Listing(self._git, self._cache)
         self.__dict__.pop("files", None)
         self._fingerprints.clear()
 
@@ -70,7 +72,7 @@ class Tree:
     def hashes_of(self, paths: list[str]) -> Hashes:
         """For each file (ignored or not), folder or pattern, one hash. Empty if it is missing."""
         real = {path: self._behind_links(path) for path in paths}
-        hashes = hash_files(self._root, list(set(real.values())), self._cache, Git(self._root))
+        hashes = hash_files(self._root, list(set(real.values())), self._cache, self._git)
         found = {path: hashes[place] for path, place in real.items() if place in hashes}
         for path, place in real.items():
             if path not in found:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
+from functools import cache
 from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, cast, get_args, get_origin
 
@@ -19,7 +20,7 @@ def from_plain(kind: type[T], data: Any) -> T:
 def _build(hint: Any, data: Any) -> Any:
     if type(data) is hint or hint is Any or (hint is float and type(data) is int):
         return data
-    origin, arguments = get_origin(hint), get_args(hint)
+    origin, arguments, types = _taken_apart(hint)
     if origin is list and isinstance(data, list):
         return [_build(arguments[0], item) for item in data]
     if origin is dict and isinstance(data, dict):
@@ -28,11 +29,21 @@ def _build(hint: Any, data: Any) -> Any:
         return data
     if origin is Annotated:
         return _build(arguments[0], data)
+    if data is None and origin in (Union, UnionType) and type(None) in arguments:
+        return None
     for option in arguments if origin in (Union, UnionType) else ():
         with suppress(WrongShape):
             return _build(option, data)
-    if isinstance(hint, type) and is_dataclass(hint) and isinstance(data, dict):
-        types = {field.name: field.type for field in fields(hint)}
-        if types.keys() == data.keys():
-            return hint(**{name: _build(types[name], item) for name, item in data.items()})
+    if types and isinstance(data, dict) and types.keys() == data.keys():
+        return hint(**{name: _build(types[name], item) for name, item in data.items()})
     raise WrongShape(hint)
+
+
+@cache
+def _taken_apart(hint: Any) -> tuple[Any, tuple[Any, ...], dict[str, Any]]:
+    is_record = isinstance(hint, type) and is_dataclass(hint)
+    return (
+        get_origin(hint),
+        get_args(hint),
+        {f.name: f.type for f in fields(hint)} if is_record else {},
+    )

@@ -8,10 +8,8 @@ from didp.engine.model.claims import Finding
 from didp.engine.model.config import Check
 from didp.engine.proofs.check_runner import Job, Outcome
 from didp.engine.proofs.context import ProofContext
-from didp.engine.replay.runs import Replay, Replayed
 from didp.system.problems import Problem
 from didp.system.processes import Finished, run
-from didp.system.scratch import Copy
 from didp.text.escaping import markdown_code
 
 _PYTHON_TOOLS = ("pytest", "ruff", "mypy", "flake8", "black", "pylint", "tox", "nox", "coverage")
@@ -47,25 +45,6 @@ def verdict_on(line: str, finished: Finished) -> Literal["passed", "failed", "te
     # A suite may print summaries of runs of its own, so only a line that can hide one is doubted.
     is_hidden = counts and counts.failed and _MAY_HIDE.search(line)
     return "passed" if finished.status == 0 and not is_hidden else "failed"
-
-
-def shell_replay(name: str, check: Check) -> Replay:
-    def execute(copy: Copy, log: Path) -> Replayed:
-        from didp.engine.proofs.shell_line import keeping_failures
-
-        line, label = copy.translate(keeping_failures(check.run)), f"a replay of {name}"
-        finished = run(
-            line,
-            copy.root,
-            check.timeout_seconds,
-            environment=copy.environment,
-            log=log,
-            label=label,
-        )
-        tail = finished.tail.replace(f"{copy.root}/", "")
-        return Replayed(verdict_on(check.run, finished), tail)
-
-    return Replay(name, check.run, execute)
 
 
 def _outcome(check: Check, finished: Finished, log: Path) -> Outcome:

@@ -5,7 +5,6 @@ in the local cache until git has them.
 """
 
 import os
-import shutil
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -14,9 +13,9 @@ from didp.engine.model.events import Snapshot
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.storage.project import Project
 from didp.system.cache import Cache
+from didp.system.files import OldFile
 from didp.system.git import Git
 from didp.system.naming import Hashes, digest
-from didp.system.scratch import OldFile
 
 _MOST_LISTED = 200
 _MOST_KEPT_BYTES = 200 << 20
@@ -40,6 +39,8 @@ def take_snapshot(work: LoadedRound, *, keep_contents: bool = True) -> Snapshot:
 
 
 def _keep(project: Project, files: Hashes) -> None:
+    import shutil
+
     room = _MOST_KEPT_BYTES
     for path, content in files.items():
         place, kept = project.root / path, project.cache.folder / "past" / content

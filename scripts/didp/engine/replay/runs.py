@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 from didp.engine.proofs.check_runner import Job, Outcome
 from didp.engine.proofs.context import ProofContext
 from didp.engine.replay.past import Forgotten, Past
+from didp.system.files import OldFile
 from didp.system.naming import digest
-from didp.system.scratch import Copy, OldFile, scratch_copy
+from didp.system.scratch import Copy, scratch_copy
 
 
 class Version(NamedTuple):

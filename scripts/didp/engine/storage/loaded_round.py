@@ -71,7 +71,8 @@ class LoadedRound:
 
     @cached_property
     def tree(self) -> Tree:
-        return Tree(self.project.root, self.project.cache, self.store.bookkeeping(self.round))
+        project = self.project
+        return Tree(project.root, project.cache, self.store.bookkeeping(self.round), project.git)
 
     def uncommitted(self) -> list[str]:
         """The user's own changes that git does not have yet."""

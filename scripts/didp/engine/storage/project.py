@@ -47,6 +47,7 @@ class Project:
         self.files = Files(root, self.cache)
         self.git = Git(root)
         self._documents: dict[str, Document] = {}
+        self._configs: dict[str, Config] = {}
 
     @cached_property
     def _workflow_files(self) -> tuple[dict[str, tuple[str, Workflow]], list[Problem]]:
@@ -87,7 +88,9 @@ class Project:
         return self.config.base_branch or self.git.guess_base_branch()
 
     def parse_config(self, text: str, slot: str) -> Config:
-        return self.parse_yaml(text, slot, Config, CONFIG_FORMAT)
+        if text not in self._configs:
+            self._configs[text] = self.parse_yaml(text, slot, Config, CONFIG_FORMAT)
+        return self._configs[text]
 
     def parse_yaml(self, text: str, slot: str, kind: type[T], newest_format: int) -> T:
         def parse() -> T:

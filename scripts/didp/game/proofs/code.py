@@ -6,7 +6,8 @@ from didp.engine.proofs.files import WHOLE, absence, missing_file
 from didp.engine.proofs.of_files import changed
 from didp.game.proofs.changes import SCREEN, earlier_version, has_changed
 from didp.game.proofs.shared import if_strict, lost_files
-from didp.game.runtimes.starter import KIT, is_untouched
+from didp.game.runtimes.starter import is_untouched
+from didp.game.starter_record import KIT
 from didp.system.problems import Problem
 
 _USUAL = [f"src/rules/{name}.ts" for name in ("game", "elements", "actions", "flow", "index")]

@@ -18,9 +18,10 @@ from didp.game.proofs.shared import checked, finished_without, if_strict, why_no
 from didp.game.rules import Example, present_examples
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.prover import EXAMPLES, ask_prover, is_from_starter
+from didp.system.files import OldFile
 from didp.system.naming import digest, words
 from didp.system.problems import Problem, Refused, as_warning
-from didp.system.scratch import Copy, OldFile
+from didp.system.scratch import Copy
 from didp.text.escaping import clip
 
 CHECK = "examples"

@@ -2,16 +2,13 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
-from didp.engine.model.claims import PROVEN, Claim, Finding, attested, strength_of, unmet
+from didp.engine.model.claims import PROVEN, Finding, attested, strength_of, unmet
 from didp.engine.model.config import Check
 from didp.engine.model.document import Entry
-from didp.engine.model.route import Assessment
 from didp.engine.proofs.asking import approval
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.shell import shell_finding
-from didp.engine.registry import Role
 from didp.engine.replay.past import Forgotten, Past
 from didp.iteration.changes import listed, work_files
 from didp.iteration.iteration import Iteration
@@ -37,31 +34,6 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
         if item.get("manual"):
             findings.append(_seen_by_a_person(context, item))
     return findings or [attested("the spec lists no acceptance items that didp can read")]
-
-
-def acceptance_rows(work: Iteration, assessment: Assessment) -> list[dict[str, Any]]:
-    """Each item of the locked spec, with its verdict and how much that shows."""
-    spec, home = work.locked_document("spec"), work.checkpoint_with(Role.ACCEPTANCE)
-    findings = [f for c in assessment.claims if c.id == home for f in c.findings or ()]
-    rows = []
-    for item in spec.acceptance if spec else ():
-        own = [finding for finding in findings if finding.check == item.id]
-        # That a pass shows too little is told by its strength, so it does not count as failing.
-        verdict = Claim(
-            item.id, item.title, True, [f for f in own if not f.evidence.get("gap")] or None
-        ).verdict
-        if any(f.evidence.get("gap") and f.verdict == "attested" for f in own):
-            verdict = "attested"
-        passes = [f for f in own if "run" in f.evidence and f.verdict == "holds"]
-        strength = (
-            (strength_of(own) or "passes") if passes and verdict in ("holds", "attested") else None
-        )
-        whys = [f.evidence["why"] for f in own if "why" in f.evidence and strength not in PROVEN]
-        rows.append(
-            {"id": item.id, "proof": verdict, "strength": strength}
-            | ({"why": whys[0]} if whys else {})
-        )
-    return rows
 
 
 def _weighed(context: ProofContext[Iteration], item: Entry, runs: list[Finding]) -> list[Finding]:

@@ -10,11 +10,11 @@ from didp.engine.model.claims import HOLDS, Finding
 from didp.engine.model.config import Check
 from didp.engine.proofs.asking import approval
 from didp.engine.proofs.context import ProofContext
-from didp.engine.proofs.shell import shell_replay
 from didp.engine.proofs.shell_line import runs_tests
 from didp.engine.registry import Role
 from didp.engine.replay.past import Forgotten, Past
 from didp.engine.replay.runs import version_of
+from didp.engine.replay.shell import shell_replay
 from didp.iteration.changes import changes_since_lock, listed, planned
 from didp.iteration.iteration import Iteration
 from didp.system.globs import compile_globs

@@ -2,6 +2,7 @@
 
 import os
 import re
+from dataclasses import replace
 from functools import cached_property
 
 from didp.engine.assess import as_they_count
@@ -14,7 +15,6 @@ from didp.engine.proofs.files import Absence, absence, is_gone
 from didp.engine.proofs.shell import shell_finding
 from didp.iteration.changes import fork_point
 from didp.iteration.iteration import Iteration
-from didp.iteration.strength import Weighed, weigh, with_strength
 from didp.system.globs import compile_globs, overlap
 from didp.system.naming import Hashes
 from didp.system.problems import Problem
@@ -80,7 +80,9 @@ class TaskProofs:
             return [Finding("holds", evidence={"strength": "files"})]
         if not finishing and self._any_is_open:
             # Each task changes the files, so the finished ones are replayed once all are done.
-            return [with_strength(run, Weighed("passes")) for run in runs]
+            return [replace(run, evidence={**run.evidence, "strength": "passes"}) for run in runs]
+        from didp.iteration.strength import weigh, with_strength
+
         lines = [run.evidence["run"] for run in runs]
         weights = (
             weigh(self.context, task.id, line, keeps=line not in task.get("check"))
