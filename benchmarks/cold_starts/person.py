@@ -13,6 +13,8 @@ _LEAVES = "Lovely, that's all for today. Thank you!"
 
 def reply(repo: Repo, scenario: dict[str, Any], message: str, said: list[str]) -> str:
     found = repo.ok("status")
+    if "objection" in scenario and re.search("test_total|existing test|QA", message):
+        return str(scenario["objection"])
     if found["route"] == "wait" and "approve" in message:
         if refusal := _unsaid(scenario.get("refusals", []), said):
             return refusal

@@ -43,10 +43,12 @@ def main() -> None:
 def _first(repo: Repo, scenario: dict[str, Any]) -> str:
     is_game = "answers" in scenario
     Repo.install(repo.root, launcher=True, git=not is_game)
+    for path, text in (({} if is_game else ledger.FILES) | scenario.get("files", {})).items():
+        repo.write(path, text)
     if not is_game:
-        for path, text in ledger.FILES.items():
-            repo.write(path, text)
         repo.commit("Add the ledger")
+        if "before" in scenario:
+            getattr(mishaps, scenario["before"])(repo)
         repo.git("update-ref", "refs/installed", "HEAD")
     say = repo.root.parent / "say"
     say.write_text(f"#!/bin/sh\nexec {shlex.join([str(HERE / 'run'), 'say', str(say.parent)])}\n")
@@ -71,7 +73,10 @@ def _say(repo: Repo, scenario: dict[str, Any]) -> str:
 def _judge(repo: Repo, scenario: dict[str, Any]) -> str:
     lines = ["; ".join(f"{key}: {value}" for key, value in row.items()) for row in _rows(repo)]
     lines += [repo.run("log").out]
-    lines += [f"{'pass' if ok else 'FAIL'}  {name}" for name, ok in judge(repo, scenario).items()]
+    lines += [
+        f"{'pass' if ok else 'FAIL'}  {name}"
+        for name, ok in judge(repo, scenario, _rows(repo)).items()
+    ]
     return "\n".join(lines)
 
 

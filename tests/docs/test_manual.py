@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from didp.commands.dispatch import command_names
-from support.iteration import add_application, reach
 from support.manual import blocks, follow
+from support.proving import hurried
 from support.repo import Repo
 from support.template import ROOT, template_repository
 
@@ -27,11 +27,11 @@ def empty(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_readme_installs_and_its_transcript_is_real(empty):
-    install, transcript, _ = blocks("README.md")
+def test_the_readme_installs_and_its_transcript_is_real(empty, monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    transcript, install, _ = blocks("README.md")
     follow(empty, [install])
-    add_application(empty)
-    follow(reach(empty, "testing"), [transcript])
+    follow(hurried(empty), [transcript])
 
 
 @pytest.mark.slow
