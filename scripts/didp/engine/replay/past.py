@@ -7,7 +7,7 @@ in the local cache until git has them.
 import os
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 
 from didp.engine.model.events import Snapshot
 from didp.engine.storage.loaded_round import LoadedRound
@@ -59,6 +59,7 @@ class Past:
         self._work, self._git, self._snapshot = work, work.project.git, snapshot
         self._later = later
         self._links: set[str] = set()
+        self._checked_out = cache(self._git.checked_out)
 
     @cached_property
     def changes(self) -> Hashes:
@@ -87,7 +88,7 @@ class Past:
         kept = self._work.project.cache.folder / "past" / content
         if kept.is_symlink():
             return OldFile(os.fsencode(os.readlink(kept)), is_link=True)
-        data = kept.read_bytes() if kept.is_file() else self._git.checked_out(blob, path)
+        data = kept.read_bytes() if kept.is_file() else self._checked_out(blob, path)
         if data is None:
             raise Forgotten(f"neither git nor didp's cache has {path} as it was")
         return OldFile(data, is_executable, path in self._links)
