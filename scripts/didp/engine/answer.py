@@ -45,7 +45,7 @@ def answer(session: Session, key: str, text: str) -> str:
         return saved
     fallen = withdraw(work, from_here_on(work, built[0]))
     # The code has to change again, so what it is compared with is how it stands now.
-    now = baselines(work, work.workflow.watch)
+    now = baselines(work, map(work.place, work.workflow.watch))
     summary = f"Changed the answer about {key.replace('_', ' ')}, so the rules have to follow"
     arrive(work, Reopened(summary=summary, withdrawn=fallen, baselines=now), moving=False)
     return f"{saved} The code was built before this answer, so that step is open again."

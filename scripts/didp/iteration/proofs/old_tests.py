@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from didp.engine.model.claims import HOLDS, Finding
 from didp.engine.model.config import Check
+from didp.engine.model.events import Started, of_type
 from didp.engine.proofs.asking import approval
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.shell_line import runs_tests
@@ -48,11 +49,8 @@ class Bent(NamedTuple):
 
 def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
     work, bent = context.work, examine(context)
-    if bent.doubt and not (work.ledger.at_start or work.strict):
-        return [Finding("holds", evidence={"why": bent.doubt})]  # an earlier didp began it
     if bent.doubt:
-        message = f"didp cannot tell whether the old tests still pass: {bent.doubt}"
-        return [Finding("holds", warning("no_replay", message, "Read the tests' diff yourself."))]
+        return [_in_doubt(context, bent.doubt)]
     if not bent.is_settled:
         return [Finding("unchecked") if work.strict else HOLDS]
     if not bent.reasons:
@@ -76,6 +74,16 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
         return [replace(found, problem=problem)]
     advice = as_warning(problem.with_fix("Show the person this diff."))
     return [Finding("holds", replace(advice, ask=""), evidence=found.evidence)]
+
+
+def _in_doubt(context: ProofContext[Iteration], why: str) -> Finding:
+    work = context.work
+    if not work.strict and not any(event.snapshot for event in of_type(work.events(), Started)):
+        return Finding("holds", evidence={"why": why})  # an earlier didp began it
+    message = f"didp cannot tell whether the old tests still pass: {why}"
+    if not work.strict or context.checkpoint in work.ledger.passed:
+        return Finding("holds", warning("no_replay", message, "Read the tests' diff yourself."))
+    return approval(context, "unreplayed", why, f"the tests as they are ({message})")
 
 
 def awaits_a_person(context: ProofContext[Iteration]) -> bool | None:
