@@ -13,5 +13,8 @@ strict: true
 # Phases that only a person may let the work leave.
 approvals: [spec_lock]
 
+# Set this if you merge with a host's button, so that branches do not conflict in didp's files:
+# pull_requests: true
+
 # Where finished work is merged. It is detected unless you set it:
 # base_branch: main

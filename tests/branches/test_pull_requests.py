@@ -164,7 +164,10 @@ def test_status_asks_git_as_much_with_many_merged_iterations_as_with_one(ready, 
 
 @pytest.mark.slow
 def test_three_clones_go_through_a_roadmap_with_plain_merges_only(tmp_path):
-    remote = team_project(tmp_path / "first").clone(tmp_path / "remote.git", "--bare")
+    first = team_project(tmp_path / "first")
+    first.edit(".didp/config.yaml", "checks:", "strict: true\nchecks:")
+    first.commit()
+    remote = first.clone(tmp_path / "remote.git", "--bare")
     a, b, c, host = (remote.clone(tmp_path / name) for name in ("a", "b", "c", "host"))
 
     def begin(clone, branch, start_at, *options):
@@ -191,19 +194,23 @@ def test_three_clones_go_through_a_roadmap_with_plain_merges_only(tmp_path):
     press_the_button("one", "--squash")
     host.git("push", "-q", "origin", ":one")
     b.git("fetch", "-q", "--prune")
-    assert b.position("resume") == ("resume", "merge", None)
+    found = b.ok("resume")
+    assert (found["at"], found["unplanned"]) == ("merge", [])
     assert begin(c, "three", "origin/main") == "Three"
-    ids.append(work_on(c, "Three"))
+    c.delete("one.py")
+    ids.append(work_on(c, "Three", more_spec=f"  - supersedes: {ids[0]}/A1\n"))
     c.git("push", "-q", "origin", "three")
-    press_the_button("three", "--no-ff")
-    press_the_button("typo", "--squash")
     press_the_button("two", "--no-ff")
+    press_the_button("typo", "--squash")
+    press_the_button("three", "--no-ff")
 
     for clone in (a, b, c):
         clone.git("fetch", "-q")
         assert clone.position("resume")[0] == "continue"
         assert clone.git("status", "--porcelain") == ""
     assert host.ok("validate", "--fresh")["route"] == "continue"
+    promises = {row["id"]: row["proof"] for row in host.ok("promises", "--check")["promises"]}
+    assert promises == {f"{id}/A1": "holds" for id in ids[1:]}
     assert codes(host.refused("start", "--next")) == ["roadmap_empty"]
     assert host.read("docs/roadmap.md") == ROADMAP
     assert sorted(host.ok("roadmap", "--write")["written"]) == sorted(ids)

@@ -21,7 +21,7 @@ from support.iteration import application, do_first_task, make_ready, reach
 
 pytestmark = pytest.mark.slow
 
-UNTOUCHED = ("cache", "schemas", "didp", "design-game", "quick-fix")  # and slow to read
+UNTOUCHED = (".git", "cache", "schemas", "didp", "design-game", "quick-fix")  # and slow to read
 WHY = ("--reason", "why")
 STATE = "iteration_state.yaml"
 
@@ -61,6 +61,12 @@ def work_after_a_promise(repo):
     repo.ok("start", "Next")
 
 
+def merged_without_an_entry(repo):
+    repo.git("init", "-qb", "main")
+    reach(repo, "merge").delete("docs/roadmap.md")
+    repo.commit()
+
+
 SCENES = {
     ("start", "Goal"): lambda repo: None,
     ("note", "risk", "Slow"): at("planning"),
@@ -82,6 +88,7 @@ SCENES = {
     ("redo",): lambda repo: (game_changed_since_it_was_playable(repo), repo.ok("undo")),
     ("update-game",): game_with_an_older_engine,
     ("cards", "cards.csv"): game_with_a_sheet,
+    ("roadmap", "--write"): merged_without_an_entry,
     ("setup", "agents"): lambda repo: None,
     ("workflow", "new", "release"): lambda repo: None,
 }
