@@ -132,6 +132,13 @@ def test_a_stacked_iteration_is_complete_only_on_the_base_branch(repo):
     repo.git("switch", "-qc", "two")
     assert "--on" in repo.refused("start", "Two")[0]["fix"]
     repo.ok("start", "Two", "--on", "one")
+    work_on(repo, "Two", "implementation")
+    repo.git("switch", "-q", "one")
+    repo.write("review.py", "pass\n")
+    repo.commit("What the reviewer asked for")
+    repo.git("switch", "-q", "two")
+    repo.git("merge", "-q", "--no-edit", "one")
+    assert repo.ok("status")["unplanned"] == []
     work_on(repo, "Two")
     assert repo.git("diff", "one", "--", first) == ""
     repo.git("branch", "-f", "one")

@@ -61,7 +61,8 @@ def test_ticks_on_neighbouring_lines_both_survive_a_merge(repo):
     plan(repo)
     for name in ("One", "Two"):
         repo.git("switch", "-qc", name, "main")
-        quick_fix(repo, name, f"{name}.py")
+        found = quick_fix(repo, name, f"{name}.py")
+        assert ("start --next" in "".join(found["notices"])) == (name == "One")
     integrate(repo, "merge", "One")
     assert "- [x] Login\n- [x] One\n- [x] Two\n\n" in repo.read(PATH)
     assert repo.read(PATH).count("- [ITER-") == 2

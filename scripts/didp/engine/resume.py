@@ -35,11 +35,17 @@ def with_suggestion(session: Session, found: Position) -> Position:
     """Not a part of every position, since finding it takes longer than `status` may."""
     if found.decision.route not in ("start", "continue"):
         return found
+    slot = session.slot
     try:
-        suggestion = session.slot.kind.suggestion(found.workflow)
+        suggestion = slot.kind.suggestion(session.workflow_to_start(slot))
     except DidpError as error:  # nothing that is under way depends on it
         return replace(found, problems=[*found.problems, *map(as_warning, error.problems)])
-    return replace(found, next=suggestion[0], ask=suggestion[1]) if suggestion else found
+    if not suggestion:
+        return found
+    command, question = suggestion
+    if found.workflow != session.workflow_to_start(slot):  # its own next round comes first
+        return replace(found, notices=[*found.notices, f"More work is planned: `{command}`."])
+    return replace(found, next=command, ask=question)
 
 
 def _minding_the_workflow(session: Session, work: LoadedRound, found: Position) -> Position:

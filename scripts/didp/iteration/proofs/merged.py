@@ -51,7 +51,11 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
 
 
 def is_merged(work: Iteration) -> bool:
-    return any(not _left_out(work, ref) for ref in _refs_with_record(work))
+    """Remembered, since one command asks many times, and each answer takes several of git's."""
+    key = (work.tree.looks, work.ledger.moved_at)
+    if key not in work.landings:
+        work.landings[key] = any(not _left_out(work, ref) for ref in _refs_with_record(work))
+    return work.landings[key]
 
 
 def _refs_with_record(work: Iteration) -> list[str]:
