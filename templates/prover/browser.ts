@@ -60,7 +60,9 @@ export async function settle(): Promise<boolean> {
 /** What a player could press or fill in, inside `area`. */
 export function controlsIn(area: Element): Element[] {
   const { style } = area as HTMLElement
-  const off = ['disabled', 'hidden', 'inert', 'data-no-move'].some((name) => area.hasAttribute(name))
+  const off = ['disabled', 'hidden', 'inert', 'data-no-move'].some((name) =>
+    area.hasAttribute(name),
+  )
   if (off || (area.hasAttribute('style') && style.display === 'none')) return []
   const inside = [...area.children].flatMap(controlsIn)
   const isControl = listening.has(area) || /^(button|input|select)$/.test(area.localName)

@@ -18,7 +18,9 @@ const isIn = (folder: string, path: string) => (path + sep).startsWith(folder + 
 /** Gives a function that opens the page afresh, and the path that stack traces will name. */
 export async function loadPage() {
   const filename = await bundlePage()
-  const run = compileFunction(fs.readFileSync(filename, 'utf8'), ['exports', 'require'], { filename })
+  const run = compileFunction(fs.readFileSync(filename, 'utf8'), ['exports', 'require'], {
+    filename,
+  })
   function openPage() {
     const page = {} as typeof import('./page')
     run(page, (id: string) => require(resolve(id.slice(GAME.length))))

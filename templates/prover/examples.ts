@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { examples } from '../../../src/engine/example'
+import { Mismatch, examples } from '../../../src/engine/example'
 
 const FOLDER = 'src/rules/examples'
 
@@ -15,10 +15,11 @@ function runFile(file: string) {
   require(resolve(file))
   return examples.splice(0).map(({ text, run }) => {
     try {
-      return { text, file, failure: null, actions: [...run().played] }
+      run()
+      return { text, file, failure: null, error: null }
     } catch (error) {
-      const failure = error instanceof Error ? error.message : String(error)
-      return { text, file, failure, actions: [] }
+      if (error instanceof Mismatch) return { text, file, failure: error.message, error: null }
+      return { text, file, failure: 'The game broke instead', error: String(error) }
     }
   })
 }

@@ -32,13 +32,23 @@ export async function takeScreenshots(program: string, url: string, folder: stri
       await ask('Emulation.setEmulatedMedia', { features })
       await ask('Page.enable')
       await Promise.all([chrome.next('Page.loadEventFired'), ask('Page.navigate', { url })])
-      const seen = await ask('Runtime.evaluate', { expression: LOOK, awaitPromise: true, returnByValue: true })
+      const seen = await ask('Runtime.evaluate', {
+        expression: LOOK,
+        awaitPromise: true,
+        returnByValue: true,
+      })
       const { width, height, failure } = seen.result.value
       const clip = { x: 0, y: 0, width, height, scale: 1 }
       const { data } = await ask('Page.captureScreenshot', { clip, captureBeyondViewport: true })
       const path = join(folder, `${screen}.png`)
       writeFileSync(path, data, 'base64')
-      screenshots.push({ screen, path, first_screen: size.height, too_wide: width > size.width, failure })
+      screenshots.push({
+        screen,
+        path,
+        first_screen: size.height,
+        too_wide: width > size.width,
+        failure,
+      })
     }
     return { screenshots }
   } finally {
@@ -87,7 +97,9 @@ class Chrome {
   next(key: number | string): Promise<any> {
     return new Promise((resolve, reject) => {
       this.waiting.set(key, resolve)
-      this.ended.then(() => reject(new Error(`The browser stopped.\n${this.complaints.slice(-600)}`)))
+      this.ended.then(() =>
+        reject(new Error(`The browser stopped.\n${this.complaints.slice(-600)}`)),
+      )
     })
   }
 

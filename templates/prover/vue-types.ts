@@ -24,7 +24,9 @@ export function writeVueTypes() {
   }
   for (const source of sources) {
     const target = join(FOLDER, `${source}.ts`)
-    const stamp = `\n// ${createHash('sha256').update(settings + read(source)).digest('hex')}\n`
+    const stamp = `\n// ${createHash('sha256')
+      .update(settings + read(source))
+      .digest('hex')}\n`
     if (read(target).endsWith(stamp)) continue
     translate ??= translator()
     mkdirSync(dirname(target), { recursive: true })
@@ -49,6 +51,8 @@ function translator() {
     const root = plugin.createVirtualCode!(resolve(source), 'vue', text, context)!
     const { snapshot } = plugin.typescript!.getServiceScript(root)!.code
     // Its helpers are named by a path from the .vue file, which does not hold from here.
-    return snapshot.getText(0, snapshot.getLength()).replace(/(<reference types=")[^"]*node_modules\//g, '$1')
+    return snapshot
+      .getText(0, snapshot.getLength())
+      .replace(/(<reference types=")[^"]*node_modules\//g, '$1')
   }
 }

@@ -8,6 +8,8 @@ import pytest
 
 from didp.engine.storage.project import Project
 from didp.game.rules import Rule, present_rules
+from didp.game.runtimes import runtime_for
+from didp.game.runtimes.checker import passed_natively
 from support import game, positions
 from support.repo import Repo, codes, messages
 
@@ -110,6 +112,9 @@ def test_a_wrong_rule_is_refused_and_so_is_an_example_that_shows_nothing(agreed)
     write_test(agreed)
     said = messages(refused_plainly(agreed, "advance"))
     assert f"“{SENTENCE}”. Ann's score: the game gives -2, and not 4" in said
+
+    write_test(agreed, body="JSON.parse('')")
+    assert "SyntaxError" in refused_plainly(agreed, "advance")[0]["detail"]
 
     write_test(agreed, body="", score=3)
     assert codes(refused_plainly(agreed, "advance")) == ["examples_show_nothing"]
@@ -218,6 +223,13 @@ def test_a_game_with_the_released_shell_is_told_to_update(built):
         assert ran.text.splitlines()[-1] == "Next: .didp/didp update-game"
     game.be_strict(built, False)
     assert built.ok("advance")["at"] == "code_compiles"
+
+
+def test_the_quick_type_check_sees_into_components_and_follows_their_edits(tmp_path):
+    repo = game.playable(tmp_path / "game")
+    assert (repo.root / TABLE).resolve() in passed_natively(runtime_for(repo.root))
+    repo.edit(TABLE, '<Stat label="Round"', '<Stat colour="red" label="Round"')
+    assert passed_natively(runtime_for(repo.root)) == set()
 
 
 def test_screenshots_show_the_table_at_both_widths(tmp_path, monkeypatch):

@@ -111,13 +111,13 @@ def _fault(context: ProofContext, ran: Finding, example: Example, tests: Tests) 
         return if_strict(context, untested, SHOWN)
     if not (test := _failure(example, tests)):
         return None
-    instead = clip(test["failure"], 200)
+    instead, crash = clip(test["failure"], 200), clip(test["error"] or "", 400)
     if context.claimed or _is_own(context.work, example):
         message = f"the game does not follow {example.name}, {_quoted(example)}. {instead}"
         fix = "Make the rules do what the example says, then run `didp resume`."
         if context.claimed:  # they may have edited their spreadsheet
             fix = f"If the designer meant this, {_restate(example)}, and its test. Otherwise: {fix}"
-        problem = Problem("example_fails", message, fix, test["file"])
+        problem = Problem("example_fails", message, fix, test["file"], detail=crash)
         return replace(ran, verdict="fails", problem=problem, cause="command")
     # No attempt at a repair is counted: this may be a choice, and not a mistake.
     message = f"this change breaks a rule that was agreed before: {_quoted(example)}. {instead}"
@@ -126,7 +126,7 @@ def _fault(context: ProofContext, ran: Finding, example: Example, tests: Tests) 
         "If the earlier one is, mend the code. Then run `didp advance`."
     )
     ask = f"We agreed: {_quoted(example)}. That is no longer so. Which rule do you want?"
-    problem = Problem("example_broken", message, fix, test["file"], ask=ask)
+    problem = Problem("example_broken", message, fix, test["file"], detail=crash, ask=ask)
     return Finding("fails", problem, applies_to_adopted=True)
 
 

@@ -37,7 +37,7 @@ def check_types(runtime: Runtime, checker: str) -> Problem | None:
     for config in [*root.glob("tsconfig.json"), *sorted(root.glob("tsconfig.*.json"))]:
         if _NO_CHECK.search(config.read_text(errors="replace")):
             continue
-        if config.name == "tsconfig.json" and uncovered and uncovered <= _passed_natively(runtime):
+        if config.name == "tsconfig.json" and uncovered and uncovered <= passed_natively(runtime):
             return None
         printed = run_node([*program, *_OPTIONS, "-p", config.name], root, _SECONDS)
         errors = [found[0] for found in _ERROR.finditer(printed.out) if found[1] not in _NO_INPUTS]
@@ -56,7 +56,7 @@ def check_types(runtime: Runtime, checker: str) -> Problem | None:
     return Problem("nothing_checked", f"the check did not look at the game's files{example}", fix)
 
 
-def _passed_natively(runtime: Runtime) -> set[Path]:
+def passed_natively(runtime: Runtime) -> set[Path]:
     """The files in which TypeScript's native compiler, ten times as quick, finds no mistake.
 
     None at all if it finds any: only vue-tsc can name the line of a .vue file, so it has the say.

@@ -15,10 +15,11 @@ export interface Start {
   moves?: Move[]
 }
 
+/** The game does not do what the example says. Any other error is a crash. */
+export class Mismatch extends Error {}
+
 /** A game in the middle of an example. */
 export class Scene<State, View> {
-  /** The names of the actions that the example itself has played. */
-  readonly played = new Set<string>()
   expectations = 0
   private readonly match: Match
   private readonly rolls: number[] = []
@@ -29,7 +30,6 @@ export class Scene<State, View> {
     this.match = new Match({ ...rules, plugins }, players, seed)
     this.thaw()
     for (const { player, name, choice } of moves) this.play(player, name, choice)
-    this.played.clear()
   }
 
   /** The state. Change it in place to set up a position. */
@@ -59,7 +59,7 @@ export class Scene<State, View> {
   can(player: PlayerID, name: string, choice?: unknown): boolean {
     // Otherwise a misspelt name would pass for a move that is forbidden.
     if (!actionsOf(this.match['rules']).some(([known]) => known === name)) {
-      throw new Error(`the game has no action called "${name}"`)
+      throw new Mismatch(`the game has no action called "${name}"`)
     }
     return this.match.allows({ player, name, choice })
   }
@@ -67,10 +67,9 @@ export class Scene<State, View> {
   play(player: PlayerID, name: string, choice?: unknown): void {
     if (!this.can(player, name, choice)) {
       const move = choice === undefined ? name : `${name} ${JSON.stringify(choice)}`
-      throw new Error(`${NAMES[Number(player)] ?? 'the player'} is not allowed to ${move}`)
+      throw new Mismatch(`${NAMES[Number(player)] ?? 'the player'} is not allowed to ${move}`)
     }
     this.match.play({ player, name, choice })
-    this.played.add(name)
     this.thaw()
   }
 
@@ -78,7 +77,7 @@ export class Scene<State, View> {
   expect<Value>(what: string, found: Value, wanted: NoInfer<Value>): void {
     this.expectations += 1
     if (same(found, wanted)) return
-    throw new Error(`${what}: the game gives ${inWords(found)}, and not ${inWords(wanted)}`)
+    throw new Mismatch(`${what}: the game gives ${inWords(found)}, and not ${inWords(wanted)}`)
   }
 
   // The engine freezes the state after each move.
@@ -90,7 +89,7 @@ export class Scene<State, View> {
 type Body<State, View> = (scene: Scene<State, View>) => void
 
 /** Every example that has been declared. didp runs them. */
-export const examples: { text: string; run(): Scene<unknown, unknown> }[] = []
+export const examples: { text: string; run(): void }[] = []
 
 /** Gives the function that declares a game's examples. `text` is the sentence in PROJECT.md. */
 export function examplesFor<State, View>(rules: Rules<State, View>) {
@@ -98,8 +97,7 @@ export function examplesFor<State, View>(rules: Rules<State, View>) {
     const run = () => {
       const scene = new Scene(rules, start)
       body(scene)
-      if (!scene.expectations) throw new Error('its test expects nothing, so it cannot fail')
-      return scene
+      if (!scene.expectations) throw new Mismatch('its test expects nothing, so it cannot fail')
     }
     examples.push({ text, run })
   }
@@ -125,7 +123,11 @@ function loadedDice(rolls: number[]): Plugin {
       return count === undefined ? one() : Array.from({ length: count }, one)
     }
     const usual = [4, 6, 8, 10, 12, 20].map((sides) => [`D${sides}`, (n?: number) => die(sides, n)])
-    return { ...random, ...Object.fromEntries(usual), Die: (sides = 6, n?: number) => die(sides, n) }
+    return {
+      ...random,
+      ...Object.fromEntries(usual),
+      Die: (sides = 6, n?: number) => die(sides, n),
+    }
   }
   return {
     name: 'loadedDice',
