@@ -123,7 +123,7 @@ class Player {
     await this.press(listed)
   }
 
-  /** Presses controls until a move is made: first what the last press brought up, then the least tried. */
+  /** Presses until a move is made: what the last press brought up, or else the least tried. */
   private async search(action?: string): Promise<boolean> {
     this.sought = action
     this.hasMoved = false

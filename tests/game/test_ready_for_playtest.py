@@ -128,8 +128,8 @@ def test_a_wrong_rule_is_refused_and_so_is_an_example_that_shows_nothing(agreed)
 def test_skipping_the_rules_step_does_not_excuse_a_feature_from_examples(agreed):
     for _ in range(2):
         agreed.ok("advance", "--not-needed", "a tweak")
-    agreed.ok("advance")
-    assert codes(agreed.refused("advance")) == ["no_examples"]
+    found = agreed.ok("advance")
+    assert (found["at"], codes(found["todo"])) == ("ready_for_playtest", ["no_examples"])
 
 
 def test_a_comment_is_no_screen_and_the_list_of_all_moves_is_no_control(built):
