@@ -13,8 +13,6 @@ interface Step {
 }
 
 interface Replayed {
-  /** Null in a game whose vite.config.ts is older than the Report button. */
-  rules_version: string | null
   steps: Step[]
   /** Why the move after the last step could not be made. */
   stopped: string | null
@@ -28,8 +26,7 @@ async function replay(): Promise<Replayed> {
   const { game } = await fromGame('src/rules/index.ts')
   const { Match } = await fromGame('src/engine/match.ts')
   const { same } = await fromGame('src/engine/values.ts')
-  const { rulesVersion } = await fromGame('vite.config.ts')
-  const result: Replayed = { rules_version: rulesVersion?.('.') ?? null, steps: [], stopped: null }
+  const result: Replayed = { steps: [], stopped: null }
   try {
     if (players < game.minPlayers || players > game.maxPlayers) {
       throw new Error(`the game is not for ${players} players`)

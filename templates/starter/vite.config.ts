@@ -8,7 +8,7 @@ import { defineConfig, type Plugin } from 'vite'
 
 const NOT_RULES = /(^|\/)\.|examples|\.test\./
 
-/** Changes whenever a file of the rules does, and is the same on every computer. */
+/** Changes with any file of the rules. `didp replay` works it out in the same way. */
 export function rulesVersion(gameFolder: string): string {
   const folder = join(gameFolder, 'src', 'rules')
   const names = readdirSync(folder, { recursive: true, encoding: 'utf8' })

@@ -1,5 +1,6 @@
 """Play a report's moves again on the present rules."""
 
+import hashlib
 import json
 import re
 import tempfile
@@ -17,6 +18,7 @@ from didp.system.problems import refusal
 from didp.text.escaping import clip
 
 _SECONDS = 100
+_NOT_RULES = re.compile(r"(^|/)\.|examples|\.test\.")
 _BY_HAND = "put the player's words on the list with `didp note fix -`."
 
 
@@ -35,12 +37,11 @@ def replay(root: Path, report: Report, *, anyway: bool) -> list[Step]:
     if not anyway and words(report.game) != words(name := _name_on_screen(root)):
         message = f'That file is from "{clip(report.game, 80)}", and this is "{clip(name, 80)}".'
         raise refusal("other_game", message, "If the game has been renamed, add `--anyway`.")
-    played = _play(root, report)
-    is_same_version = played["rules_version"] == report.rules_version
-    if not anyway and not is_same_version:
+    if not anyway and report.rules_version != _rules_version(root):
         message = "That file is from another version of the rules, so it may play differently now."
         fix = f"Add `--anyway` to try its moves on the present rules, or {_BY_HAND}"
         raise refusal("other_version", message, fix)
+    played = _play(root, report)
     if played["stopped"] is not None:
         number, cause = len(played["steps"]) + 1, clip(played["stopped"], 160).rstrip(".")
         message = f"Move {number} of that file cannot be made in this game: {cause}."
@@ -63,6 +64,16 @@ def replay(root: Path, report: Report, *, anyway: bool) -> list[Step]:
     return steps
 
 
+def _rules_version(root: Path) -> str:
+    """The same as `rulesVersion` in the starter's vite.config.ts, which is slow to load."""
+    folder, hasher = root / "src/rules", hashlib.sha256()
+    for name in sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*")):
+        if not _NOT_RULES.search(name) and (folder / name).is_file():
+            text = (folder / name).read_bytes().decode(errors="replace").replace("\r\n", "\n")
+            hasher.update((name + text).encode(errors="replace"))
+    return hasher.hexdigest()[:12]
+
+
 def _name_on_screen(root: Path) -> str:
     with suppress(OSError, ValueError, KeyError, TypeError):
         return str(json.loads((root / "game.json").read_bytes())["name"])
@@ -75,7 +86,7 @@ def _play(root: Path, report: Report) -> dict[str, Any]:
         message = "Only a game that was made from didp's starter can replay such a file."
         raise refusal("not_for_engine", message, f"Instead, {_BY_HAND}")
     node = find_node()
-    runtime.require(runtime.package, "tsx", "vite")
+    runtime.require(runtime.package, "tsx")
     with tempfile.TemporaryDirectory() as folder:
         position = Path(folder, "position.json")
         position.write_text(json.dumps(report.position()))
