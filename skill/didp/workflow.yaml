@@ -62,7 +62,7 @@ checkpoints:
     title: Testing
     doing: the testing
     next: Prove the acceptance items and the project's checks
-    criteria: [all checks pass, acceptance checks fail without the work, manual items and changed old tests are approved]
+    criteria: [all checks pass, each new check fails without the work, manual items and changed old tests are approved]
     proofs: [acceptance, old_tests, checks, promises]
     read: ["{spec}"]
     writes: {ask: [new_source, existing_tests]}

@@ -15,8 +15,8 @@ TOP_TO_BOTTOM = [
     # A package's commands print through views, and the shared commands call into the packages.
     {path.name for path in PACKAGE.iterdir() if path.is_dir()} - {"engine", "system", "text"},
     {"engine"},
-    {"system", "text"},
-    {"__init__", "domains", "unpack"},
+    {"system", "text", "unpack"},
+    {"__init__", "domains"},
 ]
 DEPTH = {name: depth for depth, names in enumerate(TOP_TO_BOTTOM) for name in names}
 # The domains that each may build on.

@@ -251,3 +251,11 @@ def test_a_person_is_told_what_changed_since_they_looked(root):
     repo.ok("approve")
     repo.write("calc.py", WRONG)
     assert "since a person approved A1, these have changed: calc.py" in repo.run("advance").out
+
+
+def test_a_shells_test_command_is_no_empty_test(root):
+    script = "test \"$(python3 -S -c 'import calc; print(calc.double(21))')\" = 42\n"
+    repo = into_testing(
+        locked_copy(root, "check: `sh smoke.sh`"), {"calc.py": RIGHT, "smoke.sh": script}
+    )
+    assert strengths(repo.ok("advance")) == ["shown"]

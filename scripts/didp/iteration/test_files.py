@@ -28,7 +28,7 @@ _TEST = re.compile(
     (?P<marks>(?:(?:@|\#\[)[^\n]*\n(?:(?P=indent)[ \t)\]][^\n]*\n)*(?P=indent))*)
     (?: (?:async\ )?def\ (?P<python>test\w*) | func\ (?P<go>Test\w+)
       | (?:pub\ )?(?:async\ )?fn\ (?P<rust>\w+) | (?:public\ )?void\ (?P<java>\w+)
-      | (?:await\ |t\.)?(?P<call>x?(?:it|test)(?:\.\w+)*)[(\ ]\s*(?P<q>['"`])(?P<js>.+?)(?P=q) )
+      | (?:await\ |t\.)?(?P<call>x?(?:it|test)(?:\.\w+)*)\(\s*(?P<q>['"`])(?P<js>.+?)(?P=q) )
     (?P<body>[^\n]*(?:\n(?:(?P=indent)[ \t)}\]][^\n]*|[ \t]*$))*)"""
 )
 _ALWAYS_SKIPS = re.compile(
