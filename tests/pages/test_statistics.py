@@ -38,12 +38,14 @@ def test_the_interval_is_the_published_one():
 
 
 @pytest.mark.parametrize(
-    ("players", "games", "draws"), [(2, 10, 0), (2, 100, 0.3), (4, 100, 0.2), (6, 100, 0)]
+    ("players", "games", "draws"), [(2, 30, 0), (2, 100, 0.3), (4, 100, 0.2), (6, 100, 0)]
 )
 def test_a_fair_game_seldom_raises_an_alarm(players, games, draws):
     random = Random(1)
-    alarms = sum("seat" in topics(sample(random, [1] * players, games, draws)) for _ in range(600))
-    assert alarms <= 30
+    runs = [findings(sample(random, [1] * players, games, draws)) for _ in range(600)]
+    seats = [[found for found in run if found.topic == "seat"] for run in runs]
+    assert sum(map(bool, seats)) <= 30
+    assert sum(any(found.calls_for_change for found in run) for run in seats) <= 12
 
 
 def test_an_advantage_is_found_and_its_size_is_covered():

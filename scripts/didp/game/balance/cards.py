@@ -5,10 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from didp.game.balance.intervals import Interval, proportion
-
-# A designer looks at the cards after every change, so they get 1 false alarm in 100, not in 20.
-CAUTION = 5
+from didp.game.balance.intervals import CAUTION, Interval, proportion
 
 
 @dataclass(frozen=True)

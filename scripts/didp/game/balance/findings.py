@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from didp.game.balance.cards import CardEffect
-from didp.game.balance.intervals import proportion
+from didp.game.balance.intervals import CAUTION, proportion
 from didp.game.balance.playtests import ENOUGH_GAMES, Fault, Skill, Summary, quantile
 from didp.game.balance.wording import against, counted, percent, span
 
@@ -116,16 +116,21 @@ def _seats(summary: Summary) -> Iterator[Insight]:
     uneven = [(seat, share) for seat, share in enumerate(shares) if not share.covers(fair)]
     if summary.players == 2:
         uneven = [(seat, share) for seat, share in uneven if share.value > fair]
+    wider = summary.shares(summary.seat_questions * CAUTION)
     for seat, share in uneven:
+        is_sure = not wider[seat].covers(fair)
         slight = abs(share.value - fair) < _SLIGHT_EDGE
         edge = "advantage" if share.value > fair else "disadvantage"
         article = "a slight" if slight else "an" if share.value > fair else "a"
         likely, mark = against(share, fair)
+        has = "has" if is_sure else "may have"
         text = (
-            f"Player {seat + 1} has {article} {edge} with {summary.players} players, taking "
+            f"Player {seat + 1} {has} {article} {edge} with {summary.players} players, taking "
             f"{percent(share.value)} of the wins (likely {likely}) where {mark} would be fair."
         )
-        yield Insight("seat", text, not slight)
+        if not is_sure:
+            text += " More games would tell."
+        yield Insight("seat", text, is_sure and not slight)
     if not uneven:
         hidden = max(max(share.high - fair, fair - share.low) for share in shares)
         text = (

@@ -6,6 +6,8 @@ from math import hypot, sqrt
 from statistics import NormalDist
 
 FALSE_ALARMS = 0.05
+# Seats and cards each call for a change at 99%, so that a whole report stays within FALSE_ALARMS.
+CAUTION = 5
 
 
 @dataclass(frozen=True)
