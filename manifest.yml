@@ -450,6 +450,7 @@
 - {s: templates/runner/pool.ts, d: templates/runner/pool.ts.tpl, part: bundle, game: true}
 - {s: templates/runner/protocol.ts, d: templates/runner/protocol.ts.tpl, part: bundle, game: true}
 - {s: templates/runner/share.ts, d: templates/runner/share.ts.tpl, part: bundle, game: true}
+- {s: templates/runner/spreads.ts, d: templates/runner/spreads.ts.tpl, part: bundle, game: true}
 - {s: templates/runner/tsconfig.json, d: templates/runner/tsconfig.json.tpl, part: bundle, game: true}
 - {s: templates/runner/worker.ts, d: templates/runner/worker.ts.tpl, part: bundle, game: true}
 - {s: templates/spec.md.j2, d: templates/spec.md.j2, part: bundle}

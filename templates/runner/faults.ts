@@ -38,7 +38,9 @@ function findFlaw(value: any, before: any): { kind: FaultKind; text: string } | 
       text: ` is a ${value.constructor?.name}; the state must be plain data.`,
     }
   }
-  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+  const keys = Array.isArray(value) ? undefined : Object.keys(value)
+  for (let index = 0; index < (keys ?? value).length; index++) {
+    const key = keys ? keys[index] : index
     if (value[key] === before?.[key]) continue
     const flaw = findFlaw(value[key], before?.[key])
     if (flaw) return { ...flaw, text: `.${key}${flaw.text}` }

@@ -4,6 +4,8 @@ import { GameFault, checkData, runGuarded, toFault } from './faults'
 import { Luck } from './luck'
 import { newRecord, type GameRecord, type Replay, type Settings, type Step } from './protocol'
 
+const REPORT_MS = 1000
+
 /** Bots play one game to its end or its first fault. `steps`, if given, receives each move. */
 async function run(engine: Engine, sheet: Sheet, settings: Settings, steps?: Step[]) {
   const record = newRecord(settings)
@@ -74,6 +76,16 @@ async function run(engine: Engine, sheet: Sheet, settings: Settings, steps?: Ste
 
 export async function play(engine: Engine, sheet: Sheet, settings: Settings): Promise<GameRecord> {
   return (await run(engine, sheet, settings)).record
+}
+
+export async function playSome(engine: Engine, sheet: Sheet, games: Settings[]) {
+  const records: GameRecord[] = []
+  const until = performance.now() + REPORT_MS
+  for (const settings of games) {
+    records.push(await play(engine, sheet, settings))
+    if (records.at(-1)!.fault || performance.now() > until) break
+  }
+  return records
 }
 
 export async function replay(engine: Engine, sheet: Sheet, settings: Settings): Promise<Replay> {

@@ -13,17 +13,22 @@ import {
 } from './protocol'
 
 const LOAD_SECONDS = 60
+const MOST_AT_ONCE = 50
 const NODE_OPTIONS = ['--max-old-space-size=1024', '--min-semi-space-size=16']
 
 class WorkerDied extends Error {}
 
 /** A process that holds the rules and does one task at a time. */
 export class Worker {
-  private readonly child: ChildProcess
+  private child: ChildProcess
 
-  constructor(trials: Trial[]) {
+  constructor(private readonly trials: Trial[]) {
+    this.child = this.start()
+  }
+
+  private start(): ChildProcess {
     const script = fileURLToPath(new URL('worker.ts', import.meta.url))
-    this.child = fork(script, [JSON.stringify(trials)], {
+    return fork(script, [JSON.stringify(this.trials)], {
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
       execArgv: [...process.execArgv, ...NODE_OPTIONS],
       // Turns off the engine's slow checks of the whole state; faults.ts checks what changed.
@@ -74,6 +79,23 @@ export class Worker {
     }
   }
 
+  /** The records of the first of `games`, at least one. */
+  async runSome(games: Settings[]): Promise<GameRecord[]> {
+    try {
+      return await this.ask('playSome', games)
+    } catch (error) {
+      if (!(error instanceof WorkerDied)) throw error
+    }
+    // One of them took the process down. A new one plays them singly, to find out which.
+    this.child = this.start()
+    const records: GameRecord[] = []
+    for (const settings of games) {
+      records.push(await this.run('play', settings))
+      if (records.at(-1)!.fault?.frozen) break
+    }
+    return records
+  }
+
   stop(): void {
     this.child.kill('SIGKILL')
   }
@@ -92,15 +114,26 @@ export async function playAll(
 ): Promise<GameRecord[]> {
   const records: GameRecord[] = []
   let [next, settled, faults, end] = [0, 0, 0, count]
+  // A message for each game would slow a long run.
+  const batch = Math.min(MOST_AT_ONCE, Math.ceil(count / workers.length / 20))
+
+  function keep(index: number, record: GameRecord) {
+    records[index] = record
+    if (record.fault?.frozen) end = Math.min(end, index + 1)
+    while (settled < end && records[settled]) {
+      if (records[settled++].fault && ++faults >= maxFaults) end = settled
+      onProgress(settled)
+    }
+  }
 
   async function work(worker: Worker) {
     while (next < end) {
-      const index = next++
-      records[index] = await worker.run('play', settingsOf(index))
-      if (records[index].fault?.frozen) end = Math.min(end, index + 1)
-      while (settled < end && records[settled]) {
-        if (records[settled++].fault && ++faults >= maxFaults) end = settled
-        onProgress(settled)
+      let index = next
+      const stop = (next += batch)
+      while (index < Math.min(stop, end)) {
+        const length = Math.min(stop, end) - index
+        const games = Array.from({ length }, (_, offset) => settingsOf(index + offset))
+        for (const record of await worker.runSome(games)) keep(index++, record)
       }
     }
   }

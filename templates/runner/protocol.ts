@@ -78,6 +78,8 @@ export interface Tasks {
   describe(): GameInfo
   names(): Names
   play(settings: Settings): Promise<GameRecord>
+  /** Stops at a fault, or when it is time to report progress. */
+  playSome(games: Settings[]): Promise<GameRecord[]>
   replay(settings: Settings): Promise<Replay>
   share(out: string): Promise<{ path: string; bytes: number }>
 }

@@ -1,7 +1,8 @@
 // The only process that runs the game's code. Its output is discarded, and replies go over IPC.
+import './spreads' // before anything loads boardgame.io
 import { loadSheet } from './cards'
 import { loadEngine } from './engine'
-import { play, replay } from './play'
+import { play, playSome, replay } from './play'
 import { errorReply, type Request, type Tasks } from './protocol'
 
 let tasks: Promise<Tasks> | undefined
@@ -14,6 +15,7 @@ async function loadTasks(): Promise<Tasks> {
     describe: () => engine.info,
     names: () => ({ labels: engine.fixedLabels(), cards: sheet.names }),
     play: (settings) => play(engine, sheet, settings),
+    playSome: (games) => playSome(engine, sheet, games),
     replay: (settings) => replay(engine, sheet, settings),
     share: async (out) => (await import('./share')).share(out),
   }
