@@ -81,7 +81,7 @@ def _print_targets(costs: dict[str, Cost], peer_names: list[str]) -> None:
     took = {name: cost.milliseconds for name, cost in costs.items()}
     bare, status = took["bare Python start"], took["didp status"]
     rows = [
-        ("status / the fastest peer's", status / min(took[name] for name in peer_names), 0.6),
+        ("status / the fastest peer's", status / min(took[name] for name in peer_names), 0.35),
         ("guard / a bare Python start", took["didp hook guard, a write"] / bare, 4),
         ("the same, large", took["didp hook guard, a write, large"] / bare, 4),
         ("resume / status", took["didp resume"] / status, 1.5),
