@@ -219,6 +219,20 @@ def test_a_fresh_clone_says_that_nothing_was_rechecked(copy):
     assert statuses(copy.ok("report")["acceptance"])["A1"] == "stale"
 
 
+def test_an_old_report_says_what_later_work_has_superseded(repo):
+    first = reach(repo, "complete").state["iteration"]["id"]
+    spec = f"# More\n## Goal\nMore.\n## Acceptance\n- A1 No limit\n  - supersedes: {first}/A1\n"
+    plan = (
+        "# Plan\n## Analysis\nSimple.\n## Tasks\n- T1 Lift it\n  - covers: A1\n  - manual: easy\n"
+    )
+    reach(repo, "implementation", spec=spec + "  - check: `true`\n", plan=plan, goal="More")
+    repo.ok("task", "done", "T1")
+    repo.ok("advance")
+    second = reach(repo, "complete").state["iteration"]["id"]
+    (concern,) = repo.ok("report", first)["concerns"]
+    assert concern["text"] == f"A1 no longer has to hold. {second}/A1 replaced it: No limit"
+
+
 def test_an_iteration_is_found_by_the_id_that_it_was_given(repo):
     repo.ok("start", "--id", "WEB-7", "Caching")
     assert repo.ok("report", "WEB-7")["title"] == "Caching"

@@ -20,6 +20,7 @@ from didp.iteration.acceptance_rows import acceptance_rows
 from didp.iteration.changes import listed, unplanned
 from didp.iteration.iteration import Iteration
 from didp.iteration.layout import usual_artifacts
+from didp.promises.book import superseded_items
 from didp.report.as_written import Written
 from didp.report.concerns import Concern, alerts, changed_tests, warnings, weak_items
 from didp.report.timeline import Moment, timeline
@@ -78,9 +79,14 @@ def review(request: Request, id: str | None) -> Review:
         concerns=[] if is_record else warnings(work, assessment),
         caveat=_A_RECORD if is_record else _NO_RESULTS if is_stale else "",
     )
-    if isinstance(work, Iteration):
-        return _of_iteration(common, work, assessment, tracer)
-    return _of_rounds(common, work)
+    if not isinstance(work, Iteration):
+        return _of_rounds(common, work)
+    retired = [
+        Concern("superseded", f"{item} no longer has to hold. {heir.id} replaced it: {heir.text}")
+        for item, heir in superseded_items(session, work.round.id).items()
+    ]
+    common = replace(common, concerns=[*retired, *common.concerns])
+    return _of_iteration(common, work, assessment, tracer)
 
 
 def _present(session: Session) -> LoadedRound:
