@@ -67,6 +67,9 @@ def test_sound_lines_still_pass(tmp_path, line):
         ("python app.py --version | grep -q 2", []),
         ('test "$(node cli.js)" = 42', []),
         (".venv/bin/python -m pytest -q", []),
+        ("make -j 4 && make docs", ["Makefile"]),
+        ("make docs", []),
+        ("make FAST=1 unit-tests", ["Makefile"]),
     ],
 )
 def test_a_script_that_judges_is_told_from_the_product(line, scripts):

@@ -44,6 +44,7 @@ def weigh(context: ProofContext[Iteration], name: str, line: str, *, keeps: bool
 
 
 def _replay(context: ProofContext[Iteration], name: str, line: str, keeps: bool) -> Weighed:
+    from didp.engine.proofs.shell_line import scripts_run_by
     from didp.iteration.test_files import changed_tests
 
     work, replay = context.work, shell_replay(name, Check(line))
@@ -68,7 +69,10 @@ def _replay(context: ProofContext[Iteration], name: str, line: str, keeps: bool)
         return Weighed("passes", "weak", "it did not pass before the work", fix)
     if not keeps and found.result == "passed":
         fix = "Make it test the new behaviour, so that it fails on the old code."
-        return Weighed("passes", "weak", "it passes without the work", fix)
+        why = "it passes without the work"
+        if scripts := [path for path in scripts_run_by(line) if path in tests]:
+            why += f" ({listed(scripts, 3)} counts as a test, because a check runs it)"
+        return Weighed("passes", "weak", why, fix)
     return Weighed("kept" if keeps else "shown")
 
 

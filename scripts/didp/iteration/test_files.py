@@ -40,8 +40,11 @@ _MAY_SKIP = re.compile(
     rf"{_ALWAYS_SKIPS.pattern} | (?i:\b(?:importor)?skip(?:if|unless|test|now|f)?\b) | \.only\b"
 )
 _LEAVES_AT_ONCE = re.compile(r"(return\b|(pytest\.skip|self\.skipTest|t\.Skip\w*|\w+\.skip)\()")
+# Without its closing brackets. Some runners need a call even in an empty test.
 _SAYS_NOTHING = re.compile(
-    r"(pass|\.\.\.|assert (True|1)|expect\(true\).*|assert\w*(\.ok)?\((true|True)\))"
+    r"""(?x) pass | \.\.\. | assert\ (True|1) | expect\(true\).*
+    | (\w+\.)?(assert|assertTrue|ok|true)!?\((true|True)(,.*)?
+    | done\( | \w+\.(end|plan|pass|Parallel|Log)\([^(]*"""
 )
 _ASSERTS = re.compile(r"(?i)assert|expect|should|raises|throws|\bt\.\w+\(|\bfail|check|verify")
 _REMARKS = re.compile(r"(?s)\"\"\".*?\"\"\"|'{3}.*?'{3}|/\*.*?\*/|(?<!\S)(?:#(?!\[)|//)[^\n]*")

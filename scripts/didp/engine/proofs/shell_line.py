@@ -131,7 +131,8 @@ def scripts_run_by(line: str) -> Iterator[str]:
         interpreted = False
         while words and (_WRAPPER.fullmatch(words[0]) or _INTERPRETER.fullmatch(_name(words[0]))):
             interpreted |= bool(_INTERPRETER.fullmatch(_name(words.pop(0))))
-        if words[:1] == ["make"]:
+        targets = [word for word in words[1:] if not re.match(r"-|\d+$|\w+=", word)]
+        if words[:1] == ["make"] and (not targets or any(map(_CHECKING_NAME.search, targets))):
             yield "Makefile"
         script = words[0] if words and re.fullmatch(r"[\w./-]+", words[0]) else ""
         is_file = ("." in _name(script) and interpreted) or "/" in script

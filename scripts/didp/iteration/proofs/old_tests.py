@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher, unified_diff
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from didp.engine.model.claims import HOLDS, Finding
 from didp.engine.model.config import Check
 from didp.engine.model.events import Started, of_type
 from didp.engine.proofs.asking import approval
+from didp.engine.proofs.check_runner import Checks
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.shell_line import runs_tests
 from didp.engine.registry import Role
@@ -97,6 +99,13 @@ def awaits_a_person(context: ProofContext[Iteration]) -> bool | None:
 
 def examine(context: ProofContext[Iteration]) -> Bent:
     work = context.work
+    return _examine(work, context.checks, (work.tree.looks, len(work.events())))
+
+
+@lru_cache(maxsize=1)  # each item and each task asks
+def _examine(work: Iteration, checks: Checks, moment: tuple[int, int]) -> Bent:
+    """`moment` changes with the files and with the journal, so that no old answer is given."""
+    context = ProofContext(work, checks, work.checkpoint_with(Role.OLD_TESTS) or "", [])
     try:
         past = changes_since_lock(work)
         if not past.changes:
