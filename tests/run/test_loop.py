@@ -12,13 +12,13 @@ from didp.run import loop
 from didp.run.clients import CLIENTS
 from didp.run.clients.claude import Claude
 from didp.run.clients.client import Launch
+from didp.run.tally import Tally
 from support import runs
 from support.iteration import reach
 from support.repo import Repo, codes
 from support.template import ROOT
 
 DIDP = f"PYTHONPATH={ROOT / 'scripts'} {sys.executable} -m didp"
-FIRST_TASK = f"echo bucket >limiter.py; {DIDP} task done T1"
 
 
 def run(repo, *arguments):
@@ -106,10 +106,9 @@ def test_a_claim_that_is_only_written_down_is_withdrawn(working):
     assert working.state["phase_progress"]["completed_tasks"] == []
 
 
-@pytest.mark.slow
-def test_a_task_that_is_finished_over_and_over_is_a_stall(working):
-    agent = f"{DIDP} task reopen T1 --reason again || {{ {FIRST_TASK}; }}"
-    assert stop(run(working, "--command", agent)) == ("stalled", 6, 1)
+def test_a_task_that_is_finished_over_and_over_stops_counting():
+    tally = Tally("round", [])
+    assert [tally.gains(holding) for holding in [["T1"], []] * 3][::2] == [["T1"], ["T1"], []]
 
 
 @pytest.mark.parametrize(
@@ -207,8 +206,7 @@ def test_a_limit_is_waited_out_until_its_reset(
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL], ids=lambda each: each.name)
-def test_one_run_at_a_time_and_the_next_carries_on(installed, ending):
+def test_one_run_at_a_time_and_the_next_carries_on(installed):
     project = reach(Repo(installed.root), "implementation")
     agent = "echo bucket >limiter.py; .didp/didp task done T1; echo $$ >../pid; exec sleep 200"
     pid = project.root.parent / "pid"
@@ -219,12 +217,11 @@ def test_one_run_at_a_time_and_the_next_carries_on(installed, ending):
         waiver = ("approve", "--waive", "T2", "--reason", "No time")
         assert codes(project.refused(*waiver)) == ["inside_run"]
     finally:
-        process.send_signal(ending)
+        process.send_signal(signal.SIGINT)
         out, _ = process.communicate()
     runs.wait_until(lambda: not runs.is_alive(pid))
-    if ending == signal.SIGINT:
-        assert (process.returncode, json.loads(out)["stopped"]) == (130, "interrupted")
-        assert project.events()[-1]["stopped"] == "interrupted"
+    assert (process.returncode, json.loads(out)["stopped"]) == (130, "interrupted")
+    assert project.events()[-1]["stopped"] == "interrupted"
     ran = run(project, "--command", "true", "--max-steps", "1")
     assert runs.endings(ran) == [("T2", "finished", [])]
     project.ok(*waiver)

@@ -12,6 +12,7 @@ from support.repo import Repo
 
 pytestmark = pytest.mark.slow
 LIMIT = HttpError(429, {"type": "rate_limit_error", "message": "Slow down"})
+WRONG_KEY = HttpError(401, {"type": "authentication_error", "message": "No such key"})
 
 
 @pytest.fixture
@@ -75,12 +76,12 @@ def test_the_agent_gets_edits_verbs_and_checks_and_no_more(project, run):
         bash(".didp/didp abandon --reason no"),
         bash(".didp/didp approve"),
     ]
-    ran, requests = run([*allowed, *refused, "Stuck."], "--max-steps", "2")
-    results = Turn(requests[:-1], []).results
+    ran, requests = run([*allowed, *refused, "Stuck.", *[WRONG_KEY] * 9])
+    results = Turn(requests[:9], []).results
     assert [failed for failed, _ in results] == [False] * 3 + [True] * 5, results
     assert "has to wait" in results[3][1]
     assert "It was not allowed Bash: git commit -am Mine" in runs.told(requests[-1])
-    assert (ran["stopped"], ran["status"]) == ("budget", 1)
+    assert (ran["stopped"], ran["steps"]) == ("agent_error", 2)  # a wrong key gets no second try
 
 
 def test_an_agent_with_the_whole_shell_still_cannot_approve(project, run):
@@ -93,12 +94,6 @@ def test_an_agent_with_the_whole_shell_still_cannot_approve(project, run):
     assert (ran["stopped"], ran["steps"], ran["status"]) == ("person", 1, 1)
     assert ran["ask"] == "Do you approve the spec, the plan and their commands?"
     assert ran["next"] == ".didp/didp approve"
-
-
-def test_a_fault_of_login_stops_it_at_once(project, run):
-    reach(project, "implementation")
-    ran, _ = run([HttpError(401, {"type": "authentication_error", "message": "No such key"})] * 9)
-    assert (ran["stopped"], ran["steps"], ran["status"]) == ("agent_error", 1, 1)
 
 
 def test_the_cost_is_a_limit(project, run):
@@ -118,3 +113,5 @@ def test_killing_the_run_ends_the_client_and_its_command(project, home, start):
             process.kill()
         runs.wait_until(lambda: not runs.is_alive(home / "pid"))
         runs.wait_until(lambda: not runs.is_alive(home / "tool"))
+    again = project.run("run", "--json", "--command", "true").json
+    assert (again["stopped"], again["steps"]) == ("stalled", 2)  # the killed one was the first

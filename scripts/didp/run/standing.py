@@ -67,7 +67,9 @@ def reason_to_stop(request: Request, position: Position, before: Position | None
     if Git(request.root).is_mid_merge():  # the guard is off then
         ask = "Will you finish or abort it?"
         return Stop("person", "git is in the middle of a merge or a rebase", ask=ask)
-    if route == "resume" and at and provides(position.workflow.checkpoints[at], Role.LANDING):
+    is_last = at and provides(position.workflow.checkpoints[at], Role.LANDING)
+    all_hold = len(holding(position)) == sum(claim.claimed for claim in position.claims)
+    if route == "resume" and is_last and all_hold:
         why = "every claim holds, and only committing and merging are left"
         return Stop("merge", why, RESUME, position.ask or "Review the work, and commit it.")
     if route == "wait" or position.ask:
