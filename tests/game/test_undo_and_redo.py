@@ -3,11 +3,14 @@
 import pytest
 
 from didp.engine.session import Request, change
+from didp.engine.storage.project import Project
 from didp.game.actions.phases import finish
+from didp.game.rules import present_rules
 from support.repo import codes
 
 pytestmark = pytest.mark.slow
 ACTIONS = "src/rules/actions.ts"
+EXAMPLE = "src/rules/examples/storms.ts"
 FIRST = "export const fly = 1\n\n// one\n// two\n// three\n"
 STORM = "export const storm = 2\n"
 
@@ -28,14 +31,20 @@ def files(repo):
     return {path: data for path, data in repo.contents().items() if not path.startswith(left_out)}
 
 
+def examples(repo):
+    return [text for rule in present_rules(Project(repo.root)) for text in rule.examples]
+
+
 @pytest.fixture
 def stormy(finished):
-    """Its second phase has changed one file, added one and deleted a picture."""
+    """Its second phase has changed one file, added two and deleted a picture."""
     finished.write(ACTIONS, FIRST)
     finished.write("src/ui/sun.svg", "<svg/>")
     finished.ok("start", "Storms")
     finished.ok("answer", "when", "At dusk")
     finished.ok("answer", "turns", "All at once")
+    finished.ok("example", "when", "Ann flies at dusk, and is soaked")
+    finished.write(EXAMPLE, "// soaked\n")
     finished.write(ACTIONS, FIRST + STORM)
     finished.write("src/ui/Storm.vue", "<template>Storm</template>\n")
     finished.delete("src/ui/sun.svg")
@@ -51,15 +60,17 @@ def test_the_feature_goes_and_the_picture_stays(stormy):
     assert found["phase"] == "1 - Initial Generation"
     assert found["done"].splitlines()[1:5] == [
         f"Changed: {ACTIONS}, PROJECT.md.",
-        "Removed: src/ui/Storm.vue.",
+        f"Removed: {EXAMPLE}, src/ui/Storm.vue.",
         "Brought back: src/ui/sun.svg.",
         "Left as they are: src/ui/kite.png.",
     ]
     assert (stormy.read(ACTIONS), stormy.read("src/ui/kite.png")) == (FIRST, "a picture")
     assert not (stormy.root / "src/ui/Storm.vue").exists()
+    assert examples(stormy) == []
 
     found = stormy.ok("redo")
     assert (found["phase"], found["answers"]["when"]) == ("2 - Storms", "At dusk")
+    assert examples(stormy) == ["Ann flies at dusk, and is soaked"]
     assert "**Status:** Complete" in stormy.read("STATE.md")
     assert files(stormy) == before | {"src/ui/sun.svg": b"<svg/>"}
     assert codes(stormy.refused("redo")) == ["nothing_to_redo"]
@@ -94,9 +105,11 @@ def test_an_edit_that_cannot_stay_is_named(stormy):
 
 def test_several_steps_back_and_forth(stormy):
     stormy.ok("answer", "cost", "One gust")
+    stormy.ok("example", "1", "Ann pays, and stays dry")
     stormy.write(ACTIONS, FIRST + STORM + "export const cost = 1\n")
     unfinished = files(stormy), stormy.ok("status")["at"]
     assert "cost" not in stormy.ok("undo")["answers"]
+    assert examples(stormy) == ["Ann flies at dusk, and is soaked"]
     assert stormy.ok("undo")["phase"] == "1 - Initial Generation"
 
     assert "cost" not in stormy.ok("redo")["answers"]
@@ -104,6 +117,7 @@ def test_several_steps_back_and_forth(stormy):
     assert stormy.ok("redo")["answers"]["cost"] == "One gust"
     assert stormy.read(ACTIONS).encode() == unfinished[0][ACTIONS]
     assert stormy.ok("status")["at"] == unfinished[1]
+    assert examples(stormy) == ["Ann pays, and stays dry"]
 
     stormy.ok("undo")
     stormy.ok("answer", "cost", "Two gusts")

@@ -13,6 +13,8 @@ from didp.engine.transitions import problems_of
 from didp.game import versions
 from didp.game.ledger import Updated
 from didp.game.merging import merged, same_text
+from didp.game.proofs import table
+from didp.game.runtimes import runtime_for
 from didp.game.runtimes.starter import add_packages
 from didp.game.starter_record import LOCK, RECORD, began_from, groundwork, record_of
 from didp.system.files import Files
@@ -56,12 +58,11 @@ def update_game(request: Request, *, dry_run: bool, anyway: bool) -> GameUpdate:
         message = f"The game was not updated, and is as it was. {why}"
         raise refusal("packages_missing", message, f"Then run `{_AGAIN}`.", _AGAIN)
     if done.changes_the_game and done.was_finished and not anyway:
-        _, problems = change(request, _what_fails, "quick")
-        if problems:
+        if problems := _what_fails(request):
             change(request, partial(_take_back, done))
             if has_new_packages:
                 add_packages(request.root)
-            raise Refused(*problems)
+            raise _would_break(problems)
     return done
 
 
@@ -139,12 +140,21 @@ def _in_src(contents: Contents) -> dict[str, bytes]:
     return {p: data for p, data in contents.items() if p.startswith("src/") and data is not None}
 
 
-def _what_fails(session: Session) -> list[Problem]:
-    assessment = assess(session.work, session.checks)
-    if decide(assessment).route == "continue":
-        return []
+def _what_fails(request: Request) -> list[Problem]:
+    _, assessment = change(request, lambda session: assess(session.work, session.checks), "quick")
+    if decide(assessment).route != "continue":
+        return problems_of(assessment.claims)
+    # A phase that was finished before the table had a proof is not held to one.
+    try:
+        crash = table.play(runtime_for(request.root)).problem
+    except Refused as error:
+        return error.problems
+    return [crash] if crash else []
+
+
+def _would_break(problems: list[Problem]) -> Refused:
     message = "The game was not updated, and is as it was: with the update it fails its checks."
     command = f"{_AGAIN} --anyway"
     fix = f"Play on as it is. Or run `{command}`, and `didp resume` will lead through the repair."
-    reasons = (replace(each, fix=fix, then="") for each in problems_of(assessment.claims))
-    return [Problem("update_breaks_game", message, fix), *reasons]
+    reasons = (replace(each, fix=fix, then="") for each in problems)
+    return Refused(Problem("update_breaks_game", message, fix), *reasons)
