@@ -4,8 +4,11 @@ from dataclasses import dataclass, field
 
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.game import versions
+from didp.game.cards.link import is_from_sheet, linked_sheet
+from didp.game.ledger import Kept, Undone
 from didp.game.merging import merged, same_text
 
+Code = dict[str, bytes]
 _MOST_NAMED = 12
 
 
@@ -16,6 +19,7 @@ class Moved:
     restored: list[str] = field(default_factory=list)
     overwritten: list[str] = field(default_factory=list)  # with edits that could not be kept
     left: list[str] = field(default_factory=list)
+    sheet: str | None = None
 
     def account(self) -> list[str]:
         rows = {
@@ -27,12 +31,23 @@ class Moved:
             ),
             "Left as they are": self.left,
         }
-        return [f"{label}: {_named(paths)}." for label, paths in rows.items() if paths]
+        said = [f"{label}: {_named(paths)}." for label, paths in rows.items() if paths]
+        if self.sheet:
+            said.append(f"Your sheet {self.sheet} was not touched, so the cards are as it has them.")
+        return said
 
 
-def move_code(work: LoadedRound, start: dict[str, bytes], goal: dict[str, bytes]) -> Moved:
+def code_now(work: LoadedRound) -> Code:
+    return _without_the_sheet(work, versions.present(work))
+
+
+def code_at(work: LoadedRound, event: Kept | Undone) -> Code:
+    return _without_the_sheet(work, versions.read_updated(work, event))
+
+
+def move_code(work: LoadedRound, start: Code, goal: Code) -> Moved:
     """Make the change that leads from `start` to `goal`. Edits that were made since stay."""
-    now, moved = versions.present(work), Moved()
+    now, moved = code_now(work), Moved(sheet=linked_sheet(work.files))
     for path in sorted({*start, *goal, *now}):
         mine, was, wanted = now.get(path), start.get(path), goal.get(path)
         if same_text(mine, wanted):
@@ -56,6 +71,13 @@ def move_code(work: LoadedRound, start: dict[str, bytes], goal: dict[str, bytes]
         else:
             moved.changed.append(path)
     return moved
+
+
+def _without_the_sheet(work: LoadedRound, code: Code) -> Code:
+    """What is written from a card sheet follows the sheet, whatever the version."""
+    if not (sheet := linked_sheet(work.files)):
+        return code
+    return {path: data for path, data in code.items() if path != sheet and not is_from_sheet(path)}
 
 
 def _named(paths: list[str]) -> str:

@@ -5,7 +5,7 @@ from didp.engine.model.round import replay
 from didp.engine.session import Session
 from didp.engine.transitions import point_ahead
 from didp.game import history, versions
-from didp.game.code_moves import move_code
+from didp.game.code_moves import code_at, move_code
 from didp.game.design_store import DESIGN_PATH
 from didp.game.ledger import Built, GamePhase, Kept, Redone, Undone, without_redone
 from didp.game.store import HISTORY_PATH
@@ -21,8 +21,8 @@ def redo(session: Session) -> str:
     at = events.index(undone)
     later, its_events = _as_it_was(work, undone, events[:at])
     aside, design = versions.keep(work), work.files.read_bytes(DESIGN_PATH)
-    left_by_undo = versions.read_updated(work, of_type(events[at:], Kept)[0])
-    moved = move_code(work, left_by_undo, versions.read_updated(work, undone))
+    left_by_undo = code_at(work, of_type(events[at:], Kept)[0])
+    moved = move_code(work, left_by_undo, code_at(work, undone))
 
     old_design, files = versions.design_in(work.files, undone.aside), work.files
     if undone.version is None:

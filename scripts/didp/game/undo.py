@@ -9,7 +9,7 @@ from didp.engine.session import Session
 from didp.engine.storage.project import reading
 from didp.engine.transitions import point_ahead
 from didp.game import history, versions
-from didp.game.code_moves import move_code
+from didp.game.code_moves import Code, code_at, code_now, move_code
 from didp.game.design_file import restore_answer, strike_new_rule
 from didp.game.design_store import DESIGN_PATH
 from didp.game.ledger import GamePhase, Kept, Undone
@@ -17,7 +17,6 @@ from didp.game.options import REMOVED
 from didp.game.store import HISTORY_PATH
 from didp.system.problems import refusal
 
-Code = dict[str, bytes]
 
 
 def undo(session: Session) -> str:
@@ -26,7 +25,7 @@ def undo(session: Session) -> str:
     nothing_to_undo = refusal("nothing_to_undo", "There is no earlier version of the game.", fix)
     if not isinstance(work, GamePhase):
         raise nothing_to_undo
-    now, playable = versions.present(work), work.ledger.playable
+    now, playable = code_now(work), work.ledger.playable
     newest = len(playable) - 1
     before = next((e for e in of_type(work.events(), Kept) if e.role == "before"), None)
     if playable and not work.round.complete:
@@ -37,7 +36,7 @@ def undo(session: Session) -> str:
         return _remove_phase(session, work, before, now)
 
     # The work ends where it became playable. What came after that is the designer's own.
-    finished = versions.read_updated(work, playable[-1].event)
+    finished = code_at(work, playable[-1].event)
     if _would_change(finished, now) and _is_broken(session, work):
         return _back_to_version(work, newest, now)
     if (version := _version_before(work, finished)) is not None:
@@ -76,7 +75,7 @@ def _version_before(work: GamePhase, finished: Code) -> int | None:
     """This phase's newest playable version with other code or other answers than its last."""
     *earlier, last = work.ledger.playable
     for index, kept in reversed(list(enumerate(earlier))):
-        code = versions.read_updated(work, kept.event)
+        code = code_at(work, kept.event)
         if kept.answers != last.answers or versions.differs(code, finished):
             return index
     return None
@@ -94,7 +93,7 @@ def _back_to_version(work: GamePhase, version: int, start: Code) -> str:
 
 
 def _remove_phase(session: Session, work: GamePhase, before: Kept, start: Code) -> str:
-    got_code = work.round.complete or versions.differs(versions.read_updated(work, before), start)
+    got_code = work.round.complete or versions.differs(code_at(work, before), start)
     aside, account = _go_back(work, start, before)
     _mark_removed(work, got_code)
     session.slot.work = _reopen_earlier(work, before, aside)
@@ -105,7 +104,7 @@ def _remove_phase(session: Session, work: GamePhase, before: Kept, start: Code) 
 def _go_back(work: GamePhase, start: Code, kept: Kept) -> tuple[str, list[str]]:
     """Returns the copy of what was there, and what to say about the files."""
     aside, design = versions.keep(work), work.files.read_bytes(DESIGN_PATH)
-    moved = move_code(work, start, versions.read_updated(work, kept))
+    moved = move_code(work, start, code_at(work, kept))
     events = work.events()
     # A removed feature's rules stay to be read.
     put_answers_back(
