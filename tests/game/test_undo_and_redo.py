@@ -122,3 +122,14 @@ def test_several_steps_back_and_forth(stormy):
     stormy.ok("undo")
     stormy.ok("answer", "cost", "Two gusts")
     assert codes(stormy.refused("redo")) == ["moved_on"]
+
+
+def test_the_cards_follow_their_sheet_whatever_is_undone(stormy):
+    stormy.write("src/cards.csv", "Name,Cost\nGust,1\n")
+    stormy.ok("cards", "src/cards.csv")
+    stormy.write("src/cards.csv", "Name,Cost\nGust,70\n")
+
+    for command in ("undo", "redo"):
+        assert "Your sheet src/cards.csv was not touched" in stormy.ok(command)["done"]
+        assert stormy.read("src/cards.csv") == "Name,Cost\nGust,70\n"
+        assert "70" in stormy.read("src/rules/cards.json")

@@ -104,7 +104,7 @@ def test_a_finished_game_gets_the_present_starter(released, tmp_path):
     game.write_action(repo)
     repo.ok("undo")
     assert repo.ok("update")["problems"] == []
-    assert codes(repo.ok("status")["problems"]) == ["game_outdated"]
+    assert "didp update-game" in repo.run("resume").out
 
     updated = repo.ok("update")
     assert updated["then"]["update-game"]["merged"] == [CARD]

@@ -33,7 +33,9 @@ class Moved:
         }
         said = [f"{label}: {_named(paths)}." for label, paths in rows.items() if paths]
         if self.sheet:
-            said.append(f"Your sheet {self.sheet} was not touched, so the cards are as it has them.")
+            said.append(
+                f"Your sheet {self.sheet} was not touched, so the cards are as it has them."
+            )
         return said
 
 

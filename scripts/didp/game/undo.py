@@ -18,7 +18,6 @@ from didp.game.store import HISTORY_PATH
 from didp.system.problems import refusal
 
 
-
 def undo(session: Session) -> str:
     work = session.work
     fix = "Change a rule with `didp answer KEY -`, or run `didp resume` to go on."

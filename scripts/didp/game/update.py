@@ -57,12 +57,12 @@ def update_game(request: Request, *, dry_run: bool, anyway: bool) -> GameUpdate:
         change(request, partial(_take_back, done))
         message = f"The game was not updated, and is as it was. {why}"
         raise refusal("packages_missing", message, f"Then run `{_AGAIN}`.", _AGAIN)
-    if done.changes_the_game and done.was_finished and not anyway:
-        if problems := _what_fails(request):
-            change(request, partial(_take_back, done))
-            if has_new_packages:
-                add_packages(request.root)
-            raise _would_break(problems)
+    must_still_work = done.changes_the_game and done.was_finished and not anyway
+    if must_still_work and (problems := _what_fails(request)):
+        change(request, partial(_take_back, done))
+        if has_new_packages:
+            add_packages(request.root)
+        raise _would_break(problems)
     return done
 
 
