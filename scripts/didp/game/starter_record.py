@@ -9,8 +9,9 @@ from contextlib import suppress
 
 from didp.game.merging import same_text
 from didp.system.files import Files
-from didp.system.problems import Problem, warning
+from didp.system.problems import Problem, Refused, warning
 from didp.system.resources import template_files
+from didp.text.decoding import FormatError
 
 RECORD = ".didp/starter.jsonl"
 LOCK = "package-lock.json"
@@ -57,11 +58,12 @@ def is_outdated(files: Files) -> bool:
 
 
 def outdated_warnings(files: Files) -> list[Problem]:
-    if not is_outdated(files):
-        return []
     message = "There are newer screens and a newer engine for this game."
     fix = "Run `didp update-game`. The game's rules and its own table stay as they are."
-    return [warning("game_outdated", message, fix)]
+    with suppress(Refused, FormatError):  # a file that cannot be read must not stop the work
+        if is_outdated(files):
+            return [warning("game_outdated", message, fix)]
+    return []
 
 
 def _texts_in(record: bytes) -> dict[str, bytes]:

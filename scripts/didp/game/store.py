@@ -12,6 +12,7 @@ from didp.engine.storage.store import Store
 from didp.game.design import is_section_of
 from didp.game.design_store import DESIGN_PATH, design_text, game_name, name_the_screen, read_design
 from didp.game.ledger import Built, not_undone
+from didp.game.starter_record import outdated_warnings
 from didp.system.naming import words
 from didp.system.problems import refusal
 from didp.system.resources import render
@@ -26,6 +27,12 @@ class GameStore(ChecklistStore):
         "Or run `didp recover` to rebuild it from PROJECT.md and the code, "
         "or `didp recover --fresh` for a new interview. Both keep this file."
     )
+
+    def read(self) -> Round | None:
+        round = super().read()
+        if round and round.complete:  # the kind's warnings are shown only while a step is open
+            self.warnings = [*self.warnings, *outdated_warnings(self.files)]
+        return round
 
     def blank(self) -> str:
         return render("game/state.md", name=game_name(self.project))
