@@ -124,3 +124,10 @@ def test_the_spread_of_the_scores_is_told():
     records = [game([0], scores=[20 + n % 5, 15]) for n in range(50)]
     said = [found.text for found in findings(summarise(records, 2, ["go"]))]
     assert "Most scores lie between 15 and 23. A typical winner has 22, and wins by 7." in said
+
+
+def test_a_tried_card_gets_its_figures_even_when_the_change_is_not_sure():
+    random, points = Random(6), dict.fromkeys("abcdefghijkl", 3)
+    before, after = (dealt(random, points, {}, 50) for _ in range(2))
+    said = changes(before, after, ["c"])[0]
+    assert re.fullmatch(r'"c": .* was \d+%, and is \d+%. These games do not show a sure.*', said)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from didp.game.balance.intervals import Interval, difference, mean, proportion
 from didp.game.balance.playtests import Summary, histogram
-from didp.game.balance.wording import from_to
+from didp.game.balance.wording import from_to, percent
 
 _MOST_CARDS = 5
 
@@ -54,8 +54,13 @@ def _cards(before: Summary, after: Summary, tried: Collection[str]) -> list[str]
             parts.append(f"the games in which it came up went {_shares(old.taken, new.taken)}")
         if parts:
             said.append(f'"{new.name}": {", and ".join(parts)}.')
+        elif new.name in tried and not (old.games and new.games):
+            said.append(f'"{new.name}" came up too seldom for a comparison.')
         elif new.name in tried:
-            said.append(f'"{new.name}" fared no differently than chance could explain.')
+            said.append(
+                f'"{new.name}": the chance of winning with it was {percent(old.wins.value)}, and '
+                f"is {percent(new.wins.value)}. These games do not show a sure change."
+            )
     if len(said) > _MOST_CARDS + 1:
         return [*said[:_MOST_CARDS], f"{len(said) - _MOST_CARDS} more cards are in the chart."]
     return said
