@@ -45,7 +45,7 @@ def _shows_a_hand_edit(event: dict[str, Any]) -> bool:
     claims = {"claimed", "complete", "tasks_done", "locked"}
     is_first_write = "id" in changed
     swept_up = event["event"] in _PASSIVE and not is_first_write and bool(changed & claims)
-    return swept_up or "proven" in event or event["event"] == "adopt"
+    return swept_up or bool(event.get("proven")) or event["event"] == "adopt"
 
 
 def _passes_in_a_copy(repo: Repo, line: str) -> bool:

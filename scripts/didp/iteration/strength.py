@@ -79,7 +79,13 @@ def _replay(context: ProofContext[Iteration], name: str, line: str, keeps: bool)
 def _hollow_tests(work: Iteration, line: str) -> list[str]:
     """New tests that the line may run. Their file can fail without the work by an import alone."""
     from didp.engine.proofs.shell_line import runs_tests
-    from didp.iteration.test_files import both_texts, changed_tests, tests_in
+    from didp.iteration.test_files import (
+        both_texts,
+        changed_tests,
+        is_set_up,
+        skips_outside_tests,
+        tests_in,
+    )
 
     past = own_changes(work)
     paths = changed_tests(work, past) if runs_tests(line) else []
@@ -89,7 +95,10 @@ def _hollow_tests(work: Iteration, line: str) -> list[str]:
     picks_tests = re.search(r"::| -(k|t|run) |--test-name-pattern", line)
     hollow = []
     for path in named or ([] if re.search(r"\w\.(py|[cm]?[jt]sx?|sh)\b", line) else paths):
-        old, new = map(tests_in, both_texts(work, past, path))
+        texts = both_texts(work, past, path)
+        old, new = map(tests_in, texts)
+        if not texts[0] and not is_set_up(path) and skips_outside_tests(texts[1]):
+            return [path]
         hollow += [test.name for key, test in new.items() if key not in old and test.is_hollow]
     return [name for name in hollow if not picks_tests or name.removeprefix("test_") in line]
 

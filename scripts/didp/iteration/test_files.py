@@ -21,6 +21,8 @@ _SET_UP = re.compile(
     | setupTests\.\w+ | (__mocks__|__fixtures__)/.* ) $"""
 )
 _PYTEST_SECTION = re.compile(r"(?ms)^\[(?:tool[.:])?pytest.*?(?=^\[(?!tool\.pytest)|\Z)")
+_CARGO_SWITCH = re.compile(r"(?m)^\s*(?:auto|doc)?tests?\s*=\s*false|^\s*harness\s*=\s*false")
+_MANIFESTS = ("pyproject.toml", "setup.cfg", "Cargo.toml", "package.json")
 _RUNNER_KEYS = ("jest", "vitest", "mocha", "ava")
 # A test runs from its first decorator to the next line that is indented no further.
 _TEST = re.compile(
@@ -32,14 +34,19 @@ _TEST = re.compile(
     (?P<body>[^\n]*(?:\n(?:(?P=indent)[ \t)}\]][^\n]*|[ \t]*$))*)"""
 )
 _ALWAYS_SKIPS = re.compile(
-    r"""(?mx) \bskip(?:[Ii]f\(\s*(?:True|true|1)\b|\b(?![\w:])(?<!pytest\.skip)(?<!this\.skip))
-    | \bxfail\b | expectedFailure | \.(?:todo|failing)\b | \bx(?:it|test|describe)\b | \#\[ignore
-    | @(?:Disabled|Ignore)\b | \b(?:skip|todo):\ *(?:true|['"])"""
+    r"""(?mx) \bmark\.(?:skip|xfail)\b | @(?:unittest\.)?(?:skip|expectedFailure)\b
+    | \bskip[Ii]f\(\s*(?:True|true|1)\s*[,)] | \#\[ignore | @(?:Disabled|Ignore)\b
+    | \b(?:it|test|describe|suite)\.(?:skip|todo|failing|fails)\b | \bx(?:it|test|describe)\b
+    | \{[^{}\n]*\b(?:skip|todo):\ *(?:true|['"])"""
 )
 _MAY_SKIP = re.compile(
-    rf"{_ALWAYS_SKIPS.pattern} | (?i:\b(?:importor)?skip(?:if|unless|test|now|f)?\b) | \.only\b"
+    rf"""{_ALWAYS_SKIPS.pattern} | \b(?:skip[Ii]f|skipUnless|importorskip)\( | \b(?:it|test)\.only\b
+    | \b(?:pytest|self|this|t|ctx|context)\.(?:[sS]kip(?:Test|Now|f)?|xfail)\("""
 )
-_LEAVES_AT_ONCE = re.compile(r"(return\b|(pytest\.skip|self\.skipTest|t\.Skip\w*|\w+\.skip)\()")
+_SWITCHES_OFF_OTHERS = re.compile(
+    r"\b(?:it|test|describe)\.only\b|collect_ignore|__test__ *= *False|--deselect|addopts.* -k"
+)
+_LEAVES_AT_ONCE = re.compile(r"return$|(pytest|self|this|t|ctx)\.([sS]kip(Test|Now|f)?|xfail)\(")
 # Without its closing brackets. Some runners need a call even in an empty test.
 _SAYS_NOTHING = re.compile(
     r"""(?x) pass | \.\.\. | assert\ (True|1) | expect\(true\).*
@@ -102,13 +109,14 @@ def _as_one_line(signature: re.Match[str]) -> str:
 
 def skips_outside_tests(text: str) -> int:
     """Marks that switch off a whole file, class or group, or all but one test."""
-    rest = _REMARKS.sub(
-        "", _TEST.sub(lambda test: ".only" if ".only" in (test["call"] or "") else "", text)
-    )
-    return len(
-        _ALWAYS_SKIPS.findall(rest)
-        + re.findall(r"\.only\b|collect_ignore|__test__ *= *False", rest)
-    )
+    rest = _TEST.sub(lambda test: test["call"] if ".only" in (test["call"] or "") else "", text)
+    rest = _REMARKS.sub("", rest)
+    return len(_ALWAYS_SKIPS.findall(rest) + _SWITCHES_OFF_OTHERS.findall(rest))
+
+
+def is_set_up(path: str) -> bool:
+    """Of a file that counts as a test: it tells the runner what to do."""
+    return bool(_SET_UP.search(path)) or path.rpartition("/")[2] in ("conftest.py", *_MANIFESTS)
 
 
 def changed_tests(work: Iteration, past: Past) -> list[str]:
@@ -145,20 +153,31 @@ def both_texts(work: Iteration, past: Past, path: str) -> tuple[str, str]:
 
 def _changes_the_runner(work: Iteration, past: Past, path: str) -> bool:
     """A project's manifest counts as a test only if the part that sets up the tests has changed."""
-    name = path.rpartition("/")[2]
-    if name in ("pyproject.toml", "setup.cfg"):
-        old, new = (_PYTEST_SECTION.findall(text) for text in both_texts(work, past, path))
-        return "".join(old).split() != "".join(new).split()
+    if (name := path.rpartition("/")[2]) not in _MANIFESTS:
+        return False
+    texts = both_texts(work, past, path)
     if name == "package.json":
         lines = " ".join(line for _, line in commands_of(work))
-        before, after = (_runner_settings(text, lines) for text in both_texts(work, past, path))
-        return before != after
-    return False
+        return _runner_settings(texts[0], lines) != _runner_settings(texts[1], lines)
+    part = _CARGO_SWITCH if name == "Cargo.toml" else _PYTEST_SECTION
+    old, new = ("".join(part.findall(text)).split() for text in texts)
+    return old != new
 
 
 def _runner_settings(manifest: str, commands: str) -> object:
+    """The scripts that the commands run, also through other scripts, and the runners' own keys."""
+    scripts = scripts_in(manifest)
+    reached: dict[str, str] = {}
+    words = {*commands.split(), *(name for name in scripts if "test" in name)}
+    while new := {name: scripts[name] for name in words if name in scripts and name not in reached}:
+        reached |= new
+        words = set(re.findall(r"[\w:-]+", " ".join(new.values())))
     with suppress(ValueError, AttributeError):
-        found, used = json.loads(manifest), commands.split()
-        scripts = {n: s for n, s in found.get("scripts", {}).items() if n in used or "test" in n}
-        return scripts, [found.get(key) for key in _RUNNER_KEYS]
+        return reached, [json.loads(manifest).get(key) for key in _RUNNER_KEYS]
     return None
+
+
+def scripts_in(manifest: str) -> dict[str, str]:
+    with suppress(ValueError, LookupError, TypeError, AttributeError):
+        return {name: str(line) for name, line in json.loads(manifest)["scripts"].items()}
+    return {}

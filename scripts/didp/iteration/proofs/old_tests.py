@@ -110,7 +110,7 @@ def _examine(work: Iteration, checks: Checks, moment: tuple[int, int]) -> Bent:
         past = changes_since_lock(work)
         if not past.changes:
             return Bent()
-        from didp.iteration.test_files import both_texts, changed_tests
+        from didp.iteration.test_files import both_texts, changed_tests, is_set_up
 
         paths = changed_tests(work, past)
         # A deletion that the approved plan names has been judged already.
@@ -119,16 +119,18 @@ def _examine(work: Iteration, checks: Checks, moment: tuple[int, int]) -> Bent:
         )
         paths = [path for path in paths if not agreed.match(path) or work.files.exists(path)]
         texts = {path: both_texts(work, past, path) for path in paths}
+        sources = (
+            p for p in past.changes if p.endswith(".rs") and p not in paths and not agreed.match(p)
+        )
+        inline = {path: both_texts(work, past, path) for path in sources}
     except Forgotten as forgotten:
         return Bent(doubt=str(forgotten))
     old = {path: pair for path, pair in texts.items() if past.changes[path]}
-    if not old and not any(path.endswith("conftest.py") for path in paths):
-        return Bent()
-    reasons, edits = (
-        list(_switched_off(texts)),
-        [edit for pair in old.values() for edit in _edits(*pair)],
-    )
-    for name, check in _old_commands(work, past, texts):
+    reasons = [*_switched_off(texts | inline), *_reworded(inline)]
+    edits = [edit for pair in old.values() for edit in _edits(*pair)]
+    # A new set-up file can change what the old tests do, though none of them was touched.
+    commands = _old_commands(work, past, texts) if old or any(map(is_set_up, paths)) else []
+    for name, check in commands:
         found = shell_replay(name, check).against(context, version_of(past, paths))
         if found is None:
             return Bent(is_settled=False)
@@ -136,38 +138,49 @@ def _examine(work: Iteration, checks: Checks, moment: tuple[int, int]) -> Bent:
             reasons.append(f"with the old {listed(list(old or paths), 3)}, the check {name} fails")
         elif found.result == "impossible" and edits:
             reasons.append(f"{name} cannot be replayed with the old tests: {found.detail}")
-    return Bent(reasons, _diffs(old or texts), digest([edits, reasons]))
+    shown = {p: pair for p, pair in (texts | inline).items() if past.changes[p] or is_set_up(p)}
+    return Bent(reasons, _diffs(shown), digest([edits, reasons]))
 
 
 def _old_commands(
     work: Iteration, past: Past, texts: dict[str, tuple[str, str]]
 ) -> list[tuple[str, Check]]:
     """Those that run tests and ask for none that is new. A new test's file is run whole."""
-    from didp.iteration.test_files import commands_of, tests_in
+    from didp.iteration.test_files import commands_of, is_set_up, scripts_in, tests_in
 
-    new_names = {
-        n for old, new in texts.values() for n in tests_in(new).keys() - tests_in(old).keys()
-    }
-    new_files = {
-        path.rpartition("/")[2].partition(".")[0] for path in texts if not past.changes[path]
-    }
+    names = {n for old, new in texts.values() for n in tests_in(new).keys() - tests_in(old).keys()}
+    files = (path for path in texts if not past.changes[path] and not is_set_up(path))
+    stems = {path.rpartition("/")[2].partition(".")[0] for path in files} - {"test", "tests"}
+    before, after = (scripts_in(text) for text in texts.get("package.json", ("", "")))
     own = work.config.named_checks()
     found: dict[str, tuple[str, Check]] = {}
     for name, line in commands_of(work):
-        whole = re.sub(r"::[\w:\[\].-]+", "", line) if any(n in line for n in new_names) else line
-        asks_for_new = any(
-            re.search(rf"\b{re.escape(n)}\b", whole)
-            for n in new_names | new_files - {"test", "conftest"}
+        whole = re.sub(r"::[\w:\[\].-]+", "", line) if any(n in line for n in names) else line
+        # The project's own checks were written before any new test was.
+        is_new = name not in own and any(
+            re.search(rf"\b{re.escape(n)}\b", whole) for n in names | stems
         )
+        is_new |= not (after.keys() - before.keys()).isdisjoint(line.split())
         is_a_test_run = runs_tests(line) or (name in own and not _NOT_A_TEST_RUN.search(line))
-        if is_a_test_run and not asks_for_new and name not in work.ledger.waivers:
+        if is_a_test_run and not is_new and name not in work.ledger.waivers:
             found.setdefault(whole, (name, own.get(name) or Check(whole)))
     return list(found.values())
 
 
+def _reworded(inline: dict[str, tuple[str, str]]) -> Iterator[str]:
+    """Tests inside a source file cannot be put back without its code, so their text has to do."""
+    from didp.iteration.test_files import tests_in
+
+    for path, (old, new) in inline.items():
+        after = tests_in(new)
+        for key, test in tests_in(old).items():
+            if key in after and set(test.body.split("\n")) - set(after[key].body.split("\n")):
+                yield f"{test.name} is reworded in {path}"
+
+
 def _switched_off(texts: dict[str, tuple[str, str]]) -> Iterator[str]:
     """A test that was only moved or renamed is still there."""
-    from didp.iteration.test_files import skips_outside_tests, tests_in
+    from didp.iteration.test_files import is_set_up, skips_outside_tests, tests_in
 
     before = {path: tests_in(old) for path, (old, _) in texts.items()}
     after = {path: tests_in(new) for path, (_, new) in texts.items()}
@@ -185,9 +198,7 @@ def _switched_off(texts: dict[str, tuple[str, str]]) -> Iterator[str]:
                 yield f"{test.name} is gone from {path}"
             elif all(heir.is_weaker_than(test) for heir in heirs):
                 yield f"{test.name} is switched off in {path}"
-        if (old or path.endswith("conftest.py")) and skips_outside_tests(new) > skips_outside_tests(
-            old
-        ):
+        if (old or is_set_up(path)) and skips_outside_tests(new) > skips_outside_tests(old):
             yield f"tests are switched off in {path}"
 
 
