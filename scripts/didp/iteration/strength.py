@@ -38,7 +38,7 @@ def weigh(context: ProofContext[Iteration], name: str, line: str, *, keeps: bool
         return Weighed("passes", "impossible", str(forgotten))
     # A test that was bent to fit wrong code fails on the old code too.
     if found.gap == "none" and (waiting := awaits_a_person(context)) is not False:
-        why = "an old test was changed, and no person has approved that"
+        why = "an old test was changed, which is for a person to judge"
         return Weighed("passes", "awaits a person", why) if waiting else _NOT_REPLAYED
     return found
 

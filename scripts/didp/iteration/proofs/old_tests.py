@@ -130,14 +130,18 @@ def _examine(work: Iteration, checks: Checks, moment: tuple[int, int]) -> Bent:
     edits = [edit for pair in old.values() for edit in _edits(*pair)]
     # A new set-up file can change what the old tests do, though none of them was touched.
     commands = _old_commands(work, past, texts) if old or any(map(is_set_up, paths)) else []
+    failing = []
     for name, check in commands:
         found = shell_replay(name, check).against(context, version_of(past, paths))
         if found is None:
             return Bent(is_settled=False)
         if found.result == "failed":
-            reasons.append(f"with the old {listed(list(old or paths), 3)}, the check {name} fails")
+            failing.append(name)
         elif found.result == "impossible" and edits:
             reasons.append(f"{name} cannot be replayed with the old tests: {found.detail}")
+    if failing:
+        which = f"checks {listed(failing)} fail" if failing[1:] else f"check {failing[0]} fails"
+        reasons.append(f"with the old {listed(list(old or paths), 3)}, the {which}")
     shown = {p: pair for p, pair in (texts | inline).items() if past.changes[p] or is_set_up(p)}
     return Bent(reasons, _diffs(shown), digest([edits, reasons]))
 
