@@ -6,6 +6,7 @@ if __name__ == "__main__":
     node.installed_packages()
     claude.client_program()
     tools.actionlint()
+    tools.new_git()
     tools.pre_commit()
     tools.end_of_file_fixer()
     tools.prettier()

@@ -38,6 +38,14 @@ def actionlint():
 
 
 @cache
+def new_git():
+    """The folder of a git that knows the reftable format."""
+    folder, python = CACHE / "tools/git-2.56.0", _environment("py-rattler==0.28.0")
+    _once(folder, [python / "python", "-c", _FROM_CONDA_FORGE, "git==2.56.0", folder])
+    return folder / "bin"
+
+
+@cache
 def pre_commit():
     return _environment("pre-commit==4.7.0") / "pre-commit"
 

@@ -11,10 +11,11 @@ from didp.views.reply import Reply
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--task", metavar="ID", help="take this ready task instead of the first")
+    parser.add_argument("--brief", action="store_true", help="run only checks known to be quick")
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
-    found = resume(call.request, arguments.task)
+    found = resume(call.request, arguments.task, "brief" if arguments.brief else "quick")
     if call.wants_json:
         return Reply(position_data(call.formatter, found), "")
     return Reply({}, full_block(call.formatter, found))

@@ -7,7 +7,7 @@ from didp.engine.model.events import Backtracked, Corrected
 from didp.engine.model.route import Assessment, decide
 from didp.engine.plugins import run_actions
 from didp.engine.position import Position, after_backtrack, position_of
-from didp.engine.proofs.check_runner import Checks
+from didp.engine.proofs.check_runner import Checks, Effort
 from didp.engine.repairs import count_repairs
 from didp.engine.session import Request, Session, change
 from didp.engine.storage.loaded_round import LoadedRound
@@ -15,11 +15,16 @@ from didp.engine.transitions import arrive, point_ahead, problems_of, withdraw
 from didp.system.problems import DidpError, as_warning
 
 
-def resume(request: Request, task: str | None = None) -> Position:
-    session, assessment = change(request, lambda session: _correct(session, task), "quick")
+def resume(request: Request, task: str | None = None, effort: Effort = "quick") -> Position:
+    session, assessment = change(request, lambda session: _correct(session, task), effort)
     work = session.slot.work
     if work is None or assessment is None:
         return with_suggestion(session, position_of(session, session.slot))
+    if put_off := session.checks.put_off:
+        minutes = max(10, round(2 * sum(put_off.values()) / 60))
+        work.notices.append(
+            f"Checks that may be slow have not been run. Allow each didp command {minutes} minutes."
+        )
     if task:
         point_ahead(work)
     if decide(assessment).route == "backtrack" and not session.project.git.is_mid_merge():

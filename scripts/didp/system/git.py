@@ -106,7 +106,11 @@ class Git:
         return place if self.folder and (place := self.folder / name).exists() else None
 
     def is_mid_merge(self) -> bool:
-        return any(map(self.own_file, _UNDER_WAY))
+        if any(map(self.own_file, _UNDER_WAY)):
+            return True
+        # A repository in the reftable format keeps these two in its tables, not as files.
+        picks = ("CHERRY_PICK_HEAD", "REVERT_HEAD") if self.own_file("reftable") else ()
+        return any(self.ask("rev-parse", "--quiet", "--verify", name) for name in picks)
 
     def is_rebasing(self) -> bool:
         return bool(self.own_file("rebase-merge") or self.own_file("rebase-apply"))

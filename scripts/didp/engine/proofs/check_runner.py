@@ -17,7 +17,8 @@ from didp.system.problems import Problem
 from didp.system.tree import fingerprint_of
 from didp.text.plain import from_plain
 
-Effort = Literal["none", "quick", "all"]
+Effort = Literal["none", "brief", "quick", "all"]
+BRIEF_SECONDS = 10  # for all checks together, going by their last runs
 SLOW_SECONDS = 60
 _MOST_RUNS = 3  # of one check in one command, while the files keep changing under it
 _SOURCE_CODE = re.compile(
@@ -61,6 +62,8 @@ class Checks:
         self.effort = effort
         self.holding_lock = False
         self.edits_seen = 0  # runs during which a file changed
+        self.put_off: dict[str, float] = {}  # for brevity; each with the seconds of its last run
+        self._began = time.monotonic()
         self._results: dict[str, Result] = {}
         self._runs: Counter[str] = Counter()
         self._touched: dict[str, set[str]] = {}
@@ -87,11 +90,16 @@ class Checks:
     def _result(self, work: LoadedRound, job: Job) -> Result | None:
         key = _key(job)
         stored = self._results.get(key) or _load(work.project.cache, key)
-        if stored and stored.fingerprint == work.tree.fingerprint(job.paths):
+        is_current = stored and stored.fingerprint == work.tree.fingerprint(job.paths)
+        if stored and is_current:
             if key in self._results or not stored.outcome.problem or self.effort == "none":
                 return stored
         elif stored and self.effort == "quick" and stored.seconds > SLOW_SECONDS:
             return None
+        left = BRIEF_SECONDS - (time.monotonic() - self._began)
+        if self.effort == "brief" and not (stored and stored.seconds < left):
+            self.put_off[key] = stored.seconds if stored else 0
+            return stored if is_current else None
         while self.effort != "none" and self._runs[key] < _MOST_RUNS:
             if self.holding_lock:
                 raise MustRunUnlocked
