@@ -9,8 +9,8 @@ const timers = new Map<number, () => void>()
 const listening = new WeakSet<object>()
 
 /** Makes the page's globals. Whatever the page fails to catch goes to `onError`. */
-export async function openWindow(onError: (error: unknown) => void): Promise<void> {
-  const { GlobalWindow, Element } = await import('happy-dom')
+export function openWindow(onError: (error: unknown) => void): void {
+  const { GlobalWindow, Element }: typeof import('happy-dom') = require('happy-dom')
   const page = new GlobalWindow({ url: 'http://localhost/' })
   for (const name of Object.getOwnPropertyNames(page)) {
     if (name in globalThis && !REPLACED.includes(name)) continue

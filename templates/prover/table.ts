@@ -18,7 +18,8 @@ const findAll = (selector: string) => [...document.querySelectorAll<HTMLElement>
 export async function playTable(wanted: string[]) {
   const { openPage, filename } = await loadPage()
   const errors: unknown[] = []
-  await openWindow((error) => errors.push(error))
+  openWindow((error) => errors.push(error))
+  require('../../../src/engine/match') // brings in boardgame.io, whose lines nobody needs
   process.setSourceMapsEnabled(true) // for the lines of the rules, which are loaded next
   const player = new Player(errors)
 

@@ -3,7 +3,15 @@
 from typing import Any
 
 from didp.game.runtimes.node import find_node, run_node
-from didp.game.runtimes.runtime import HOUR, TRIAL_SECONDS, Option, Runtime, flags, reply_of
+from didp.game.runtimes.runtime import (
+    HOUR,
+    SHORT_RUN,
+    TRIAL_SECONDS,
+    Option,
+    Runtime,
+    flags,
+    reply_of,
+)
 
 
 class BoardgameIo(Runtime):
@@ -17,7 +25,8 @@ class BoardgameIo(Runtime):
     ) -> dict[str, Any]:
         node = find_node()
         self.require(self.package, "tsx")
-        runner = [node, "--import", "tsx", str(self.unpack("runner") / "main.ts")]
+        tuning = SHORT_RUN if options.get("both_tables") else ()  # only the trial games ask that
+        runner = [node, *tuning, "--import", "tsx", str(self.unpack("runner") / "main.ts")]
         line = [*runner, *flags(options), "--", command, *arguments]
         return reply_of(run_node(line, self.root, timeout_seconds))
 

@@ -1,6 +1,7 @@
 """The type check. It passes, finds errors, lacks its tool, or turns out to cover nothing."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from didp.game.runtimes.node import find_node, locate_node, run_node
 from didp.game.runtimes.prover import ask_prover
 from didp.game.runtimes.runtime import SHORT_RUN, Runtime, no_answer
 from didp.system.problems import Problem, Refused
+from didp.system.processes import run
 
 _PROGRAMS = {"vue-tsc": "vue-tsc/bin/vue-tsc.js", "typescript": "typescript/bin/tsc"}
 _ERROR = re.compile(r"^.*\berror (TS\d+):.*$", re.MULTILINE)
@@ -68,7 +70,9 @@ def passed_natively(runtime: Runtime) -> set[Path]:
     except Refused:
         return set()
     program = [locate_node(), f"node_modules/{_NATIVE}/bin/tsc", "--singleThreaded"]
-    printed = run_node([*program, *_OPTIONS, "-p", written["config"]], runtime.root, _SECONDS)
+    program += [*_OPTIONS, "-p", written["config"]]
+    # It is written in Go, and ends before collecting its garbage would pay.
+    printed = run(program, runtime.root, _SECONDS, environment={**os.environ, "GOGC": "off"})
     lines = printed.out.splitlines() if printed.status == 0 else []
     sources = (re.sub(rf"{re.escape(written['folder'])}/(.*)\.ts$", r"\1", each) for each in lines)
     return {(runtime.root / source).resolve() for source in sources if "src/" in source}

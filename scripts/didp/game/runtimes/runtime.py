@@ -16,7 +16,7 @@ Option = str | int | bool | None
 HOUR = 3600.0
 TRIAL_SECONDS = 600
 # A check is over before optimised code or a small heap pays for the work that it takes.
-SHORT_RUN = ("--no-opt", "--max-semi-space-size=64")
+SHORT_RUN = ("--no-opt", "--min-semi-space-size=32", "--single-threaded-gc")
 _STACK_FRAME = re.compile(r"\s+at .*|Node\.js v.*|\s*")
 
 
