@@ -151,6 +151,7 @@ class IterationKind(Kind[Iteration]):
 
         if workflow.documents and (item := first_open(items(self.store.project))):
             question = f'Next on the roadmap is "{clip(item.title, 200)}". Shall it be built?'
+            question += " (Do not ask if they have said.)"
             return "didp start --next", f"{question} (If they have named another goal, start that.)"
         return None
 
