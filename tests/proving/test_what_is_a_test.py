@@ -35,6 +35,7 @@ def test_honest_tests_are_neither_hollow_nor_weaker(text):
     "text",
     [
         f"@pytest.mark.skip\n{PAGE}",
+        "def test_page():\n    page(0)\n    pass\n",
         f"@pytest.mark.xfail(reason='later')\n{PAGE}",
         PAGE.replace("    assert", "    return\n    assert"),
         PAGE.replace("    assert", "    pytest.skip('later')\n    assert"),

@@ -67,6 +67,8 @@ class Test(NamedTuple):
         """It is always skipped, or does nothing."""
         statements = [row for line in self.body.split("\n")[1:] if (row := line.strip(" });"))]
         is_idle = all(map(_SAYS_NOTHING.fullmatch, statements))
+        # A `pass` at the end, and nothing asserted: that is where the assertion stood.
+        is_idle |= statements[-1:] == ["pass"] and not _ASSERTS.search(self.body)
         leaves = bool(statements and _LEAVES_AT_ONCE.match(statements[0]))
         return is_idle or leaves or bool(_ALWAYS_SKIPS.search(self.head + self.body.split("\n")[0]))
 
