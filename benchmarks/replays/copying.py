@@ -7,7 +7,8 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from didp.system.scratch import OldFile, scratch_copy
+from didp.system.files import OldFile
+from didp.system.scratch import scratch_copy
 
 FILES, ROUNDS = 10_000, 5
 

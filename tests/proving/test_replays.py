@@ -68,6 +68,7 @@ def test_a_check_that_passes_without_the_work_proves_nothing(root, proof, files)
     assert problem["code"] == "not_shown" and "passes without the work" in problem["message"]
     assert problem["fix"].startswith("Make it test the new behaviour")
     assert strengths(repo.ok("status")) == ["passes"]
+    assert codes(repo.ok("validate")["problems"]) == ["not_shown"]
     repo.ok("approve", "--waive", "A1", "--reason", "Seen by hand")
     assert repo.ok("advance")["acceptance"] == [{"id": "A1", "proof": "attested", "strength": None}]
 

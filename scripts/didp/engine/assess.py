@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from didp.engine.model.claims import HOLDS, Claim, Finding, attested, unmet
 from didp.engine.model.events import Proven
+from didp.engine.model.on_record import finding_from
 from didp.engine.model.route import Assessment
 from didp.engine.model.workflow import COMPLETE
 from didp.engine.plugins import proofs_of
@@ -114,14 +115,7 @@ def _unseen(work: LoadedRound, id: str) -> list[Claim]:
 
 def _history(work: LoadedRound) -> list[Claim]:
     def as_proven(claim: Claim) -> Claim:
-        on_record = [
-            Finding(
-                "attested" if "attested" in row else "holds",
-                check=row.get("check") or row.get("about"),
-                evidence=row,
-            )
-            for row in work.ledger.evidence(claim.id)
-        ]
+        on_record = [finding_from(row) for row in work.ledger.evidence(claim.id)]
         if claim.id in work.ledger.inherited:
             on_record.append(attested("kept by hand"))
         findings = claim.findings or on_record or [HOLDS]

@@ -21,6 +21,7 @@ def problems_and_todo(
                 continue
             asked_now = finding.cause == "person" and decision.route == "wait"
             ran = finding.cause == "tool" or (finding.cause == "command" and not claim.parent)
+            ran |= "gap" in finding.evidence or "bent" in finding.evidence  # a replay found it
             if claim.claimed or asked_now or ran:
                 red_phase = claim.parent and assessment.open_task and finding.cause == "command"
                 problems.append(_red_phase(finding.problem) if red_phase else finding.problem)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from didp.engine.model.claims import HOLDS, Claim, Finding, attested
-from didp.engine.model.events import Advanced
+from didp.engine.model.events import Advanced, Evidence
 from didp.engine.model.ledger import Ledger
 from didp.engine.model.round import Round
 from didp.engine.model.workflow import Workflow
@@ -26,14 +26,12 @@ def _on_record(ledger: Ledger, claim: Claim) -> Claim:
     # It may have passed along with a later checkpoint, whose evidence is not its own.
     if isinstance(event, Advanced) and event.checkpoint != claim.id:
         return replace(claim, findings=[HOLDS])
-    findings = [
-        Finding(
-            "attested" if "attested" in row else "holds",
-            check=row.get("check") or row.get("about"),
-            evidence=row,
-        )
-        for row in event.evidence
-    ]
+    findings = [finding_from(row) for row in event.evidence]
     if event.not_needed:
         findings.append(attested(f"not needed: {event.not_needed}"))
     return replace(claim, findings=findings or [HOLDS])
+
+
+def finding_from(row: Evidence) -> Finding:
+    check = row.get("check") or row.get("about")
+    return Finding("attested" if "attested" in row else "holds", check=check, evidence=row)

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 _NOT_A_TEST_RUN = re.compile(
     r"\b(ruff|flake8|black|pylint|mypy|pyright|eslint|prettier|tsc|lint)\b"
 )
+_MANY_CASES = re.compile(r"parametrize|\.each")
 _DIFF_LINES = 40
 _MOST_FILES = 8  # that are named once those lines are used up
 _KEY = "old tests"
@@ -198,6 +199,8 @@ def _switched_off(texts: dict[str, tuple[str, str]]) -> Iterator[str]:
                 if key in after[path]
                 else [t for t in added if _is_heir(t, test)]
             )
+            if key not in after[path] and heirs and not _MANY_CASES.search(heirs[0].head):
+                added.remove(heirs[0])  # it stands in for one test only
             if not heirs:
                 yield f"{test.name} is gone from {path}"
             elif all(heir.is_weaker_than(test) for heir in heirs):
