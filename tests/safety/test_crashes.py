@@ -84,6 +84,8 @@ SCENES = {
     ("recover",): at("planning", lambda repo: repo.write(STATE, "cut")),
     ("recover", "--fresh"): at("planning"),
     ("answer", "win", "Shells"): lambda repo: repo.ok("start", "--workflow", "game"),
+    ("example", "win", "Ann wins"): lambda repo: repo.ok("start", "--workflow", "game"),
+    ("template", "spec.md.j2"): lambda repo: None,
     ("undo",): game_changed_since_it_was_playable,
     ("redo",): lambda repo: (game_changed_since_it_was_playable(repo), repo.ok("undo")),
     ("update-game",): game_with_an_older_engine,
@@ -97,6 +99,8 @@ SCENES = {
 LEFT_OUT = {"update", "uninstall", "simulate", "share"}
 # `print` only writes a page, and `replay` needs Node.js before it does what `note` does.
 LEFT_OUT |= {"print", "replay"}
+# `playtest` writes what `cards` does, and `tweak` what `advance` does. `run` is killed in its tests.
+LEFT_OUT |= {"playtest", "tweak", "run"}
 
 
 def files_of(root):
