@@ -99,7 +99,7 @@ SCENES = {
 LEFT_OUT = {"update", "uninstall", "simulate", "share"}
 # `print` only writes a page, and `replay` needs Node.js before it does what `note` does.
 LEFT_OUT |= {"print", "replay"}
-# `playtest` writes what `cards` does, and `tweak` what `advance` does. `run` is killed in its tests.
+# `playtest` writes what `cards` does, `tweak` what `advance` does. Its own tests kill `run`.
 LEFT_OUT |= {"playtest", "tweak", "run"}
 
 
