@@ -96,6 +96,7 @@ def test_the_helpers_share_one_shape_and_the_lookers_change_nothing(repo):
 def test_a_cold_resume_between_two_tasks_takes_at_most_4500_bytes(repo):
     do_first_task(reach(repo, "implementation"))
     repo.ok("task", "done", "T1")
+    repo.commit()
     assert cold_bytes(repo, "didp") <= 4500
 
 
