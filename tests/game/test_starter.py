@@ -102,7 +102,7 @@ def page(browser, url):
 def test_packages_are_pinned_and_name_no_registry():
     package = json.loads((STARTER / "package.json").read_text())
     versions = [*package["dependencies"].values(), *package["devDependencies"].values()]
-    assert all(re.fullmatch(r"\d+\.\d+\.\d+", version) for version in versions)
+    assert all(re.fullmatch(r"(npm:\w+@)?\d+\.\d+\.\d+", version) for version in versions)
     assert '"resolved"' not in (STARTER / "package-lock.json").read_text()
 
 

@@ -219,7 +219,9 @@ def test_a_tick_is_only_a_claim(repo):
     assert "app.py" in messages(repo.refused("task", "done", "T1"))
 
 
-def test_an_open_point_stops_the_lock(repo):
+def test_an_open_point_stops_the_lock_of_imported_work_even_without_strict(repo):
+    repo.write("ticket.md", "# Rate limiting\n\nToo many requests.\n")
+    repo.ok("start", "--from", "ticket.md")
     reach(repo, "spec_lock")
     talk = "\n## Notes\nNo [NEEDS CLARIFICATION] markers remain. `[NEEDS CLARIFICATION: x]`\n"
     repo.write(repo.spec, SPEC.replace("a minute.", "[NEEDS CLARIFICATION: per what?]", 1) + talk)

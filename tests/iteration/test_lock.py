@@ -42,7 +42,7 @@ def test_status_advance_and_validate_all_report_an_edit(repo, file, old, new):
 
     assert repo.ok("restore")["route"] == "resume"
     assert repo.read(path) == agreed
-    (kept,) = (repo.root / repo.folder / "kept").iterdir()
+    (kept,) = (repo.root / repo.folder / "kept").glob("*.txt")
     assert new in kept.read_text()
 
 

@@ -80,7 +80,7 @@ class Protocol(RuleBasedStateMachine):
 
     @rule()
     def do_the_work(self):
-        for folder in self.repo.root.glob("specs/*"):
+        for folder in self.repo.root.glob("specs/ITER-*"):
             (folder / "spec.md").write_text(SPEC)
             (folder / "implementation_plan.md").write_text(PLAN)
         do_first_task(self.repo)

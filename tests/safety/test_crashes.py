@@ -18,6 +18,7 @@ from didp.system import transaction
 from didp.system.files import Files
 from support.faults import count_writes, fill_disk, kill, run_with_fault
 from support.iteration import application, do_first_task, make_ready, reach
+from support.node import link_packages
 
 pytestmark = pytest.mark.slow
 
@@ -47,6 +48,7 @@ def game_with_an_older_engine(repo):
     older = groundwork() | {"src/engine/say.ts": b"// old\n"}
     for path, data in (older | {RECORD: record_of(older)}).items():
         repo.write(path, data.decode())
+    link_packages(repo.root)
 
 
 def game_with_a_sheet(repo):

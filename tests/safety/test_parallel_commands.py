@@ -66,7 +66,7 @@ def test_fifty_ideas_for_a_game_are_all_kept(repo):
 @pytest.mark.slow
 def test_one_of_fifty_starts_takes_effect(repo):
     assert at_once(repo, lambda n: ("start", f"Goal {n}")) == [0] + [1] * (WRITERS - 1)
-    assert len(list((repo.root / "specs").iterdir())) == 1
+    assert len(list(repo.root.glob("specs/ITER-*"))) == 1
 
 
 @pytest.mark.slow

@@ -45,7 +45,7 @@ def at_each_write(root, visit):
 
     Python's audit events name them all but the sync. Caches are left out: they may be lost.
     """
-    real_sync = os.fsync
+    real_sync, staging = os.fsync, os.path.join(root, ".didp/cache/staging")
 
     def sync(descriptor):
         visit(descriptor)
@@ -55,6 +55,12 @@ def at_each_write(root, visit):
         if event not in _WRITES or isinstance(arguments[0], int):
             return
         if event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR):
+            return
+        if event in ("os.remove", "os.rmdir") and arguments[1] != -1:  # a name in an open folder
+            if os.path.isdir(staging) and os.path.samestat(
+                os.fstat(arguments[1]), os.stat(staging)
+            ):
+                visit(None)
             return
         path = os.path.join(root, os.fsdecode(arguments[0]))
         is_cache = "/.didp/cache" in path and "/staging" not in path

@@ -213,6 +213,7 @@ def test_annotations_keep_users_text_as_text(branch, monkeypatch):
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     branch.write("check.sh", "echo '100%0A'; echo '::error::forged'; exit 1\n")
     lines = branch.run(*GATE).out.splitlines()
+    assert lines.pop(1).startswith("::notice file=check.sh,title=didp unplanned::")
     token = lines[1].removeprefix("::stop-commands::")
     assert re.fullmatch("[0-9a-f]{32}", token) and lines[-2] == f"::{token}::"
     assert lines[0].startswith("::error title=didp command_failed::test: ")

@@ -27,7 +27,7 @@ def advance(session: Session, not_needed: str | None) -> str:
     if session.request.began < work.ledger.moved_at <= timestamp():
         message = "another command advanced while this one was starting"
         raise refusal("moved_meanwhile", message, "Run `didp resume` to see where the work stands.")
-    if work.kind.has_landed(work):
+    if not work.round.complete and work.kind.has_landed(work):
         return pass_checkpoint(work, work.sequence[-1], [])
     require_under_way(work)
     current = work.current or ""

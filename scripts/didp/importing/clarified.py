@@ -4,8 +4,9 @@ import re
 from typing import TYPE_CHECKING
 
 from didp.engine.model.claims import HOLDS, Finding
+from didp.engine.model.events import of_type
 from didp.engine.proofs.context import ProofContext
-from didp.engine.proofs.files import flaw
+from didp.engine.proofs.files import flaw, only_a_warning
 from didp.engine.storage.project import reading
 
 if TYPE_CHECKING:
@@ -32,7 +33,16 @@ def prove(context: ProofContext, _: list[str]) -> list[Finding]:
         with reading(path):
             lines = _open_lines(context.work.files.read(path) or "")
         findings += [flaw(path, line, cause, fix, "open_point") for line in lines]
+    if findings and not _stops_the_lock(context):
+        return [only_a_warning(finding) for finding in findings]
     return findings or [HOLDS]
+
+
+def _stops_the_lock(context: ProofContext) -> bool:
+    from didp.importing.documents import Imported
+
+    work = context.work
+    return work.project.config.strict or bool(of_type(work.events(), Imported))
 
 
 def _open_lines(text: str) -> list[int]:

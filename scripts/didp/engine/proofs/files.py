@@ -11,7 +11,7 @@ from didp.engine.storage.loaded_round import LoadedRound
 from didp.system.globs import compile_globs, is_pattern
 from didp.system.hashing import combined_hash
 from didp.system.naming import Hashes
-from didp.system.problems import Problem, located
+from didp.system.problems import Problem, as_warning, located
 
 _MOST_LISTED = 200
 WHOLE = "*"  # in a baseline: one hash for more files than a journal line should list
@@ -66,6 +66,10 @@ def missing_file(path: str, why: str) -> Finding:
 
 def flaw(path: str, line: int | None, cause: str, fix: str, code: str = "bad_document") -> Finding:
     return unmet(replace(located(code, path, line, cause, fix), then="Then run `didp advance`."))
+
+
+def only_a_warning(finding: Finding) -> Finding:
+    return Finding("holds", finding.problem and as_warning(replace(finding.problem, then="")))
 
 
 def baseline(work: LoadedRound, pattern: str) -> Hashes:

@@ -30,7 +30,6 @@ _MEANT_AS = {
     "deletes": r"removes?",
 }
 _MORE_TASKS = re.compile(r"(phase|step|stage|part|milestone|wave|sprint|(user )?story) \w?\d")
-_OPEN_QUESTION = re.compile(r"\[\s*needs clarification", re.IGNORECASE)
 _ID = re.compile(r"([A-Za-z]{1,8}-?\d+(?:\.\d+)*[a-z]?)(?:[:.)]|\s+[-–—:])?(?:\s+|$)")
 _BULLET = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])\s+(?:\[.\]\s+)?")
 _ESCAPE = re.compile(r"\\([\\_*\[\]<>#&])")
@@ -132,8 +131,6 @@ def _doubts(sections: list[Section]) -> Iterator[Flaw]:
     for item in (each for part in _parts(sections, *_LISTS).values() for each in part.items):
         for each in item.walk():
             label, value = labelled(each.source)
-            if _OPEN_QUESTION.search(each.source):
-                yield Flaw(each.line + 1, "this still has an open question", "Ask, and settle it.")
             for name, spellings in _MEANT_AS.items():
                 is_code = value.startswith("`") or label in ("verify", "command", "cmd")
                 if is_code and re.fullmatch(spellings, label):

@@ -87,6 +87,8 @@ def _left_out(work: Iteration, ref: str) -> list[str]:
     ]
     named = compile_globs(planned(work, work.tasks()))
     present = work.tree.hashes_of(differing) if differing else {}
+    # Where a shallow clone's history ends, a file that never came looks like one removed later.
+    sees_the_landing = not differing or not _is_cut_off(work, landing)
     return [
         path
         for path in differing
@@ -96,9 +98,15 @@ def _left_out(work: Iteration, ref: str) -> list[str]:
             {tip.get(path, ""), landed.get(path, "")},
             files[path],
             present[path],
-            bool(named.match(path)),
+            sees_the_landing and bool(named.match(path)),
         )
     ]
+
+
+def _is_cut_off(work: Iteration, commit: str) -> bool:
+    git = work.project.git
+    is_shallow = git.ask("rev-parse", "--is-shallow-repository") == "true"
+    return is_shallow and not git.ask("rev-parse", "--quiet", "--verify", f"{commit}^")
 
 
 def _is_an_earlier_version(

@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from didp.engine.model.claims import HOLDS, Finding, unmet
 from didp.engine.model.document import FILE_PROOFS, PROOF_FIELDS, Document
 from didp.engine.model.events import Recovered, of_type
 from didp.engine.proofs.context import ProofContext
-from didp.engine.proofs.files import absence, flaw, is_gone
+from didp.engine.proofs.files import absence, flaw, is_gone, only_a_warning
 from didp.iteration.iteration import Iteration
 from didp.iteration.order import order_flaws
 from didp.system.globs import overlap
-from didp.system.problems import Problem, as_warning
+from didp.system.problems import Problem
 
 _SENTENCE = re.compile(
     r"(?=.*\b(the|that|is|are|it|should|must|sure|pass(es)?|works?|returns|prints|shows|and)\b|[A-Z])"
@@ -37,7 +36,7 @@ def listed(context: ProofContext[Iteration], names: list[str]) -> list[Finding]:
         flaws = [flaw(path, each.line, each.cause, each.fix) for each in document.flaws]
         # What an earlier didp locked stays locked, though this one reads more closely.
         is_agreed = context.work.is_locked and context.work.ledger.amending is None
-        findings += map(_only_a_warning, flaws) if is_agreed else flaws
+        findings += map(only_a_warning, flaws) if is_agreed else flaws
         if not getattr(document, name) and not document.flaws:
             cause, line = f"the section {title} has no items", document.sections(title)[0].line
             findings.append(
@@ -63,13 +62,13 @@ def traceable(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
         return [HOLDS]
     findings = list(_gaps(work, spec, plan))
     if work.is_locked and work.ledger.amending is None:
-        return [_only_a_warning(finding) for finding in findings] or [HOLDS]
+        return [only_a_warning(finding) for finding in findings] or [HOLDS]
     findings += (
         flaw(work.place("{plan}"), each.line, each.cause, each.fix, "bad_order")
         for each in order_flaws(plan.tasks)
     )
     slips = _slips(work, spec, plan)
-    findings += slips if work.project.config.strict else map(_only_a_warning, slips)
+    findings += slips if work.project.config.strict else map(only_a_warning, slips)
     # Later on, and after a lost lock, these hold because the work has been done.
     if not (context.claimed or work.ledger.lock or _was_recovered(work)):
         findings += _true_already(work, plan)
@@ -123,10 +122,6 @@ def _gaps(work: Iteration, spec: Document, plan: Document) -> Iterator[Finding]:
             if not work.files.is_inside(path):
                 cause = f"{path} leads out of the project"
                 yield flaw(plan_path, task.line, cause, "Use a path inside it.", "path_outside")
-
-
-def _only_a_warning(finding: Finding) -> Finding:
-    return Finding("holds", finding.problem and as_warning(replace(finding.problem, then="")))
 
 
 def _slips(work: Iteration, spec: Document, plan: Document) -> Iterator[Finding]:
