@@ -5,17 +5,15 @@ import re
 import shutil
 
 import pytest
-from markdown_it import MarkdownIt
 
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.prover import ask_prover
 from support.browser import PHONE, chromium, fits_width, open_page
 from support.node import ROOT, STARTER, game_folder, node, run_runner, write_files
+from support.recipes import RECIPES, REFERENCE, files_of
 from support.table import SEEDED, headline, play_to_end, shared_url, start
 
-REFERENCE = ROOT / "skill" / "design-game" / "reference"
 PROVER = ROOT / "templates" / "prover"
-RECIPES = sorted(page.stem for page in REFERENCE.glob("recipe-*.md"))
 WITH_SECRETS = {"recipe-hidden", "recipe-simultaneous"}
 
 MISTAKES = """<script setup lang="ts">
@@ -31,12 +29,6 @@ table.view.deck
   <Dice />
 </template>
 """
-
-
-def files_of(recipe):
-    """Each block of code, under the path that heads it."""
-    tokens = MarkdownIt().parse((REFERENCE / f"{recipe}.md").read_text(encoding="utf-8"))
-    return {tokens[i - 2].content: t.content for i, t in enumerate(tokens) if t.type == "fence"}
 
 
 def reference_example():

@@ -15,6 +15,7 @@ from support.proving import (
     locked_copy,
     project,
     strengths,
+    write_documents,
 )
 from support.repo import codes, messages
 
@@ -38,6 +39,20 @@ def test_honest_work_is_shown_and_asks_nobody(root, git):
     assert found["acceptance"] == [{"id": "A1", "proof": "holds", "strength": "shown"}]
     assert found["unplanned"] == ["check_double.py"]
     assert before == {path: repo.read(path) for path in before}
+
+
+def test_two_honest_tasks_take_ten_commands_and_one_approval(root):
+    repo = project(root)
+    repo.ok("start", "Doubling")
+    write_documents(repo, task="changes: calc.py\n- T2 Say so\n  - covers: A1\n  - creates: NEWS")
+    for command in ("advance", "advance", "approve", "advance"):
+        repo.ok(command)
+    for path, text in (HONEST | {"NEWS": "It doubles.\n"}).items():
+        repo.write(path, text)
+    for command in ("task done T1", "task done T2", "advance", "advance", "advance"):
+        repo.ok(*command.split())
+    repo.commit()
+    assert repo.position() == ("continue", None, None)
 
 
 def test_replays_run_twice_for_a_content_and_never_in_a_glance(root, tmp_path):
