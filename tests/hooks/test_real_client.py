@@ -141,7 +141,7 @@ def test_the_users_words_reach_the_goal_and_everyday_verbs_do_not_prompt(project
         bash(".didp/didp abandon --workflow iteration --reason no"),
     ]
     turn = claude.say(f"/didp {WORDS}", calls=calls)
-    assert f"before you go on.\n\n{WORDS}" in turn.seen(0)
+    assert f"say so first.\n\n{WORDS}" in turn.seen(0)
     assert failed(turn) == [False] * 6 + [True], turn.results
     assert project.state["iteration"]["goal"] == WORDS
     assert "Crabs race the tide" in project.read("PROJECT.md")

@@ -140,7 +140,8 @@ def test_a_changed_test_a_weak_item_and_unplanned_files_come_first(caught):
 def test_the_gate_annotates_a_weak_item_and_unplanned_files(caught, monkeypatch):
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     said = caught.run("validate").out
-    assert "::warning title=didp not_shown::A1 is not proven" in said
+    assert "::error title=didp not_shown::A1 is not proven" in said
+    assert "Every claim holds. The open step does not pass yet." in said
     assert "::notice file=stray.txt,title=didp unplanned::" in said
 
 

@@ -25,7 +25,7 @@ from support.iteration import (
     reach,
 )
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.thorough
 
 STATE = "iteration_state.yaml"
 WHY = ("--reason", "why")

@@ -47,6 +47,8 @@ def _validate(call: Call, arguments: Namespace) -> tuple[Reply, list[Problem]]:
         3 if found.decision.route == "recover" else int(not found.sound) for found in positions
     )
     verdict = "Every claim holds." if status == 0 else "Not every claim holds."
+    if status == 0 and any(p.severity == "error" for found in positions for p in found.problems):
+        verdict += " The open step does not pass yet."
     text = table_text(call.formatter, positions, verdict)
     problems = [problem for found in positions for problem in (*found.problems, *on_trust(found))]
     return Reply(positions_data(call.formatter, positions), text, status), problems

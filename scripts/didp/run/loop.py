@@ -58,11 +58,12 @@ class Run:
         self.position: Position | None = None
         self.signal_status: int | None = None  # the exit status, if a signal ended the run
         self._began = time.time()
+        self._ended: float | None = None
         self._round: str | None = None
 
     @property
     def seconds(self) -> float:
-        return time.time() - self._began
+        return (self._ended or time.time()) - self._began
 
     @property
     def cost(self) -> float | None:
@@ -81,6 +82,7 @@ class Run:
                     raise
                 ask, problems = "Will you put that right?", tuple(error.problems)
                 stop = Stop("person", "didp cannot assess the work", ask=ask, problems=problems)
+            self._ended = time.time()
             if self.conversations:
                 with suppress(DidpError):  # it is why the run has stopped, and is told as that
                     change(self.request, lambda session: self._record(session, stop))

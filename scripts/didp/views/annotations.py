@@ -3,7 +3,7 @@
 import secrets
 
 from didp.engine.position import Position
-from didp.system.problems import Problem, as_warning
+from didp.system.problems import Problem
 from didp.views.formatter import CommandFormatter
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -25,7 +25,7 @@ def on_trust(position: Position) -> list[Problem]:
     """What fails no gate and rests on too little, for the reviewer to see."""
     if position.decision.route == "continue":
         return []
-    notices = [as_warning(problem) for problem in position.todo if problem.code == "not_shown"]
+    notices = []
     for claim in position.claims:
         for finding in claim.findings or ():
             if why := finding.evidence.get("attested"):
