@@ -80,6 +80,13 @@ def test_every_entry_of_the_registry_leads_to_code():
     assert all(map(callable, codes))
 
 
+def test_events_are_defined_where_a_new_process_knows_them_before_it_reads_a_journal():
+    """Otherwise the line becomes a plain Event, which no test that runs in this process sees."""
+    event = re.compile(r'^class \w+\(.*, name="', re.MULTILINE)
+    homes = {path.name for path in PACKAGE.rglob("*.py") if event.search(path.read_text())}
+    assert homes == {"events.py", "ledger.py", "registry.py"}
+
+
 @pytest.mark.parametrize("path", sorted(PACKAGE.glob("engine/model/*.py")), ids=lambda p: p.name)
 def test_the_model_does_no_input_or_output(path):
     imported = (name for name in imports_of(path) if not name.startswith(PURE_PARTS))

@@ -8,6 +8,7 @@ from didp.engine.model.events import of_type
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import flaw, only_a_warning
 from didp.engine.storage.project import reading
+from didp.importing.registry import Imported
 
 if TYPE_CHECKING:
     from didp.importing.blocks import Block
@@ -26,23 +27,16 @@ def is_open_point(block: "Block") -> bool:
 
 
 def prove(context: ProofContext, _: list[str]) -> list[Finding]:
-    findings = []
+    work, findings = context.work, []
     cause = f"this point is marked {_MARK}"
     fix = "Ask the person, and write the answer in place of the mark."
-    for path in () if context.claimed else map(context.work.place, ("{spec}", "{plan}")):
+    for path in () if context.claimed else map(work.place, ("{spec}", "{plan}")):
         with reading(path):
-            lines = _open_lines(context.work.files.read(path) or "")
+            lines = _open_lines(work.files.read(path) or "")
         findings += [flaw(path, line, cause, fix, "open_point") for line in lines]
-    if findings and not _stops_the_lock(context):
+    if findings and not (work.project.config.strict or of_type(work.events(), Imported)):
         return [only_a_warning(finding) for finding in findings]
     return findings or [HOLDS]
-
-
-def _stops_the_lock(context: ProofContext) -> bool:
-    from didp.importing.documents import Imported
-
-    work = context.work
-    return work.project.config.strict or bool(of_type(work.events(), Imported))
 
 
 def _open_lines(text: str) -> list[int]:

@@ -4,9 +4,9 @@ import posixpath
 from urllib.parse import quote
 
 from didp.engine.model.document import is_section
-from didp.engine.model.events import Event
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.importing.draft import Draft
+from didp.importing.registry import Imported
 from didp.importing.source import Source
 from didp.system import posix
 from didp.system.resources import render
@@ -15,10 +15,6 @@ from didp.text.markdown import after_text, outline
 
 _OF_THE_PLAN = ("Analysis", "Tasks")
 _MOST_LINES_SHOWN = 5
-
-
-class Imported(Event, name="import"):
-    files: list[str]
 
 
 def write_documents(source: Source, draft: Draft, work: LoadedRound) -> None:

@@ -17,7 +17,8 @@ from didp.iteration.changes import listed, own_changes, work_files
 from didp.iteration.iteration import Iteration
 from didp.promises.blame import EXCUSED, failed_before
 from didp.promises.book import by_command, check_for, read_book, with_checks
-from didp.promises.records import CheckReplaced, Promise, new_checks
+from didp.promises.records import Promise, new_checks
+from didp.promises.registry import CheckReplaced
 from didp.system.globs import compile_globs, is_pattern
 from didp.system.naming import digest
 from didp.system.problems import Problem, as_warning, warning

@@ -11,20 +11,13 @@ from didp.engine.storage.journal import MALFORMED, Journal
 from didp.engine.storage.project import Project
 from didp.iteration.layout import folder_of, journal_of
 from didp.iteration.ledger import IterationLedger
+from didp.promises.registry import CheckReplaced
 from didp.system.posix import change_stamp
 from didp.system.problems import DidpError
 from didp.system.resources import code_stamp
 from didp.text.decoding import FormatError
 
 _CACHED = "promises/records"
-
-
-class CheckReplaced(Event, name="promise_check"):
-    """A promise's test has moved. It is written in the journal of the round that moved it."""
-
-    promise: str
-    command: str
-    was: list[str]
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
-"""What this package offers."""
+"""What this package offers. Its event is here, to be known before any journal is read."""
 
+from didp.engine.model.events import Event
 from didp.engine.registry import PERSON, Command, Offer, Registry
 
 OFFERS = Registry(
@@ -13,3 +14,11 @@ OFFERS = Registry(
     },
     commands={"promises": Command("command", PERSON)},
 )
+
+
+class CheckReplaced(Event, name="promise_check"):
+    """A promise's test has moved. It is written in the journal of the round that moved it."""
+
+    promise: str
+    command: str
+    was: list[str]

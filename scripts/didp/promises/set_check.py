@@ -3,7 +3,7 @@
 from didp.engine.session import Session
 from didp.engine.transitions import require_under_way
 from didp.promises.book import read_book
-from didp.promises.records import CheckReplaced
+from didp.promises.registry import CheckReplaced
 from didp.system.problems import refusal
 from didp.text.escaping import markdown_code
 

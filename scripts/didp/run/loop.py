@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from didp.engine.model.events import Event
 from didp.engine.position import Position
 from didp.engine.session import Request, Session, change
 from didp.engine.storage.loaded_round import timestamp
@@ -17,6 +16,7 @@ from didp.run import grant, standing
 from didp.run.clients.client import Client, Terms
 from didp.run.conversation import Conversation
 from didp.run.lock import run_lock
+from didp.run.registry import Ran
 from didp.run.standing import Stop
 from didp.run.tally import MOST_FRUITLESS, Tally, tally_for
 from didp.system.cache import Cache
@@ -28,14 +28,6 @@ from didp.views.formatter import LAUNCHER, CommandFormatter
 
 _RUNS_KEPT = 10
 _FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 5, 1800  # for a limit that does not say when it ends
-
-
-class Ran(Event, name="run"):
-    agent: str
-    stopped: str
-    steps: int
-    seconds: int
-    cost: float | None = None
 
 
 @dataclass(frozen=True)
