@@ -212,7 +212,8 @@ def test_a_tick_is_only_a_claim(repo):
     repo.ok("advance")
     assert codes(repo.refused("advance")) == ["no_proof", "not_covered", "no_proof"]
     repo.edit(repo.spec, "then 429", "then 429\n  - check: `grep -q limit app.py`")
-    repo.edit(repo.plan, "[x] T1 Add it", "[x] T1 Add it\n  - covers: A1\n  - changes: app.py")
+    assert "\n- T1 Add it\n  - note: ticked in the source" in repo.read(repo.plan)
+    repo.edit(repo.plan, "T1 Add it", "T1 Add it\n  - covers: A1\n  - changes: app.py")
     repo.ok("approve")
     repo.ok("advance")
     assert repo.position() == ("resume", "implementation", "T1")

@@ -151,8 +151,7 @@ def _entry_lines(entry: Found) -> list[str]:
     is_only_a_name = entry.block.kind == "heading" and entry.section == "Acceptance"
     if is_only_a_name and notes and notes[0].kind == "paragraph":
         text, notes = f"{text}: {notes[0].text}", notes[1:]
-    box = "[x] " if entry.block.ticked else ""
-    lines = [f"- {box}{entry.id} {text}".rstrip()]
+    lines = [f"- {entry.id} {text}".rstrip()]
     lines += [f"  - {name}: {', '.join(ids)}" for name, ids in entry.fields.items() if ids]
     for note in notes:
         # The label keeps a source's own `check:` or `changes:` from becoming a proof.
@@ -162,6 +161,8 @@ def _entry_lines(entry: Found) -> list[str]:
             depth = note.above().index(entry.block)
             under_note = depth > 0 and lines[-1].lstrip().startswith("- note:")
             lines.append(f"{'    ' if under_note else '  '}- note: {note.text}")
+    if entry.block.ticked:  # a box would go on saying "done" while the entry is open
+        lines.append("  - note: ticked in the source, so the work may be there already")
     return lines
 
 
