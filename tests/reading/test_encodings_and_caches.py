@@ -113,6 +113,7 @@ def test_a_second_status_imports_no_parser(repo):
     imported = {line.split()[-1] for line in done.stderr.splitlines()}
     assert done.returncode == 0 and "didp.text.decoding" in imported
     assert imported.isdisjoint({"charset_normalizer", "yaml", "pydantic", "markdown_it"})
+    assert "didp.promises.records" not in imported
 
 
 def test_a_no_break_space_after_a_key_is_named(repo):

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from didp.engine.model.claims import HOLDS, Finding
 from didp.engine.model.document import Entry
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import flaw
 from didp.iteration.iteration import Iteration
-from didp.promises.book import is_finished
-from didp.promises.records import Promise, record_of
 from didp.system.problems import Refused
 from didp.text.escaping import clip
+
+if TYPE_CHECKING:
+    from didp.promises.records import Promise
 
 
 def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
@@ -44,7 +46,11 @@ def show(work: Iteration, moving: bool) -> None:
         ]
 
 
-def _retirements(work: Iteration) -> Iterator[tuple[Entry, str, Promise | None]]:
+def _retirements(work: Iteration) -> Iterator[tuple[Entry, str, "Promise | None"]]:
+    # Imported here, since every `status` after the lock loads this module.
+    from didp.promises.book import is_finished
+    from didp.promises.records import record_of
+
     spec = work.project.document(work.place("{spec}"))
     for item in spec.acceptance if spec else ():
         for id in item.get("supersedes"):
