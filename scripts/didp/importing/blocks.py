@@ -12,7 +12,7 @@ from didp.text.commonmark import tokens_of
 from didp.text.markdown import plain
 
 BlockKind = Literal["heading", "item", "paragraph", "row", "code", "comment", "rule"]
-LABEL_LEVEL = 7  # a line such as `Acceptance criteria:` heads what follows it, below any heading
+_LABEL_LEVEL = 7  # a line such as `Acceptance criteria:` heads what follows it, below any heading
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?:[\w-]+:.*\n(?:[ \t-].*\n)*?)+---[ \t]*$", re.M)
 _LABEL = re.compile(r"(\*\*|__)[^*_]{1,60}\1:?|\w+(?: \w+){0,3}:")
 _BOX = re.compile(r"\\?\[([ xX~/✓✔-]?)\\?\](?![(\[])\s*|([☐☑☒✅])\s*")
@@ -84,7 +84,7 @@ def _blocks_at(tokens: list[Token], index: int, *, in_list: bool) -> Iterator[Bl
     elif token.type == "inline" and before.type in ("paragraph_open", "heading_open"):
         for block in _split(token):
             if not in_list and block.ticked is None and _LABEL.fullmatch(block.text):
-                block.kind, block.level = "heading", LABEL_LEVEL
+                block.kind, block.level = "heading", _LABEL_LEVEL
             yield block
     elif token.type == "tr_open":
         end = next(n for n in range(index, len(tokens)) if tokens[n].type == "tr_close")

@@ -122,10 +122,10 @@ def _entry(block: Block, role: FileRole) -> Found | None:
         is_item = is_scenario or (is_listed and (block.numbered or listed == "Acceptance"))
         return Found("Acceptance", block, text, series=f"US{story}.") if is_item else None
     if is_scenario or (is_listed and listed == "Acceptance"):
-        if id := _ANY_ID.match(text):
-            is_id = ":" in id[0] or "*" in id[0] or re.fullmatch(r"[AR]\d+", id[1])  # not UTF-8
-            if is_id:
-                return Found("Acceptance", block, text[id.end() :], id[1], "A")
+        id = _ANY_ID.match(text)
+        # Unless it is set off or looks like one of ours, it may be a word such as `UTF-8`.
+        if id and (":" in id[0] or "*" in id[0] or re.fullmatch(r"[AR]\d+", id[1])):
+            return Found("Acceptance", block, text[id.end() :], id[1], "A")
         return Found("Acceptance", block, text, series="A")
     is_loose_box = role == "ticket" and block.ticked is not None and listed in (None, "Goal")
     return _task(block) if is_loose_box or (is_listed and listed == "Tasks") else None

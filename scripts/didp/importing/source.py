@@ -40,19 +40,28 @@ class Source:
 
 def read_source(given: str) -> Source:
     if given == "-":
-        text = _text(sys.stdin.buffer, "standard input")
-        return _with_words(Source(None, [SourceFile("ticket.md", "ticket", text)]), given)
+        name = "standard input"
+        source = Source(None, [SourceFile("ticket.md", "ticket", _text(sys.stdin.buffer, name))])
+    else:
+        name, source = given, _of_path(given)
+    if not any(file.text.strip() for file in source.files):
+        fix = "Give `--from` some text, or run `didp start '<goal>'`."
+        raise Refused(located("source_empty", name, None, "there is no text", fix, _HELP))
+    return source
+
+
+def _of_path(given: str) -> Source:
     path = Path(given).expanduser().resolve()
     if path.is_dir():
-        return _with_words(_of_folder(path, given), given)
+        return _of_folder(path, given)
     if not path.is_file():
         fix = "Give a file or a folder. For a ticket on the web, pipe its text to `--from -`."
         raise Refused(located("source_missing", given, None, "there is no such file", fix, _HELP))
     # Naming one file of a feature must not lose the others.
     if path.name in _ROLES and len(_roles_in(path.parent)) > 1:
-        return _with_words(_of_folder(path.parent, given), given)
+        return _of_folder(path.parent, given)
     file = _file(path.parent, path.name, "tasks" if path.name == "tasks.md" else "ticket")
-    return _with_words(Source(path.parent, [file]), given)
+    return Source(path.parent, [file])
 
 
 def _of_folder(folder: Path, given: str) -> Source:
@@ -88,11 +97,3 @@ def _text(stream: BinaryIO, name: str) -> str:
             cause = f"it is larger than the limit of {MAX_TEXT_BYTES >> 20} MiB"
             raise FormatError("too_large", None, cause, "Import a part of it.")
         return _COLOUR.sub("", decode(data).text) if data else ""
-
-
-def _with_words(source: Source, given: str) -> Source:
-    if not any(file.text.strip() for file in source.files):
-        name = "standard input" if given == "-" else given
-        fix = "Give `--from` some text, or run `didp start '<goal>'`."
-        raise Refused(located("source_empty", name, None, "there is no text", fix, _HELP))
-    return source

@@ -16,27 +16,23 @@ from didp.install.installation import (
 )
 from didp.install.template import ANSWERS, render_own
 from didp.system.problems import Refused, located, refusal
+from didp.views.formatter import LAUNCHER
 
 
 def install(target: Path, *, games: bool) -> list[str]:
     """Install into `target`, and return the paths written. A conflict stops it before any is."""
+    again = (target / ANSWERS).is_file() and (target / LAUNCHER).is_file()
+    if again and games != has_games(target):
+        command = "didp update --no-games"
+        raise refusal("installed", "didp is installed already", f"Run `{command}`.", command)
     with tempfile.TemporaryDirectory() as scratch:
         rendered = render_own(Path(scratch), games=games)
         files = files_in(rendered)
-        again = (target / ANSWERS).is_file() and (target / ".didp/didp").is_file()
-        if again and games != has_games(target):
-            raise refusal(
-                "installed",
-                "didp is installed already",
-                "Run `didp update --no-games`.",
-                "didp update --no-games",
-            )
         if conflicts := [path for path in files if _conflicts(target, path, files[path])]:
             if again:
                 message = "didp is installed here already, in another version or with edits"
-                raise refusal(
-                    "installed", message, "Run `didp update`, which keeps the edits.", "didp update"
-                )
+                fix = "Run `didp update`, which keeps the edits."
+                raise refusal("installed", message, fix, "didp update")
             fix = "Rename it, then run the command again. Nothing was written."
             cause = "something else is there already"
             raise Refused(*(located("file_conflict", path, None, cause, fix) for path in conflicts))

@@ -22,12 +22,16 @@ from didp.system.resources import HOME, PACKAGE
 
 ANSWERS = ".copier-answers.didp.yml"
 IN_A_WHEEL = "_template"
-NAME_THE_SOURCE = "Name didp's git URL, a clone or a wheel after --from; see `didp update --help`."
+_NAME_THE_SOURCE = "Name didp's git URL, a clone or a wheel after --from; see `didp update --help`."
 _PARTS = ("copier.yml", "manifest.yml", "scaffold", "skill", "templates")
 
 
 def is_template(folder: Path) -> bool:
     return all((folder / part).exists() for part in _PARTS)
+
+
+def wrong_source(message: str) -> Refused:
+    return refusal("no_template", message, _NAME_THE_SOURCE, "didp update --help")
 
 
 def render_own(scratch: Path, *, games: bool) -> Path:
@@ -46,12 +50,7 @@ def render_source(source: str, ref: str | None, scratch: Path, *, games: bool) -
             wheel.extractall(unpacked := mkdtemp(dir=scratch))
         place = Path(unpacked, "didp", IN_A_WHEEL)
     if place.is_absolute() and not is_template(place) and place.suffix not in (".git", ".bundle"):
-        raise refusal(
-            "no_template",
-            f"didp's template is not at {source}",
-            NAME_THE_SOURCE,
-            "didp update --help",
-        )
+        raise wrong_source(f"didp's template is not at {source}")
     if place.name == IN_A_WHEEL:
         return _render_parts(place, {"origin": {"_src_path": source}, "games": games}, scratch)
     # Copier would take the newest tag, and didp has none.
@@ -90,17 +89,16 @@ def _copy(source: str, scratch: Path, ref: str | None, data: dict[str, object]) 
             require_git(f"read {source}")
             detail = "\n".join(str(error).strip().splitlines()[-8:])
             message = f"Copier could not read {source}; nothing was changed"
-            problem = Problem("copier_failed", message, NAME_THE_SOURCE, detail=detail)
+            problem = Problem("copier_failed", message, _NAME_THE_SOURCE, detail=detail)
             raise Refused(problem) from error
     return rendered
 
 
 def require_git(job: str) -> None:
     if not shutil.which("git"):
+        message = f"it takes git to {job}; nothing was changed"
         fix = "Install git, then run `didp update`. The project needs no repository."
-        raise refusal(
-            "missing_tool", f"it takes git to {job}; nothing was changed", fix, next="didp update"
-        )
+        raise refusal("missing_tool", message, fix, "didp update")
 
 
 def _own_origin() -> dict[str, str]:

@@ -15,8 +15,7 @@ from didp.install.installation import (
 )
 from didp.system import transaction
 from didp.system.problems import Problem, Refused, located, warning
-
-_LAUNCHER = ".didp/didp"
+from didp.views.formatter import LAUNCHER
 
 
 @dataclass
@@ -60,7 +59,7 @@ def uninstall(root: Path, *, dry_run: bool) -> Removal:
             if path not in helpers:
                 files.write_bytes(path, None)
         transaction.commit(files)
-        for path in sorted(helpers, key=lambda path: path != _LAUNCHER):
+        for path in sorted(helpers, key=lambda path: path != LAUNCHER):
             files.locate(path).unlink()
     shutil.rmtree(root / ".didp/cache", ignore_errors=True)
     remove_empty_folders(root, done.removed)

@@ -5,6 +5,7 @@ import re
 import tempfile
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from didp.engine.session import changing
@@ -38,10 +39,9 @@ def update(
 ) -> Update:
     """Nothing is written until all is merged. With `games` None, the earlier answer holds."""
     if Git(root).is_mid_merge():
+        message = "git is in the middle of a merge or a rebase"
         fix = "Finish or abort it, then run `didp update`."
-        raise refusal(
-            "mid_merge", "git is in the middle of a merge or a rebase", fix, next="didp update"
-        )
+        raise refusal("mid_merge", message, fix, "didp update")
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         source = source or _usual_source(root)
@@ -52,12 +52,7 @@ def update(
             rendered = template.render_own(scratch, games=games)
         new = files_in(rendered)
         if installation.CHECKSUMS not in new:
-            raise refusal(
-                "no_template",
-                f"{source} is not didp",
-                template.NAME_THE_SOURCE,
-                "didp update --help",
-            )
+            raise template.wrong_source(f"{source} is not didp")
         with changing(root) as project:
             files = project.files
             if not ref:
@@ -88,8 +83,7 @@ def _usual_source(root: Path) -> str | None:
     is_there = template.is_template(Path(place)) or (Path(place).suffix and os.path.exists(place))
     if not source or (place != source and not is_there):
         said = f"gives {source}, which is not didp here" if source else "does not give it"
-        message = f"the source of didp is unknown: {template.ANSWERS} {said}"
-        raise refusal("no_template", message, template.NAME_THE_SOURCE, "didp update --help")
+        raise template.wrong_source(f"the source of didp is unknown: {template.ANSWERS} {said}")
     return place
 
 
@@ -100,22 +94,25 @@ def as_source(given: str, here: Path) -> str:
 
 
 def _refuse_older(files: Files, new: dict[str, bytes]) -> None:
+    def version(data: bytes | None) -> list[int]:
+        return [int(part) for part in re.findall(r"\d+", installation.version_in(data))]
+
     path = installation.VERSION_FILE
-    versions = map(installation.version_in, (new.get(path), files.read_bytes(path)))
-    offered, present = ([*map(int, re.findall(r"\d+", version))] for version in versions)
-    if offered < present:
+    if version(new.get(path)) < version(files.read_bytes(path)):
         fix = "Update that source first. To go back on purpose, add `--ref HEAD`."
         raise refusal("downgrade", "the source holds an older didp than this project", fix)
 
 
 class _Plan:
+    """Works out what becomes of each file. `was` holds the checksums of the last install."""
+
     def __init__(
         self, files: Files, new: dict[str, bytes], source: str | None, scratch: Path
     ) -> None:
         self.files, self.new, self.source, self.scratch = files, new, source, scratch
         self.done = Update()
         self.was = installation.installed_checksums(files.root) or {
-            path: checksum(data) for path, data in self._last_release().items()
+            path: checksum(data) for path, data in self._last_release.items()
         }
 
     def stage(self) -> Update:
@@ -200,17 +197,17 @@ class _Plan:
         """The text that each edit began from. Without it, every difference is a conflict."""
         root, known = self.files.root, [path for path in paths if path in self.was]
         found = {p: data for p in known if (data := installation.original(root, p, self.was[p]))}
-        release = self._last_release() if len(found) < len(known) else {}
+        release = self._last_release if len(found) < len(known) else {}
         return {p: d for p, d in release.items() if checksum(d) == self.was.get(p)} | found
 
+    @cached_property
     def _last_release(self) -> dict[str, bytes]:
         commit = installation.recorded_answers(self.files.root).get("_commit")
         if commit and self.source:
             games = installation.has_games(self.files.root)
             with suppress(Refused):
-                return files_in(
-                    template.render_source(self.source, commit, self.scratch, games=games)
-                )
+                rendered = template.render_source(self.source, commit, self.scratch, games=games)
+                return files_in(rendered)
         return {}
 
 

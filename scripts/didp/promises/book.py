@@ -38,10 +38,8 @@ def read_book(project: Project, without: str | None) -> Book:
 def merged_book(session: Session) -> Book:
     """The round that is under way has promised nothing yet, even if it is ready to merge."""
     slot = session.slots.get("iteration")
-    is_open = slot and slot.under_way
-    return read_book(
-        session.project, slot.work.round.id if slot and slot.work and is_open else None
-    )
+    under_way = slot.work.round.id if slot and slot.work and slot.under_way else None
+    return read_book(session.project, without=under_way)
 
 
 def superseded_items(session: Session, iteration: str) -> dict[str, Promise]:
@@ -51,7 +49,7 @@ def superseded_items(session: Session, iteration: str) -> dict[str, Promise]:
 
 
 def is_finished(project: Project, record: Record) -> bool:
-    """A journal ends before the merge, so being here with nothing else to do is all it can show."""
+    """A journal ends before the merge, so it counts once only the merge is left."""
     if record.complete or not (workflow := project.workflows.get(record.workflow)):
         return record.complete
     at = Round(record.workflow, record.id, claimed=record.claimed).first_open(workflow.sequence())

@@ -69,8 +69,9 @@ def _look(
     book = read_book(work.project, work.round.id)
     promises = [each for each in with_checks(book.standing, commands) if each.id not in ended]
     findings = [Finding("holds", problem) for problem in book.problems]
-    findings += [_waived(work, each) for each in promises if each.id in work.ledger.waivers]
-    promises = [each for each in promises if each.id not in work.ledger.waivers]
+    waivers = work.ledger.waivers
+    findings += [attested(f"waived: {waivers[p.id]}", p.id) for p in promises if p.id in waivers]
+    promises = [each for each in promises if each.id not in waivers]
     near = _near(work, promises)
     promises.sort(key=lambda each: (each.id not in commands, each.id not in near))
 
@@ -144,10 +145,6 @@ def _run(context: ProofContext[Iteration], command: str, group: list[Promise]) -
 
 def _unknown(work: Iteration) -> Finding:
     return Finding("unchecked") if work.strict else HOLDS
-
-
-def _waived(work: Iteration, promise: Promise) -> Finding:
-    return attested(f"waived: {work.ledger.waivers[promise.id]}", promise.id)
 
 
 def _new_check(context: ProofContext[Iteration], event: CheckReplaced) -> Finding:

@@ -20,7 +20,7 @@ def show(work: Iteration, moving: bool) -> None:
     book = read_book(work.project, work.round.id)
     if not book.standing:
         return
-    near = nearest(book, _subject(work))
+    near = _nearest(book, _subject(work))
     lines = [f"  {promise.id}: {clip(promise.text, 140)}" for promise in near]
     opening = (
         f"This work has to keep what earlier work promised ({len(book.standing)} in all; "
@@ -30,7 +30,7 @@ def show(work: Iteration, moving: bool) -> None:
     work.notices.append("\n".join([f"{opening} Nearest to the goal:", *lines]) if near else opening)
 
 
-def nearest(book: Book, subject: str) -> list[Promise]:
+def _nearest(book: Book, subject: str) -> list[Promise]:
     """By the words that they share with it. A rare word counts for more, and the newer wins."""
     wanted, promises = _stems(subject), book.standing[::-1]
     shared = [wanted & _stems(f"{each.text} {book.goals[each.iteration]}") for each in promises]

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from didp.engine.model.document import FILE_PROOFS, Document
 from didp.engine.model.events import Event, abandonment, of_type
-from didp.engine.model.round import replay
 from didp.engine.storage.journal import MALFORMED, Journal
 from didp.engine.storage.project import Project
-from didp.iteration.layout import folder_of, journal_of
+from didp.iteration.layout import journal_of
 from didp.iteration.ledger import IterationLedger
+from didp.iteration.records import ids_here
 from didp.promises.registry import CheckReplaced
 from didp.system.posix import change_stamp
 from didp.system.problems import DidpError
@@ -63,8 +63,8 @@ _in_memory: dict[tuple[Path, bool], _Known] = {}
 
 def all_records(project: Project, without: str | None) -> list[Record]:
     """Oldest first. Only a journal that has changed is read again."""
-    folder, stamps = project.root / folder_of(""), {}
-    for id in os.listdir(folder) if folder.is_dir() else ():
+    stamps = {}
+    for id in ids_here(project):
         if id != without and os.path.isfile(path := f"{project.root}/{journal_of(id)}"):
             stamps[id] = change_stamp(os.stat(path))
     key = (project.root, project.cache.trusted)
@@ -98,7 +98,7 @@ def _read(project: Project, id: str) -> Record:
     events = journal.of_round(own)
     if not events or abandonment(events):
         return Record(id)
-    fields = replay(event.changes or {} for event in events)
+    fields = journal.replayed(own)
     return Record(
         id,
         fields.get("title", ""),

@@ -62,7 +62,7 @@ def review(request: Request, id: str | None) -> Review:
     else:
         assessment = assess(work, session.checks)
     tracer = Tracer(assessment.claims, work.ledger, is_record=is_record)
-    steps = [tracer.checkpoint(id) for id in work.sequence]
+    steps = [tracer.checkpoint(step) for step in work.sequence]
     if work.kind.has_landed(work):
         steps[-1] = replace(steps[-1], status="proven", evidence=[])
     titles = {id: point.title for id, point in work.workflow.checkpoints.items()}
@@ -148,38 +148,33 @@ def _document(work: Iteration, role: str) -> tuple[Document, Written]:
 def _of_iteration(common: Review, work: Iteration, found: Assessment, tracer: Tracer) -> Review:
     (spec, spec_text), (plan, plan_text) = _document(work, "spec"), _document(work, "plan")
     entries = list({task.id: task for task in (*plan.tasks, *work.tasks())}.values())
-    tasks = [
-        _worded(tracer.task(task, work.ledger.dropped.get(task.id)), plan_text, task, entries)
-        for task in entries
-    ]
+    tasks = {}
+    for entry in entries:
+        traced = tracer.task(entry, work.ledger.dropped.get(entry.id))
+        tasks[entry.id] = _worded(traced, plan_text, entry, entries)
     testing = work.checkpoint_with(Role.ACCEPTANCE) or ""
     rows = {row["id"]: row for row in acceptance_rows(work, found)}
     acceptance = []
     for item in spec.acceptance:
         traced = tracer.item(item, testing, rows.get(item.id, {}).get("strength"))
-        parts = [
-            t for t, entry in zip(tasks, entries, strict=True) if item.id in entry.get("covers")
-        ]
+        parts = [tasks[entry.id] for entry in entries if item.id in entry.get("covers")]
         acceptance.append(_worded(replace(traced, parts=parts), spec_text, item, spec.acceptance))
-    named = frozenset(each.id for each in (*acceptance, *tasks))
-    steps = [
-        tracer.checkpoint(id, leave_out=named | set(work.ledger.waivers)) for id in work.sequence
-    ]
-    attested = _attested([*acceptance, *tasks])
-    attested += [(n, f"waived: {why}") for n, why in work.ledger.waivers.items() if n not in named]
+    named, waivers = {*(item.id for item in acceptance), *tasks}, work.ledger.waivers
+    steps = [tracer.checkpoint(id, leave_out={*named, *waivers}) for id in work.sequence]
+    attested = _attested([*acceptance, *tasks.values()])
+    attested += [(name, f"waived: {why}") for name, why in waivers.items() if name not in named]
     attested += _attested(steps, named=False)
     about = {title: spec_text.section(title) for title in ("Goal", "Out of scope")}
+    about["Summary"] = work.round.summary
     concerns = [*changed_tests(found), *weak_items(acceptance, rows)]
     if paths := work.ledger.unplanned if tracer.is_record else unplanned(work):
         text = f"Changed, and named by no task: {listed(paths, 40)}"
         concerns.append(Concern("unplanned", text))
     return replace(
         common,
-        about={
-            title: text for title, text in (about | {"Summary": work.round.summary}).items() if text
-        },
+        about={title: text for title, text in about.items() if text},
         acceptance=acceptance,
-        tasks=tasks,
+        tasks=list(tasks.values()),
         checks=[row for step in steps for row in step.evidence if row.code],
         attested=attested,
         notes=_filled({"Decisions": work.round.decisions, "Risks": work.round.risks}),
@@ -202,7 +197,7 @@ def _of_rounds(common: Review, work: LoadedRound) -> Review:
             round = Round(work.workflow.name, id).updated(work.journal.replayed(id))
             ledger = work.journal.fold(id, work.kind.ledger_type())
             tracer = Tracer(claims_on_record(work.workflow, round, ledger), ledger, is_record=True)
-            steps = [tracer.checkpoint(id) for id in work.workflow.sequence(round.number)]
+            steps = [tracer.checkpoint(step) for step in work.workflow.sequence(round.number)]
         if round.number > work.round.number:
             continue  # it was undone, and only the timeline keeps it
         name = f"Phase {round.number}"
@@ -215,7 +210,6 @@ def _of_rounds(common: Review, work: LoadedRound) -> Review:
             for key, text in answers.items()
             if key not in work.workflow.questions()
         ]
-    notes = _filled({"Decisions": decisions, **notes})
     return replace(
         common,
         id=work.workflow.name,
@@ -223,7 +217,7 @@ def _of_rounds(common: Review, work: LoadedRound) -> Review:
         about=about,
         phases=phases,
         attested=attested,
-        notes=notes,
+        notes=_filled({"Decisions": decisions, **notes}),
     )
 
 

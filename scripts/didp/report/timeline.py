@@ -146,7 +146,7 @@ def _diffs(before: Locked, after: Locked) -> list[Diff]:
     diffs = []
     for role in {**before.files, **after.files}:
         old, new = (lock.files.get(role, {}) for lock in (before, after))
-        texts = (file.get("text", "").splitlines() for file in (old, new))
-        if lines := list(unified_diff(next(texts), next(texts), n=2, lineterm=""))[2:]:
+        was, now = (file.get("text", "").splitlines() for file in (old, new))
+        if lines := list(unified_diff(was, now, n=2, lineterm=""))[2:]:
             diffs.append(Diff((new or old)["path"], lines))
     return diffs

@@ -1,5 +1,6 @@
 """Put the engine's findings into a reviewer's words. Nothing here judges for itself."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -106,7 +107,7 @@ class Tracer:
         strength = claim.strength or ("passes" if task.commands else "files")
         return self._traced(task.id, task.title, evidence, task.id, strength)
 
-    def checkpoint(self, id: str, leave_out: frozenset[str] = frozenset()) -> Traced:
+    def checkpoint(self, id: str, leave_out: Container[str | None] = ()) -> Traced:
         """It lists its findings but for those named in `leave_out`; all count for its status."""
         claim = self.claims[id]
         findings = [f for f in claim.findings or () if claim.claimed or "run" in f.evidence]
@@ -149,10 +150,8 @@ class Tracer:
             recorded = (row for row in self.ledger.evidence(claim.id) if "run" in row)
             line = next((row["run"] for row in recorded if row["check"] == finding.check), "")
             return replace(self._without_result(claim), code=line)
-        strength, passes = (
-            finding.evidence.get("strength"),
-            "passed" if self.is_record else "passes",
-        )
+        strength = finding.evidence.get("strength")
+        passes = "passed" if self.is_record else "passes"
         if strength in PROVEN:
             return Evidence("proven", STRENGTH_IN_WORDS[strength], line)
         if why := finding.evidence.get("why"):

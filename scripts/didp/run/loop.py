@@ -51,7 +51,7 @@ class Run:
         self.signal_status: int | None = None  # the exit status, if a signal ended the run
         self._began = time.time()
         self._ended: float | None = None
-        self._round: str | None = None
+        self._round = ""
 
     @property
     def seconds(self) -> float:
@@ -84,10 +84,10 @@ class Run:
         position = self.position = standing.assessed(self.request)
         if stop := standing.reason_to_stop(self.request, position, None):
             return stop
-        self._round = position.round.id if position.round else ""
+        self._round = standing.round_id(position)
         tally = tally_for(self.cache, self._round, standing.holding(position))
         self._make_room_for_logs()
-        while not (stop := self._spent()):
+        while not (stop := self._over_budget()):
             last, before = self._converse(position, tally), position
             position = self.position = standing.assessed(replace(self.request, began=timestamp()))
             self._count(last, position, tally)
@@ -136,7 +136,7 @@ class Run:
     def _trouble(self, last: Conversation, tally: Tally) -> Stop | None:
         """Waits out a usage limit, if the run's own limits allow that."""
         if last.ended == "usage_limit":
-            return self._spent() or self._wait(last.account.resets_at)
+            return self._over_budget() or self._wait(last.account.resets_at)
         is_stuck = tally.fruitless >= MOST_FRUITLESS
         if last.ended == "failed" and (is_stuck or last.account.is_fatal):
             fix = "See that the client is installed and logged in, and that it runs by itself."
@@ -150,7 +150,7 @@ class Run:
         why = f"{tally.fruitless} conversations in a row made no new claim that holds"
         return Stop("stalled", why, RESUME, problems=(problem,))
 
-    def _spent(self) -> Stop | None:
+    def _over_budget(self) -> Stop | None:
         limits = self.limits
         if len(self.conversations) >= limits.steps:
             return Stop("budget", f"it reached --max-steps {limits.steps}")
@@ -179,13 +179,12 @@ class Run:
         return None
 
     def _label(self, position: Position) -> str:
-        done, tasks = standing.tasks_done(position)
         parts = [f"step {len(self.conversations)}", clip(self.conversations[-1].step, 24)]
-        if tasks:
-            parts.append(f"{done}/{tasks} tasks")
-        return ", ".join([*parts, *self.spending()])
+        if tasks := [claim for claim in position.claims if claim.parent]:
+            parts.append(f"{sum(task.claimed for task in tasks)}/{len(tasks)} tasks")
+        return ", ".join([*parts, *self._spending()])
 
-    def spending(self) -> list[str]:
+    def _spending(self) -> list[str]:
         """The time, and the cost if it is known."""
         seconds = self.seconds
         taken = f"{seconds:.0f} s" if seconds < 60 else f"{seconds / 60:.0f} min"
@@ -202,7 +201,7 @@ class Run:
         held = "1 conversation" if count == 1 else f"{count} conversations"
         gained = list(dict.fromkeys(id for each in self.conversations for id in each.gained))
         return (
-            f"An unattended run held {held} with {self.agent} ({', '.join(self.spending())}) and "
+            f"An unattended run held {held} with {self.agent} ({', '.join(self._spending())}) and "
             f"finished {clip(', '.join(gained), 200) or 'nothing'}. It stopped because {stop.why}."
         )
 

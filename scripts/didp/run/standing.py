@@ -43,12 +43,6 @@ def step_name(position: Position) -> str:
     return " ".join(filter(None, [repair, decision.task or decision.at]))
 
 
-def tasks_done(position: Position) -> tuple[int, int]:
-    """How many, and of how many."""
-    tasks = [claim for claim in position.claims if claim.parent]
-    return sum(task.claimed for task in tasks), len(tasks)
-
-
 def reason_to_stop(request: Request, position: Position, before: Position | None) -> Stop | None:
     """`before` is what the last conversation began with."""
     route, at = position.decision.route, position.decision.at
@@ -56,7 +50,7 @@ def reason_to_stop(request: Request, position: Position, before: Position | None
     if route == "recover":
         ask = position.ask or "Shall didp rebuild it from the journal and the files?"
         return Stop("person", "the saved state cannot be read", position.next, ask, errors)
-    if before and _round_id(before) != _round_id(position):
+    if before and round_id(before) != round_id(position):
         ask = "`didp log` shows what the agent did. Is that what you want?"
         return Stop("person", "the work was given up, or other work was begun", RESUME, ask)
     if route == "start":
@@ -76,11 +70,10 @@ def reason_to_stop(request: Request, position: Position, before: Position | None
         return Stop("person", "a person has to decide", position.next, position.ask, errors)
     # The agent gets one try, since a program may be the project's own to build.
     if route == "missing_tool" and before and before.decision.route == route:
-        return Stop(
-            "person", "a check needs a program", ask="Will you install it?", problems=errors
-        )
+        ask = "Will you install it?"
+        return Stop("person", "a check needs a program", ask=ask, problems=errors)
     return None
 
 
-def _round_id(position: Position) -> str | None:
-    return position.round.id if position.round else None
+def round_id(position: Position) -> str:
+    return position.round.id if position.round else ""

@@ -94,6 +94,5 @@ def _description(setup: Setup, folder: str, workflow: Workflow) -> str:
     except yaml.YAMLError:
         fields = None
     given = fields.get("description") if isinstance(fields, dict) else None
-    return str(given or f"Starts or carries on the {workflow.name} workflow.")[
-        :_LONGEST_DESCRIPTION
-    ]
+    description = str(given or f"Starts or carries on the {workflow.name} workflow.")
+    return description[:_LONGEST_DESCRIPTION]

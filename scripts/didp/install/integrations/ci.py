@@ -52,12 +52,14 @@ def _path(project: Project) -> str:
 def _at_the_top(setup: Setup) -> Setup:
     """GitHub looks for workflows at the top only, also if the project is in a subfolder."""
     depth = setup.project.git.prefix.count("/")
-    return (
-        replace(setup, project=Project(setup.project.root.parents[depth - 1])) if depth else setup
-    )
+    if not depth:
+        return setup
+    return replace(setup, project=Project(setup.project.root.parents[depth - 1]))
 
 
 def _hand_over(setup: Setup, top: Setup, description: str) -> None:
+    """What is staged above the project is no part of its transaction, so it is written after."""
+
     def write() -> None:
         for path, data in top.project.files.staged.items():
             place = top.project.files.locate(path)

@@ -38,13 +38,8 @@ def undo(setup: Setup) -> None:
 
 def require_git(setup: Setup) -> Git:
     if not setup.project.git.present:
-        fix = f"Run `git init`, then `didp setup {setup.target}`."
-        raise refusal(
-            "no_git",
-            "this project is not in a git repository",
-            fix,
-            next=f"didp setup {setup.target}",
-        )
+        fix = f"Run `git init`, then `{setup.command}`."
+        raise refusal("no_git", "this project is not in a git repository", fix, setup.command)
     return setup.project.git
 
 

@@ -30,13 +30,8 @@ def apply(setup: Setup) -> None:
     in_place = _SHELL.match(text) and posix.is_executable(hook) and not hook.is_symlink()
     aside = os.path.lexists(hook) and not in_place
     if aside and os.path.lexists(hook.with_name(_EARLIER)):
-        fix = "Move one of the two away, then run `didp setup precommit` again."
-        raise refusal(
-            "file_conflict",
-            f"{hook} and {_EARLIER} are both there",
-            fix,
-            next="didp setup precommit",
-        )
+        fix = f"Move one of the two away, then run `{setup.command}` again."
+        raise refusal("file_conflict", f"{hook} and {_EARLIER} are both there", fix, setup.command)
 
     def write() -> None:
         if aside:

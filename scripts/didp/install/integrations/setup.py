@@ -19,6 +19,10 @@ class Setup:
     warnings: list[Problem] = field(default_factory=list)
     effects: dict[str, Callable[[], object]] = field(default_factory=dict)
 
+    @property
+    def command(self) -> str:
+        return f"didp setup {self.target}"
+
     def read(self, path: str) -> str | None:
         with reading(path, way_out=_LEFT_ALONE):
             return self.project.files.read(path)
@@ -59,10 +63,8 @@ class Setup:
         present = self.read(path)
         if present is not None and not self._is_sealed(path, present):
             cause = "this file is the user's own, or was edited after didp wrote it"
-            fix = f"Move it aside, then run `didp setup {self.target}` again. {_LEFT_ALONE}"
-            raise Refused(
-                located("file_conflict", path, None, cause, fix, next=f"didp setup {self.target}")
-            )
+            fix = f"Move it aside, then run `{self.command}` again. {_LEFT_ALONE}"
+            raise Refused(located("file_conflict", path, None, cause, fix, self.command))
         self.write(path, text + self._seal(path, text))
 
     def remove_file(self, path: str) -> None:
@@ -75,13 +77,12 @@ class Setup:
 
     @property
     def _signature(self) -> str:
-        return f"Written by didp setup {self.target},"
+        return f"Written by {self.command},"
 
     def _seal(self, path: str, text: str) -> str:
         digest = hashlib.sha256(text.encode()).hexdigest()[:8]
-        return (
-            _comment(path, f"{self._signature} which leaves it alone once edited: {digest}") + "\n"
-        )
+        line = f"{self._signature} which leaves it alone once edited: {digest}"
+        return f"{_comment(path, line)}\n"
 
     def _is_sealed(self, path: str, text: str) -> bool:
         body = text[: text.rstrip("\n").rfind("\n") + 1]
@@ -95,22 +96,20 @@ class Setup:
             return ""
 
     def _markers(self, path: str) -> tuple[str, str]:
-        name = f"didp setup {self.target}"
-        return _comment(path, f"begin {name}"), _comment(path, f"end {name}")
+        return _comment(path, f"begin {self.command}"), _comment(path, f"end {self.command}")
 
     def _block_span(self, path: str, text: str) -> tuple[int, int] | None:
         lines = text.splitlines(keepends=True)
-        begin, end = markers = self._markers(path)
-        found = [
-            (number, line.strip()) for number, line in enumerate(lines) if line.strip() in markers
-        ]
+        markers = self._markers(path)
+        found = [number for number, line in enumerate(lines) if line.strip() in markers]
         if not found:
             return None
-        if [marker for _, marker in found] != [begin, end]:
+        if tuple(lines[number].strip() for number in found) != markers:
             cause = "didp's two marker lines do not pair up, so its block has no clear end"
             fix = f"Delete the block and its markers by hand, then try again. {_LEFT_ALONE}"
-            raise Refused(located("broken_block", path, found[0][0] + 1, cause, fix))
-        return len("".join(lines[: found[0][0]])), len("".join(lines[: found[1][0] + 1]))
+            raise Refused(located("broken_block", path, found[0] + 1, cause, fix))
+        first, last = found
+        return len("".join(lines[:first])), len("".join(lines[: last + 1]))
 
 
 def _comment(path: str, text: str) -> str:

@@ -56,6 +56,7 @@ class Client(Protocol):
 
     def read(self, event: dict[str, Any], account: Account) -> None:
         """Take in one line of JSON that the client has printed."""
+        return
 
     def read_exit(self, status: int, account: Account) -> None:
         """For a client whose exit status says more than that it failed."""
@@ -70,6 +71,3 @@ class AnyCommand(Client):
 
     def launch(self, terms: Terms) -> Launch:
         return Launch(f"{self.line} {posix.quote(*terms.arguments)}".strip())
-
-    def read(self, event: dict[str, Any], account: Account) -> None:
-        return
