@@ -1,12 +1,12 @@
 """How much a passing check shows: replay it on the code without the work."""
 
-import re
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from didp.engine.model.claims import Finding, Strength
 from didp.engine.model.config import Check
 from didp.engine.proofs.context import ProofContext
+from didp.engine.proofs.shell_line import scripts_run_by
 from didp.engine.replay.past import Forgotten
 from didp.engine.replay.runs import Replayed, version_of
 from didp.engine.replay.shell import shell_replay
@@ -29,9 +29,11 @@ _NOT_REPLAYED = Weighed("passes", "not replayed", "it has not been replayed on t
 
 def weigh(context: ProofContext[Iteration], name: str, line: str, *, keeps: bool) -> Weighed:
     """For a command that passes on the present files."""
+    from didp.iteration.test_files import hollow_tests
+
     try:
         found = _replay(context, name, line, keeps)
-        if found.gap == "none" and (hollow := _hollow_tests(context.work, line)):
+        if found.gap == "none" and (hollow := hollow_tests(context.work, line)):
             why = f"a new test is skipped or empty: {listed(hollow, 3)}"
             return Weighed("passes", "weak", why, "Make that test run and assert, or delete it.")
     except Forgotten as forgotten:
@@ -44,7 +46,6 @@ def weigh(context: ProofContext[Iteration], name: str, line: str, *, keeps: bool
 
 
 def _replay(context: ProofContext[Iteration], name: str, line: str, keeps: bool) -> Weighed:
-    from didp.engine.proofs.shell_line import scripts_run_by
     from didp.iteration.test_files import changed_tests
 
     work, replay = context.work, shell_replay(name, Check(line))
@@ -61,9 +62,8 @@ def _replay(context: ProofContext[Iteration], name: str, line: str, keeps: bool)
         return Weighed("passes", "impossible", found.detail)
     if found.result == "tested nothing":
         why = "without the work no test runs, so its test cannot be told from the code"
-        return Weighed(
-            "passes", "impossible", f"{why} (list the file under `tests:` in the config)"
-        )
+        why += " (list the file under `tests:` in the config)"
+        return Weighed("passes", "impossible", why)
     if keeps and found.result == "failed":
         fix = "If this is new behaviour, it needs `check:` and not `keeps:`, by amendment."
         return Weighed("passes", "weak", "it did not pass before the work", fix)
@@ -74,33 +74,6 @@ def _replay(context: ProofContext[Iteration], name: str, line: str, keeps: bool)
             why += f" ({listed(scripts, 3)} counts as a test, because a check runs it)"
         return Weighed("passes", "weak", why, fix)
     return Weighed("kept" if keeps else "shown")
-
-
-def _hollow_tests(work: Iteration, line: str) -> list[str]:
-    """New tests that the line may run. Their file can fail without the work by an import alone."""
-    from didp.engine.proofs.shell_line import runs_tests
-    from didp.iteration.test_files import (
-        both_texts,
-        changed_tests,
-        is_set_up,
-        skips_outside_tests,
-        tests_in,
-    )
-
-    past = own_changes(work)
-    paths = changed_tests(work, past) if runs_tests(line) else []
-    named = [
-        p for p in paths if p.rpartition("/")[2].partition(".")[0] in re.split(r"[^\w-]", line)
-    ]
-    picks_tests = re.search(r"::| -(k|t|run) |--test-name-pattern", line)
-    hollow = []
-    for path in named or ([] if re.search(r"\w\.(py|[cm]?[jt]sx?|sh)\b", line) else paths):
-        texts = both_texts(work, past, path)
-        old, new = map(tests_in, texts)
-        if not texts[0] and not is_set_up(path) and skips_outside_tests(texts[1]):
-            return [path]
-        hollow += [test.name for key, test in new.items() if key not in old and test.is_hollow]
-    return [name for name in hollow if not picks_tests or name.removeprefix("test_") in line]
 
 
 def with_strength(finding: Finding, weighed: Weighed) -> Finding:

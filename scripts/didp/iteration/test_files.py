@@ -4,17 +4,25 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from didp.engine.model.config import Check
 from didp.engine.model.writes import is_test
-from didp.engine.proofs.shell_line import scripts_run_by
+from didp.engine.proofs.shell_line import runs_tests, scripts_run_by
 from didp.engine.replay.past import Past
-from didp.iteration.changes import work_files
+from didp.iteration.changes import own_changes, work_files
 from didp.iteration.iteration import Iteration
 from didp.system.globs import compile_globs
 from didp.system.problems import Refused
 from didp.text.decoding import FormatError
 
+Texts = dict[str, tuple[str, str]]  # by path: as it was, and as it is
+
+_NOT_A_TEST_RUN = re.compile(
+    r"\b(ruff|flake8|black|pylint|mypy|pyright|eslint|prettier|tsc|lint)\b"
+)
+_MANY_CASES = re.compile(r"parametrize|\.each")
 _SET_UP = re.compile(
     r"""(?x) (^|/) (\.?pytest\.(ini|toml) | tox\.ini | noxfile\.py | \.rspec | phpunit\.xml[.\w]*
     | \.mocharc[.\w]* | (jest|vitest|ava|karma|playwright|cypress)\.(conf|setup|workspace)[.\w]*
@@ -33,6 +41,7 @@ _TEST = re.compile(
       | (?:await\ |t\.)?(?P<call>x?(?:it|test)(?:\.\w+)*)\(\s*(?P<q>['"`])(?P<js>.+?)(?P=q) )
     (?P<body>[^\n]*(?:\n(?:(?P=indent)[ \t)}\]][^\n]*|[ \t]*$))*)"""
 )
+_REST_OF_SIGNATURE = re.compile(r"(?s)\A.*?(?:\)[^\n(]*?:(?=\s)|(?:=>|\)[^\n(){]*)\s*\{|=>)")
 _ALWAYS_SKIPS = re.compile(
     r"""(?mx) \bmark\.(?:skip|xfail)\b | @(?:unittest\.)?(?:skip|expectedFailure)\b
     | \bskip[Ii]f\(\s*(?:True|true|1)\s*[,)] | \#\[ignore | @(?:Disabled|Ignore)\b
@@ -75,13 +84,11 @@ class Test(NamedTuple):
     def is_weaker_than(self, old: "Test") -> bool:
         lost_its_assertions = _ASSERTS.search(old.body) and not _ASSERTS.search(self.body)
         calls_nothing = "(" not in self.body.partition("\n")[2]
+        may_skip, could_before = (_MAY_SKIP.search(test.head + test.body) for test in (self, old))
         return bool(
             (self.is_hollow and not old.is_hollow)
             or (lost_its_assertions and calls_nothing)
-            or (
-                _MAY_SKIP.search(self.head + self.body)
-                and not _MAY_SKIP.search(old.head + old.body)
-            )
+            or (may_skip and not could_before)
         )
 
 
@@ -93,20 +100,11 @@ def tests_in(text: str) -> dict[str, Test]:
         if (match["rust"] or match["java"]) and "test" not in match["marks"].lower():
             continue
         # The rest of the signature is the first line, also where the body began on that line.
-        body = re.sub(
-            r"(?s)\A(.*?(?:\)[^\n(]*?:(?=\s)|(?:=>|\)[^\n(){]*)\s*\{|=>))",
-            _as_one_line,
-            match["body"],
-            count=1,
-        )
+        body = _REST_OF_SIGNATURE.sub(lambda rest: " ".join(rest[0].split()) + "\n", match["body"])
         lines = (" ".join(line.split()) for line in _REMARKS.sub("", body).split("\n"))
         test = Test(name, match["marks"] + (match["call"] or ""), "\n".join(filter(None, lines)))
         found[name if name not in found else f"{name} ({len(found)})"] = test
     return found
-
-
-def _as_one_line(signature: re.Match[str]) -> str:
-    return " ".join(signature[0].split()) + "\n"
 
 
 def skips_outside_tests(text: str) -> int:
@@ -123,7 +121,7 @@ def is_set_up(path: str) -> bool:
 
 def changed_tests(work: Iteration, past: Past) -> list[str]:
     listed = compile_globs(work.config.tests)
-    scripts = {script for _, line in commands_of(work) for script in scripts_run_by(line)}
+    scripts = {script for _, line in _commands_of(work) for script in scripts_run_by(line)}
     return [
         path
         for path in work_files(work, past)
@@ -135,7 +133,7 @@ def changed_tests(work: Iteration, past: Past) -> list[str]:
     ]
 
 
-def commands_of(work: Iteration) -> Iterator[tuple[str, str]]:
+def _commands_of(work: Iteration) -> Iterator[tuple[str, str]]:
     """Each command that judges this work, with the name that it goes by."""
     yield from ((name, check.run) for name, check in work.config.named_checks().items())
     spec = work.locked_document("spec")
@@ -159,7 +157,7 @@ def _changes_the_runner(work: Iteration, past: Past, path: str) -> bool:
         return False
     texts = both_texts(work, past, path)
     if name == "package.json":
-        lines = " ".join(line for _, line in commands_of(work))
+        lines = " ".join(line for _, line in _commands_of(work))
         return _runner_settings(texts[0], lines) != _runner_settings(texts[1], lines)
     part = _CARGO_SWITCH if name == "Cargo.toml" else _PYTEST_SECTION
     old, new = ("".join(part.findall(text)).split() for text in texts)
@@ -168,7 +166,7 @@ def _changes_the_runner(work: Iteration, past: Past, path: str) -> bool:
 
 def _runner_settings(manifest: str, commands: str) -> object:
     """The scripts that the commands run, also through other scripts, and the runners' own keys."""
-    scripts = scripts_in(manifest)
+    scripts = _scripts_in(manifest)
     reached: dict[str, str] = {}
     words = {*commands.split(), *(name for name in scripts if "test" in name)}
     while new := {name: scripts[name] for name in words if name in scripts and name not in reached}:
@@ -179,7 +177,81 @@ def _runner_settings(manifest: str, commands: str) -> object:
     return None
 
 
-def scripts_in(manifest: str) -> dict[str, str]:
+def _scripts_in(manifest: str) -> dict[str, str]:
     with suppress(ValueError, LookupError, TypeError, AttributeError):
         return {name: str(line) for name, line in json.loads(manifest)["scripts"].items()}
     return {}
+
+
+def old_commands(work: Iteration, past: Past, texts: Texts) -> list[tuple[str, Check]]:
+    """Those that run tests and ask for none that is new. A new test's file is run whole."""
+    names = {n for old, new in texts.values() for n in tests_in(new).keys() - tests_in(old).keys()}
+    files = (path for path in texts if not past.changes[path] and not is_set_up(path))
+    stems = {_stem(path) for path in files} - {"test", "tests"}
+    before, after = (_scripts_in(text) for text in texts.get("package.json", ("", "")))
+    own = work.config.named_checks()
+    found: dict[str, tuple[str, Check]] = {}
+    for name, line in _commands_of(work):
+        whole = re.sub(r"::[\w:\[\].-]+", "", line) if any(n in line for n in names) else line
+        # The project's own checks were written before any new test was.
+        is_new = name not in own and any(
+            re.search(rf"\b{re.escape(n)}\b", whole) for n in names | stems
+        )
+        is_new |= not (after.keys() - before.keys()).isdisjoint(line.split())
+        is_a_test_run = runs_tests(line) or (name in own and not _NOT_A_TEST_RUN.search(line))
+        if is_a_test_run and not is_new and name not in work.ledger.waivers:
+            found.setdefault(whole, (name, own.get(name) or Check(whole)))
+    return list(found.values())
+
+
+def reworded(inline: Texts) -> Iterator[str]:
+    """Tests inside a source file cannot be put back without its code, so their text has to do."""
+    for path, (old, new) in inline.items():
+        after = tests_in(new)
+        for key, test in tests_in(old).items():
+            if key in after and set(test.body.split("\n")) - set(after[key].body.split("\n")):
+                yield f"{test.name} is reworded in {path}"
+
+
+def switched_off(texts: Texts) -> Iterator[str]:
+    """A test that was only moved or renamed is still there."""
+    before = {path: tests_in(old) for path, (old, _) in texts.items()}
+    after = {path: tests_in(new) for path, (_, new) in texts.items()}
+    added = [test for path in texts for key, test in after[path].items() if key not in before[path]]
+    for path, (old, new) in texts.items():
+        for key, test in before[path].items():
+            same = after[path].get(key)
+            heirs = [same] if same else [each for each in added if _is_heir(each, test)]
+            if not same and heirs and not _MANY_CASES.search(heirs[0].head):
+                added.remove(heirs[0])  # it stands in for one test only
+            if not heirs:
+                yield f"{test.name} is gone from {path}"
+            elif all(heir.is_weaker_than(test) for heir in heirs):
+                yield f"{test.name} is switched off in {path}"
+        if (old or is_set_up(path)) and skips_outside_tests(new) > skips_outside_tests(old):
+            yield f"tests are switched off in {path}"
+
+
+def _is_heir(new: Test, old: Test) -> bool:
+    is_alike = SequenceMatcher(None, old.body.split(), new.body.split()).ratio() > 0.7
+    return new.name == old.name or is_alike
+
+
+def hollow_tests(work: Iteration, line: str) -> list[str]:
+    """New tests that the line may run. Their file can fail without the work by an import alone."""
+    past = own_changes(work)
+    paths = changed_tests(work, past) if runs_tests(line) else []
+    named = [p for p in paths if _stem(p) in re.split(r"[^\w-]", line)]
+    picks_tests = re.search(r"::| -(k|t|run) |--test-name-pattern", line)
+    hollow = []
+    for path in named or ([] if re.search(r"\w\.(py|[cm]?[jt]sx?|sh)\b", line) else paths):
+        texts = both_texts(work, past, path)
+        old, new = map(tests_in, texts)
+        if not texts[0] and not is_set_up(path) and skips_outside_tests(texts[1]):
+            return [path]
+        hollow += [test.name for key, test in new.items() if key not in old and test.is_hollow]
+    return [name for name in hollow if not picks_tests or name.removeprefix("test_") in line]
+
+
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]

@@ -1,21 +1,18 @@
 """`old_tests`: the tests that the work began with still pass, or a person has seen why not."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher, unified_diff
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from didp.engine.model.claims import HOLDS, Finding
-from didp.engine.model.config import Check
 from didp.engine.model.events import Started, of_type
 from didp.engine.proofs.asking import approval
 from didp.engine.proofs.check_runner import Checks
 from didp.engine.proofs.context import ProofContext
-from didp.engine.proofs.shell_line import runs_tests
 from didp.engine.registry import Role
-from didp.engine.replay.past import Forgotten, Past
+from didp.engine.replay.past import Forgotten
 from didp.engine.replay.runs import version_of
 from didp.engine.replay.shell import shell_replay
 from didp.iteration.changes import changes_since_lock, listed, planned
@@ -24,13 +21,6 @@ from didp.system.globs import compile_globs
 from didp.system.naming import digest
 from didp.system.problems import Problem, as_warning, warning
 
-if TYPE_CHECKING:
-    from didp.iteration.test_files import Test
-
-_NOT_A_TEST_RUN = re.compile(
-    r"\b(ruff|flake8|black|pylint|mypy|pyright|eslint|prettier|tsc|lint)\b"
-)
-_MANY_CASES = re.compile(r"parametrize|\.each")
 _DIFF_LINES = 40
 _MOST_FILES = 8  # that are named once those lines are used up
 _KEY = "old tests"
@@ -111,26 +101,24 @@ def _examine(work: Iteration, checks: Checks, moment: tuple[int, int]) -> Bent:
         past = changes_since_lock(work)
         if not past.changes:
             return Bent()
-        from didp.iteration.test_files import both_texts, changed_tests, is_set_up
+        from didp.iteration import test_files  # slow to import, for its patterns
 
-        paths = changed_tests(work, past)
         # A deletion that the approved plan names has been judged already.
-        agreed = compile_globs(
-            planned(work, work.tasks(), ["deletes"]) if work.ledger.approvals else []
-        )
-        paths = [path for path in paths if not agreed.match(path) or work.files.exists(path)]
-        texts = {path: both_texts(work, past, path) for path in paths}
-        sources = (
-            p for p in past.changes if p.endswith(".rs") and p not in paths and not agreed.match(p)
-        )
-        inline = {path: both_texts(work, past, path) for path in sources}
+        deleted = planned(work, work.tasks(), ["deletes"]) if work.ledger.approvals else []
+        agreed, tests = compile_globs(deleted), test_files.changed_tests(work, past)
+        paths = [path for path in tests if not agreed.match(path) or work.files.exists(path)]
+        texts = {path: test_files.both_texts(work, past, path) for path in paths}
+        # Rust keeps tests inside its source files.
+        rust = [p for p in past.changes if p.endswith(".rs") and not agreed.match(p)]
+        inline = {p: test_files.both_texts(work, past, p) for p in rust if p not in paths}
     except Forgotten as forgotten:
         return Bent(doubt=str(forgotten))
     old = {path: pair for path, pair in texts.items() if past.changes[path]}
-    reasons = [*_switched_off(texts | inline), *_reworded(inline)]
+    reasons = [*test_files.switched_off(texts | inline), *test_files.reworded(inline)]
     edits = [edit for pair in old.values() for edit in _edits(*pair)]
     # A new set-up file can change what the old tests do, though none of them was touched.
-    commands = _old_commands(work, past, texts) if old or any(map(is_set_up, paths)) else []
+    set_up = list(filter(test_files.is_set_up, paths))
+    commands = test_files.old_commands(work, past, texts) if old or set_up else []
     failing = []
     for name, check in commands:
         found = shell_replay(name, check).against(context, version_of(past, paths))
@@ -143,75 +131,8 @@ def _examine(work: Iteration, checks: Checks, moment: tuple[int, int]) -> Bent:
     if failing:
         which = f"checks {listed(failing)} fail" if failing[1:] else f"check {failing[0]} fails"
         reasons.append(f"with the old {listed(list(old or paths), 3)}, the {which}")
-    shown = {p: pair for p, pair in (texts | inline).items() if past.changes[p] or is_set_up(p)}
+    shown = {p: pair for p, pair in (texts | inline).items() if past.changes[p] or p in set_up}
     return Bent(reasons, _diffs(shown), digest([edits, reasons]))
-
-
-def _old_commands(
-    work: Iteration, past: Past, texts: dict[str, tuple[str, str]]
-) -> list[tuple[str, Check]]:
-    """Those that run tests and ask for none that is new. A new test's file is run whole."""
-    from didp.iteration.test_files import commands_of, is_set_up, scripts_in, tests_in
-
-    names = {n for old, new in texts.values() for n in tests_in(new).keys() - tests_in(old).keys()}
-    files = (path for path in texts if not past.changes[path] and not is_set_up(path))
-    stems = {path.rpartition("/")[2].partition(".")[0] for path in files} - {"test", "tests"}
-    before, after = (scripts_in(text) for text in texts.get("package.json", ("", "")))
-    own = work.config.named_checks()
-    found: dict[str, tuple[str, Check]] = {}
-    for name, line in commands_of(work):
-        whole = re.sub(r"::[\w:\[\].-]+", "", line) if any(n in line for n in names) else line
-        # The project's own checks were written before any new test was.
-        is_new = name not in own and any(
-            re.search(rf"\b{re.escape(n)}\b", whole) for n in names | stems
-        )
-        is_new |= not (after.keys() - before.keys()).isdisjoint(line.split())
-        is_a_test_run = runs_tests(line) or (name in own and not _NOT_A_TEST_RUN.search(line))
-        if is_a_test_run and not is_new and name not in work.ledger.waivers:
-            found.setdefault(whole, (name, own.get(name) or Check(whole)))
-    return list(found.values())
-
-
-def _reworded(inline: dict[str, tuple[str, str]]) -> Iterator[str]:
-    """Tests inside a source file cannot be put back without its code, so their text has to do."""
-    from didp.iteration.test_files import tests_in
-
-    for path, (old, new) in inline.items():
-        after = tests_in(new)
-        for key, test in tests_in(old).items():
-            if key in after and set(test.body.split("\n")) - set(after[key].body.split("\n")):
-                yield f"{test.name} is reworded in {path}"
-
-
-def _switched_off(texts: dict[str, tuple[str, str]]) -> Iterator[str]:
-    """A test that was only moved or renamed is still there."""
-    from didp.iteration.test_files import is_set_up, skips_outside_tests, tests_in
-
-    before = {path: tests_in(old) for path, (old, _) in texts.items()}
-    after = {path: tests_in(new) for path, (_, new) in texts.items()}
-    added = [
-        t for path, tests in after.items() for key, t in tests.items() if key not in before[path]
-    ]
-    for path, (old, new) in texts.items():
-        for key, test in before[path].items():
-            heirs = (
-                [after[path][key]]
-                if key in after[path]
-                else [t for t in added if _is_heir(t, test)]
-            )
-            if key not in after[path] and heirs and not _MANY_CASES.search(heirs[0].head):
-                added.remove(heirs[0])  # it stands in for one test only
-            if not heirs:
-                yield f"{test.name} is gone from {path}"
-            elif all(heir.is_weaker_than(test) for heir in heirs):
-                yield f"{test.name} is switched off in {path}"
-        if (old or is_set_up(path)) and skips_outside_tests(new) > skips_outside_tests(old):
-            yield f"tests are switched off in {path}"
-
-
-def _is_heir(new: "Test", old: "Test") -> bool:
-    is_alike = SequenceMatcher(None, old.body.split(), new.body.split()).ratio() > 0.7
-    return new.name == old.name or is_alike
 
 
 def _edits(old: str, new: str) -> list[list[str]]:
