@@ -249,7 +249,6 @@
 - {s: scripts/didp/iteration/layout.py, d: scripts/didp/iteration/layout.py, part: bundle}
 - {s: scripts/didp/iteration/ledger.py, d: scripts/didp/iteration/ledger.py, part: bundle}
 - {s: scripts/didp/iteration/lock.py, d: scripts/didp/iteration/lock.py, part: bundle}
-- {s: scripts/didp/iteration/on_record.py, d: scripts/didp/iteration/on_record.py, part: bundle}
 - {s: scripts/didp/iteration/options/__init__.py, d: scripts/didp/iteration/options/__init__.py, part: bundle}
 - {s: scripts/didp/iteration/options/next_item.py, d: scripts/didp/iteration/options/next_item.py, part: bundle}
 - {s: scripts/didp/iteration/options/stack.py, d: scripts/didp/iteration/options/stack.py, part: bundle}

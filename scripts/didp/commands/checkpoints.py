@@ -10,7 +10,5 @@ from didp.views.reply import Reply
 
 def run(call: Call, arguments: Namespace) -> Reply:
     positions = look(call.request)
-    return Reply(
-        positions_data(call.formatter, positions) if call.wants_json else {},
-        table_text(call.formatter, positions),
-    )
+    data = positions_data(call.formatter, positions) if call.wants_json else {}
+    return Reply(data, table_text(call.formatter, positions))

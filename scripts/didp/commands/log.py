@@ -25,11 +25,11 @@ def run(call: Call, arguments: Namespace) -> Reply:
 
 
 def _events(session: Session, id: str | None) -> list[Event]:
-    if id and not (events := Journal(session.project.files, journal_of(id)).events):
+    if id:
+        if events := Journal(session.project.files, journal_of(id)).events:
+            return events
         fix = "Give the name of a folder in specs/."
         raise refusal("unknown_id", f"specs/{id} has no journal", fix)
-    if id:
-        return events
     if session.slot.error:
         raise session.slot.error
     return session.slot.work.journal.events if session.slot.work else []

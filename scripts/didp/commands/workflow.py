@@ -4,9 +4,13 @@ from argparse import ArgumentParser, Namespace
 
 from didp.commands.call import Call
 from didp.engine.model.workflow import Workflow
+from didp.engine.queries import look
 from didp.engine.storage.project import Project
 from didp.engine.storage.workflows import SKILLS
+from didp.engine.workflow_check import check_workflows
+from didp.engine.workflow_new import new_workflow
 from didp.system.problems import Problem, WrongUsage
+from didp.views.diagram import mermaid
 from didp.views.reply import Reply, next_line, problem_data, problem_lines
 
 
@@ -21,8 +25,6 @@ def run(call: Call, arguments: Namespace) -> Reply:
 
 
 def _new(call: Call, name: str | None) -> Reply:
-    from didp.engine.workflow_new import new_workflow
-
     if not name:
         fix = "Give it one, as in: workflow new release"
         raise WrongUsage(Problem("usage", "the new workflow has no name", fix))
@@ -33,17 +35,12 @@ def _new(call: Call, name: str | None) -> Reply:
 
 
 def _check(call: Call, name: str | None) -> Reply:
-    from didp.engine.workflow_check import check_workflows
-
     project, formatter = Project(call.root), call.formatter.about(None)
     checked = check_workflows(project)
     if name or not checked:
-        folder, named = (
-            f"{SKILLS}/{name}",
-            (f for f, (w, _) in checked.items() if w and w.name == name),
-        )
-        if folder not in checked:
-            folder = next(named, "") or project.skill_folder(_find(project, name))
+        named = (folder for folder, (found, _) in checked.items() if found and found.name == name)
+        if (folder := f"{SKILLS}/{name}") not in checked:
+            folder = next(named, "") or project.skill_folder(project.workflow(name or ""))
         checked = {folder: checked[folder]}
     problems = [problem for _, found in checked.values() for problem in found]
     failed = any(problem.severity == "error" for problem in problems)
@@ -60,19 +57,14 @@ def _check(call: Call, name: str | None) -> Reply:
 
 def _show(call: Call, name: str | None) -> Reply:
     """The diagram alone, with no `Next:` line, so that it can be sent to a file."""
-    from didp.engine.queries import look
-    from didp.views.diagram import mermaid
-
     project = Project(call.root)
     workflow = _find(project, name) if name else look(call.request)[0].workflow
     diagram = mermaid(workflow, workflow.gates(project.config.approvals))
     return Reply({"workflow": workflow.name, "mermaid": diagram}, diagram)
 
 
-def _find(project: Project, name: str | None) -> Workflow:
-    in_folder = (
-        w for w in project.workflows.values() if project.skill_folder(w) == f"{SKILLS}/{name}"
-    )
-    return (
-        project.workflows.get(name or "") or next(in_folder, None) or project.workflow(name or "")
-    )
+def _find(project: Project, name: str) -> Workflow:
+    """By its name or by its folder's."""
+    by_folder = {project.skill_folder(each): each for each in project.workflows.values()}
+    found = project.workflows.get(name) or by_folder.get(f"{SKILLS}/{name}")
+    return found or project.workflow(name)  # which refuses, and lists those that there are

@@ -51,7 +51,7 @@ def advance(session: Session, not_needed: str | None) -> str:
     if problems := _obstacles(due):
         raise RefusedAndRecorded(*problems)
 
-    if current == work.sequence[-1]:  # nothing is proven again, so they would never be seen
+    if current == work.sequence[-1]:  # a finished round shows no warnings, so say them now
         findings = (finding for claim in due for finding in claim.findings or ())
         work.notices += [f"Warning: {f.problem.message}" for f in findings if f.problem]
     own = [row for claim in due if claim.id == current for row in evidence_of(claim)]

@@ -29,7 +29,7 @@ def answer(session: Session, key: str, text: str) -> str:
     if key in questions and questions[key].one_word and len(text.split()) > 1:
         fix = "Give the name alone. Save a rule under another key."
         raise WrongUsage(Problem("not_a_name", f"`{key}` takes a name, not a sentence", fix))
-    # The user's file and the journal differ after an edit by hand.
+    # There can be two earlier answers: the user's file may have been edited by hand.
     earlier = {work.answers().get(key), work.kind.earlier_answer(work, key)} - {None}
     save_answer(work, key, text)
     if earlier != {text} and (reply := work.kind.on_answer(work, key, text, bool(earlier))):

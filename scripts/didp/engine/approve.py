@@ -41,9 +41,9 @@ def approve(session: Session, reason: str | None) -> str:
             snapshot=seen,
         )
     )
-    if asks and not work.open_tasks():
-        work.round.next_step = "It is approved, so advance"
     if asks:
+        if not work.open_tasks():
+            work.round.next_step = "It is approved, so advance"
         work.notices += work.kind.gate_notices(work, work.current)
     return f"Approved {said}."
 
@@ -52,12 +52,10 @@ def waive(session: Session, name: str, reason: str) -> str:
     work = session.work
     require_under_way(work)
     if name not in (names := _waivable(work)):
-        message = (
-            f"there is no check `{name}` to waive (there are: {', '.join(names[:20]) or 'none'})"
-        )
-        raise refusal(
-            "unknown_check", message, "Run `didp validate` to see what fails.", "didp validate"
-        )
+        known = ", ".join(names[:20]) or "none"
+        message = f"there is no check `{name}` to waive (there are: {known})"
+        fix = "Run `didp validate` to see what fails."
+        raise refusal("unknown_check", message, fix, "didp validate")
     summary = f"A person waived {name}: {reason}"
     work.record(Waived(summary=summary, check=name, reason=reason, cleared=[name]))
     return f"{name} is waived for this round. It shows as attested, also in the record."

@@ -51,7 +51,7 @@ def start(session: Session, opening: Opening) -> str:
     work: LoadedRound = slot.kind.load(round, is_new=True)
     slot.work, slot.workflow = work, workflow
     if last:
-        last.notices = work.notices  # what is said on saving it has to be heard
+        last.notices = work.notices  # so that notices from saving it are printed too
     event = Started(
         summary=f"Started: {round.title}",
         workflow=workflow.name,
@@ -69,7 +69,6 @@ def start(session: Session, opening: Opening) -> str:
     if work.checkpoint_with(Role.PROJECT_CHECKS) and not config.checks:
         work.notices.append(propose_checks(session.project.root))
     said = slot.kind.on_start(work)
-    # Otherwise this would come to light only in a clone.
     records = [work.store.path, work.journal.path, *round.artifacts.values()]
     if ignored := ", ".join(session.project.git.ignored(records)):
         work.notices.append(f"Git ignores {ignored}, which a clone needs. Mend .gitignore.")

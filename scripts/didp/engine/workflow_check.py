@@ -20,7 +20,7 @@ from didp.engine.storage.workflow_rules import (
     structure_faults,
 )
 from didp.engine.storage.workflows import parse_shape, workflow_folders, workflow_text
-from didp.system.problems import DidpError, Problem, located
+from didp.system.problems import DidpError, Problem, as_warning, located
 from didp.text.decoding import FormatError, decode
 from didp.text.yaml_tree import parse
 
@@ -49,12 +49,10 @@ def check_workflows(project: Project) -> dict[str, tuple[Workflow | None, list[P
             *_missing_files(project, folder, workflow),
             *_dead_ends(project, workflow),
         ]
-        problems = [
-            replace(
-                located(f.code, path, tree.line_of(*f.keys), f.cause, f.fix), severity=f.severity
-            )
-            for f in sorted(faults, key=lambda fault: tree.line_of(*fault.keys))
-        ]
+        problems = []
+        for fault in sorted(faults, key=lambda fault: tree.line_of(*fault.keys)):
+            problem = located(fault.code, path, tree.line_of(*fault.keys), fault.cause, fault.fix)
+            problems.append(replace(problem, severity=fault.severity))
         checked[folder] = workflow, [*problems, *_step_problems(project, folder, places)]
     return checked
 
@@ -95,9 +93,8 @@ def _placeholder_faults(workflow: Workflow, places: list[str]) -> Iterator[Workf
 def _missing_files(project: Project, folder: str, workflow: Workflow) -> Iterator[WorkflowMistake]:
     if not (project.root / folder / "SKILL.md").is_file():
         cause = f"{folder}/SKILL.md is missing, so there is no slash command"
-        yield WorkflowMistake(
-            ("name",), "skill_missing", cause, "Copy one from another skill.", "warning"
-        )
+        fix = "Copy one from another skill."
+        yield WorkflowMistake(("name",), "skill_missing", cause, fix, "warning")
     for id in workflow.checkpoints:
         step = f"{folder}/steps/{id}.md"
         if id == COMPLETE:
@@ -143,5 +140,4 @@ def _step_problems(project: Project, folder: str, places: list[str]) -> Iterator
             continue
         for number, line in enumerate(lines, 1):
             for cause, fix in _unknown_places(line, places, is_path=False):
-                problem = located("unknown_placeholder", path, number, cause, fix)
-                yield replace(problem, severity="warning")
+                yield as_warning(located("unknown_placeholder", path, number, cause, fix))

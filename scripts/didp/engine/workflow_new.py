@@ -1,25 +1,22 @@
 """`workflow new`: a skill folder that works as it is, for a team to make its own."""
 
 import os
+import re
 from pathlib import Path
 
 from didp.engine.session import changing
-from didp.engine.storage.workflow_rules import NAME
 from didp.engine.storage.workflows import SKILLS
 from didp.system import transaction
 from didp.system.problems import Problem, WrongUsage, refusal
 from didp.system.resources import render
 
-_FILES = (
-    "SKILL.md",
-    "workflow.yaml",
-    *(f"steps/{name}.md" for name in ("start", "work", "verify", "complete")),
-)
+_STEPS = ("start", "work", "verify", "complete")
+_FILES = ("SKILL.md", "workflow.yaml", *(f"steps/{name}.md" for name in _STEPS))
 _LONGEST_NAME = 64  # of a skill
 
 
 def new_workflow(root: Path, name: str) -> list[str]:
-    if not NAME.fullmatch(name) or len(name) > _LONGEST_NAME:
+    if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name) or len(name) > _LONGEST_NAME:
         fix = f"Use up to {_LONGEST_NAME} small letters, digits and dashes, as in release-notes."
         raise WrongUsage(Problem("bad_name", "this cannot be the name of a slash command", fix))
     folder = f"{SKILLS}/{name}"

@@ -34,9 +34,8 @@ def amend(session: Session, reason: str) -> str:
 
 def approve_amendment(work: Iteration) -> str:
     gate = work.checkpoint_with(Role.LOCK) or work.sequence[0]
-    passed = [
-        id for id in work.sequence[: work.sequence.index(gate) + 1] if id in work.round.claimed
-    ]
+    up_to_gate = work.sequence[: work.sequence.index(gate) + 1]
+    passed = [id for id in up_to_gate if id in work.round.claimed]
     claims = [claim for id in passed for claim in prove_checkpoint(work, Checks("none"), id, [])]
     if problems := problems_of(claim for claim in claims if claim.failing("artifact")):
         again = "Then the person runs `didp approve` again."
@@ -51,17 +50,16 @@ def approve_amendment(work: Iteration) -> str:
 
     # What was proven after the tasks was proven against the old text.
     home = work.checkpoint_with(Role.TASKS) or gate
-    outdated = from_here_on(work, home)[0 if work.open_tasks() else 1 :] if changed else []
+    later = from_here_on(work, home)[1:] if changed else []
+    outdated = [home, *later] if changed and work.open_tasks() else later
     fallen = withdraw(work, [id for id in outdated if id in work.round.claimed])
-    cleared = list(work.ledger.failures)
-    # What a person has seen with their own eyes, they saw before the work that is open now.
-    revoked = from_here_on(work, home)[1:] if changed and work.open_tasks() else []
     event = Approved(
         summary="A person approved the amendment",
         subject="the amendment",
         withdrawn=fallen,
-        cleared=cleared,
-        revoked=revoked,
+        cleared=list(work.ledger.failures),
+        # A person gave those approvals before the work that is open now.
+        revoked=later if work.open_tasks() else [],
     )
     arrive(work, event, moving=False)
     reopened = [id for id in done_before if id in work.round.tasks_open]

@@ -33,18 +33,15 @@ def everywhere(root: Path) -> list[Place]:
     """A worktree speaks for its branch, since it may be ahead of the last commit."""
     project = Project(root)
     git, places = project.git, []
-    worktrees = _worktrees(project)
-    for folder, branch in worktrees:
+    for folder, branch in _worktrees(project):
         if (state := folder / git.prefix / _STATE).is_file():
             current = state.parent.resolve() == root
             places.append(_read(project, Place(branch, str(folder), current), state.read_bytes()))
     listed = git.ask("for-each-ref", "--format=%(refname:strip=2)", "refs/heads") or ""
-    for branch in listed.split("\n") if listed else ():
-        if all(place.branch != branch for place in places):
-            text = git.show(f"refs/heads/{branch}", _STATE)
-            if text is not None:
-                data = f"{text}\n".encode(errors="surrogateescape")
-                places.append(_read(project, Place(branch), data))
+    for branch in filter(None, listed.split("\n")):
+        is_listed = any(place.branch == branch for place in places)
+        if not is_listed and (data := git.content(f"refs/heads/{branch}", _STATE)) is not None:
+            places.append(_read(project, Place(branch), data))
     if records.uses_pull_requests(project):
         merged = records.ids_at(project, records.trunk_refs(project))
         places = [_with_waiting_round(project, place, merged) for place in places]

@@ -6,7 +6,6 @@ counts only once the base branch says so too.
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from didp.engine.model.events import Corrected, abandonment
 from didp.engine.model.ledger import Ledger
@@ -24,7 +23,7 @@ from didp.iteration.proofs.merged import events_at, is_merged
 from didp.iteration.records import trunk_refs
 from didp.iteration.store import IterationStore
 from didp.system import ci
-from didp.system.problems import DidpError, Problem, located
+from didp.system.problems import DidpError, Problem, as_warning, located
 from didp.text.decoding import FormatError
 
 _FETCH = "Fetch the base branch, as the workflow from `didp setup ci` does."
@@ -61,7 +60,8 @@ def _fork_point(project: Project, bases: list[str]) -> str:
 
 
 def _is_settled(work: Iteration, bases: list[str]) -> bool:
-    git = work.project.git
+    """The base branch agrees that the round is over."""
+    git, state = work.project.git, work.store.path
     if _is_on_base(work.project, bases):
         return True
     if not bases:
@@ -76,13 +76,9 @@ def _is_settled(work: Iteration, bases: list[str]) -> bool:
             if work.sequence[-1] in ledger.passed:
                 return True
         is_stated = not (isinstance(work.store, IterationStore) and work.store.on_record)
-        if is_stated and git.blobs(ref, [work.store.path]) == {work.store.path: _state_hash(work)}:
+        if is_stated and git.blobs(ref, [state]) == {state: git.ask("hash-object", "--", state)}:
             return True
     return False
-
-
-def _state_hash(work: Iteration) -> str | None:
-    return work.project.git.ask("hash-object", "--", work.store.path)
 
 
 def _unsettled(work: Iteration, bases: list[str], *, finished: bool) -> Iterator[Problem]:
@@ -100,7 +96,7 @@ def _unsettled(work: Iteration, bases: list[str], *, finished: bool) -> Iterator
         cause = "this iteration was finished by hand, so nothing in it is proven"
         fix = "Put back its journal, or set an earlier phase and run `didp resume`."
         had_journal = work.files.exists(work.place("{lock}"))
-        yield _grave_if(finished or had_journal, located("unproven", state, None, cause, fix))
+        yield _error_if(finished or had_journal, located("unproven", state, None, cause, fix))
     if last in work.ledger.passed:
         work.ledger.apply(Corrected(summary="", withdrawn=[last], quiet=True))
     if finished and work.current and not (ends_in_merge and work.current == last):
@@ -115,10 +111,9 @@ def _forged_lock(work: Iteration) -> Iterator[Problem]:
     lock = work.ledger.lock
     for role, locked in (lock.files if lock else {}).items():
         with reading(work.journal.path):
-            if role == "config":
-                present = present_file(work, role, CONFIG_PATH)
-                agrees = not present or present.digest != locked.digest
-                agrees = agrees or work.config.digest == work.project.config.digest
+            if role == "config":  # if the file differs from the lock, that is reported as drift
+                now = work.project.config.digest
+                agrees = now != locked.digest or now == work.config.digest
             else:
                 document = work.locked_document(role)
                 present = present_file(work, role, locked.path)
@@ -153,7 +148,7 @@ def _weakened_gates(project: Project, base: str, work: Iteration | None) -> Iter
         cause = f"{what} is changed or gone, compared with the base branch"
         fix = "Make that change in a pull request of its own, or merge the base branch in."
         problem = located("gate_changed", CONFIG_PATH, None, cause, fix)
-        yield _grave_if(bool(work) and not approved, problem)
+        yield _error_if(bool(work) and not approved, problem)
 
 
 def _changed_machinery(project: Project, base: str) -> Iterator[Problem]:
@@ -162,8 +157,8 @@ def _changed_machinery(project: Project, base: str) -> Iterator[Problem]:
     for path in project.git.changed("--diff-filter=MD", base, "--", *places):
         if path.startswith(".didp/") or path.endswith("/workflow.yaml"):
             cause = "this branch changes the gate itself, here and maybe elsewhere"
-            problem = located("gate_changed", path, None, cause, "Have a person review that.")
-            yield _grave_if(False, problem)
+            fix = "Have a person review that."
+            yield as_warning(located("gate_changed", path, None, cause, fix))
             return
 
 
@@ -183,7 +178,7 @@ def _other_rounds(
             cause = f"the state is no longer about this {'' if ended else 'unfinished '}round"
             fix = "If the state was reset by mistake, put it back with git."
             problem = located("round_not_proven", path, None, f"{cause}, so it is not proven", fix)
-            yield _grave_if(finished and not ended, problem)
+            yield _error_if(finished and not ended, problem)
 
 
 def _cache_problems(project: Project) -> Iterator[Problem]:
@@ -195,5 +190,5 @@ def _cache_problems(project: Project) -> Iterator[Problem]:
         yield Problem("unfinished_write", "an interrupted command has files in the cache", fix)
 
 
-def _grave_if(grave: bool, problem: Problem) -> Problem:
-    return problem if grave else replace(problem, severity="warning")
+def _error_if(is_error: bool, problem: Problem) -> Problem:
+    return problem if is_error else as_warning(problem)

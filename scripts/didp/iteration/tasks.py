@@ -142,6 +142,5 @@ def _check_moves(work: Iteration, moved: dict[str, str]) -> None:
         is_back = work.ledger.moved_to(new).rstrip("/") == old.rstrip("/")
         if not is_back and lock and lock.commit and work.project.git.blobs(lock.commit, [new]):
             message = f"{new} was there at the lock, so it is not {old} under a new name"
-            raise refusal(
-                "bad_move", message, "If the plan is wrong, run `didp amend --reason '<why>'`."
-            )
+            fix = "If the plan is wrong, run `didp amend --reason '<why>'`."
+            raise refusal("bad_move", message, fix)

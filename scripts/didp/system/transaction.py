@@ -108,9 +108,9 @@ def _refuse_unwritable(target: Path, staging: Path) -> None:
     """Fail before the commit is decided, since a later failure would block every command."""
     folder = next(parent for parent in target.parents if parent.exists())
     if target.is_dir() or not folder.is_dir():
-        raise FileExistsError(17, "a file and a folder want the same name", str(target))
+        raise FileExistsError(errno.EEXIST, "a file and a folder want the same name", str(target))
     if not os.access(folder, os.W_OK):
-        raise PermissionError(13, "the folder cannot be written to", str(folder))
+        raise PermissionError(errno.EACCES, "the folder cannot be written to", str(folder))
     if folder.stat().st_dev != staging.stat().st_dev:
         raise OSError(errno.EXDEV, "it is on another file system than .didp/cache", str(folder))
 
@@ -123,12 +123,10 @@ def _unfinished(files: Files) -> list[tuple[str, Path | None]]:
         return []
     steps = []
     for step in intent:
-        source, present = (
-            step["source"] and staging / step["source"],
-            _hash(files.root / step["path"]),
-        )
+        source = step["source"] and staging / step["source"]  # None: the file is to be deleted
+        present = _hash(files.root / step["path"])
         if (source and not source.exists()) or (not source and present is None):
-            continue
+            continue  # this step is done
         if present != step["was"]:
             return []  # the file has changed since the crash, and must not be overwritten
         steps.append((step["path"], source))

@@ -38,9 +38,8 @@ def inline_tokens(source: str) -> list[Token]:
 
 def _straightened(start: re.Match[str]) -> str:
     marker = start[0].strip()
-    cramped = start[0].endswith(marker) and _NEEDS_SPACE.match(
-        start.string, start.end() - len(marker)
-    )
+    at = start.end() - len(marker)
+    cramped = start[0].endswith(marker) and _NEEDS_SPACE.match(start.string, at)
     straight = _ODD_SPACE.sub(" ", start[0]).translate(_BULLETS)
     return f"{straight} " if marker and cramped else straight
 

@@ -84,7 +84,7 @@ def _patch(text: str, parent: Node, patch: _Patch) -> Iterator[Splice]:
             yield from _replace(text, parent, name, value)
     if added and parent.flow:
         at = max((node.end for node in parent.values.values()), default=parent.start + 1)
-        yield at, at, ", " * bool(parent.values) + _inline(added)[1:-1]
+        yield at, at, (", " if parent.values else "") + _inline(added)[1:-1]
     elif added:
         at = _line_end(text, parent.end)
         yield at, at, _block(added, _indent(text, parent.start))

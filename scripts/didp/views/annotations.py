@@ -41,7 +41,6 @@ def _annotation(formatter: CommandFormatter, problem: Problem, prefix: str) -> s
     file = problem.file and prefix + problem.file
     values = {"file": file, "line": file and problem.line, "title": f"didp {problem.code}"}
     properties = (f"{k}={str(v).translate(_IN_PROPERTY)}" for k, v in values.items() if v)
-    message = "\n".join(
-        filter(None, [problem.message, problem.detail, formatter.say(problem.way_out)])
-    )
+    parts = [problem.message, problem.detail, formatter.say(problem.way_out)]
+    message = "\n".join(filter(None, parts))
     return f"::{problem.severity} {','.join(properties)}::{message.translate(_IN_MESSAGE)}"

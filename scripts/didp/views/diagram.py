@@ -19,10 +19,10 @@ def mermaid(workflow: Workflow, approvals: list[str]) -> str:
         gated = id in approvals or provides(workflow.checkpoints[id], Role.APPROVAL)
         return "-->|a person approves|" if gated else "-->"
 
-    for number, entry in [(1, "begin -->"), (2, "done -->|next round|")][
-        : 1 + bool(workflow.repeat)
-    ]:
-        ids = workflow.sequence(number)
+    rounds = {"begin -->": workflow.sequence()}
+    if workflow.repeat:
+        rounds["done -->|next round|"] = workflow.sequence(2)
+    for entry, ids in rounds.items():
         lines += [f"{entry} {nodes[ids[0]]}"]
         lines += [f"{nodes[a]} {arrow(a)} {nodes.get(b, 'done')}" for a, b in pairwise([*ids, ""])]
     for id, node in nodes.items():

@@ -21,10 +21,10 @@ def command_names(checkpoint: str, lines: list[str]) -> list[str]:
 
 def checks(context: ProofContext, names: list[str]) -> list[Finding]:
     """The project's own checks pass; all of them, unless some are named."""
-    checks = context.work.config.named_checks()
+    known = context.work.config.named_checks()
     findings = [
-        shell_finding(context, name, checks[name]) if name in checks else _unknown(name)
-        for name in names or checks
+        shell_finding(context, name, known[name]) if name in known else _unknown(name)
+        for name in names or known
     ]
     return findings or [attested(f"the project has no checks in {CONFIG_PATH}")]
 

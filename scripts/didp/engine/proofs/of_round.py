@@ -33,7 +33,7 @@ def named(context: ProofContext, _: list[str]) -> list[Finding]:
 
 
 def no_replan(context: ProofContext, _: list[str]) -> list[Finding]:
-    """Nobody has said that the plan's ground has given way."""
+    """No replan is pending."""
     round = context.work.round
     if not round.replan or context.work.is_locked:
         return [HOLDS]

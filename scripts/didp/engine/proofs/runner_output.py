@@ -33,10 +33,6 @@ def tally(output: str) -> Tally | None:
     return Tally(sum(r.passed for r in runs), sum(r.failed for r in runs)) if runs else None
 
 
-def tested_nothing(output: str) -> bool:
-    return tally(output) == Tally(0, 0)
-
-
 def _count(found: re.Match[str], output: str) -> Tally:
     text = found[0]
     if dots := found["dots"]:  # all that `pytest -qq` prints, and it may fill several lines

@@ -32,31 +32,26 @@ def keeping_failures(line: str) -> str:
 
     `pipefail` for all would break sound lines, such as `tool --bad 2>&1 | grep -q usage`.
     """
-    if only_says := re.fullmatch(r"(?s)\s*if (.*?); *then (.*?);(?: *else (.*?);)? *fi\s*", line):
-        is_idle = all(_NEVER_FAILS.fullmatch(part.strip()) for part in only_says.groups("true")[1:])
-        has_no_else_to_fail = is_idle and not only_says[1].startswith("!")
-        return keeping_failures(only_says[1]) if has_no_else_to_fail else line
+    if found := re.fullmatch(r"(?s)\s*if (.*?); *then (.*?);(?: *else (.*?);)? *fi\s*", line):
+        condition, *branches = found.groups("true")
+        only_reports = all(_NEVER_FAILS.fullmatch(branch.strip()) for branch in branches)
+        is_the_check = only_reports and not condition.startswith("!")
+        return keeping_failures(condition) if is_the_check else line
     if _BLOCK_WORDS.search(line):
         return line
-    steps = [step for step, _ in _split(line, {";", "\n", "&"}) if step]
+    parts = [(step, ending) for step, ending in _split(line, {";", "\n", "&"}) if step]
+    steps = [step for step, _ in parts]
     working = [n for n, step in enumerate(steps) if not _is_idle(step)]
     if not working or _passes_on(steps):
         return line
     if len(steps) == 1:  # a `&` after it is dropped, since the shell would not wait
         return _chain(steps[0])
-    counted = {working[-1]} | {
-        n for n in working if runs_tests(steps[n]) and not _is_read(steps, n)
-    }
+    unread_tests = (n for n in working if runs_tests(steps[n]) and not _is_read(steps, n))
+    counted = {working[-1], *unread_tests}
     if counted == {len(steps) - 1}:
-        return (
-            line
-            if (last := _chain(steps[-1])) == steps[-1]
-            else last.join(line.rsplit(steps[-1], 1))
-        )
+        return _chain(steps[-1]).join(line.rsplit(steps[-1], 1))
     rows = []
-    for number, (step, ending) in enumerate(
-        row for row in _split(line, {";", "\n", "&"}) if row[0]
-    ):
+    for number, (step, ending) in enumerate(parts):
         if number in counted:
             rows.append(f"{{ {_chain(step)}; }} || didp_failed=$?")
         elif step != "exit 0":
@@ -80,15 +75,15 @@ def _is_idle(step: str) -> bool:
 
 
 def _chain(step: str) -> str:
-    links = _split(step, {"&&", "||"})
-    while (
-        len(links) > 1
-        and links[-2][1] == "||"
-        and _is_idle(_unwrapped(links[-1][0]) or links[-1][0])
-    ):
+    """Commands joined by `&&` and `||`, without a closing `|| true` or its like."""
+    as_written = _split(step, {"&&", "||"})
+    links = list(as_written)
+    while len(links) > 1 and links[-2][1] == "||":
+        if not _is_idle(_unwrapped(links[-1][0]) or links[-1][0]):
+            break
         links[-2:] = [(links[-2][0], "")]
     rebuilt = [(_pipeline(link), operator) for link, operator in links]
-    if rebuilt == _split(step, {"&&", "||"}):
+    if rebuilt == as_written:
         return step
     return " ".join(f"{link} {operator}" for link, operator in rebuilt).strip()
 
@@ -96,11 +91,10 @@ def _chain(step: str) -> str:
 def _pipeline(text: str) -> str:
     *sources, last = (stage for stage, _ in _split(text, {"|", "|&"}))
     if not sources:
-        inner = _unwrapped(text)
-        is_hiding = inner and (
-            keeping_failures(inner) != inner or text.startswith(("echo", "printf"))
-        )
-        return f"( {keeping_failures(inner)}\n)" if inner and is_hiding else text
+        if not (inner := _unwrapped(text)):
+            return text
+        kept = keeping_failures(inner)
+        return f"( {kept}\n)" if kept != inner or text.startswith(("echo", "printf")) else text
     program, *options = _words(last) or [""]
     only_trims = program in ("grep", "awk") and not any(re.match(r"-\w*q", o) for o in options)
     if text.startswith("!") or not (program in _FILTERS or (only_trims and runs_tests(sources[0]))):

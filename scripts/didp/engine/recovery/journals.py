@@ -34,7 +34,7 @@ def salvage(kind: Kind[Any], path: str, data: bytes) -> Salvage:
     for number, line in enumerate(text.split("\n"), 1):
         if line.startswith(_MARKERS):
             sound = False
-        elif line.strip() and (event := _whole_event(kind, path, line.replace("\0", ""), number)):
+        elif event := _whole_event(kind, path, line.replace("\0", ""), number):
             events.append(event)
         elif line.strip():
             torn.append(number)

@@ -26,8 +26,7 @@ class RecoveryReport:
     unresolved: list[str] = field(default_factory=list)  # conflicts that are a person's to settle
 
     def keep(self, path: str) -> None:
-        files = self.project.files
-        if path not in self.kept and (copy := files.keep_aside(path, KEPT)):
+        if path not in self.kept and (copy := self.project.files.keep_aside(path, KEPT)):
             self.kept[path] = copy
 
     def replace(self, path: str, data: bytes | None) -> None:
@@ -39,8 +38,7 @@ class RecoveryReport:
 
     def bytes_of(self, path: str) -> bytes:
         """A file of any size and in any state."""
-        files = self.project.files
-        return files.read_bytes(path, limit=1 << 40) or b""
+        return self.project.files.read_bytes(path, limit=1 << 40) or b""
 
     def remains_of(self, path: str) -> str:
         """What can still be made out in a damaged file."""

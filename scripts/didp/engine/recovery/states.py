@@ -47,10 +47,8 @@ def claim_what_holds(work: LoadedRound) -> None:
         except DidpError:
             return
         verdicts = {finding.verdict for finding in claim.findings or ()}
-        on_files = verdicts == {"holds"} or (
-            verdicts == {"holds", "attested"} and not work.store.claims_in_order
-        )
-        if not on_files or work.checkpoint(id).leave:
+        allowed = {"holds"} if work.store.claims_in_order else {"holds", "attested"}
+        if "holds" not in verdicts or verdicts - allowed or work.checkpoint(id).leave:
             return
         earlier.append(claim)
         work.round.claimed.append(id)

@@ -46,15 +46,13 @@ class Replay(NamedTuple):
                 return Outcome(data=Replayed("impossible", str(error))._asdict())
 
         identity = f"replay of {self.identity} on {version.key}"
-        found = context.checks.finding(
-            context.work, Job(self.name, identity, execute, [*self.paths])
-        )
-        return (
-            Replayed(found.evidence["result"], found.evidence["detail"]) if found.passes else None
-        )
+        job = Job(self.name, identity, execute, [*self.paths])
+        if not (found := context.checks.finding(context.work, job)).passes:
+            return None
+        return Replayed(found.evidence["result"], found.evidence["detail"])
 
     def against(self, context: ProofContext, version: Version) -> Replayed | None:
-        """Like `on`, but a broken copy fails everything, so a failure has to pass with the work."""
+        """Like `on`, but a failure counts only if the check passes on a copy that has the work."""
         found = self.on(context, version)
         if found is None or found.result != "failed":
             return found

@@ -10,7 +10,6 @@ from didp.engine.registry import registry
 from didp.system.naming import words
 
 Keys = tuple[str | int, ...]
-NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 _ID = re.compile(r"[^\W_][\w-]*")
 
 
@@ -52,9 +51,8 @@ def clashes(
             yield WorkflowMistake(("name",), "duplicate_workflow", cause, "Change `name`.")
         elif other.store == workflow.store != DEFAULT_STORE:
             cause = f"{folder} uses the {other.store} store already, which holds one workflow"
-            yield WorkflowMistake(
-                ("store",), "store_taken", cause, f"Write `store: {DEFAULT_STORE}`."
-            )
+            fix = f"Write `store: {DEFAULT_STORE}`."
+            yield WorkflowMistake(("store",), "store_taken", cause, fix)
         elif other.default and workflow.default:
             cause = f"{folder} is the default already"
             yield WorkflowMistake(("default",), "duplicate_default", cause, "Delete this line.")
@@ -77,10 +75,7 @@ def _mention_faults(workflow: Workflow) -> Iterator[WorkflowMistake]:
                     cause = f"`{COMPLETE}` can only end `first` or `repeat`"
                     yield WorkflowMistake((key, index), "bad_order", cause, "Take it out here.")
             elif id not in workflow.checkpoints:
-                fix = nearest(id, workflow.checkpoints)
-                yield WorkflowMistake(
-                    (key, index), "unknown_phase", f"unknown checkpoint `{id}`", fix
-                )
+                yield _unknown_checkpoint(workflow, (key, index), id)
             elif words(id) in map(words, ids[:index]):
                 cause, fix = f"`{id}` is in `{key}` twice", "Give the second one a name of its own."
                 yield WorkflowMistake((key, index), "repeated_checkpoint", cause, fix)
@@ -101,12 +96,12 @@ def _checkpoint_faults(workflow: Workflow) -> Iterator[WorkflowMistake]:
         back = checkpoint.back
         orders = [ids for ids in (workflow.first, workflow.repeat) if id in ids]
         if back and back not in workflow.checkpoints:
-            fix = nearest(back, workflow.checkpoints)
-            yield WorkflowMistake(
-                (*keys, "back"), "unknown_phase", f"unknown checkpoint `{back}`", fix
-            )
+            yield _unknown_checkpoint(workflow, (*keys, "back"), back)
         elif back and any(back not in ids[: ids.index(id)] for ids in orders):
-            cause = f"`{back}` does not come before `{id}`"
-            yield WorkflowMistake(
-                (*keys, "back"), "bad_order", cause, "Name an earlier checkpoint."
-            )
+            cause, fix = f"`{back}` does not come before `{id}`", "Name an earlier checkpoint."
+            yield WorkflowMistake((*keys, "back"), "bad_order", cause, fix)
+
+
+def _unknown_checkpoint(workflow: Workflow, keys: Keys, id: str) -> WorkflowMistake:
+    fix = nearest(id, workflow.checkpoints)
+    return WorkflowMistake(keys, "unknown_phase", f"unknown checkpoint `{id}`", fix)

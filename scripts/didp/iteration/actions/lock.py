@@ -31,22 +31,19 @@ def take_lock(
 ) -> None:
     """Take the first lock or a later one. Finished tasks that say the same stay finished."""
     round, old_lock = work.round, work.ledger.lock
-    files = {
-        role: file for role, file in present_files(work).items() if with_plan or role != "plan"
-    }
+    files = present_files(work)
+    if not with_plan:
+        files.pop("plan", None)
     plan = work.project.document(files["plan"].path) if "plan" in files else None
     tasks = plan.tasks if plan else []
-    old_plan, proofs_before = (
-        work.locked_document("plan"),
-        _by_name(work.locked_document("spec"), work.config),
-    )
+    old_plan = work.locked_document("plan")
     old_tasks = {task.id: task for task in old_plan.tasks} if old_plan else {}
     same = {t.id for t in tasks if t.id in old_tasks and t.says_the_same_as(old_tasks[t.id])}
     outdated = [id for id in old_tasks if id not in same]
     present = work.tree.hashes_of([path for task in tasks for path in task.get("changes")])
     if old_lock and old_lock.commit and work.project.git.has_commit(old_lock.commit):
-        assessment = [task for task in tasks if task.id in same and task.id in round.tasks_done]
-        present |= _before_unclaimed_work(work, old_lock.commit, list(present), assessment)
+        finished = [task for task in tasks if task.id in same and task.id in round.tasks_done]
+        present |= _before_unclaimed_work(work, old_lock.commit, list(present), finished)
     lock: dict[str, Any] = {
         "files": {role: file._asdict() for role, file in files.items()},
         "task_baselines": {
@@ -57,6 +54,7 @@ def take_lock(
         "lock_commit": old_lock.commit if old_lock else work.project.git.head,
     }
     spec = work.project.document(files["spec"].path) if "spec" in files else None
+    proofs_before = _by_name(work.locked_document("spec"), work.config)
     proofs_now = _by_name(spec, work.project.config)
     reworded = [name for name, text in proofs_before.items() if proofs_now.get(name) != text]
     work.record(
@@ -75,6 +73,7 @@ def take_lock(
 
     round.locked = True
     round.tasks_done = [id for id in round.tasks_done if id not in outdated]
+    # Otherwise a state kept by hand would take them for tasks in its own words.
     round.tasks_open = [id for id in round.tasks_open if id not in outdated]
     round.tasks_open = [task.id for task in work.open_tasks()]
 
@@ -89,8 +88,9 @@ def _before_unclaimed_work(
     work: Iteration, commit: str, paths: list[str], finished: list[Entry]
 ) -> Hashes:
     """Where an amendment catches up with work that no finished task claims, that work counts."""
-    git, now = work.project.git, work.ledger.moved_to
-    claimed = compile_globs(now(p) for t in finished for kind in FILE_PROOFS for p in t.get(kind))
+    git = work.project.git
+    named = (path for task in finished for kind in FILE_PROOFS for path in task.get(kind))
+    claimed = compile_globs(map(work.ledger.moved_to, named))
     edited = git.changed(commit) + work.uncommitted()
     free = [name for name in edited if work.tree.is_content(name) and not claimed.match(name)]
     worked_on = [path for path in paths if any(map(compile_globs([path]).match, free))]

@@ -2,12 +2,15 @@
 
 from datetime import date
 
+from didp.engine.model.claims import PROVEN
 from didp.engine.model.events import abandonment
+from didp.engine.model.on_record import claims_on_record
+from didp.engine.model.route import Assessment
 from didp.engine.proofs.files import absence
 from didp.engine.storage.project import reading
+from didp.iteration.acceptance_rows import acceptance_rows
 from didp.iteration.changes import unplanned
 from didp.iteration.iteration import Iteration
-from didp.iteration.on_record import proven_on_record
 from didp.iteration.roadmap.updates import add_entry
 from didp.system.naming import digest
 from didp.system.resources import render
@@ -34,7 +37,7 @@ def run(work: Iteration, moving: bool) -> None:
             today=date.today(),
             abandoned=abandoned,
             acceptance=spec.acceptance if spec else [],
-            proven=proven_on_record(work),
+            proven=_proven_items(work),
             unplanned=unplanned(work),
             tasks=work.tasks(),
             events=[vars(event) for event in events],
@@ -45,6 +48,13 @@ def run(work: Iteration, moving: bool) -> None:
         work.files.write(path, _stamped(text) + _END + notes)
     if "roadmap" in work.round.artifacts:
         add_entry(work)
+
+
+def _proven_items(work: Iteration) -> list[str]:
+    """The acceptance items that the journal shows to be proven."""
+    claims = claims_on_record(work.workflow, work.round, work.ledger)
+    rows = acceptance_rows(work, Assessment(claims, None))
+    return [row["id"] for row in rows if row["proof"] == "holds" and row["strength"] in PROVEN]
 
 
 def _stamped(text: str) -> str:

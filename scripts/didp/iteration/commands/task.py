@@ -27,8 +27,7 @@ def run(call: Call, arguments: Namespace) -> Reply:
         moved = {old.removeprefix("./"): new.removeprefix("./") for old, new in arguments.moved}
         return call.perform(lambda session: finish_task(session, arguments.id, moved), "all")
     if not arguments.reason:
-        raise WrongUsage(
-            Problem("usage", f"task {arguments.action} needs a reason", "Add `--reason`.")
-        )
+        message = f"task {arguments.action} needs a reason"
+        raise WrongUsage(Problem("usage", message, "Add `--reason`."))
     verb = reopen_task if arguments.action == "reopen" else drop_task
     return call.perform(lambda session: verb(session, arguments.id, arguments.reason))

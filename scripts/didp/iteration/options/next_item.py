@@ -34,9 +34,9 @@ def apply(session: Session, _: bool, opening: Opening) -> None:
     opening.title = item.title
 
     def name_those_passed_over(work: LoadedRound) -> None:
-        for each in (each for each in found if each.state == "taken" and each.line < item.line):
-            work.notices.append(
-                f"Passed over, since {each.iteration} has it: {clip(each.title, 80)}"
-            )
+        for each in found:
+            if each.state == "taken" and each.line < item.line:
+                title = clip(each.title, 80)
+                work.notices.append(f"Passed over, since {each.iteration} has it: {title}")
 
     opening.afterwards.append(name_those_passed_over)

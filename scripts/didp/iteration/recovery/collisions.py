@@ -21,9 +21,9 @@ _OWN_WORDS = ("text", "summary", "title", "reason", "decisions", "risks", "evide
 
 
 def separate(report: RecoveryReport, id: str) -> None:
-    project = report.project
+    project, git = report.project, report.project.git
     kind = IterationKind(project)
-    mine, other = _commits(project.git, id)
+    mine, other = _commits(git, id)
     number = 2
     while project.files.exists(folder_of(f"{id}-{number}")):
         number += 1
@@ -40,9 +40,8 @@ def separate(report: RecoveryReport, id: str) -> None:
 
     def in_file(path: str, data: bytes) -> bytes:
         if path.endswith("/journal.jsonl"):
-            return as_journal(
-                Event.from_json(in_json(vars(e))) for e in salvage(kind, path, data).events
-            )
+            events = salvage(kind, path, data).events
+            return as_journal(Event.from_json(in_json(vars(event))) for event in events)
         if path.endswith("/lock.json"):
             return (json.dumps(in_json(json.loads(data)), indent=1) + "\n").encode()
         if path.endswith("/archive.md") or path in (IterationStore.path, ROADMAP_PATH):
@@ -54,16 +53,13 @@ def separate(report: RecoveryReport, id: str) -> None:
         report.resolved.append(path)
 
     places = (folder_of(id), ingest_of(id))
-    listing = ("ls-tree", "-r", "-z", "--name-only")
-    for path in project.git.paths(*listing, other, "--", *places):
-        put(renamed(path), in_file(path, project.git.content(other, path) or b""))
-        put(path, project.git.content(mine, path))
+    for path in git.paths("ls-tree", "-r", "-z", "--name-only", other, "--", *places):
+        put(renamed(path), in_file(path, git.content(other, path) or b""))
+        put(path, git.content(mine, path))
 
-    fork = project.git.ask("merge-base", mine, other) or ""
+    fork = git.ask("merge-base", mine, other) or ""
     for path in (IterationStore.path, ROADMAP_PATH):
-        base, own, theirs = (
-            (c and project.git.content(c, path)) or b"" for c in (fork, mine, other)
-        )
+        base, own, theirs = ((c and git.content(c, path)) or b"" for c in (fork, mine, other))
         if data := merged(kind, path, Sides(base, own, in_file(path, theirs)), insist=True):
             report.keep(path)
             put(path, data)
@@ -73,11 +69,8 @@ def separate(report: RecoveryReport, id: str) -> None:
 
 def _commits(git: Git, id: str) -> tuple[str, str]:
     """This branch's commit, and the other's."""
-    for name in (
-        "REBASE_HEAD" if git.is_rebasing() else "MERGE_HEAD",
-        "CHERRY_PICK_HEAD",
-        "SQUASH_MSG",
-    ):
+    usual = "REBASE_HEAD" if git.is_rebasing() else "MERGE_HEAD"
+    for name in (usual, "CHERRY_PICK_HEAD", "SQUASH_MSG"):
         place = git.own_file(name)
         if place and (found := re.search(rb"\b[0-9a-f]{40,64}\b", place.read_bytes())):
             commit = found[0].decode()

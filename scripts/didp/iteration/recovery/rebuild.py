@@ -41,6 +41,7 @@ from didp.iteration.store import IterationStore
 from didp.system.problems import DidpError, Refused, refusal
 from didp.system.resources import render
 from didp.text.decoding import FormatError
+from didp.text.yaml_edit import set_value
 
 _JOURNAL = re.compile(r"specs/[^/]+/journal\.jsonl")
 _GENERATED = re.compile(r"specs/ITER-[^/]+/(lock\.json|archive\.md)|ingests/\d{4}-[^/]+\.txt")
@@ -53,10 +54,36 @@ class IterationRecovery(Recovery):
         self.project = kind.store.project
 
     def recover(self, report: RecoveryReport, wanted_id: str | None) -> None:
-        _recover(report, wanted_id)
+        store = IterationStore(report.project)
+        present = _present(report, store)
+        for id in iteration_ids(report.project):
+            _mend(report, journal_of(id))
+        if wanted_id and wanted_id not in iteration_ids(report.project):
+            fix = "Give `--id` the name of a folder in specs/."
+            raise refusal("unknown_id", f"there is no iteration `{wanted_id}`", fix)
+        if present is None or (wanted_id and wanted_id != (present.round and present.round.id)):
+            _rebuild_state(report, store, wanted_id, present)
+        elif present.round:
+            _complete_journal(report, store, present.round)
 
     def start_afresh(self, report: RecoveryReport) -> None:
-        _start_afresh(report)
+        store = IterationStore(report.project)
+        present = _present(report, store)
+        with suppress(DidpError):
+            if present and (waiting := store.read()) and store.on_record and not waiting.complete:
+                _give_up(report, store, waiting.id)
+                report.say(journal_of(waiting.id), "fresh", "is given up; the code is as it was")
+                return
+        if present and present.round is None:
+            return
+        committed = next(committed_versions(store), None)
+        for each in iteration_ids(report.project):
+            _mend(report, journal_of(each))
+        id = present.round.id if present and present.round else pick_iteration(report, committed)
+        if id:
+            _give_up(report, store, id)
+        _lay_down(report, store, present or committed, None)
+        report.say(store.path, "fresh", "is idle again; specs/ and the code are as they were")
 
     def merge_rules(self, candidates: list[str]) -> dict[str, MergeRule]:
         rules: dict[str, MergeRule] = {IterationStore.path: "state", ROADMAP_PATH: "entries"}
@@ -81,43 +108,6 @@ class IterationRecovery(Recovery):
 
 def _mend(report: RecoveryReport, journal: str, needs: str | None = None) -> None:
     mend_journal(report, IterationKind(report.project), journal, needs=needs)
-
-
-def _recover(report: RecoveryReport, wanted: str | None) -> None:
-    store = IterationStore(report.project)
-    present = _present(report, store)
-    for id in iteration_ids(report.project):
-        _mend(report, journal_of(id))
-    if wanted and wanted not in iteration_ids(report.project):
-        fix = "Give `--id` the name of a folder in specs/."
-        raise refusal("unknown_id", f"there is no iteration `{wanted}`", fix)
-    if present is None or (wanted and wanted != (present.round and present.round.id)):
-        _rebuild_state(report, store, wanted, present)
-    elif present.round:
-        _complete_journal(report, store, present.round)
-
-
-def _start_afresh(report: RecoveryReport) -> None:
-    store = IterationStore(report.project)
-    present = _present(report, store)
-    with suppress(DidpError):
-        if present and (waiting := store.read()) and store.on_record and not waiting.complete:
-            _give_up(report, store, waiting.id)
-            report.say(journal_of(waiting.id), "fresh", "is given up; the code is as it was")
-            return
-    if present and present.round is None:
-        return
-    committed = next(committed_versions(store), None)
-    remains = report.remains_of(store.path)
-    for each in iteration_ids(report.project):
-        _mend(report, journal_of(each))
-    id = present.round.id if present and present.round else pick_iteration(report, committed)
-    if id:
-        _give_up(report, store, id)
-    _lay_down(report, store, present or committed, None)
-    if _ASKS_AT_EACH_STEP.search(remains):
-        _keep_asking(report, store)
-    report.say(store.path, "fresh", "is idle again; specs/ and the code are as they were")
 
 
 def _give_up(report: RecoveryReport, store: IterationStore, id: str) -> None:
@@ -153,7 +143,6 @@ def _present(report: RecoveryReport, store: IterationStore) -> Version | None:
 def _rebuild_state(
     report: RecoveryReport, store: IterationStore, wanted: str | None, present: Version | None
 ) -> None:
-    project, remains = report.project, report.remains_of(store.path)
     committed = next(committed_versions(store), None)
     layout = present or committed
     id = wanted or pick_iteration(report, committed)
@@ -161,12 +150,10 @@ def _rebuild_state(
         _lay_down(report, store, layout, None)
         source: Source = "git" if committed and not committed.round else "journal"
         report.say(store.path, source, "is idle, since no iteration is under way")
-        if _ASKS_AT_EACH_STEP.search(remains):
-            _keep_asking(report, store)
         return
 
     _mend(report, journal_of(id), needs=id)
-    if wanted and abandonment(Journal(project.files, journal_of(id)).events):
+    if wanted and abandonment(Journal(store.files, journal_of(id)).events):
         fix = "Begin a new one with `didp start '<goal>'`."
         raise refusal("abandoned", f"{id} was abandoned", fix)
     in_git = committed.round if committed and committed.round and committed.round.id == id else None
@@ -177,8 +164,7 @@ def _rebuild_state(
     else:
         round = _from_documents(store, id)
         source, said, since = "artifacts", f"the documents in specs/{id}", ""
-    # What a person has asked to be asked must outlive the damage.
-    if _ASKS_AT_EACH_STEP.search(remains) or (in_git and not in_git.auto_advance):
+    if in_git and not in_git.auto_advance:
         round.auto_advance = False
     if in_git and in_git.claimed == round.claimed:
         round.criteria = list(dict.fromkeys([*round.criteria, *in_git.criteria]))
@@ -196,20 +182,18 @@ def _lay_down(
     """Write `round` into the last readable file, whose comments and extra keys so survive."""
     layout = layout or readable(store, render("idle_state.yaml").encode())
     assert layout
+    # A person's wish to approve each step has to outlive the damage.
+    keeps_asking = _ASKS_AT_EACH_STEP.search(report.remains_of(store.path))
     report.replace(store.path, layout.data)
     if round:
+        round.auto_advance = round.auto_advance and not keeps_asking
         store.write(layout.round if layout.round and layout.round.id == round.id else None, round)
-    elif layout.round:
+        return
+    if layout.round:
         store.clear()
-
-
-def _keep_asking(report: RecoveryReport, store: IterationStore) -> None:
-    from didp.text.yaml_edit import set_value
-
-    files = report.project.files
-    files.write(
-        store.path, set_value(files.read(store.path) or "", ("phase", "auto_advance"), False)
-    )
+    if keeps_asking:
+        text = store.files.read(store.path) or ""
+        store.files.write(store.path, set_value(text, ("phase", "auto_advance"), False))
 
 
 def _from_documents(store: IterationStore, id: str) -> Round:
@@ -238,10 +222,8 @@ def _complete_journal(
         return
     work = IterationKind(store.project).load(round, is_new=is_lost)
     if is_lost:
-        summary, base = (
-            f"Began a new journal for: {round.title}",
-            store.project.git.guess_base_branch(),
-        )
+        summary = f"Began a new journal for: {round.title}"
+        base = store.project.git.guess_base_branch()
         work.record(
             Started(summary=summary, title=round.title, workflow=round.workflow, base_branch=base)
         )

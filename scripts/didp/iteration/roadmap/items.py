@@ -49,7 +49,7 @@ def first_open(found: list[Item]) -> Item | None:
 
 
 def _takers(project: Project, titles: set[str], listed: set[str]) -> Iterator[Item]:
-    """An iteration that has its entry has had its say: a box that is still open is a new one."""
+    """Iterations with an entry are left out: a box that is open after that is a new wish."""
     here = records.ids_here(project)
     merged = records.ids_at(project, records.trunk_refs(project))
 

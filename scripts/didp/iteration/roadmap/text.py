@@ -1,13 +1,9 @@
 """Read and edit a roadmap's text."""
 
 import re
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from didp.text.escaping import markdown_text
-
-if TYPE_CHECKING:
-    from didp.text.markdown import Item
 
 Outcome = Literal["archived", "done", "abandoned"]
 _ENTRY = re.compile(r"^[-*+] \[([\w.-]+)\]\(\S*\), (archived|done|abandoned)\b.*\n?", re.MULTILINE)
@@ -25,14 +21,10 @@ def boxes(text: str) -> list[Box]:
         return []
     from didp.text.markdown import outline, plain
 
-    def items() -> Iterator["Item"]:
-        for section in outline(text).walk():
-            for item in section.items:
-                yield from item.walk()
-
+    items = (item for part in outline(text).walk() for top in part.items for item in top.walk())
     found = (
         Box(one_line(plain(item.source)), item.line, item.end, not item.mark.strip())
-        for item in items()
+        for item in items
         if item.mark is not None
     )
     return [box for box in found if box.title]

@@ -9,7 +9,6 @@ from didp.iteration import records
 from didp.iteration.iteration import Iteration
 from didp.iteration.layout import ROADMAP_PATH, folder_of, record_of
 from didp.iteration.roadmap import text as roadmap
-from didp.iteration.roadmap.text import Outcome
 from didp.system import posix
 from didp.system.resources import render
 
@@ -23,7 +22,7 @@ def add_entry(work: Iteration) -> None:
             untouched = roadmap.unticked(text, _title(work)) if work.was_ready else text
             work.files.write(path, roadmap.without_entry(untouched, round.id))
         return
-    outcome: Outcome = "abandoned" if abandonment(work.events()) else "archived"
+    outcome: roadmap.Outcome = "abandoned" if abandonment(work.events()) else "archived"
     link = _link(work.project, path, round.id)
     text = roadmap.with_entry(text or render("roadmap.md"), round.id, link, round.title, outcome)
     work.files.write(path, text)
