@@ -119,3 +119,11 @@ def test_a_dropped_task_in_free_text_can_be_reopened(repo):
     keep_by_hand(repo, "implementation", locked=True).ok("approve")
     repo.ok("task", "drop", task, "--reason", "Later")
     assert repo.ok("task", "reopen", task, "--reason", "Now after all")["task"] == task
+
+
+def test_a_wish_to_approve_each_step_outlives_a_rebuild_from_git(repo):
+    keep_by_hand(repo, "planning")
+    repo.commit()
+    repo.edit("iteration_state.yaml", "auto_advance: true", "auto_advance: false\n<<<<<<< HEAD")
+    repo.ok("recover")
+    assert repo.state["phase"]["auto_advance"] is False

@@ -132,6 +132,15 @@ def test_a_wish_to_approve_each_step_outlives_the_damage(repo):
     assert repo.state["phase"]["auto_advance"] is False
 
 
+def test_the_documents_give_the_goal_back_as_it_was_typed(tmp_path):
+    repo, goal = application(tmp_path / "project"), "Fix `__init__` & the #1 bug"
+    repo.ok("start", goal)
+    repo.delete(f"{repo.folder}/journal.jsonl")
+    damage(repo, STATE, "missing")
+    repo.ok("recover")
+    assert repo.state["iteration"]["goal"] == goal
+
+
 @pytest.mark.parametrize("flags", [[], ["--fresh"]])
 @pytest.mark.parametrize("file", ["state", "journal"])
 def test_a_newer_format_is_refused(repo, file, flags):

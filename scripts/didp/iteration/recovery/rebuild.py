@@ -41,6 +41,7 @@ from didp.iteration.store import IterationStore
 from didp.system.problems import DidpError, Refused, refusal
 from didp.system.resources import render
 from didp.text.decoding import FormatError
+from didp.text.markdown import plain
 from didp.text.yaml_edit import set_value
 
 _JOURNAL = re.compile(r"specs/[^/]+/journal\.jsonl")
@@ -159,7 +160,8 @@ def _rebuild_state(
     in_git = committed.round if committed and committed.round and committed.round.id == id else None
     if round := replayed_round(store, journal_of(id), id):
         source, said, since = "journal", journal_of(id), "didp last wrote it"
-    elif committed and (round := in_git):
+    elif committed and in_git:
+        round = replace(in_git)  # a copy, since only what differs from git's is written
         source, said, since = "git", f"commit {committed.commit[:10]}", "that commit"
     else:
         round = _from_documents(store, id)
@@ -206,7 +208,7 @@ def _from_documents(store: IterationStore, id: str) -> Round:
     with suppress(FormatError):
         spec = store.files.read(round.artifacts.get("spec", "")) or ""
     title, day = re.search(r"^# +(.+)", spec, re.MULTILINE), re.search(r"\d{4}-\d\d-\d\d", id)
-    return replace(round, title=title[1].strip() if title else id, started=day[0] if day else "")
+    return replace(round, title=plain(title[1]) if title else id, started=day[0] if day else "")
 
 
 def _complete_journal(
