@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from didp.checklist import state_file as checklist
 from didp.game import design_file as design
 from didp.text.decoding import decode
-from didp.text.escaping import markdown_text, terminal_text
+from didp.text.escaping import markdown_prose, markdown_text, terminal_text
 from didp.text.yaml_edit import set_values
 from didp.text.yaml_tree import parse
 from support.iteration import reach
@@ -55,6 +55,21 @@ def test_any_text_survives_the_design(text):
 def test_any_text_renders_as_one_paragraph_without_markup(text):
     _, inline, _ = MarkdownIt().parse(markdown_text(text))
     assert {t.content for t in inline.children if t.type != "text"} <= {"<br>"}
+
+
+@any_text
+def test_any_prose_renders_with_no_markup_but_code(text):
+    _, inline, _ = MarkdownIt().parse(markdown_prose(text))
+    assert {t.content for t in inline.children if t.type not in ("text", "code_inline")} <= {"<br>"}
+
+
+def test_code_in_a_goal_stays_code_in_the_record_and_the_roadmap(repo):
+    repo.ok("start", "Fix `__init__`-like *names*")
+    record = f"{repo.folder}/archive.md"
+    repo.ok("abandon", "--reason", "See `<T>`")
+    for path in (record, "docs/roadmap.md"):
+        assert "Fix `__init__`-like \\*names\\*\n" in repo.read(path)
+    assert "See `<T>`" in repo.read(record)
 
 
 def test_a_terminal_is_shown_control_characters_and_does_not_obey_them():

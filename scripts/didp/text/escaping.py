@@ -6,13 +6,24 @@ _MARKUP = re.compile(r"[\\`*\[\]<>&#|~]|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_START = re.compile(r"^(\d*)((?<=\d)[.)](?=\s|$)|(?<!\d)[-+=])")
 # An arrow would start a note in a state file, and a dot a list.
 _ENTITIES = str.maketrans({"\n": "<br>", **{c: f"&#{ord(c)};" for c in "\r←•◦▪"}})
+# An entity means nothing inside code, so a span that would need one stays text.
+_CODE = r"(?P<code>(?<!`)(`+)(?!`)[^\n\r←•◦▪]+?(?<!`)\2(?!`))"
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def markdown_text(text: str) -> str:
     """One line of Markdown that reads as exactly `text`."""
-    escaped = _BLOCK_START.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
-    return escaped.translate(_ENTITIES)
+    return _as_one_line(_MARKUP.sub(r"\\\g<0>", text))
+
+
+def markdown_prose(text: str) -> str:
+    """The same, but what stands in backticks shows as code. For text that didp never reads back."""
+    escaped = re.sub(f"{_CODE}|{_MARKUP.pattern}", lambda it: it["code"] or f"\\{it[0]}", text)
+    return _as_one_line(escaped)
+
+
+def _as_one_line(escaped: str) -> str:
+    return _BLOCK_START.sub(r"\1\\\2", escaped).translate(_ENTITIES)
 
 
 def markdown_code(text: str) -> str:

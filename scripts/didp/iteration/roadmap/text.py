@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from didp.text.escaping import markdown_text
+from didp.text.escaping import markdown_prose
 
 Outcome = Literal["archived", "done", "abandoned"]
 _ENTRY = re.compile(r"^[-*+] \[([\w.-]+)\]\(\S*\), (archived|done|abandoned)\b.*\n?", re.MULTILINE)
@@ -66,7 +66,7 @@ def with_entry(text: str, id: str, link: str, title: str, outcome: Outcome) -> s
         return with_outcome(text, {id}, outcome)
     last_line = text.rstrip().rpartition("\n")[2]
     gap = "\n" if last_line.startswith("- ") else "\n\n"
-    goal = f": {markdown_text(title)}" if title else ""
+    goal = f": {markdown_prose(title)}" if title else ""
     return f"{text.rstrip()}{gap}- [{id}]({link}), {outcome}{goal}\n"
 
 
