@@ -13,12 +13,13 @@ from didp import __version__
 from didp.checklist.store import JOURNAL_PATH
 from didp.engine.queries import look
 from didp.engine.session import Request
-from didp.install.installation import VERSION_FILE, version_in
+from didp.install.installation import STATE, VERSION_FILE, version_in
 from didp.install.integrations import precommit
 from didp.system import posix, processes
 from didp.system.git import Git
 from didp.system.problems import DidpError
 from didp.system.resources import HAS_GAMES
+from didp.views.formatter import LAUNCHER
 
 _PLUGIN = ".claude/skills/didp"
 _PACKAGES = ("charset_normalizer", "jinja2", "markdown_it", "pydantic", "yaml")
@@ -57,7 +58,7 @@ def _git(root: Path) -> Diagnosis:
         return Diagnosis("warning", "git is not installed", f"Install git. {without}")
     if not (git := Git(root)).present:
         return Diagnosis("warning", "this is not a git repository", f"Run `git init`. {without}")
-    shared = [".didp/didp", ".claude/skills/didp/workflow.yaml", "iteration_state.yaml"]
+    shared = [LAUNCHER, f"{_PLUGIN}/workflow.yaml", STATE]
     if ignored := git.ignored(shared):
         fix = "Take the pattern out of .gitignore, or a clone will lack it."
         return Diagnosis("warning", f"git ignores {', '.join(ignored)}", fix)
@@ -80,7 +81,7 @@ def _node(root: Path) -> Diagnosis:
 
 
 def _launcher(root: Path) -> Diagnosis:
-    launcher = root / ".didp/didp"
+    launcher = root / LAUNCHER
     if not launcher.is_file():
         return Diagnosis("error", ".didp/didp is missing", "Run `git restore .didp`.")
     if b"\r\n" in launcher.read_bytes():

@@ -1,5 +1,6 @@
 """Let git merge didp's files by itself, through a merge driver."""
 
+from didp.install.installation import STATE
 from didp.install.integrations.setup import Setup
 from didp.iteration.layout import ROADMAP_PATH, journal_of
 from didp.system import posix
@@ -9,7 +10,7 @@ from didp.system.problems import refusal
 from didp.system.resources import HAS_GAMES
 
 _ATTRIBUTES = ".gitattributes"
-_ITERATION_FILES = ("iteration_state.yaml", ROADMAP_PATH, journal_of("*"))
+_ITERATION_FILES = (STATE, ROADMAP_PATH, journal_of("*"))
 _GAME_FILES = ("STATE.md", "PROJECT.md", "HISTORY.md", ".didp/game.jsonl")
 
 
