@@ -1,4 +1,4 @@
-"""A game's design, as PROJECT.md has it."""
+"""A game's design, once it has been read. Every `status` loads this, so it imports no parser."""
 
 import re
 from dataclasses import dataclass, field
@@ -26,13 +26,16 @@ class Feature:
 
 @dataclass(frozen=True)
 class Design:
-    is_ours: bool
+    is_ours: bool = False  # another tool may keep a PROJECT.md too
     answers: dict[str, str] = field(default_factory=dict)
     features: list[Feature] = field(default_factory=list)
     ideas: list[Idea] = field(default_factory=list)
 
     def feature(self, title: str) -> Feature | None:
         return next((found for found in self.features if is_section_of(found.name, title)), None)
+
+    def rules_under(self, title: str) -> dict[str, str]:
+        return feature.rules if (feature := self.feature(title)) else {}
 
 
 def is_section_of(heading: str, title: str) -> bool:

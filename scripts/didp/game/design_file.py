@@ -75,10 +75,10 @@ def parse_design(text: str) -> Design:
 def set_answer(text: str, key: str, value: str) -> str:
     """Write one of the interview's answers in its place."""
     if key in IDENTITY_LABELS:
-        text = _with_section(text, IDENTITY, "##", before=MECHANICS)
+        text = _with_section(text, IDENTITY, before=MECHANICS)
         return _set_labelled(text, _need(text, IDENTITY), IDENTITY_LABELS[key], value, bullet="")
     if key in MECHANICS_TITLES:
-        text = _with_section(text, MECHANICS, "##", before=IDEAS)
+        text = _with_section(text, MECHANICS, before=IDEAS)
         if not _section(outline(text), MECHANICS_TITLES[key]):
             text = _insert(text, _need(text, MECHANICS).end, f"\n### {MECHANICS_TITLES[key]}")
         return replace_body(text, _need(text, MECHANICS_TITLES[key]), markdown_text(value))
@@ -111,22 +111,22 @@ def restore_answer(text: str, old: str, feature: str, key: str) -> str:
         return replace_body(text, _need(text, title), body)
     if key in design.answers:
         return set_answer(text, key, design.answers[key])
-    rules = found.rules if (found := design.feature(feature)) else {}
+    rules = design.rules_under(feature)
     return set_rule(text, feature, key, rules[words(key)]) if words(key) in rules else text
 
 
 def strike_new_rule(text: str, old: str, feature: str, key: str) -> str:
     """Take out a rule that `old` did not have."""
-    was, section = parse_design(old).feature(feature), _feature_section(text, feature)
+    section = _feature_section(text, feature)
     found = _labelled_lines(section).get(words(key)) if section else None
-    if not found or (was and words(key) in was.rules):
+    if not found or words(key) in parse_design(old).rules_under(feature):
         return text
     lines = text.split("\n")
     return "\n".join([*lines[: found.line], *lines[found.line + len(found.sources) :]])
 
 
 def add_idea(text: str, idea: str) -> str:
-    text = _with_section(text, IDEAS, "##", before=None)
+    text = _with_section(text, IDEAS, before=None)
     return _insert(text, _need(text, IDEAS).own_end, f"- [ ] {markdown_text(idea)}")
 
 
@@ -143,7 +143,7 @@ def _set_labelled(text: str, section: Section, label: str, value: str, bullet: s
 def _feature(section: Section) -> Feature:
     title = plain(section.source)
     title = "" if title == FIRST_EXAMPLES else title.removeprefix("Feature:").strip()
-    return Feature(_heading(section), section.filled, _values(section), title)
+    return Feature(heading_words(section), section.filled, _values(section), title)
 
 
 def _values(section: Section | None) -> dict[str, str]:
@@ -174,12 +174,12 @@ def _insert(text: str, before_line: int, new: str) -> str:
     return replace_lines(lines, at, at, new)
 
 
-def _with_section(text: str, title: str, level: str, before: str | None) -> str:
+def _with_section(text: str, title: str, before: str | None) -> str:
     top = outline(text)
     if _section(top, title):
         return text
     follower = _section(top, before) if before else None
-    return _insert(text, follower.line if follower else top.end, f"\n{level} {title}")
+    return _insert(text, follower.line if follower else top.end, f"\n## {title}")
 
 
 def _title(top: Section) -> Section | None:
@@ -214,10 +214,10 @@ def _feature_sections(top: Section) -> list[Section]:
 
 
 def _feature_section(text: str, title: str) -> Section | None:
-    return next(
-        (s for s in _feature_sections(outline(text)) if is_section_of(_heading(s), title)), None
-    )
+    sections = _feature_sections(outline(text))
+    return next((each for each in sections if is_section_of(heading_words(each), title)), None)
 
 
-def _heading(section: Section) -> str:
+def heading_words(section: Section) -> str:
+    """Unlike `section.name`, with a number in front: a feature may be called "2 players"."""
     return words(plain(section.source))

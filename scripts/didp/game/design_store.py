@@ -1,25 +1,29 @@
-"""A game's design, as PROJECT.md has it."""
+"""Load the design from PROJECT.md, through the cache."""
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 
 from didp.engine.storage.project import Project, reading
 from didp.game.design import Design
 from didp.system.files import Files
+from didp.system.problems import DidpError
 
-DESIGN_PATH = "PROJECT.md"
+DESIGN_PATH, HISTORY_PATH = "PROJECT.md", "HISTORY.md"
 # A line of BoardSmith's template that nobody has filled in.
 _UNFILLED = re.compile(
     r"(.*: )?\[(.*from (interview|phase)|display name|one sentence|how some).*\]", re.I
 )
 
 
-def read_design(project: Project) -> Design | None:
+def read_design(project: Project) -> Design:
+    """An empty one, if there is no such file."""
     with reading(DESIGN_PATH):
         text = project.files.read(DESIGN_PATH)
-        return None if text is None else _design(project, text)
+        return Design() if text is None else _design(project, text)
 
 
 @lru_cache(maxsize=1)  # a report asks once for each phase
@@ -38,17 +42,13 @@ def _design(project: Project, text: str) -> Design:
     return project.cache.parsed(DESIGN_PATH, text, Design, parse)
 
 
-def design_text(project: Project) -> str:
-    """The text to edit: a blank design if there is none. Refuses one that cannot be read."""
-    from didp.game.design_file import BLANK_DESIGN
-
-    read_design(project)
-    return project.files.read(DESIGN_PATH) or BLANK_DESIGN
-
-
-def game_name(project: Project) -> str:
-    design = read_design(project)
-    return design.answers.get("name", "") if design else ""
+def game_name(root: Path) -> str:
+    """For a page or a file's name, so the folder's will do if the design has none."""
+    with suppress(DidpError):
+        design = read_design(Project(root))
+        if design.is_ours and "name" in design.answers:
+            return design.answers["name"]
+    return root.name
 
 
 def name_the_screen(files: Files, name: str) -> None:

@@ -83,6 +83,6 @@ class GameKind(Kind[GamePhase]):
         design, answers = read_design(work.project), work.answers()
         labels, said = IDENTITY_LABELS | MECHANICS_TITLES, of_type(work.journal.events, Noted)
         notes = {h: [e.text for e in said if e.kind == kind] for kind, h in _NOTE_HEADINGS.items()}
-        notes["Ideas for later"] = [i.text for i in (design.ideas if design else ()) if not i.done]
+        notes["Ideas for later"] = [idea.text for idea in design.ideas if not idea.done]
         about = {label: answers[key] for key, label in labels.items() if key in answers}
         return answers.get("name", UNTITLED), about, notes

@@ -1,4 +1,4 @@
-"""Gather what a game could get next. A new source is one more function in `_SOURCES`."""
+"""Gather what a game could get next."""
 
 from collections.abc import Iterator
 
@@ -26,19 +26,20 @@ def option_notices(route: Route, work: LoadedRound | None) -> list[str]:
 
 
 def listed_options(work: LoadedRound) -> list[Option]:
-    return ranked([option for source in _SOURCES for option in source(work)])
+    return ranked([*_fixes(work), *_balance(work), *_ideas(work)])
 
 
 def _options_text(work: LoadedRound) -> str:
     options = listed_options(work)
     if not options:
         return "Nothing is waiting to be fixed or added."
-    lines = [
-        f"{number}. {clip(option.text, 160)} ({option.kind}{', recommended' * (number == 1)})"
-        for number, option in enumerate(options[:_MOST_SHOWN], 1)
-    ]
-    more = [f"And {len(options) - _MOST_SHOWN} more."] * (len(options) > _MOST_SHOWN)
-    return "\n".join(["**What could come next:**", *lines, *more, _ORDER_EXPLAINED])
+    lines = ["**What could come next:**"]
+    for number, option in enumerate(options[:_MOST_SHOWN], 1):
+        about = f"{option.kind}, recommended" if number == 1 else option.kind
+        lines.append(f"{number}. {clip(option.text, 160)} ({about})")
+    if len(options) > _MOST_SHOWN:
+        lines.append(f"And {len(options) - _MOST_SHOWN} more.")
+    return "\n".join([*lines, _ORDER_EXPLAINED])
 
 
 def _fixes(work: LoadedRound) -> Iterator[Option]:
@@ -56,8 +57,7 @@ def _ideas(work: LoadedRound) -> Iterator[Option]:
     events = work.events()
     built = max((n for n, event in enumerate(events) if isinstance(event, Built)), default=0)
     new = {event.text for event in of_type(events[built:], Noted) if event.kind == "idea"}
-    design = read_design(work.project)
-    for idea in design.ideas if design else ():
+    for idea in read_design(work.project).ideas:
         if not idea.done:
             yield Option("new idea" if idea.text in new else "backlog", idea.text)
 
@@ -67,6 +67,3 @@ def _balance(work: LoadedRound) -> Iterator[Option]:
     for row in current_findings(work.files):
         if not any(same_work(row["text"], title) for title in built):
             yield Option("fix" if row.get("fault") else "from the bots", row["text"])
-
-
-_SOURCES = (_fixes, _balance, _ideas)

@@ -2,12 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from didp.system.naming import words
 
-Origin = Literal["fix", "backlog", "new idea", "from the bots"]
-_ORDER: tuple[Origin, ...] = ("fix", "backlog", "new idea", "from the bots")
+Origin = Literal["fix", "backlog", "new idea", "from the bots"]  # the most urgent first
 REMOVED = "tried and removed"
 _BRACKETS = re.compile(r"(\s*\([^()]*\))+\s*$")
 _OUR_NOTES = re.compile(rf"\((?:[^()]*\bphase \d+|\d+|{REMOVED})\)", re.IGNORECASE)
@@ -35,7 +34,7 @@ def _is_short_for(short: str, full: str) -> bool:
 def ranked(options: list[Option]) -> list[Option]:
     """The first is the recommended one."""
     kept: list[Option] = []
-    for option in sorted(options, key=lambda option: _ORDER.index(option.kind)):
+    for option in sorted(options, key=lambda option: get_args(Origin).index(option.kind)):
         if not any(same_work(option.text, earlier.text) for earlier in kept):
             kept.append(option)
     return kept

@@ -12,10 +12,10 @@ from didp.engine.recovery.report import RecoveryReport
 from didp.engine.storage.journal import Journal, dump_event
 from didp.game import versions
 from didp.game.design_file import BLANK_DESIGN, parse_design
-from didp.game.design_store import DESIGN_PATH, read_design
+from didp.game.design_store import DESIGN_PATH, HISTORY_PATH, read_design
 from didp.game.ledger import not_undone
 from didp.game.options import REMOVED
-from didp.game.store import HISTORY_PATH, say_again
+from didp.game.store import say_again
 from didp.system.problems import DidpError
 from didp.text.decoding import FormatError, decode
 

@@ -8,7 +8,6 @@ from didp.game import history, versions
 from didp.game.code_moves import code_at, move_code
 from didp.game.design_store import DESIGN_PATH
 from didp.game.ledger import Built, GamePhase, Kept, Redone, Undone, without_redone
-from didp.game.store import HISTORY_PATH
 from didp.game.undo import put_answers_back
 from didp.system.problems import refusal
 
@@ -24,14 +23,11 @@ def redo(session: Session) -> str:
     left_by_undo = code_at(work, of_type(events[at:], Kept)[0])
     moved = move_code(work, left_by_undo, code_at(work, undone))
 
-    old_design, files = versions.design_in(work.files, undone.aside), work.files
+    old_design = versions.design_in(work.files, undone.aside)
     if undone.version is None:
-        text = history.reinstate_feature(files.read(DESIGN_PATH) or "", old_design, later.round)
-        files.write(DESIGN_PATH, text or old_design)
-        if told := files.read(HISTORY_PATH):
-            files.write(HISTORY_PATH, history.reinstate_phase(told, later.round))
+        history.unmark_removed(work.files, later.round, old_design)
     put_answers_back(later, old_design, _answers_taken_back(undone, its_events), strike=False)
-    if files.read_bytes(DESIGN_PATH) != design:
+    if work.files.read_bytes(DESIGN_PATH) != design:
         moved.changed.append(DESIGN_PATH)
 
     summary = f"{later.round.title} is back as it was before the undo"

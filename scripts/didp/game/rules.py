@@ -71,7 +71,7 @@ def present_rules(project: Project) -> list[Rule]:
     """A rule is left out once a later feature has stated it anew, together with its example."""
     from didp.game.design_file import IDENTITY_LABELS, MECHANICS_TITLES
 
-    design = read_design(project) or Design(is_ours=False)
+    design = read_design(project)
     labels = {"core_loop": IDENTITY_LABELS["core_loop"], **MECHANICS_TITLES}
     labels |= {key: IDENTITY_LABELS[key] for key in ("win", "assumed")}
     rules = {

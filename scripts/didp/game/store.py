@@ -10,14 +10,13 @@ from didp.engine.storage.journal import Journal
 from didp.engine.storage.project import reading
 from didp.engine.storage.store import Store
 from didp.game.design import is_section_of
-from didp.game.design_store import DESIGN_PATH, design_text, game_name, name_the_screen, read_design
+from didp.game.design_store import DESIGN_PATH, HISTORY_PATH, name_the_screen, read_design
 from didp.game.ledger import Built, not_undone
 from didp.game.starter_record import outdated_warnings
 from didp.system.naming import words
 from didp.system.problems import refusal
 from didp.system.resources import render
 
-HISTORY_PATH = "HISTORY.md"
 _FEEDBACK = {"works": "Worked in the playtest", "fix": "Needs fixing", "idea": "Put off"}
 
 
@@ -35,12 +34,12 @@ class GameStore(ChecklistStore):
         return round
 
     def blank(self) -> str:
-        return render("game/state.md", name=game_name(self.project))
+        return render("game/state.md", name=read_design(self.project).answers.get("name"))
 
     def recognises(self, path: str) -> bool:
-        if path != DESIGN_PATH:
-            return super().recognises(path)
-        return bool((design := read_design(self.project)) and design.is_ours)
+        return (
+            read_design(self.project).is_ours if path == DESIGN_PATH else super().recognises(path)
+        )
 
     def clear(self) -> None:
         fix = "To take the last feature out, run `didp undo`."
@@ -56,26 +55,19 @@ class GameStore(ChecklistStore):
 
     def add_note(self, round: Round, kind: str, text: str) -> None:
         from didp.game import history
-        from didp.game.design_file import add_idea
+        from didp.game.design_file import BLANK_DESIGN, add_idea
 
-        known = read_design(self.project)
-        if kind == "idea" and not (known and any(idea.text == text for idea in known.ideas)):
+        if kind == "idea" and all(idea.text != text for idea in read_design(self.project).ideas):
             with reading(DESIGN_PATH):
-                self.files.write(DESIGN_PATH, add_idea(design_text(self.project), text))
+                before = self.files.read(DESIGN_PATH) or BLANK_DESIGN
+                self.files.write(DESIGN_PATH, add_idea(before, text))
         if round.complete and kind in _FEEDBACK:
-            with reading(HISTORY_PATH):
-                before = self.files.read(HISTORY_PATH)
-                self.files.write(
-                    HISTORY_PATH, history.add_line(before, round, _FEEDBACK[kind], text)
-                )
+            history.add_line(self.files, round, _FEEDBACK[kind], text)
 
     def answers(self, round: Round) -> dict[str, str]:
         design = read_design(self.project)
-        feature = design.feature(round.title) if design else None
-        rules = {
-            key.replace(" ", "_"): text for key, text in (feature.rules if feature else {}).items()
-        }
-        return {**rules, **(design.answers if design else {})}
+        rules = design.rules_under(round.title)
+        return {key.replace(" ", "_"): text for key, text in rules.items()} | design.answers
 
     def add_answer(self, round: Round, key: str, text: str) -> None:
         from didp.game import design_file as design
@@ -83,13 +75,11 @@ class GameStore(ChecklistStore):
         if key == "name":
             self._rename(text)
         with reading(DESIGN_PATH):
-            if key == "name" or key in design.IDENTITY_LABELS or key in design.MECHANICS_TITLES:
-                self.files.write(
-                    DESIGN_PATH, design.set_answer(design_text(self.project), key, text)
-                )
+            before = self.files.read(DESIGN_PATH) or design.BLANK_DESIGN
+            if key in ("name", *design.IDENTITY_LABELS, *design.MECHANICS_TITLES):
+                self.files.write(DESIGN_PATH, design.set_answer(before, key, text))
             elif key not in self.workflow.questions():
-                edited = design.set_rule(design_text(self.project), round.title, key, text)
-                self.files.write(DESIGN_PATH, edited)
+                self.files.write(DESIGN_PATH, design.set_rule(before, round.title, key, text))
 
     def _unused(self, title: str, last: Round) -> str:
         """A title names a section of the design, which two phases must not share."""
@@ -101,7 +91,7 @@ class GameStore(ChecklistStore):
     def _rename(self, name: str) -> None:
         """The name also stands at the top of STATE.md, and on the game's screen."""
         old, new = (
-            render("game/state.md", name=n).split("\n")[0] for n in (game_name(self.project), name)
+            text.split("\n")[0] for text in (self.blank(), render("game/state.md", name=name))
         )
         with reading(self.path):
             if state := self.files.read(self.path):

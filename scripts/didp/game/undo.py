@@ -11,10 +11,9 @@ from didp.engine.transitions import point_ahead
 from didp.game import history, versions
 from didp.game.code_moves import Code, code_at, code_now, move_code
 from didp.game.design_file import restore_answer, strike_new_rule
-from didp.game.design_store import DESIGN_PATH
+from didp.game.design_store import DESIGN_PATH, HISTORY_PATH
 from didp.game.ledger import GamePhase, Kept, Undone
 from didp.game.options import REMOVED
-from didp.game.store import HISTORY_PATH
 from didp.system.problems import refusal
 
 
@@ -94,7 +93,9 @@ def _back_to_version(work: GamePhase, version: int, start: Code) -> str:
 def _remove_phase(session: Session, work: GamePhase, before: Kept, start: Code) -> str:
     got_code = work.round.complete or versions.differs(code_at(work, before), start)
     aside, account = _go_back(work, start, before)
-    _mark_removed(work, got_code)
+    history.mark_removed(work.files, work.round)
+    if got_code:  # an idea that never got any stays in the backlog
+        history.tick_idea(work.files, work.round.title, REMOVED, also_done=True)
     session.slot.work = _reopen_earlier(work, before, aside)
     said = f"{work.round.title} is out of the game again."
     return "\n".join([said, *account, f"{DESIGN_PATH} and {HISTORY_PATH} mark it as {REMOVED}."])
@@ -104,27 +105,12 @@ def _go_back(work: GamePhase, start: Code, kept: Kept) -> tuple[str, list[str]]:
     """Returns the copy of what was there, and what to say about the files."""
     aside, design = versions.keep(work), work.files.read_bytes(DESIGN_PATH)
     moved = move_code(work, start, code_at(work, kept))
-    events = work.events()
+    events, old_design = work.events(), versions.design_in(work.files, kept.path)
     # A removed feature's rules stay to be read.
-    put_answers_back(
-        work,
-        versions.design_in(work.files, kept.path),
-        events[events.index(kept) :],
-        strike=kept.role == "playable",
-    )
+    put_answers_back(work, old_design, events[events.index(kept) :], strike=kept.role == "playable")
     if work.files.read_bytes(DESIGN_PATH) != design:
         moved.changed.append(DESIGN_PATH)
     return aside, moved.account()
-
-
-def _mark_removed(work: GamePhase, got_code: bool) -> None:
-    """An idea that never got any code stays in the backlog."""
-    files, round = work.files, work.round
-    design = history.retire_feature(files.read(DESIGN_PATH) or "", round.title)
-    if got_code:
-        design = history.tick_idea(design, round.title, REMOVED, also_done=True)
-    files.write(DESIGN_PATH, design)
-    files.write(HISTORY_PATH, history.retire_phase(files.read(HISTORY_PATH), round))
 
 
 def _reopen_earlier(work: GamePhase, before: Kept, aside: str) -> GamePhase:

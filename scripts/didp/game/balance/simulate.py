@@ -2,24 +2,21 @@
 
 import json
 import tempfile
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from math import ceil
 from pathlib import Path
 
 from didp.engine.session import changing
 from didp.engine.storage.loaded_round import timestamp
-from didp.engine.storage.project import Project
 from didp.game.balance import store as balance
 from didp.game.balance.playtests import Fault, Record, Summary, faults_in, skill_in, summarise
 from didp.game.balance.trials import Trial
-from didp.game.design_store import read_design
 from didp.game.rules_folder import rules_folder
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.boardgameio import BoardgameIo
 from didp.game.runtimes.runtime import HOUR, Option, Runtime
 from didp.system import posix, transaction
-from didp.system.problems import DidpError, refusal
+from didp.system.problems import refusal
 from didp.views.outputs import require_free, write_output
 
 
@@ -82,14 +79,6 @@ def share(root: Path, place: Path) -> None:
         built = Path(folder, "game.html")
         _runtime(root).run("share", str(built))
         write_output(root, place, built.read_text(encoding="utf-8"))
-
-
-def game_name(root: Path) -> str:
-    with suppress(DidpError):
-        design = read_design(Project(root))
-        if design and design.is_ours and "name" in design.answers:
-            return design.answers["name"]
-    return root.name
 
 
 def _runtime(root: Path) -> Runtime:

@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from didp.commands.call import Call, text_argument
 from didp.engine.answer import put_back_foundations, save_answer
 from didp.engine.session import Session
-from didp.game.design import Design
 from didp.game.design_store import read_design
 from didp.game.ledger import GamePhase
 from didp.game.rules import DROPPED, present_examples, stated_examples
@@ -32,7 +31,7 @@ def _save(session: Session, key: str, text: str) -> str:
     if not isinstance(work, GamePhase):
         raise refusal("no_game", "only a game has examples", "Run `didp resume`.")
     put_back_foundations(work)
-    design = read_design(work.project) or Design(is_ours=False)
+    design = read_design(work.project)
     stated = {each.number: each for each in stated_examples(design.features) if each.number}
     if key.isdecimal() or text == DROPPED:
         if not key.isdecimal() or int(key) not in stated:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from didp.commands.call import Call
 from didp.engine.storage.project import Project
-from didp.game.balance.simulate import game_name
 from didp.game.cards.grid import key_of
 from didp.game.cards.link import Link, read_link
 from didp.game.cards.mistakes import quoted
 from didp.game.cards.sheet import Sheet, read_sheet
+from didp.game.design_store import game_name
 from didp.game.printing.page import printout
 from didp.game.rules import present_rules
 from didp.system.naming import slug

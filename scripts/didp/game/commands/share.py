@@ -8,8 +8,9 @@ from didp.commands.call import Call
 from didp.engine.proofs.check_runner import Checks
 from didp.engine.proofs.context import ProofContext
 from didp.engine.session import read
-from didp.game.balance.simulate import game_name, share
+from didp.game.balance.simulate import share
 from didp.game.cards.follow import refresh
+from didp.game.design_store import game_name
 from didp.game.ledger import GamePhase
 from didp.game.playtest import require_game
 from didp.game.proofs import examples, table

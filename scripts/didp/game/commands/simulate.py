@@ -4,10 +4,11 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from didp.commands.call import Call
-from didp.game.balance.simulate import SimulationOptions, game_name, replay, simulate
+from didp.game.balance.simulate import SimulationOptions, replay, simulate
 from didp.game.balance.trials import read_trials
 from didp.game.balance.views import Comparison, balance_page, balance_reply, replay_reply
 from didp.game.cards.follow import refresh
+from didp.game.design_store import game_name
 from didp.views.outputs import PAGES, write_output
 from didp.views.reply import Reply
 

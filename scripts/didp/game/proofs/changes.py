@@ -37,8 +37,7 @@ def earlier_version(work: LoadedRound) -> dict[str, bytes] | None:
 
 
 def agreed_rules(work: LoadedRound) -> dict[str, str]:
-    design = read_design(work.project)
-    feature = design and design.feature(work.round.title)
+    feature = read_design(work.project).feature(work.round.title)
     return {k: text for k, text in rules_of(feature).items() if k != TWEAK} if feature else {}
 
 

@@ -18,30 +18,27 @@ _MOST_RULES = 4
 
 def design(context: ProofContext, _: list[str]) -> list[Finding]:
     """All four parts of Core Mechanics in PROJECT.md are filled in."""
-    design = read_design(context.work.project)
-    if (why := absence(context.work, DESIGN_PATH)) or design is None:
-        return [missing_file(DESIGN_PATH, why or "is missing")]
-    return [HOLDS if key in design.answers else _unsaid(key) for key in _PARTS]
+    if why := absence(context.work, DESIGN_PATH):
+        return [missing_file(DESIGN_PATH, why)]
+    answers = read_design(context.work.project).answers
+    return [HOLDS if key in answers else _unsaid(key) for key in _PARTS]
 
 
 def _unsaid(key: str) -> Finding:
     message = f"{DESIGN_PATH} does not say {_PARTS[key]}"
-    return unmet(
-        Problem("section_empty", message, f"Ask, then run `didp answer {key} '<answer>'`.")
-    )
+    fix = f"Ask, then run `didp answer {key} '<answer>'`."
+    return unmet(Problem("section_empty", message, fix))
 
 
 def agreed(context: ProofContext, _: list[str]) -> list[Finding]:
     """The feature's rules are in PROJECT.md."""
-    design = read_design(context.work.project)
-    if design is None:
+    if not context.work.files.exists(DESIGN_PATH):
         return [missing_file(DESIGN_PATH, "is missing")]
-    feature = design.feature(context.work.round.title)
+    feature = read_design(context.work.project).feature(context.work.round.title)
     if not feature or not feature.filled:
         message = f"the rules of this feature are not in {DESIGN_PATH}"
-        return [
-            unmet(Problem("unanswered", message, "Ask, then run `didp answer KEY '<answer>'`."))
-        ]
+        fix = "Ask, then run `didp answer KEY '<answer>'`."
+        return [unmet(Problem("unanswered", message, fix))]
     if len(rules_of(feature)) > _MOST_RULES and not context.claimed:
         fix = f"Keep {_MOST_RULES} in {DESIGN_PATH}, and save the others with `didp note idea -`."
         return [Finding("holds", warning("feature_too_big", "this is more than one feature", fix))]

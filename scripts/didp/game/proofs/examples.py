@@ -75,8 +75,7 @@ def run_all(context: ProofContext) -> list[Finding]:
 
 
 def _examples(work: LoadedRound) -> list[Example]:
-    design = read_design(work.project)
-    return present_examples(design) if design else []
+    return present_examples(read_design(work.project))
 
 
 def _is_own(work: LoadedRound, example: Example) -> bool:
