@@ -52,7 +52,7 @@ def mark_removed(files: Files, round: Round) -> None:
 def unmark_removed(files: Files, round: Round, old_design: str) -> None:
     """Take away the marks of an undo. `old_design` is PROJECT.md as that undo found it."""
     with reading(DESIGN_PATH):
-        text, design = files.read(DESIGN_PATH) or old_design, parse_design(old_design)
+        text, design = files.read(DESIGN_PATH) or "", parse_design(old_design)
         if feature := design.feature(round.title):
             text = _unmarked(text, feature.name)
         was, now = (

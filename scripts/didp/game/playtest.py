@@ -3,25 +3,14 @@
 import webbrowser
 from pathlib import Path
 
-from didp.game.rules_folder import rules_folder
+from didp.game.rules_folder import require_game
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.server import HOST, Server
 from didp.game.starter_record import outdated_warnings
 from didp.system import posix
 from didp.system.files import Files
-from didp.system.problems import refusal
 
 USUAL_PORT = 5173
-
-
-def require_game(root: Path) -> None:
-    if not (root / rules_folder(root)).is_dir():
-        raise refusal(
-            "no_game",
-            "There is no game to play yet.",
-            "Run `didp resume --workflow game`.",
-            "didp resume --workflow game",
-        )
 
 
 def playtest(root: Path, wanted_port: int, *, open_browser: bool) -> tuple[str, str]:

@@ -33,9 +33,9 @@ OFFERS = Registry(
         "starter": _of_game("actions.starter:lay_down_starter"),
         "finish": _of_game("actions.phases:finish"),
         "require_empty_folder": _EMPTY_FOLDER,
-        "room": _EMPTY_FOLDER,
+        "room": _EMPTY_FOLDER,  # its earlier name
         "snapshot_before_feature": _SNAPSHOT,
-        "way_back": _SNAPSHOT,
+        "way_back": _SNAPSHOT,  # its earlier name
     },
     commands={
         name: Command(f"commands.{name.replace('-', '_')}", "a game's designer")

@@ -4,7 +4,10 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
+from didp.system.problems import refusal
+
 USUAL_RULES = "src/rules"
+RESUME_GAME = "didp resume --workflow game"
 
 
 def rules_folder(root: Path) -> str:
@@ -13,3 +16,9 @@ def rules_folder(root: Path) -> str:
         if named := json.loads((root / "boardsmith.json").read_bytes())["paths"]["rules"]:
             return Path(root, named).resolve().relative_to(root.resolve()).as_posix()
     return USUAL_RULES
+
+
+def require_game(root: Path) -> None:
+    if not (root / rules_folder(root)).is_dir():
+        message = f"There is no game to play yet: {rules_folder(root)} is missing."
+        raise refusal("no_game", message, f"Run `{RESUME_GAME}` to make one.", RESUME_GAME)

@@ -37,9 +37,9 @@ class GameStore(ChecklistStore):
         return render("game/state.md", name=read_design(self.project).answers.get("name"))
 
     def recognises(self, path: str) -> bool:
-        return (
-            read_design(self.project).is_ours if path == DESIGN_PATH else super().recognises(path)
-        )
+        if path == DESIGN_PATH:
+            return read_design(self.project).is_ours
+        return super().recognises(path)
 
     def clear(self) -> None:
         fix = "To take the last feature out, run `didp undo`."
@@ -90,9 +90,8 @@ class GameStore(ChecklistStore):
 
     def _rename(self, name: str) -> None:
         """The name also stands at the top of STATE.md, and on the game's screen."""
-        old, new = (
-            text.split("\n")[0] for text in (self.blank(), render("game/state.md", name=name))
-        )
+        states = self.blank(), render("game/state.md", name=name)
+        old, new = (text.split("\n")[0] for text in states)
         with reading(self.path):
             if state := self.files.read(self.path):
                 self.files.write(self.path, state.replace(old, new, 1))

@@ -70,9 +70,8 @@ def read(files: Files, path: str) -> dict[str, bytes]:
             return {name: archive.read(name) for name in archive.namelist()}
     except zipfile.BadZipFile as error:
         message = f"The earlier version is missing from {FOLDER}, or damaged."
-        raise refusal(
-            "version_lost", message, "Run `didp resume` to go on with this one."
-        ) from error
+        fix = "Run `didp resume` to go on with this one."
+        raise refusal("version_lost", message, fix) from error
 
 
 def last_design(files: Files, events: list[Event]) -> tuple[bytes, list[Event]] | None:

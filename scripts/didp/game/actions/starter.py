@@ -1,10 +1,9 @@
 """Put the starter game into a folder."""
 
-import json
-
 from didp.engine.proofs.files import absence
 from didp.engine.storage.loaded_round import LoadedRound
-from didp.game.proofs.shared import RULES
+from didp.game.design_file import UNTITLED
+from didp.game.design_store import name_the_screen
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.starter import in_the_way, install_packages, missing_files
 from didp.system.problems import refusal
@@ -15,7 +14,7 @@ def require_empty_folder(work: LoadedRound, moving: bool) -> None:
     if not moving or not runtime_for(work.project.root).has_starter:
         return
     # A game that starts afresh keeps its own set-up.
-    if absence(work, work.place(RULES)) and (path := in_the_way(work.files)):
+    if absence(work, work.place("src/rules/*.ts")) and (path := in_the_way(work.files)):
         message = f"This folder holds another project (it has its own {path}), so it is left alone."
         fix = (
             "Give the game a new, empty folder. Install didp there from the source that "
@@ -32,10 +31,9 @@ def lay_down_starter(work: LoadedRound, moving: bool) -> None:
         work.notices.append(f"The sample game was left out, since {path} is another project's.")
         return
     for path, data in missing_files(work.files).items():
-        if path == "game.json":
-            name = work.answers().get("name", "Untitled Game")
-            data = (json.dumps({"name": name}, ensure_ascii=False) + "\n").encode()
         work.files.write_bytes(path, data)
+        if path == "game.json":
+            name_the_screen(work.files, work.answers().get("name", UNTITLED))
 
     def install() -> None:
         if trouble := install_packages(work.project.root):

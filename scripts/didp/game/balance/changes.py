@@ -32,7 +32,7 @@ def _overall(before: Summary, after: Summary) -> Iterator[str]:
     old, new = (proportion(each.all_won, each.finished, asked) for each in (before, after))
     if is_together and _differ(old, new):
         yield f"Games that everybody wins went {_shares(old, new)}."
-    old, new = (mean(each.lengths, asked) for each in (before, after))
+    old, new = (mean(histogram(each.turns), asked) for each in (before, after))
     if _differ(old, new):
         yield f"The average game went {from_to(old.value, new.value, digits=1)} turns."
     if has_scores:

@@ -12,7 +12,7 @@ from didp.game.balance.wording import against, counted, percent, span
 NOT_PEOPLE = "Bots are not people: they play at random, and cannot tell you what is fun."
 _SLIGHT_EDGE = 0.03  # real, and too small to notice at a table
 _SLIGHT_CARD = 0.1  # cards are meant to differ somewhat
-_MOST_CARDS = 3
+_MOST_CARDS, _MOST_NAMED = 3, 5
 _MANY_DRAWS = 0.2
 _WHAT_HAPPENED = {
     "throws": "The rules broke down",
@@ -50,13 +50,15 @@ def findings(summary: Summary) -> list[Insight]:
     return found
 
 
+def what_happened(fault_kind: str) -> str:
+    return _WHAT_HAPPENED.get(fault_kind, _WHAT_HAPPENED["throws"])
+
+
 def _fault(fault: Fault, summary: Summary) -> Insight:
     during = f', at the action "{summary.label_of(fault.action)}"' if fault.action else ""
-    what = _WHAT_HAPPENED.get(fault.kind, _WHAT_HAPPENED["throws"])
-    text = f"{what} in {counted(fault.count)}{during}: {fault.message.rstrip('.')}."
-    return Insight(
-        "fault", f"{text} The first has the seed {fault.seed}.", True, True, fault.replay
-    )
+    what, why = what_happened(fault.kind), fault.message.rstrip(".")
+    text = f"{what} in {counted(fault.count)}{during}: {why}. The first has the seed {fault.seed}."
+    return Insight("fault", text, calls_for_change=True, fault=True, replay=fault.replay)
 
 
 def _cards(summary: Summary) -> Iterator[Insight]:
@@ -104,9 +106,9 @@ def _unused_cards(summary: Summary) -> Iterator[Insight]:
     yield Insight("unused_cards", text, others[len(others) // 2] >= ENOUGH_GAMES)
 
 
-def _some(names: list[str], most: int = 5) -> str:
-    listed = ", ".join(f'"{name}"' for name in names[:most])
-    return f"{listed} and {len(names) - most} more" if len(names) > most else listed
+def _some(names: list[str]) -> str:
+    listed, more = ", ".join(f'"{name}"' for name in names[:_MOST_NAMED]), len(names) - _MOST_NAMED
+    return f"{listed} and {more} more" if more > 0 else listed
 
 
 def _seats(summary: Summary) -> Iterator[Insight]:
@@ -141,7 +143,7 @@ def _seats(summary: Summary) -> Iterator[Insight]:
 
 
 def _length(summary: Summary) -> Insight:
-    shortest, longest = summary.lengths[0][0], summary.lengths[-1][0]
+    shortest, longest = summary.length_at(0), summary.length_at(1)
     if shortest == longest:
         return Insight("length", f"Every game took {counted(longest, 'turn')}.")
     low, usual, high = (summary.length_at(fraction) for fraction in (0.1, 0.5, 0.9))

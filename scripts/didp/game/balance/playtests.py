@@ -88,10 +88,6 @@ class Summary:
         asked = questions or self.seat_questions
         return [proportion(points, self.decided, asked) for points in self.points]
 
-    @property
-    def lengths(self) -> list[tuple[int, int]]:
-        return sorted((int(turns), count) for turns, count in self.turns.items())
-
     def length_at(self, fraction: float) -> int:
         """That fraction of the finished games took no more turns than this."""
         return int(quantile(self.turns, fraction))

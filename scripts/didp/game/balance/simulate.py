@@ -1,7 +1,6 @@
-"""`simulate` and `share`: have bots play the game, or pack it for a friend."""
+"""`simulate`: have bots play the game, and keep what they found."""
 
 import json
-import tempfile
 from dataclasses import asdict, dataclass, field, replace
 from math import ceil
 from pathlib import Path
@@ -11,13 +10,11 @@ from didp.engine.storage.loaded_round import timestamp
 from didp.game.balance import store as balance
 from didp.game.balance.playtests import Fault, Record, Summary, faults_in, skill_in, summarise
 from didp.game.balance.trials import Trial
-from didp.game.rules_folder import rules_folder
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.boardgameio import BoardgameIo
 from didp.game.runtimes.runtime import HOUR, Option, Runtime
 from didp.system import posix, transaction
 from didp.system.problems import refusal
-from didp.views.outputs import require_free, write_output
 
 
 @dataclass(frozen=True)
@@ -46,7 +43,7 @@ def simulate(
 
     That is the version before or, for a trial, the present rules. A trial is not stored.
     """
-    runtime, version = _runtime(root), balance.rules_version(root)
+    runtime, version = runtime_for(root), balance.rules_version(root)
     if not isinstance(runtime, BoardgameIo) and (thinking_games or options.trials):
         lacking = "thinking bot" if thinking_games else "way to try a change"
         message = f"didp has no {lacking} for a {runtime.name} game"
@@ -70,27 +67,7 @@ def simulate(
 
 
 def replay(root: Path, options: SimulationOptions, thinking_seat: int | None) -> Record:
-    return _run(_runtime(root), "replay", options, thinking_seat=thinking_seat)
-
-
-def share(root: Path, place: Path) -> None:
-    require_free(place)
-    with tempfile.TemporaryDirectory() as folder:
-        built = Path(folder, "game.html")
-        _runtime(root).run("share", str(built))
-        write_output(root, place, built.read_text(encoding="utf-8"))
-
-
-def _runtime(root: Path) -> Runtime:
-    if not (root / rules_folder(root)).is_dir():
-        message = f"there is no game to play yet: {rules_folder(root)} is missing"
-        raise refusal(
-            "no_game",
-            message,
-            "Run `didp resume --workflow game` to make one.",
-            "didp resume --workflow game",
-        )
-    return runtime_for(root)
+    return _run(runtime_for(root), "replay", options, thinking_seat=thinking_seat)
 
 
 def _play(

@@ -16,6 +16,7 @@ from didp.text.plain import from_plain
 FOLDER = ".didp/balance"
 FINDINGS = f"{FOLDER}/findings.json"
 BALANCE_FORMAT = 1
+# Fields of a Summary that the first files of this format lack.
 _ADDED_LATER: dict[str, Any] = {
     "last_simulated": "",
     "labels": {},

@@ -9,25 +9,24 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from didp.game.cards.link import ROWS
+from didp.game.cards.sheet import MOST_COPIES, Value
+from didp.game.cards.values import YES_OR_NO
 from didp.system.problems import Refused, refusal
 from didp.text.escaping import clip
 
-_ROWS = "src/rules/cards.json"
-_MOST_COPIES = 1000
 # A comma before exactly three digits could mark thousands, so it is not taken for a decimal comma.
 _NUMBER = re.compile(r"[+-]?[0-9]{1,15}(\.[0-9]+|,(?![0-9]{3}$)[0-9]+)?")
-_YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
 
 Row = dict[str, Any]
-Cell = str | float | bool | None
 
 
 @dataclass(frozen=True)
 class Trial:
     card: str
     column: str
-    value: Cell
-    was: Cell
+    value: Value
+    was: Value
 
     @property
     def option(self) -> str:
@@ -48,7 +47,7 @@ def read_trials(root: Path, given: list[str]) -> list[Trial]:
 
 def _rows(root: Path) -> list[Row]:
     try:
-        rows = json.loads((root / _ROWS).read_bytes())
+        rows = json.loads((root / ROWS).read_bytes())
         return [row for row in rows if isinstance(row["name"], str)]
     except (OSError, ValueError, KeyError, TypeError):
         message = "`--try` changes a card of the sheet, and this game has no sheet"
@@ -80,17 +79,17 @@ def _trial(text: str, rows: list[Row]) -> Trial:
     return Trial(row["name"], key, _cell(value, key, rows), row.get(key))
 
 
-def _cell(text: str, column: str, rows: list[Row]) -> Cell:
+def _cell(text: str, column: str, rows: list[Row]) -> Value:
     """Of the type that the column has, since the rules count on that."""
     kinds = {type(row.get(column)) for row in rows} - {type(None)}
     if column == "count":
-        if not re.fullmatch(r"[0-9]{1,4}", text) or int(text) > _MOST_COPIES:
-            raise _bad(f"a count is a whole number from 0 to {_MOST_COPIES}")
+        if not re.fullmatch(r"[0-9]{1,4}", text) or int(text) > MOST_COPIES:
+            raise _bad(f"a count is a whole number from 0 to {MOST_COPIES}")
         return int(text)
     if kinds == {bool}:
-        if text.lower() not in _YES_OR_NO:
+        if text.lower() not in YES_OR_NO:
             raise _bad(f'the column "{column}" holds yes or no, not "{clip(text, 40)}"')
-        return _YES_OR_NO[text.lower()]
+        return YES_OR_NO[text.lower()]
     if kinds and kinds <= {int, float}:
         if not _NUMBER.fullmatch(text):
             message = f'the column "{column}" holds numbers such as 2 or 2.5'
@@ -100,7 +99,7 @@ def _cell(text: str, column: str, rows: list[Row]) -> Cell:
     return text
 
 
-def _shown(cell: Cell) -> str:
+def _shown(cell: Value) -> str:
     if isinstance(cell, bool):
         return "yes" if cell else "no"
     return "" if cell is None else str(cell)

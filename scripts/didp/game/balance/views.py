@@ -12,6 +12,7 @@ from didp.game.balance.findings import NOT_PEOPLE, Insight, findings
 from didp.game.balance.playtests import Record, Summary, histogram, quantile
 from didp.game.balance.trials import Trial
 from didp.game.balance.wording import counted, percent, span
+from didp.game.rules_folder import RESUME_GAME
 from didp.system.resources import render
 from didp.text.escaping import clip, terminal_text
 from didp.views.formatter import CommandFormatter
@@ -20,7 +21,6 @@ from didp.views.reply import Reply, next_line
 _MOST_BARS = 12
 _MOST_MOVES = 200
 _GAMES_FOR_ALL_CLEAR = 100
-_RESUME = "didp resume --workflow game"
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def balance_reply(formatter: CommandFormatter, comparison: Comparison, page: str
         lines.append("didp cannot replay a game of this engine move by move.")
     if not comparison.trials:
         lines += compared
-    lines += [NOT_PEOPLE, f"The charts are in {page}", next_line(formatter, _RESUME)]
+    lines += [NOT_PEOPLE, f"The charts are in {page}", next_line(formatter, RESUME_GAME)]
     data = _data(formatter, now) | {
         "before": before.version if before else None,
         "changes": changed,
@@ -94,7 +94,7 @@ def replay_reply(formatter: CommandFormatter, game: Record) -> Reply:
     else:
         winners = " and ".join(f"Player {seat + 1}" for seat in game["winners"]) or "nobody"
         lines.append("The game is drawn." if game["draw"] else f"The game is won by {winners}.")
-    return Reply(game, "\n".join([*lines, next_line(formatter, _RESUME)]))
+    return Reply(game, "\n".join([*lines, next_line(formatter, RESUME_GAME)]))
 
 
 def balance_page(formatter: CommandFormatter, name: str, comparison: Comparison) -> str:

@@ -14,7 +14,7 @@ from didp.game.cards.values import NOTHING, YES_OR_NO, decimal_marks, readings
 
 Kind = Literal["text", "number", "yes or no"]
 Value = str | float | bool | None
-_MOST_COPIES, _MOST_IN_DECK, _MOST_LETTERS = 1000, 10_000, 2000
+MOST_COPIES, _MOST_IN_DECK, _MOST_LETTERS = 1000, 10_000, 2000
 _FORMULA_ERROR = re.compile(
     r"#(REF!|DIV/0!|VALUE!|NAME\?|N/A|NUM!|NULL!|SPILL!|ERROR!|BEZUG!|WERT!)"
 )
@@ -144,13 +144,13 @@ def _out_of_place(cell: Cell, column: Column) -> Mistake:
 def _copies(value: Value, cell: Cell) -> int:
     if value is None and not cell.text:
         return 1
-    if not isinstance(value, int) or not 0 <= value <= _MOST_COPIES:
+    if not isinstance(value, int) or not 0 <= value <= MOST_COPIES:
         raise _no_count(cell)
     return value
 
 
 def _no_count(cell: Cell) -> Mistake:
-    return Mistake(f"{quoted(cell.text)} is not a whole number from 0 to {_MOST_COPIES}", _CORRECT)
+    return Mistake(f"{quoted(cell.text)} is not a whole number from 0 to {MOST_COPIES}", _CORRECT)
 
 
 def _require_own_names(entries: list[Entry], heading: str) -> None:

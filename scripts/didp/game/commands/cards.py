@@ -13,7 +13,7 @@ from didp.game.cards.generate import require_room
 from didp.game.cards.grid import key_of
 from didp.game.cards.link import LINK, Link, linked_sheet, path_to_keep, read_link, stage_link
 from didp.game.cards.sheet import Sheet
-from didp.game.playtest import require_game
+from didp.game.rules_folder import RESUME_GAME, require_game
 from didp.game.starter_record import outdated_warnings
 from didp.system import transaction
 from didp.system.files import Files
@@ -21,7 +21,6 @@ from didp.system.problems import refusal
 from didp.text.escaping import clip
 from didp.views.reply import Reply, next_line, problem_lines
 
-_NEXT = "didp resume --workflow game"
 _MOST_NOTES = 8
 
 
@@ -56,11 +55,11 @@ def run(call: Call, arguments: Namespace) -> Reply:
         "notes": sheet.notes,
         "changed": has_changed,
         "sources": [str(place) for place in sources],
-        "next": call.formatter.say(_NEXT),
+        "next": call.formatter.say(RESUME_GAME),
     }
     # An older game's playtest does not watch the sheet.
     outdated = problem_lines(call.formatter, outdated_warnings(project.files))
-    lines = [said, *_account(sheet), *outdated, next_line(call.formatter, _NEXT)]
+    lines = [said, *_account(sheet), *outdated, next_line(call.formatter, RESUME_GAME)]
     return Reply(data, "\n".join(lines))
 
 
@@ -100,8 +99,8 @@ def _unlink(call: Call) -> Reply:
             said = "The game keeps its cards as they are, and no longer follows the sheet."
             project.files.write_bytes(LINK, None)
             transaction.commit(project.files)
-    data = {"done": said, "sheet": None, "next": call.formatter.say(_NEXT)}
-    return Reply(data, f"{said}\n{next_line(call.formatter, _NEXT)}")
+    data = {"done": said, "sheet": None, "next": call.formatter.say(RESUME_GAME)}
+    return Reply(data, f"{said}\n{next_line(call.formatter, RESUME_GAME)}")
 
 
 def _encoding(given: str) -> str:

@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from didp.commands.call import Call
 from didp.game.cards.follow import refresh
-from didp.game.playtest import USUAL_PORT, playtest, require_game, stop_playtest
+from didp.game.playtest import USUAL_PORT, playtest, stop_playtest
+from didp.game.rules_folder import require_game
 from didp.game.screenshots import describe, take_screenshots
 from didp.system.problems import Refused
 from didp.views.reply import Reply, next_line
@@ -41,10 +42,7 @@ def _screenshots(call: Call) -> Reply:
     refresh(call.root)
     shots = take_screenshots(call.root)
     said = "\n".join(["Look at both pictures of the table:", *map(describe, shots)])
-    data = {
-        "done": said,
-        "url": None,
-        "screenshots": [shot["path"] for shot in shots],
-        "next": call.formatter.say("didp resume"),
-    }
-    return Reply(data, f"{said}\n\n{next_line(call.formatter, 'didp resume')}")
+    call.workflow = call.workflow or "game"
+    reply = call.perform(lambda _: said)  # it changes nothing, and ends in the open step's command
+    paths = [shot["path"] for shot in shots]
+    return Reply(reply.data | {"url": None, "screenshots": paths}, reply.text)

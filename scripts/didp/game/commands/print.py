@@ -12,12 +12,12 @@ from didp.game.cards.sheet import Sheet, read_sheet
 from didp.game.design_store import game_name
 from didp.game.printing.page import printout
 from didp.game.rules import present_rules
+from didp.game.rules_folder import RESUME_GAME
 from didp.system.naming import slug
 from didp.system.problems import refusal
 from didp.views.outputs import write_output
 from didp.views.reply import Reply, next_line
 
-_NEXT = "didp resume --workflow game"
 _MOST_NOTES = 8
 
 
@@ -35,7 +35,8 @@ def run(call: Call, arguments: Namespace) -> Reply:
     rules = present_rules(project)
     if not sheet and not rules:
         fix = "For cards, run `didp print FILE` with a .csv or .xlsx."
-        raise refusal("nothing_to_print", "There is no card sheet yet, and no rules.", fix, _NEXT)
+        message = "There is no card sheet yet, and no rules."
+        raise refusal("nothing_to_print", message, fix, RESUME_GAME)
     made = printout(name, sheet, _left_out(sheet, arguments.without or []), rules)
     place = call.here / (arguments.out or call.root / f"dist/{slug(name)}-print.html")
     write_output(call.root, place, made.html)
@@ -45,9 +46,9 @@ def run(call: Call, arguments: Namespace) -> Reply:
     lines = [
         f"The page to print is {place}",
         f"{cards}, and {'the rulebook' if rules else 'no rulebook yet'}.",
-        *(call.formatter.say(note) if not sheet else note for note in notes[:_MOST_NOTES]),
+        *(note if sheet else call.formatter.say(note) for note in notes[:_MOST_NOTES]),
         'Open it in the browser, and print on A4 or Letter at 100%, not "fit to page".',
-        next_line(call.formatter, _NEXT),
+        next_line(call.formatter, RESUME_GAME),
     ]
     data = {"path": str(place), "cards": made.cards, "card_pages": made.card_pages}
     return Reply({**data, "rules": len(rules), "notes": notes}, "\n".join(lines))

@@ -7,10 +7,10 @@ from pathlib import Path
 from didp.commands.call import Call
 from didp.engine.session import change
 from didp.game.cards.follow import refresh
-from didp.game.playtest import require_game
 from didp.game.reports.file import Report, read_report
 from didp.game.reports.fixes import add_fix
 from didp.game.reports.replay import Step, replay
+from didp.game.rules_folder import require_game
 from didp.text.escaping import clip
 from didp.views.reply import Reply, next_line
 

@@ -1,5 +1,6 @@
 """Pack the game into one file that a friend can open and play, offline."""
 
+import tempfile
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -8,17 +9,16 @@ from didp.commands.call import Call
 from didp.engine.proofs.check_runner import Checks
 from didp.engine.proofs.context import ProofContext
 from didp.engine.session import read
-from didp.game.balance.simulate import share
 from didp.game.cards.follow import refresh
 from didp.game.design_store import game_name
 from didp.game.ledger import GamePhase
-from didp.game.playtest import require_game
 from didp.game.proofs import examples, table
+from didp.game.rules_folder import RESUME_GAME, require_game
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.prover import is_from_starter, outdated
 from didp.system.naming import slug
 from didp.system.problems import Problem, Refused, as_warning
-from didp.views.outputs import require_free
+from didp.views.outputs import require_free, write_output
 from didp.views.reply import Reply, next_line, problem_data, problem_lines
 
 
@@ -35,13 +35,16 @@ def run(call: Call, arguments: Namespace) -> Reply:
     if errors := [problem for problem in problems if problem.severity == "error"]:
         message = "The game is not fit to send, so no file was made."
         raise Refused(*errors, Problem("not_shared", message, "Mend that, then run `didp share`."))
-    share(call.root, place)
+    with tempfile.TemporaryDirectory() as folder:
+        built = Path(folder, "game.html")
+        runtime_for(call.root).run("share", str(built))
+        write_output(call.root, place, built.read_text(encoding="utf-8"))
     lines = [
         f"The game is in {place}",
         "Send that one file. It opens with a double click, and needs no internet.",
         "Everyone plays at one screen, or against bots. This is not play over the internet.",
         *problem_lines(call.formatter, problems),
-        next_line(call.formatter, "didp resume --workflow game"),
+        next_line(call.formatter, RESUME_GAME),
     ]
     warnings = [problem_data(call.formatter, problem) for problem in problems]
     data = {"path": str(place), "bytes": place.stat().st_size, "problems": warnings}

@@ -9,6 +9,7 @@ from didp.game.balance.trials import read_trials
 from didp.game.balance.views import Comparison, balance_page, balance_reply, replay_reply
 from didp.game.cards.follow import refresh
 from didp.game.design_store import game_name
+from didp.game.rules_folder import require_game
 from didp.views.outputs import PAGES, write_output
 from didp.views.reply import Reply
 
@@ -37,6 +38,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
+    require_game(call.root)
     refresh(call.root)
     trials = read_trials(call.root, arguments.trials)
     seed = arguments.replay or arguments.seed

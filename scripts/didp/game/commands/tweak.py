@@ -61,4 +61,4 @@ def _pass_early_step(session: Session) -> bool:
 def _is_made_elsewhere(work: GamePhase) -> bool:
     """The rules, the spreadsheet or the screen has changed, though not this step's own files."""
     earlier = earlier_version(work)
-    return earlier is None or any(has_changed(work, earlier, part) for part in (RULES, SCREEN))
+    return earlier is None or has_changed(work, earlier, RULES, SCREEN)

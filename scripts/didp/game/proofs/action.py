@@ -26,9 +26,8 @@ def prove(context: ProofContext, patterns: list[str]) -> list[Finding]:
     if not re.search(rf"(?<![\w$]){re.escape(name)}(?![\w$])" if name else _ANY_ACTION, code):
         what = f"the action `{name}` is not" if name else "there is no action"
         fix = "Write it, or give its real name with `didp answer action NAME`."
-        return [
-            unmet(Problem("action_missing", f"{what} in {actions}", fix), applies_to_adopted=True)
-        ]
+        problem = Problem("action_missing", f"{what} in {actions}", fix)
+        return [unmet(problem, applies_to_adopted=True)]
     findings = changed(context, patterns)
     if name and all(finding.passes for finding in findings):
         findings.append(_registered(context, name))

@@ -12,13 +12,6 @@ from didp.game.runtimes.runtime import Runtime
 from didp.system.problems import Problem, as_warning, warning
 
 _GAMES = 10  # at each table
-_FAULTS = {
-    "throws": "the game broke",
-    "stuck": "the game got stuck",
-    "never_ends": "the game never ended",
-    "illegal_move": "a move was offered and then refused",
-    "nan": "a number went wrong",
-}
 
 
 def prove(context: ProofContext, _: list[str]) -> list[Finding]:
@@ -45,6 +38,8 @@ def _play(runtime: Runtime) -> Outcome:
 
 
 def _fault(games: list[dict[str, Any]]) -> Problem | None:
+    from didp.game.balance.findings import what_happened
+
     players = next((game["players"] for game in games if game["fault"]), None)
     if players is None:
         return None
@@ -56,7 +51,7 @@ def _fault(games: list[dict[str, Any]]) -> Problem | None:
     place = ", ".join(f"{label} {value}" for label, value in facts.items() if value)
     return Problem(
         f"game_{fault['kind']}",
-        f"{share} could not be finished: {_FAULTS[fault['kind']]}",
+        f"{share} could not be finished: {what_happened(fault['kind']).lower()}",
         "Fix the rules, then run `didp resume`.",
         detail=f"{fault['message'][:400]}\n{place}",
     )

@@ -46,7 +46,7 @@ def without_comments(code: bytes) -> str:
 
 
 def has_changed(
-    work: LoadedRound, earlier: dict[str, bytes], folder: str, *, beyond_a_tweak: bool = False
+    work: LoadedRound, earlier: dict[str, bytes], *folders: str, beyond_a_tweak: bool = False
 ) -> bool:
     """Comments, spacing and examples never count. A tweak changes only numbers and words."""
 
@@ -60,7 +60,7 @@ def has_changed(
     return any(
         essence(path, earlier.get(path)) != essence(path, present.get(path))
         for path in {*earlier, *present}
-        if path.startswith(work.place(folder)) and not path.startswith(EXAMPLES)
+        if path.startswith(tuple(map(work.place, folders))) and not path.startswith(EXAMPLES)
     )
 
 
@@ -70,7 +70,7 @@ def prove(context: ProofContext, _: list[str]) -> list[Finding]:
 
     work = context.work
     earlier = None if context.claimed or work.ledger.hand_kept else earlier_version(work)
-    if earlier is None or any(has_changed(work, earlier, folder) for folder in (RULES, SCREEN)):
+    if earlier is None or has_changed(work, earlier, RULES, SCREEN):
         return []
     if not any(same_work(option.text, work.round.title) for option in listed_options(work)):
         return []

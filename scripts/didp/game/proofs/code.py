@@ -5,7 +5,7 @@ from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import WHOLE, absence, missing_file
 from didp.engine.proofs.of_files import changed
 from didp.game.proofs.changes import SCREEN, earlier_version, has_changed
-from didp.game.proofs.shared import if_strict, lost_files
+from didp.game.proofs.shared import if_strict, recorded
 from didp.game.runtimes.starter import is_untouched
 from didp.game.starter_record import KIT
 from didp.system.problems import Problem
@@ -18,7 +18,7 @@ def own_rules(context: ProofContext, patterns: list[str]) -> list[Finding]:
     work = context.work
     if absence(work, patterns[0]):
         return [missing_file("the code of the rules (src/rules)", "is missing")]
-    if lost := lost_files(context):
+    if lost := _lost_files(context):
         return lost
     if is_untouched(work.files):
         message = "the rules are still those of the sample game"
@@ -34,7 +34,7 @@ def component(context: ProofContext, patterns: list[str]) -> list[Finding]:
     own = {path: content for path, content in files.items() if not path.startswith(KIT)}
     if not own:
         return [missing_file("the game's screen (src/ui)", "is missing")]
-    if lost := lost_files(context):
+    if lost := _lost_files(context):
         return lost
     before = context.work.ledger.baselines.get(patterns[0])
     if before is None or WHOLE in before:
@@ -44,6 +44,11 @@ def component(context: ProofContext, patterns: list[str]) -> list[Finding]:
     message = "the game's screen shows nothing new for this feature"
     fix = "Add or change a .vue file in src/ui/, outside kit/. Then run `didp advance`."
     return [unmet(Problem("file_unchanged", message, fix))]
+
+
+def _lost_files(context: ProofContext) -> list[Finding]:
+    paths = [path for paths in recorded(context, "files") for path in paths]
+    return [missing_file(path, why) for path in paths if (why := absence(context.work, path))]
 
 
 def _only_comments(context: ProofContext) -> list[Finding]:

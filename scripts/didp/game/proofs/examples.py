@@ -37,7 +37,7 @@ Tests = list[dict[str, Any]]  # as the prover reports them
 def prove(context: ProofContext, _: list[str]) -> list[Finding]:
     work = context.work
     if context.claimed and context.checkpoint != work.sequence[-1]:
-        return []  # the last checkpoint keeps watch
+        return []  # the last checkpoint runs them again
     if finished_without(context, CHECK):
         return []
     findings = run_all(context)
@@ -130,11 +130,11 @@ def _fault(context: ProofContext, ran: Finding, example: Example, tests: Tests) 
 
 
 def _is_a_feature(context: ProofContext, earlier: dict[str, bytes] | None) -> bool:
-    """And not a tweak of numbers and words, or a change of looks."""
+    """False for a tweak of numbers and words, and for a change of looks."""
     work = context.work
-    if work.round.number == 1 or (
-        earlier and has_changed(work, earlier, RULES, beyond_a_tweak=True)
-    ):
+    if work.round.number == 1:
+        return True
+    if earlier and has_changed(work, earlier, RULES, beyond_a_tweak=True):
         return True
     passed = [work.ledger.passed.get(id) for id in work.workflow.builds]
     built_nothing = any(event and event.not_needed for event in passed)
@@ -181,10 +181,10 @@ def _earlier_tests_hold(context: ProofContext, earlier: dict[str, bytes]) -> lis
     replayed = _replay(context, kept, old_tests)
     if replayed is None or replayed.result == "impossible":
         return [_unsettled(replayed)]
-    return [_bent(context, each) for each in kept if each.text in replayed.detail.splitlines()]
+    return [_altered(context, each) for each in kept if each.text in replayed.detail.splitlines()]
 
 
-def _bent(context: ProofContext, example: Example) -> Finding:
+def _altered(context: ProofContext, example: Example) -> Finding:
     message = f"the check of a rule that was agreed before has been altered: {_quoted(example)}"
     fix = (
         f"Put its test back, and mend the code. Or, on the designer's word, {_restate(example)}, "

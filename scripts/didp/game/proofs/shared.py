@@ -6,17 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from didp.engine.model.claims import Finding, attested
-from didp.engine.proofs.check_runner import Job, Outcome
+from didp.engine.proofs.check_runner import Job, MustRunUnlocked, Outcome
 from didp.engine.proofs.context import ProofContext
-from didp.engine.proofs.files import absence, missing_file
-from didp.game.proofs.sheet import sheet_finding
+from didp.engine.proofs.files import only_a_warning
+from didp.game.cards.follow import is_behind, refresh
 from didp.game.runtimes.node import ToolMissing
 from didp.game.runtimes.prover import is_from_starter, outdated
 from didp.game.runtimes.runtime import Runtime
 from didp.system.problems import Problem, Refused, as_warning
 
-RULES = "src/rules/*.ts"
-SOURCES = ["src", "**/*.ts", "**/*.vue", "**/*.json"]
+_SOURCES = ["src", "**/*.ts", "**/*.vue", "**/*.json"]
 
 
 def checked(
@@ -24,7 +23,7 @@ def checked(
     name: str,
     identity: str,
     run: Callable[[], Outcome],
-    paths: list[str] = SOURCES,
+    paths: list[str] = _SOURCES,
 ) -> Finding:
     """The result of `run` for the game's present sources."""
 
@@ -32,19 +31,38 @@ def checked(
         try:
             return run()
         except Refused as error:
-            return Outcome(
-                error.problems[0], "tool" if isinstance(error, ToolMissing) else "command"
-            )
+            is_tool = isinstance(error, ToolMissing)
+            return Outcome(error.problems[0], "tool" if is_tool else "command")
 
     job = Job(name, identity, execute, paths)
-    return sheet_finding(context, name) or context.checks.finding(context.work, job)
+    return _sheet_finding(context, name) or context.checks.finding(context.work, job)
+
+
+def _sheet_finding(context: ProofContext, check: str) -> Finding | None:
+    """No check counts, or runs, on cards that the sheet has left behind. None if it has not."""
+    try:
+        if not is_behind(context.work.project):
+            return None
+        if context.checks.effort == "none":
+            return Finding("unchecked", check=check)
+        if context.checks.holding_lock:
+            raise MustRunUnlocked
+        refresh(context.work.project.root)
+    except Refused as refused:
+        # Like a missing tool, it is no fault of the code, so no step is taken back.
+        return Finding("fails", refused.problems[0], "tool")
+    context.work.tree.look_again()
+    return None
 
 
 def if_strict(context: ProofContext, problem: Problem, check: str | None = None) -> Finding:
     """Refused under `strict`, and otherwise reported. A person may waive it by `check`."""
-    if context.work.strict and not context.work.ledger.hand_kept:
-        return Finding("fails", problem, check=check)
-    return Finding("holds", as_warning(problem))
+    finding = Finding("fails", problem, check=check)
+    return finding if _is_strict(context) else only_a_warning(finding)
+
+
+def _is_strict(context: ProofContext) -> bool:
+    return context.work.strict and not context.work.ledger.hand_kept
 
 
 def finished_without(context: ProofContext, check: str) -> bool:
@@ -58,7 +76,7 @@ def why_not_tried(context: ProofContext, runtime: Runtime) -> Finding | None:
         return attested("examples and the table are tried only in a game made from the starter")
     if not (problem := outdated(runtime)):
         return None
-    if context.work.strict and not context.claimed and not context.work.ledger.hand_kept:
+    if _is_strict(context) and not context.claimed:
         return Finding("fails", problem, "tool")
     return replace(attested("the game awaits `didp update-game`"), problem=as_warning(problem))
 
@@ -67,11 +85,6 @@ def recorded(context: ProofContext, key: str) -> list[Any]:
     """What this checkpoint's evidence said under `key` when it was passed."""
     rows = context.work.ledger.evidence(context.checkpoint) if context.claimed else []
     return [row[key] for row in rows if key in row]
-
-
-def lost_files(context: ProofContext) -> list[Finding]:
-    paths = [path for paths in recorded(context, "files") for path in paths]
-    return [missing_file(path, why) for path in paths if (why := absence(context.work, path))]
 
 
 def new_action(context: ProofContext) -> str | None:

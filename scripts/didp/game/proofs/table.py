@@ -9,13 +9,7 @@ from didp.engine.proofs.check_runner import Outcome
 from didp.engine.proofs.context import ProofContext
 from didp.game.proofs import bots
 from didp.game.proofs.changes import RULES, earlier_version, without_comments
-from didp.game.proofs.shared import (
-    checked,
-    finished_without,
-    if_strict,
-    new_action,
-    why_not_tried,
-)
+from didp.game.proofs.shared import checked, finished_without, if_strict, new_action, why_not_tried
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.prover import ask_prover
 from didp.game.runtimes.runtime import Runtime
@@ -28,7 +22,7 @@ CHECK, REACH = "table", "reach"
 def prove(context: ProofContext, _: list[str]) -> list[Finding]:
     work = context.work
     if context.checkpoint != work.sequence[-1] and (context.claimed or not work.strict):
-        return []  # the last checkpoint keeps watch
+        return []  # the last checkpoint plays the table in any case
     if finished_without(context, CHECK):
         return []
     has_bots = any(name == "bots" for name, _ in work.checkpoint(context.checkpoint).proof_uses())

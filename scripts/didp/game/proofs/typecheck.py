@@ -29,11 +29,9 @@ def prove(context: ProofContext, _: list[str]) -> list[Finding]:
 
     tools = f"{checker} {runtime.version_of(checker)} --noEmit, on {runtime.name} {version}"
     found = checked(context, "type check", tools, run)
-    return (
-        [found, *_engine_change(context, runtime, version)]
-        if found.fails_by("command")
-        else [found]
-    )
+    if found.fails_by("command"):
+        return [found, *_engine_change(context, runtime, version)]
+    return [found]
 
 
 def _engine_change(context: ProofContext, runtime: Runtime, now: str | None) -> list[Finding]:
