@@ -152,7 +152,6 @@
 - {s: scripts/didp/game/proofs/design.py, d: scripts/didp/game/proofs/design.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/examples.py, d: scripts/didp/game/proofs/examples.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/shared.py, d: scripts/didp/game/proofs/shared.py, part: bundle, game: true}
-- {s: scripts/didp/game/proofs/sheet.py, d: scripts/didp/game/proofs/sheet.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/table.py, d: scripts/didp/game/proofs/table.py, part: bundle, game: true}
 - {s: scripts/didp/game/proofs/typecheck.py, d: scripts/didp/game/proofs/typecheck.py, part: bundle, game: true}
 - {s: scripts/didp/game/recovery.py, d: scripts/didp/game/recovery.py, part: bundle, game: true}

@@ -239,6 +239,7 @@ def test_screenshots_show_the_table_at_both_widths(tmp_path, monkeypatch):
     assert [struct.unpack(">I", png[16:20])[0] for png in pictures] == [1280, 390]
     assert min(map(len, pictures)) > 20_000, "an empty page would be far smaller"
     assert "broke" not in found["done"]
+    assert found["next"].endswith("didp advance")
 
     monkeypatch.setenv("CHROME_PATH", str(tmp_path / "none"))
     assert codes(repo.refused("playtest", "--screenshot")) == ["no_browser"]

@@ -103,6 +103,24 @@ def test_an_edit_that_cannot_stay_is_named(stormy):
     assert stormy.read(ACTIONS) == FIRST + STORM
 
 
+def test_a_damaged_history_is_named(stormy):
+    for command in ("undo", "redo"):
+        history = stormy.read("HISTORY.md")
+        stormy.write("HISTORY.md", f"<<<<<<< HEAD\n{history}")
+        assert [each.get("file") for each in stormy.refused(command)] == ["HISTORY.md"]
+        stormy.write("HISTORY.md", history)
+        stormy.ok(command)
+
+
+def test_a_title_that_markdown_has_to_escape_is_marked_too(finished):
+    finished.ok("start", "Storms • hail")
+    finished.ok("example", "when", "Ann is soaked")
+    finished.ok("undo")
+    assert examples(finished) == []
+    finished.ok("redo")
+    assert examples(finished) == ["Ann is soaked"]
+
+
 def test_several_steps_back_and_forth(stormy):
     stormy.ok("answer", "cost", "One gust")
     stormy.ok("example", "1", "Ann pays, and stays dry")
