@@ -35,13 +35,14 @@ def answer(session: Session, key: str, text: str) -> str:
     if earlier != {text} and (reply := work.kind.on_answer(work, key, text, bool(earlier))):
         return reply
     saved = _confirmation(work, "Saved.", text)
-    built = [id for id in work.workflow.builds if id in work.round.claimed]
     if earlier == {text} or (key in questions and questions[key].cosmetic):
         return saved
     if failures := list(work.ledger.failures):
         work.record(Corrected(summary="A new rule gets new attempts", cleared=failures, quiet=True))
-    agreed = any(work.checkpoint(id).free_answers for id in work.round.claimed)
-    if not built or not (earlier or (agreed and key not in questions)):
+    built = [id for id in work.workflow.builds if id in work.round.claimed]
+    rules_are_agreed = any(work.checkpoint(id).free_answers for id in work.round.claimed)
+    is_a_late_rule = rules_are_agreed and key not in questions
+    if not built or not (earlier or is_a_late_rule):
         return saved
     fallen = withdraw(work, from_here_on(work, built[0]))
     # The code has to change again, so what it is compared with is how it stands now.
@@ -72,7 +73,7 @@ def note(session: Session, kind: str, text: str) -> str:
 
 
 def _confirmation(work: LoadedRound, word: str, text: str) -> str:
-    """Somebody who does not see the commands hears what went into their files."""
+    """A plain workflow's user sees no commands, so the saved text is quoted back."""
     return f"{word} It says: “{clip(text, 200)}”" if work.workflow.plain else word
 
 

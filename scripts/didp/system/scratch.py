@@ -14,7 +14,7 @@ from didp.system.files import OldFile
 from didp.system.git import Git
 from didp.system.resources import template_files
 
-# They go by time or by path, so they would carry the real code into the copy.
+# Their entries are keyed by time or by path, so they would carry the real code into the copy.
 _CACHES = {".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".nox"}
 _BUILT = {"target", "build", "dist", "out", "obj", "coverage", ".next", ".turbo", ".gradle"}
 _LEFT_OUT = (".didp/cache", ".claude/worktrees")
@@ -88,7 +88,7 @@ class _Copier(NamedTuple):
         elif entry.is_dir() and os.path.exists(os.path.join(entry.path, "pyvenv.cfg")):
             os.symlink(entry.path, target)
         elif path in self.ignored and _is_large(entry):
-            if entry.name not in _BUILT:  # data is read, and a build would be written to
+            if entry.name not in _BUILT:  # a check would write into the real build folder
                 os.symlink(entry.path, target)
         elif entry.is_dir():
             self.copy_folder(f"{path}/", is_ignored=is_ignored)

@@ -116,7 +116,7 @@ def runs_tests(line: str) -> bool:
 
 
 def scripts_run_by(line: str) -> Iterator[str]:
-    """The scripts that judge. One with arguments, or whose output is read, is the product."""
+    """Test scripts only. One with arguments, or whose output is read, is taken for the product."""
     for command, ending in _split(line, {";", "\n", "&", "&&", "||", "|", "|&"}):
         if inner := _unwrapped(command):
             yield from scripts_run_by(inner)

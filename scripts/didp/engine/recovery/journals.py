@@ -42,7 +42,7 @@ def salvage(kind: Kind[Any], path: str, data: bytes) -> Salvage:
 
 
 def joined(first: Iterable[Event], second: Iterable[Event]) -> list[Event]:
-    """Both histories, with what they share only once. The second has the last word."""
+    """The first history, then the events that only the second has."""
     earlier = list(first)
     known = set(map(dump_event, earlier))
     return [*earlier, *(event for event in second if dump_event(event) not in known)]
@@ -90,7 +90,7 @@ def replayed_round(store: Store, path: str, id: str) -> Round | None:
 
 
 def tidied(store: Store, round: Round) -> Round:
-    """A torn line leaves gaps, and two branches say things twice. A gap is never closed."""
+    """Without a merge's repeats, and without claims that rest on one that a torn line lost."""
     sequence = store.project.workflow(round.workflow).sequence(round.number)
     round.claimed = [id for id in sequence if id in round.claimed]
     if store.claims_in_order:

@@ -23,7 +23,7 @@ class Sides:
 
 
 def merged(kind: Kind[Any], path: str, sides: Sides, *, insist: bool) -> bytes | None:
-    """None if it takes a judgement. With `insist`, prose is settled all the same."""
+    """None if a person has to decide. With `insist`, conflicts in prose are decided here."""
     rule = kind.recovery().merge_rules([path])[path]
     if rule == "state":
         return _merged_state(kind, sides)
@@ -105,7 +105,7 @@ def _merged_prose(rule: MergeRule, sides: Sides, insist: bool) -> bytes | None:
 
 
 def _line_by_line(hunk: Hunk) -> str:
-    """Git takes ticks on neighbouring lines for a conflict. What both sides added stays one."""
+    """Merge edits of neighbouring lines, which git calls a conflict. Added lines stay marked."""
     base, first, second = (s.splitlines(True) for s in (hunk.base or "", hunk.first, hunk.second))
     rows = list(zip(base, first, second, strict=False))
     if hunk.only_adds or len(rows) < len(base) or any(len(set(row)) == 3 for row in rows):

@@ -39,7 +39,7 @@ def committed_versions(store: Store) -> Iterator[Version]:
 
 
 def claim_what_holds(work: LoadedRound) -> None:
-    """Claim each step that the files alone prove, up to the first that takes a run or a word."""
+    """Claim each step that the files alone prove, up to one that needs a check or a person."""
     earlier: list[Claim] = []
     for id in work.sequence[:-1]:
         try:

@@ -101,7 +101,7 @@ def _examine(work: Iteration, checks: Checks, moment: tuple[int, int]) -> Bent:
         past = changes_since_lock(work)
         if not past.changes:
             return Bent()
-        from didp.iteration import test_files  # slow to import, for its patterns
+        from didp.iteration import test_files  # compiling its patterns would slow `status` down
 
         # A deletion that the approved plan names has been judged already.
         deleted = planned(work, work.tasks(), ["deletes"]) if work.ledger.approvals else []

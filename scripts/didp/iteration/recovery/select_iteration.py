@@ -50,7 +50,7 @@ def _pick(report: RecoveryReport, committed: Version | None) -> str | None:
     last = committed.round.id if committed and committed.round else None
     if committed:
         # Only an iteration that was begun here since that commit can have taken its place.
-        # One that a merge brought is in some commit, and this one's state would be there too.
+        # One that came with a merge has its journal in a commit, so it is ruled out.
         is_newest = committed.commit == next(project.git.versions(IterationStore.path))[0]
         journals = [journal_of(id) for id in ids]
         commits = ("HEAD", "MERGE_HEAD") if is_newest else (committed.commit,)
