@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NoReturn, TypeVar
 
 from didp.system.naming import words
@@ -44,7 +44,7 @@ class Box:
     mark: str | None
     line: int  # from 0, like every line here
     end: int
-    doubted: bool = False  # its note takes the tick back
+    doubted: bool  # its note takes the tick back
 
     @property
     def ticked(self) -> bool:
@@ -62,9 +62,9 @@ class Checklist:
     complete: bool
     phase_lines: list[int]
     status_lines: list[int]
-    boxes: list[Box] = field(default_factory=list)
-    last_action: str = ""
-    next_steps: str = ""
+    boxes: list[Box]
+    last_action: str
+    next_steps: str
 
 
 def looks_like_checklist(text: str) -> bool:
@@ -76,7 +76,7 @@ def looks_like_checklist(text: str) -> bool:
 
 
 def parse_checklist(text: str, titles: Sequence[str] = ()) -> Checklist:
-    """The words of `titles`, the checkpoints' own, are never taken for a note."""
+    """A word like "not" in one of `titles`, the checkpoints' own, takes no tick back."""
     top = _outline(text)
     last_line = text.rstrip("\n").count("\n") + 1
     fields: dict[str, list[tuple[int, str]]] = {"phase": [], "status": []}
@@ -91,16 +91,16 @@ def parse_checklist(text: str, titles: Sequence[str] = ()) -> Checklist:
     if not (progress := _sections(top, PROGRESS)):
         _missing(last_line, f"there is no `{PROGRESS}` section")
 
-    number, name = _agreed("Phase", [(n, _phase(n, v)) for n, v in fields["phase"]])
-    complete = _agreed("Status", [(n, _status(n, v)) for n, v in fields["status"]])
-    names = [known.casefold() for known in (*titles, name) if _DOUBT.search(known)]
+    number, name = _only_value("Phase", [(n, _phase(n, v)) for n, v in fields["phase"]])
+    complete = _only_value("Status", [(n, _status(n, v)) for n, v in fields["status"]])
+    doubtful_titles = [known.casefold() for known in (*titles, name) if _DOUBT.search(known)]
     return Checklist(
         number=number,
         name=name,
         complete=complete,
         phase_lines=[line for line, _ in fields["phase"]],
         status_lines=[line for line, _ in fields["status"]],
-        boxes=[_box(item, names) for section in progress for item in section.items],
+        boxes=[_box(item, doubtful_titles) for section in progress for item in section.items],
         last_action="\n".join(section.text() for section in _sections(top, LAST)),
         next_steps="\n".join(section.text() for section in _sections(top, NEXT)),
     )
@@ -201,10 +201,10 @@ def _sections(top: Section, title: str) -> list[Section]:
     return exact or [section for section in sections if section.name.startswith(f"{name} ")]
 
 
-def _box(item: Item, names: list[str]) -> Box:
+def _box(item: Item, doubtful_titles: list[str]) -> Box:
     note = plain(item.source.partition("\n")[0]).casefold()
-    for name in names:
-        note = note.replace(name, "", 1)
+    for title in doubtful_titles:
+        note = note.replace(title, "", 1)
     doubted = bool(_DOUBT.search(note))
     return Box(words(plain(item.source)), item.mark, item.line, item.end, doubted)
 
@@ -233,7 +233,7 @@ def _says_complete(source: str) -> bool | None:
     return True if said in _FINISHED and "~~" not in value and not _DOUBT.search(value) else None
 
 
-def _agreed(label: str, values: list[tuple[int, T]]) -> T:
+def _only_value(label: str, values: list[tuple[int, T]]) -> T:
     (first_line, first), *others = values
     for line, value in others:
         if value != first:

@@ -21,7 +21,9 @@ JOURNAL_PATH = ".didp/game.jsonl"  # named after the first workflow that had thi
 
 
 @dataclass(frozen=True)
-class Reading:
+class _Parsed:
+    """What the cache keeps of STATE.md."""
+
     round: Round
     warnings: list[Problem]
 
@@ -41,7 +43,7 @@ class ChecklistStore(Store):
                 raise FormatError("state_missing", None, "the file is missing", "Put it back.")
             steps = repr([self.workflow.name, *self._titles(1).items(), *self._titles(2).items()])
             found = self.project.cache.parsed(
-                self.path, steps + text, Reading, lambda: Reading(self.parse(text), self.warnings)
+                self.path, steps + text, _Parsed, lambda: _Parsed(self.parse(text), self.warnings)
             )
         self.warnings = found.warnings
         return found.round
@@ -49,8 +51,7 @@ class ChecklistStore(Store):
     def parse(self, text: str) -> Round:
         from didp.checklist.state_file import parse_checklist
 
-        workflow = self.workflow
-        state = parse_checklist(text, [point.title for point in workflow.checkpoints.values()])
+        state = parse_checklist(text, [point.title for point in self.workflow.checkpoints.values()])
         titles = self._titles(state.number)
         self.warnings = []
         if self._has_stale_boxes(state.number, state.boxes):
@@ -63,7 +64,7 @@ class ChecklistStore(Store):
                     self._warn("unknown_checkpoint", box.line + 1, cause)
             claimed = [id for id, title in titles.items() if self._is_ticked(title, state.boxes)]
         return Round(
-            workflow=workflow.name,
+            workflow=self.workflow.name,
             id=f"phase-{state.number}",
             title=state.name,
             number=state.number,
@@ -81,17 +82,15 @@ class ChecklistStore(Store):
     def write(self, before: Round | None, after: Round) -> None:
         from didp.checklist import state_file as checklist
 
-        points = self.workflow.checkpoints
         titles = self._titles(after.number)
         with reading(self.path):
             text = self.files.read(self.path) or self.blank()
             if before is None or self._has_stale_boxes(
                 after.number, checklist.parse_checklist(text).boxes
             ):
-                known = [point.title for point in points.values()]
-                text = checklist.begin_phase(
-                    text, after.number, after.title, [*titles.values()], known
-                )
+                known = [point.title for point in self.workflow.checkpoints.values()]
+                own = list(titles.values())
+                text = checklist.begin_phase(text, after.number, after.title, own, known)
                 before = replace(after, claimed=[], complete=False, last_action="", next_step="")
             for id, title in titles.items():
                 if (id in after.claimed) != (id in before.claimed):
@@ -109,9 +108,8 @@ class ChecklistStore(Store):
 
     def clear(self) -> None:
         fix = "Run `didp recover --fresh` to start over. Nothing is deleted."
-        raise refusal(
-            "not_possible", "this work is not abandoned as a whole", fix, "didp recover --fresh"
-        )
+        message = "this work is not abandoned as a whole"
+        raise refusal("not_possible", message, fix, "didp recover --fresh")
 
     def new_round(
         self, workflow: Workflow, last: Round | None, title: str, id: str | None
@@ -176,9 +174,8 @@ class ChecklistStore(Store):
             self._warn("missing_checkpoint", None, f"there is no box for `{title}`")
         for box in own:
             if box.doubted:
-                self._warn(
-                    "odd_mark", box.line + 1, f"the note after `{title}` takes its tick back"
-                )
+                cause = f"the note after `{title}` takes its tick back"
+                self._warn("odd_mark", box.line + 1, cause)
             elif not box.ticked and (box.mark or "").strip():
                 self._warn("odd_mark", box.line + 1, f"`[{box.mark}] {title}` is not a tick")
         if len({box.ticked for box in own}) > 1:

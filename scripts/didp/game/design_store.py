@@ -32,14 +32,14 @@ def _design(project: Project, text: str) -> Design:
         from didp.game.design_file import parse_design
 
         design = parse_design(text)
-        said = {
-            k: v
-            for k, v in design.answers.items()
-            if not all(map(_UNFILLED.fullmatch, v.splitlines()))
-        }
+        said = {key: text for key, text in design.answers.items() if not _is_unfilled(text)}
         return replace(design, answers=said)
 
     return project.cache.parsed(DESIGN_PATH, text, Design, parse)
+
+
+def _is_unfilled(answer: str) -> bool:
+    return all(map(_UNFILLED.fullmatch, answer.splitlines()))
 
 
 def game_name(root: Path) -> str:

@@ -90,7 +90,7 @@ class GamePhase(LoadedRound):
 
 
 def game_events(work: LoadedRound) -> list[Event]:
-    """All phases' events, since the interview was last begun, unless they were undone."""
+    """The events of all phases since the interview was last begun, without the undone ones."""
     events = work.journal.events
     starts = (n for n, e in enumerate(events) if isinstance(e, Started) and e.round == "phase-1")
     return not_undone(events[max(starts, default=0) :])

@@ -39,7 +39,7 @@ def checked(
 
 
 def _sheet_finding(context: ProofContext, check: str) -> Finding | None:
-    """No check counts, or runs, on cards that the sheet has left behind. None if it has not."""
+    """No check counts, or runs, on outdated cards. None once the game has those of the sheet."""
     try:
         if not is_behind(context.work.project):
             return None
