@@ -8,7 +8,9 @@ import time
 def run(*, through_launcher: bool = False) -> None:
     # A command builds its data once and exits, so frequent searches for cycles find nothing.
     gc.set_threshold(200_000)
-    sys.exit(main(sys.argv[1:], through_launcher=through_launcher))
+    status = main(sys.argv[1:], through_launcher=through_launcher)
+    gc.freeze()  # or Python searches all of it once more, on the way out
+    sys.exit(status)
 
 
 def main(arguments: list[str], *, through_launcher: bool = False) -> int:

@@ -17,13 +17,15 @@ from didp.engine.storage.loaded_round import LoadedRound, timestamp
 from didp.engine.storage.project import Project
 from didp.engine.storage.store import RECOVER, Store
 from didp.system import transaction
+from didp.system.frozen import frozen
+from didp.system.git import Git
 from didp.system.problems import DidpError, Problem, Refused, Unreadable, WrongUsage, refusal
 
 T = TypeVar("T")
 _MOST_PASSES = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class Request:
     root: Path
     workflow: str | None = None
@@ -113,12 +115,16 @@ class Session:
         works = [*self.touched, *(slot.work for slot in self.slots.values() if slot.work)]
         for work in works:
             work.kind.save(work)
-        transaction.commit(self.project.files)
+        if self.project.files.staged:
+            self.project.git.look_again()
+            transaction.commit(self.project.files)
 
 
-def read(request: Request, checks: Checks, *, trust_cache: bool = True) -> Session:
+def read(
+    request: Request, checks: Checks, git: Git | None = None, *, trust_cache: bool = True
+) -> Session:
     """A consistent view of the state and the journal. The lock is gone when this returns."""
-    project = Project(request.root, trust_cache=trust_cache)
+    project = Project(request.root, git, trust_cache=trust_cache)
     with transaction.project_lock(request.root, exclusive=False):
         transaction.see_unfinished(project.files)
         return Session(request, project, checks)
@@ -132,31 +138,32 @@ def change(
     If it needs a check to run, it is rehearsed without the lock, and then begun again on
     whatever the state is by then. So a verb must have no effect but through its session.
     """
-    checks = Checks(effort)
+    checks, git = Checks(effort), Git(request.root)
     for _ in range(_MOST_PASSES):
         with suppress(MustRunUnlocked):
-            return _change_locked(request, verb, checks)
+            return _change_locked(request, verb, checks, git)
         checks.holding_lock = False
         with suppress(DidpError):
-            verb(read(request, checks))
+            verb(read(request, checks, git))
     checks.effort = "none"
-    return _change_locked(request, verb, checks)
+    return _change_locked(request, verb, checks, git)
 
 
 @contextmanager
-def changing(root: Path) -> Iterator[Project]:
+def changing(root: Path, git: Git | None = None) -> Iterator[Project]:
     """The project under the exclusive lock, with any interrupted commit finished."""
-    project = Project(root)
+    project = Project(root, git)
     with transaction.project_lock(root, exclusive=True):
         transaction.finish(project.files)
+        project.git.look_again()
         yield project
 
 
 def _change_locked(
-    request: Request, verb: Callable[[Session], T], checks: Checks
+    request: Request, verb: Callable[[Session], T], checks: Checks, git: Git
 ) -> tuple[Session, T]:
     checks.holding_lock = True
-    with changing(request.root) as project:
+    with changing(request.root, git) as project:
         session = Session(request, project, checks)
         for slot in session.slots.values():
             # A broken config has to stop the verb, not the report that follows it.

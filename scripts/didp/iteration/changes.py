@@ -94,8 +94,7 @@ def _without_the_base(work: Iteration, snapshot: Snapshot) -> Past:
     if not began or not fork or fork == began:
         return Past(work, snapshot)
     if not git.has_commit(began):  # a rebase has replaced it, or the history is cut short
-        is_whole = git.ask("rev-parse", "--is-shallow-repository") == "false"
-        return Past(work, {**snapshot, "commit": fork} if is_whole else snapshot)
+        return Past(work, snapshot if git.is_shallow else {**snapshot, "commit": fork})
     arrived = git.changed(git.ask("merge-base", began, fork) or began, fork)
     if git.branch == work.base_branch or git.blobs(fork, [work.journal.path]):
         # Some of this work is on the base too, and only the author tells it from the rest.

@@ -28,7 +28,6 @@ class Iteration(LoadedRound):
         self.is_new = is_new
         self.was_ready = records.is_ready(self.project, round)
         self.pasts: dict[object, Past] = {}  # what changes.py has worked out already
-        self.landings: dict[object, bool] = {}  # and what proofs/merged.py has
         self.chosen_task: str | None = None  # by a worker, for this command only
         self.unwritten: list[Event] = []  # what happened after the merge
 

@@ -1,12 +1,13 @@
 """The layout of `iteration_state.yaml`. Keys that are not named here are the user's."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from didp.system.frozen import frozen
 
 STATE_FORMAT = 1
-# These are only read, and each method that a dataclass gets costs start-up time.
 
 
-@dataclass(eq=False, repr=False)
+@frozen
 class IterationHeader:
     id: str | None
     goal: str = ""
@@ -16,7 +17,7 @@ class IterationHeader:
     last_updated: str = ""
 
 
-@dataclass(eq=False, repr=False)
+@frozen
 class Phase:
     name: str | None
     entered_at: str = ""
@@ -24,14 +25,14 @@ class Phase:
     locked: bool = False
 
 
-@dataclass(eq=False, repr=False)
+@frozen
 class PhaseProgress:
     summary: str = ""
     completed_tasks: list[str] = field(default_factory=list)
     pending_tasks: list[str] = field(default_factory=list)
 
 
-@dataclass(eq=False, repr=False)
+@frozen
 class Artifacts:
     workflow_contract: str = ""
     spec: str = ""
@@ -40,27 +41,27 @@ class Artifacts:
     git_ingest: str = ""
 
 
-@dataclass(eq=False, repr=False)
+@frozen
 class Constraints:
     spec_locked: bool = False
     implementation_plan_locked: bool = False
     scope_changes_allowed: bool = True
 
 
-@dataclass(eq=False, repr=False)
+@frozen
 class HandoffNotes:
     risks: list[str] = field(default_factory=list)
     decisions: list[str] = field(default_factory=list)
     next_recommended_action: str = ""
 
 
-@dataclass(eq=False, repr=False)
+@frozen
 class AnalysisOutcome:
     replan_required: bool = False
     reason: str = ""
 
 
-@dataclass(eq=False, repr=False)
+@frozen
 class IterationState:
     iteration: IterationHeader
     format: int | None = None

@@ -27,21 +27,18 @@ class Files:
         self.staged: dict[str, bytes | None] = {}  # None: to be deleted
         self.executable: set[str] = set()  # staged files that get the executable bit
         self._top = os.path.join(root, "")
-        self._inside: set[str] = set()  # folders that are known to be inside the project
+        self._inside = {""}  # folders that are known to be inside the project
 
     def is_inside(self, path: str) -> bool:
         """False for a path that leads out of the project, through `..` or a link."""
         if "\0" in path or os.path.isabs(path):
             return False
         folder, _, name = path.rpartition("/")
-        # A plan names hundreds of files in a few folders, and resolving each is slow.
-        if folder in self._inside and name != ".." and not os.path.islink(self._top + path):
-            return True
-        if self._resolves_inside(folder):
+        # A plan names hundreds of files, and resolving each whole path is slow.
+        is_plain = name != ".." and not os.path.islink(self._top + path)
+        if is_plain and (folder in self._inside or self.is_inside(folder)):
             self._inside.add(folder)
-        return self._resolves_inside(path)
-
-    def _resolves_inside(self, path: str) -> bool:
+            return True
         return os.path.join(os.path.realpath(self._top + path), "").startswith(self._top)
 
     def behind_links(self, path: str) -> str:

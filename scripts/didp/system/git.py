@@ -1,12 +1,13 @@
 """Questions to git. didp never commits, switches branches or pushes."""
 
 import os
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from didp.system.posix import COMMAND_NOT_FOUND
+from didp.system.posix import COMMAND_NOT_FOUND, change_stamp
 from didp.system.problems import DidpError, Problem
 from didp.system.processes import Finished, run
 
@@ -16,6 +17,7 @@ _MOST_VERSIONS = 50
 _MOST_ARGUMENTS = 500
 _USUAL_REMOTES = ("origin", "upstream")
 _UNDER_WAY = ("MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD")
+_ABOUT_COMMITS = re.compile(r"(cat-file -e|ls-tree -r -z|diff [-a-z ]+ [0-9a-f]{40,}) [0-9a-f]{40}")
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}  # changed, in conflict, new
 
 
@@ -51,22 +53,40 @@ class Git:
     """Every answer is None or empty where there is no git or no repository.
 
     Where there is one, a list that git fails to give is a refusal, never an empty list.
+    Starting git is most of a command's time, so no question is asked twice until `look_again`.
     """
 
     def __init__(self, root: Path) -> None:
         self.root = root
+        self._answers: dict[tuple[tuple[str, ...], str], Finished] = {}
+        self._index: tuple[list[int] | None, str] | None = None
+
+    def look_again(self) -> None:
+        """Files or branches may have changed. What is known about a commit by its hash has not."""
+        self._answers = {
+            (arguments, stdin): done
+            for (arguments, stdin), done in self._answers.items()
+            if done.status == 0 and _ABOUT_COMMITS.match(" ".join(arguments))
+        }
 
     def ask(self, *arguments: str, stdin: str = "") -> str | None:
         answer = self._run(arguments, stdin)
         return None if answer is None else os.fsdecode(answer).removesuffix("\n")
 
     def do(self, *arguments: str) -> None:
-        if self.ask(*arguments) is None:
+        answer = self.ask(*arguments)
+        self.look_again()
+        if answer is None:
             raise OSError(f"git {arguments[0]} failed; another git command may be running")
 
     def _run(self, arguments: tuple[str, ...], stdin: str) -> bytes | None:
-        done = self._start(arguments, stdin)
+        done = self._answer(arguments, stdin)
         return done.stdout if done.status == 0 else None
+
+    def _answer(self, arguments: tuple[str, ...], stdin: str = "") -> Finished:
+        if (arguments, stdin) not in self._answers:
+            self._answers[arguments, stdin] = self._start(arguments, stdin)
+        return self._answers[arguments, stdin]
 
     def _start(self, arguments: tuple[str, ...], stdin: str = "") -> Finished:
         command = ["git", "--no-optional-locks", "--literal-pathspecs", *arguments]
@@ -74,7 +94,7 @@ class Git:
 
     @cached_property
     def _places(self) -> list[str]:
-        done = self._start(("rev-parse", "--absolute-git-dir", "--show-prefix"))
+        done = self._answer(("rev-parse", "--absolute-git-dir", "--show-prefix"))
         if done.status == 0:
             return os.fsdecode(done.stdout).removesuffix("\n").split("\n")
         # Git's own words depend on the language, so look for the repository that it refused.
@@ -115,11 +135,11 @@ class Git:
     def is_rebasing(self) -> bool:
         return bool(self.own_file("rebase-merge") or self.own_file("rebase-apply"))
 
-    @cached_property
+    @property
     def head(self) -> str | None:
         return self.ask("rev-parse", "--quiet", "--verify", "HEAD")
 
-    @cached_property
+    @property
     def branch(self) -> str | None:
         return self.ask("symbolic-ref", "--quiet", "--short", "HEAD")
 
@@ -128,10 +148,14 @@ class Git:
         stamped = self.ask("-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT")
         return stamped.rsplit(" ", 2)[0] if stamped else None
 
-    @cached_property
+    @property
     def _refs(self) -> list[str]:
         listed = self.ask("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes")
         return (listed or "").splitlines()
+
+    @property
+    def is_shallow(self) -> bool:
+        return self.ask("rev-parse", "--is-shallow-repository") == "true"
 
     def refs_of(self, branch: str) -> list[str]:
         """The local branch, and its copy on the remote that counts. A staging remote does not."""
@@ -180,7 +204,7 @@ class Git:
 
     def paths(self, *arguments: str) -> list[str]:
         """The answer to a question that was asked with `-z`."""
-        done = self._start(arguments)
+        done = self._answer(arguments)
         if done.status != 0 and self.present:
             raise _failure(arguments[0], done)
         return os.fsdecode(done.stdout).split("\0")[:-1]
@@ -211,6 +235,17 @@ class Git:
         """Those of `paths` that an ignore rule would keep out of a commit."""
         ours = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin")
         return (self.ask(*ours, stdin="\0".join(paths)) or "").split("\0")[:-1]
+
+    def index_stamp(self) -> list[int] | None:
+        return change_stamp(place.stat()) if (place := self.own_file("index")) else None
+
+    def index_rows(self) -> str:
+        """Listed once for each state of the index, since a large one takes long."""
+        stamp = self.index_stamp()
+        if self._index is None or self._index[0] != stamp:
+            listed = self._start(("ls-files", "-z", "--stage", "-v"))
+            self._index = (stamp, os.fsdecode(listed.stdout))
+        return self._index[1]
 
     def unmerged(self) -> list[str]:
         rows = self.paths("ls-files", "-z", "--unmerged")

@@ -5,15 +5,16 @@ An executable file's hash has a mark after it, since a check can depend on that 
 
 import os
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 
 from didp.system.cache import Cache
+from didp.system.frozen import frozen
 from didp.system.git import Git, Uncommitted
 from didp.system.hashing import combined_hash, hash_files
 from didp.system.naming import Hashes, digest
-from didp.system.posix import change_stamp, is_executable, relative
+from didp.system.posix import is_executable, relative
 
 NEVER_CONTENT = frozenset(
     {".git", ".didp", "node_modules", ".venv", ".tox", ".DS_Store"}
@@ -24,7 +25,7 @@ _UNLOOKED = re.compile(r"\0(?!H 1[02]0)[^\t\0]*\t([^\0]*)")
 _EXECUTABLE = "100755"
 
 
-@dataclass
+@frozen
 class _AboutIndex:
     stamp: list[int] | None
     empty: bool
@@ -102,12 +103,12 @@ class Listing:
 
     @cached_property
     def _index(self) -> str:
-        return self._git.ask("ls-files", "-z", "--stage", "-v") or ""
+        return self._git.index_rows()
 
     @cached_property
     def _about_index(self) -> _AboutIndex:
         """Remembered, since listing a large index costs as much as `git status`."""
-        stamp = change_stamp(place.stat()) if (place := self._git.own_file("index")) else None
+        stamp = self._git.index_stamp()
         name = f"indexes/{digest(str(self._git.root))}"
         known = self._cache.load_as(name, _AboutIndex)
         if not (known and stamp and known.stamp == stamp):

@@ -1,11 +1,13 @@
 """What went wrong, where, and how to get out of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from didp.system.frozen import frozen
 
 RESUME = "didp resume"
 
 
-@dataclass(frozen=True)
+@frozen
 class Problem:
     code: str
     message: str

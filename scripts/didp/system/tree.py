@@ -50,6 +50,7 @@ class Tree:
 
     def look_again(self) -> None:
         self.looks += 1
+        self._git.look_again()
         self._listing = Listing(self._git, self._cache)
         self.__dict__.pop("files", None)
         self._fingerprints.clear()

@@ -1,11 +1,12 @@
 """Validate a YAML tree against a dataclass, and say which line is wrong."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import MISSING, fields, is_dataclass
 from difflib import get_close_matches
+from functools import cache
 from types import UnionType
-from typing import Any, TypeVar, get_args, get_origin
+from typing import Any, TypeVar, cast, get_args, get_origin
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -15,6 +16,7 @@ from didp.text.yaml_tree import Node, as_text
 
 T = TypeVar("T")
 Path = tuple[str | int, ...]
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)  # one is slow to build
 
 
 def validate(kind: type[T], root: Node, newest_format: int) -> T:
@@ -23,7 +25,7 @@ def validate(kind: type[T], root: Node, newest_format: int) -> T:
         raise FormatError("bad_value", root.line, "expected `key: value` lines", "Correct it.")
     _refuse_newer(root, str(data.get(root.spelling("format")) or ""), newest_format)
     try:
-        return TypeAdapter(kind).validate_python(_tidy(kind, data, root, ()))
+        return cast(T, _adapter(kind).validate_python(_tidy(kind, data, root, ())))
     except ValidationError as error:
         # Of a union's errors, the deepest is about the form that the writer had in mind.
         first = max(error.errors(), key=lambda row: (len(row["loc"]), row["type"] != "string_type"))

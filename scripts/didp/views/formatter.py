@@ -2,10 +2,11 @@
 
 import re
 import shutil
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from didp.system import posix
+from didp.system.frozen import frozen
 
 LAUNCHER = ".didp/didp"
 _WITHOUT_WORKFLOW = ("init", "update", "uninstall", "doctor", "setup", "workflow", "hook", "--help")
@@ -13,7 +14,7 @@ _WITHOUT_WORKFLOW = ("init", "update", "uninstall", "doctor", "setup", "workflow
 _COMMAND = re.compile(r"(`|^ *)didp ([a-z-]+)([^`\n]*)", re.MULTILINE)
 
 
-@dataclass(frozen=True)
+@frozen
 class CommandFormatter:
     program: str = "didp"
     workflow: str | None = None

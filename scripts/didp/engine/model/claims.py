@@ -1,8 +1,9 @@
 """Claims, and what their proofs found."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
+from didp.system.frozen import frozen
 from didp.system.problems import Problem
 
 Verdict = Literal["holds", "attested", "unchecked", "fails"]
@@ -20,7 +21,7 @@ STRENGTH_IN_WORDS: dict[Strength, str] = {
 _BEST_TO_WORST: tuple[Verdict, ...] = ("holds", "attested", "unchecked", "fails")
 
 
-@dataclass(frozen=True)
+@frozen
 class Ask:
     """Something only a person can settle. A yes counts while `digest` stays the same."""
 
@@ -33,7 +34,7 @@ class Ask:
     at_once: bool = False  # it can be answered while other proofs of its checkpoint fail
 
 
-@dataclass(frozen=True)
+@frozen
 class Finding:
     verdict: Verdict
     problem: Problem | None = None
@@ -78,7 +79,7 @@ def strength_of(findings: list[Finding]) -> Strength | None:
     return next((strength for strength in order if strength in found), None)
 
 
-@dataclass(frozen=True)
+@frozen
 class Claim:
     id: str
     title: str

@@ -1,14 +1,15 @@
 """A spec or a plan, as data."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from didp.system.frozen import frozen
 from didp.system.naming import words
 
 FILE_PROOFS = ("creates", "changes", "deletes")
 PROOF_FIELDS = (*FILE_PROOFS, "check", "keeps", "manual")
 
 
-@dataclass(frozen=True)
+@frozen
 class Entry:
     """An acceptance item or a task."""
 
@@ -28,21 +29,21 @@ class Entry:
         return (self.title, self.fields) == (other.title, other.fields)
 
 
-@dataclass(frozen=True)
+@frozen
 class Heading:
     name: str
     line: int
     filled: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Flaw:
     line: int
     cause: str
     fix: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Document:
     digest: str  # of the words and commands, not of their layout
     headings: list[Heading] = field(default_factory=list)

@@ -1,9 +1,10 @@
 """A workflow.yaml, as data."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import ClassVar, Literal
 
 from didp.domains import DEFAULT_STORE, StoreName
+from didp.system.frozen import frozen
 
 WORKFLOW_FORMAT = 1
 COMPLETE = "complete"  # the resting phase: it has no work and no proofs
@@ -17,7 +18,7 @@ class Strict:
     __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Writes(Strict):
     """What an agent may write at a checkpoint. By default, all but locked files."""
 
@@ -25,7 +26,7 @@ class Writes(Strict):
     ask: list[Literal["new_source", "existing_tests"]] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
+@frozen
 class Question(Strict):
     key: str
     ask: str
@@ -34,7 +35,7 @@ class Question(Strict):
     for_agent: bool = False  # the agent knows the answer; nobody is asked
 
 
-@dataclass(frozen=True)
+@frozen
 class Checkpoint(Strict):
     title: str
     doing: str = ""  # ends the sentence "Continuing with ..."
@@ -60,7 +61,7 @@ class Checkpoint(Strict):
         return uses
 
 
-@dataclass(frozen=True)
+@frozen
 class Workflow(Strict):
     name: str
     first: list[str]

@@ -27,14 +27,14 @@ class Forgotten(Exception):
 
 
 def take_snapshot(work: LoadedRound, *, keep_contents: bool = True) -> Snapshot:
-    present, uncommitted = work.tree.content([]), work.tree.uncommitted()
+    cache, present, uncommitted = work.project.cache, work.tree.content([]), work.tree.uncommitted()
     files = present if uncommitted is None else {p: present.get(p, "") for p in uncommitted}
     if keep_contents:
         _keep(work.project, files)
     commit = None if uncommitted is None else work.project.git.head
     if len(files) <= _MOST_LISTED:
         return {"commit": commit, "files": files}
-    work.project.cache.store(f"past/{digest(files)}", files)
+    cache.store(f"past/{digest(files)}", files)
     return {"commit": commit, "files": digest(files)}
 
 
@@ -68,9 +68,11 @@ class Past:
         present = tree.content([])
         if commit and not self._git.has_commit(commit):
             raise Forgotten(f"this clone lacks commit {commit[:10]}; fetch the whole history")
-        suspects = list(present)
         if commit:
-            suspects = [*self._git.changed(commit, "HEAD"), *(tree.uncommitted() or ())]
+            committed = self._git.changed(commit, self._git.head or "HEAD")
+            suspects = [*committed, *(tree.uncommitted() or ())]
+        else:
+            suspects = list(present)
         paths = sorted(filter(tree.is_content, {*suspects, *differing, *self._later}))
         before = (self._hashes(commit, paths) if commit else {}) | differing
         for other in set(self._later.values()):

@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from didp.engine.model.events import Event, Noted, Started
@@ -16,6 +17,7 @@ from didp.text.decoding import FormatError, decode, refuse_conflict_markers
 JOURNAL_FORMAT = 1
 MAX_JOURNAL_BYTES = 256 * 1024 * 1024
 MALFORMED = (LookupError, TypeError, ValueError, AttributeError)  # what a bad event raises
+_TEXTS = itemgetter("at", "round", "event", "summary")  # which each event has
 _BLANK_ROUND = Round("", "")
 _WAY_OUT = "Run `didp recover`, which keeps every whole line and a copy of this file."
 
@@ -35,11 +37,11 @@ class Journal:
         return list(self._lines.values())
 
     def of_round(self, id: str) -> list[Event]:
-        return list(self._round_lines(id).values())
+        return list(self._by_round.get(id, {}).values())
 
     def fold(self, id: str, ledger: L) -> L:
         with reading(self.path, Unreadable, _WAY_OUT):
-            for line, event in self._round_lines(id).items():
+            for line, event in self._by_round.get(id, {}).items():
                 try:
                     # Notes are most of a long journal, and change no ledger.
                     if not isinstance(event, Noted):
@@ -63,17 +65,14 @@ class Journal:
         with reading(self.path):
             self.files.write_bytes(self.path, saved.encode(text))
 
-    def _round_lines(self, id: str) -> dict[int, Event]:
-        """An id can be used again after a fresh start, so its last start counts."""
-        lines = self._by_round.get(id, {})
-        start = max((n for n, event in lines.items() if isinstance(event, Started)), default=0)
-        return {line: event for line, event in lines.items() if line >= start}
-
     @cached_property
     def _by_round(self) -> dict[str, dict[int, Event]]:
+        """An id can be used again after a fresh start, so its last start counts."""
         rounds: dict[str, dict[int, Event]] = {}
         for line, event in self._lines.items():
-            rounds.setdefault(event.round, {})[line] = event
+            if event.round not in rounds or isinstance(event, Started):
+                rounds[event.round] = {}
+            rounds[event.round][line] = event
         return rounds
 
 
@@ -103,7 +102,7 @@ def parse_event(line: str | bytes, number: int) -> Event:
 def _checked(event: Any, number: int) -> Event:
     try:
         newer = event["format"] > JOURNAL_FORMAT
-        whole = newer or all(isinstance(event[k], str) for k in ("at", "round", "event", "summary"))
+        whole = newer or set(map(type, _TEXTS(event))) == {str}
     except (KeyError, TypeError) as error:
         raise _damaged(number) from error
     if newer:

@@ -41,11 +41,11 @@ def reading(path: str, error: type[DidpError] = Refused, way_out: str = "") -> I
 
 
 class Project:
-    def __init__(self, root: Path, *, trust_cache: bool = True) -> None:
+    def __init__(self, root: Path, git: Git | None = None, *, trust_cache: bool = True) -> None:
         self.root = root
         self.cache = Cache(root, trusted=trust_cache)
         self.files = Files(root, self.cache)
-        self.git = Git(root)
+        self.git = git or Git(root)
         self._documents: dict[str, Document] = {}
         self._configs: dict[str, Config] = {}
 

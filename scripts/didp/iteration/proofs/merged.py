@@ -51,11 +51,7 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
 
 
 def is_merged(work: Iteration) -> bool:
-    """Remembered, since one command asks many times, and each answer takes several of git's."""
-    key = (work.tree.looks, work.ledger.moved_at)
-    if key not in work.landings:
-        work.landings[key] = any(not _left_out(work, ref) for ref in _refs_with_record(work))
-    return work.landings[key]
+    return any(not _left_out(work, ref) for ref in _refs_with_record(work))
 
 
 def _refs_with_record(work: Iteration) -> list[str]:
@@ -105,8 +101,7 @@ def _left_out(work: Iteration, ref: str) -> list[str]:
 
 def _is_cut_off(work: Iteration, commit: str) -> bool:
     git = work.project.git
-    is_shallow = git.ask("rev-parse", "--is-shallow-repository") == "true"
-    return is_shallow and not git.ask("rev-parse", "--quiet", "--verify", f"{commit}^")
+    return git.is_shallow and not git.ask("rev-parse", "--quiet", "--verify", f"{commit}^")
 
 
 def _is_an_earlier_version(
