@@ -18,6 +18,7 @@ _envops:
   comment_start_string: "[=#"
   comment_end_string: "#=]"
   keep_trailing_newline: true
+  cache_size: -1  # or the bundle, which has over 400 files, is compiled again for its checksum
 
 # `games` is no question, or a bare `copier copy` would need a terminal. It comes from --data, and
 # on an update from the answers file.

@@ -431,7 +431,6 @@
 - {s: templates/prover/package.json, d: templates/prover/package.json.tpl, part: bundle, game: true}
 - {s: templates/prover/page.ts, d: templates/prover/page.ts.tpl, part: bundle, game: true}
 - {s: templates/prover/screenshots.ts, d: templates/prover/screenshots.ts.tpl, part: bundle, game: true}
-- {s: templates/prover/start.cjs, d: templates/prover/start.cjs.tpl, part: bundle, game: true}
 - {s: templates/prover/table.ts, d: templates/prover/table.ts.tpl, part: bundle, game: true}
 - {s: templates/prover/tsconfig.json, d: templates/prover/tsconfig.json.tpl, part: bundle, game: true}
 - {s: templates/prover/vue-types.ts, d: templates/prover/vue-types.ts.tpl, part: bundle, game: true}
@@ -443,14 +442,17 @@
 - {s: templates/runner/cards.ts, d: templates/runner/cards.ts.tpl, part: bundle, game: true}
 - {s: templates/runner/engine.ts, d: templates/runner/engine.ts.tpl, part: bundle, game: true}
 - {s: templates/runner/faults.ts, d: templates/runner/faults.ts.tpl, part: bundle, game: true}
+- {s: templates/runner/game-files.ts, d: templates/runner/game-files.ts.tpl, part: bundle, game: true}
 - {s: templates/runner/luck.ts, d: templates/runner/luck.ts.tpl, part: bundle, game: true}
 - {s: templates/runner/main.ts, d: templates/runner/main.ts.tpl, part: bundle, game: true}
+- {s: templates/runner/package.json, d: templates/runner/package.json.tpl, part: bundle, game: true}
 - {s: templates/runner/play.ts, d: templates/runner/play.ts.tpl, part: bundle, game: true}
 - {s: templates/runner/pool.ts, d: templates/runner/pool.ts.tpl, part: bundle, game: true}
 - {s: templates/runner/protocol.ts, d: templates/runner/protocol.ts.tpl, part: bundle, game: true}
 - {s: templates/runner/share.ts, d: templates/runner/share.ts.tpl, part: bundle, game: true}
 - {s: templates/runner/spreads.ts, d: templates/runner/spreads.ts.tpl, part: bundle, game: true}
 - {s: templates/runner/tsconfig.json, d: templates/runner/tsconfig.json.tpl, part: bundle, game: true}
+- {s: templates/runner/typescript.cjs, d: templates/runner/typescript.cjs.tpl, part: bundle, game: true}
 - {s: templates/runner/worker.ts, d: templates/runner/worker.ts.tpl, part: bundle, game: true}
 - {s: templates/spec.md.j2, d: templates/spec.md.j2, part: bundle}
 - {s: templates/starter/game.json, d: templates/starter/game.json.tpl, part: bundle, game: true}

@@ -1,7 +1,8 @@
 // The sheet's cards, and who took or played each. The rules need not report it: a move's label, or
 // failing that its lines in the log, name the card; and at the end, cards lie under players' ids.
 import { existsSync } from 'node:fs'
-import { importFromGame, type Line } from './engine'
+import type { Line } from './engine'
+import { importFromGame } from './game-files'
 import { RunnerError, messageOf, type Trial } from './protocol'
 
 const ROWS = 'src/rules/cards.json'
@@ -23,7 +24,8 @@ export async function loadSheet(trials: Trial[]): Promise<Sheet> {
 
 async function loadRows(): Promise<Row[]> {
   try {
-    const { default: rows } = await importFromGame(ROWS)
+    const loaded = await importFromGame(ROWS)
+    const rows = loaded?.default ?? loaded
     // A game may have a file of its own by this name, which is no sheet.
     return Array.isArray(rows) ? rows.filter((row) => typeof row?.name === 'string' && row.name) : []
   } catch (error) {

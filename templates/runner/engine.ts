@@ -1,10 +1,9 @@
 // Everything that touches boardgame.io. Any game with `ai.enumerate` will do.
 import { existsSync } from 'node:fs'
-import { resolve } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import type { Game, State } from 'boardgame.io'
 import { CreateGameReducer, InitializeGame, ProcessGameConfig } from 'boardgame.io/internal'
 import { GameFault } from './faults'
+import { importFromGame } from './game-files'
 import { RunnerError, messageOf, type GameInfo } from './protocol'
 
 const RULES = 'src/rules/index.ts'
@@ -32,8 +31,6 @@ type Labelled = { label?(choice?: unknown, situation?: unknown): string }
 export interface Thinker {
   think(state: State, player: string, playouts: number, seed: number): Iterable<number>
 }
-
-export const importFromGame = (path: string) => import(pathToFileURL(resolve(path)).href)
 
 export async function loadEngine(): Promise<Engine> {
   try {

@@ -107,11 +107,15 @@ async function run(): Promise<unknown> {
   throw new RunnerError('bad_arguments', 'The commands are: actions, simulate, replay, share OUT.')
 }
 
-try {
-  console.log(JSON.stringify(await run()))
-} catch (error) {
-  console.log(JSON.stringify(errorReply(error)))
-  process.exitCode = 1
-} finally {
-  for (const worker of workers) worker.stop()
+async function main(): Promise<void> {
+  try {
+    console.log(JSON.stringify(await run()))
+  } catch (error) {
+    console.log(JSON.stringify(errorReply(error)))
+    process.exitCode = 1
+  } finally {
+    for (const worker of workers) worker.stop()
+  }
 }
+
+void main()

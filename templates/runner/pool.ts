@@ -1,5 +1,5 @@
 import { fork, type ChildProcess } from 'node:child_process'
-import { fileURLToPath } from 'node:url'
+import { join } from 'node:path'
 import {
   RunnerError,
   newRecord,
@@ -27,8 +27,7 @@ export class Worker {
   }
 
   private start(): ChildProcess {
-    const script = fileURLToPath(new URL('worker.ts', import.meta.url))
-    return fork(script, [JSON.stringify(this.trials)], {
+    return fork(join(__dirname, 'worker.ts'), [JSON.stringify(this.trials)], {
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
       execArgv: [...process.execArgv, ...NODE_OPTIONS],
       // Turns off the engine's slow checks of the whole state; faults.ts checks what changed.

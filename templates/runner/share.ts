@@ -1,7 +1,7 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
-import { build, type Rolldown } from 'vite'
+import type { Rolldown } from 'vite'
 import { RunnerError, messageOf } from './protocol'
 
 /** Builds the game with the project's own Vite settings, into one file that needs no server. */
@@ -17,6 +17,8 @@ export async function share(out: string) {
 }
 
 async function bundle() {
+  process.setSourceMapsEnabled(false)
+  const { build } = await import('vite')
   const result = await build({
     logLevel: 'silent',
     base: './',

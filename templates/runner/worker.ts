@@ -2,22 +2,32 @@
 import './spreads' // before anything loads boardgame.io
 import { loadSheet } from './cards'
 import { loadEngine } from './engine'
+import { loadAsModules } from './game-files'
 import { play, playSome, replay } from './play'
 import { errorReply, type Request, type Tasks } from './protocol'
+import { share } from './share'
 
 let tasks: Promise<Tasks> | undefined
 
-async function loadTasks(): Promise<Tasks> {
+async function loadGame() {
   // The sheet comes first, so that the rules load with the trial's cells in it.
   const sheet = await loadSheet(JSON.parse(process.argv[2]))
-  const engine = await loadEngine()
+  return { sheet, engine: await loadEngine() }
+}
+
+async function loadTasks(): Promise<Tasks> {
+  process.setSourceMapsEnabled(true) // so that a fault names its line in the rules
+  const { sheet, engine } = await loadGame().catch(() => {
+    loadAsModules()
+    return loadGame()
+  })
   return {
     describe: () => engine.info,
     names: () => ({ labels: engine.fixedLabels(), cards: sheet.names }),
     play: (settings) => play(engine, sheet, settings),
     playSome: (games) => playSome(engine, sheet, games),
     replay: (settings) => replay(engine, sheet, settings),
-    share: async (out) => (await import('./share')).share(out),
+    share,
   }
 }
 

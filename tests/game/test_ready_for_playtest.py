@@ -9,7 +9,7 @@ import pytest
 from didp.engine.storage.project import Project
 from didp.game.rules import Rule, present_rules
 from didp.game.runtimes import runtime_for
-from didp.game.runtimes.checker import passed_natively
+from didp.game.runtimes.checker import check_natively
 from support import game, positions
 from support.repo import Repo, codes, messages
 
@@ -227,9 +227,12 @@ def test_a_game_with_the_released_shell_is_told_to_update(built):
 
 def test_the_quick_type_check_sees_into_components_and_follows_their_edits(tmp_path):
     repo = game.playable(tmp_path / "game")
-    assert (repo.root / TABLE).resolve() in passed_natively(runtime_for(repo.root))
+    printed = check_natively(runtime_for(repo.root))
+    assert (printed.status, f"{repo.root}/{TABLE}" in printed.out.splitlines()) == (0, True)
+    repo.write("src/rules/wrong.ts", "export const count: number = 'two'\n")
+    assert "src/rules/wrong.ts(1,14): error TS2322" in check_natively(runtime_for(repo.root)).out
     repo.edit(TABLE, '<Stat label="Round"', '<Stat colour="red" label="Round"')
-    assert passed_natively(runtime_for(repo.root)) == set()
+    assert check_natively(runtime_for(repo.root)) is None
 
 
 def test_screenshots_show_the_table_at_both_widths(tmp_path, monkeypatch):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support.node import RUNNER_IN_GAME, game_folder, node, run_runner
+from support.node import RUNNER_LINE, game_folder, node, run_runner
 
 pytestmark = pytest.mark.slow
 
@@ -121,7 +121,7 @@ def test_the_result_is_the_same_on_any_number_of_jobs_and_replays(starter):
 
 
 def test_a_sound_game_has_no_fault_and_its_printing_is_discarded(planted):
-    done = node(planted, "--import", "tsx", RUNNER_IN_GAME / "main.ts", "simulate", "--games", 2)
+    done = node(planted, *RUNNER_LINE, "simulate", "--games", 2)
     assert done.stderr.splitlines()[-2:] == ["progress 1/2", "progress 2/2"]
     assert done.stdout.startswith('{"actions":["step","bid","reply"]')
     assert done.stdout.count('"outcome":"finished","winners":[0,1],"draw":false,"moves":10') == 2
@@ -176,6 +176,18 @@ def test_cards_are_told_by_label_log_and_place_at_both_tables(tmp_path):
         (3, [0, 1, 2], {"Ox (1)": [0], "Old Ox (1)": [0], "Yak": [2]}),
     ]
     assert result["labels"]["draw"] == "Draw"
+
+
+def test_rules_that_only_load_as_a_module_are_played_with_the_trials_cells(tmp_path):
+    rules = "import rows from './cards.json'\nconst top = await Promise.resolve(rows[0].top)\n"
+    rules += SKILL.replace("[1, 2, 3, 4, 5]", "[top]").replace(
+        "n) { G", "n) { if (n > 5) throw n; G"
+    )
+    rows = json.dumps([{"name": "Ox", "top": 9}])
+    folder = game_folder(tmp_path, {"src/rules/index.ts": rules, "src/rules/cards.json": rows})
+    trial = json.dumps([{"card": "Ox", "column": "top", "value": 1}])
+    runs = (run_runner(folder, "simulate", "--games", 1, "--try", cells) for cells in ("[]", trial))
+    assert [run["games"][0]["outcome"] for run in runs] == ["throws", "finished"]
 
 
 def test_the_thinking_bot_changes_seats_and_beats_chance(tmp_path):

@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 STARTER = ROOT / "templates" / "starter"
 RUNNER = ROOT / "templates" / "runner"
 RUNNER_IN_GAME = Path(".didp/cache/runner")
+RUNNER_LINE = ("--require", f"./{RUNNER_IN_GAME}/typescript.cjs", RUNNER_IN_GAME / "main.ts")
 
 
 def installed_packages() -> Path:
@@ -57,6 +58,6 @@ def node(folder: Path, *arguments: object) -> subprocess.CompletedProcess[str]:
 
 def run_runner(folder: Path, *arguments: object, status: int = 0) -> dict:
     """The JSON that the runner prints."""
-    done = node(folder, "--import", "tsx", RUNNER_IN_GAME / "main.ts", *arguments)
+    done = node(folder, *RUNNER_LINE, *arguments)
     assert done.returncode == status, done.stdout + done.stderr
     return json.loads(done.stdout)

@@ -23,11 +23,8 @@ class BoardgameIo(Runtime):
     def run(
         self, command: str, *arguments: str, timeout_seconds: float = HOUR, **options: Option
     ) -> dict[str, Any]:
-        node = find_node()
-        self.require(self.package, "tsx")
         tuning = SHORT_RUN if options.get("both_tables") else ()  # only the trial games ask that
-        runner = [node, *tuning, "--import", "tsx", str(self.unpack("runner") / "main.ts")]
-        line = [*runner, *flags(options), "--", command, *arguments]
+        line = [*self.script("runner", *tuning), *flags(options), "--", command, *arguments]
         return reply_of(run_node(line, self.root, timeout_seconds))
 
     def trial_games(self, count: int) -> list[dict[str, Any]]:

@@ -10,10 +10,11 @@ from didp.game.runtimes.node import find_node, locate_node, run_node
 from didp.game.runtimes.prover import ask_prover
 from didp.game.runtimes.runtime import SHORT_RUN, Runtime, no_answer
 from didp.system.problems import Problem, Refused
-from didp.system.processes import run
+from didp.system.processes import Finished, run
 
 _PROGRAMS = {"vue-tsc": "vue-tsc/bin/vue-tsc.js", "typescript": "typescript/bin/tsc"}
 _ERROR = re.compile(r"^.*\berror (TS\d+):.*$", re.MULTILINE)
+_IN_SOURCE = re.compile(r"src/[^(]+\.ts\(")
 _NO_CHECK = re.compile(r'"noCheck"\s*:\s*true')
 _NO_INPUTS = {"TS18002", "TS18003"}
 _SECONDS = 300
@@ -36,12 +37,12 @@ def check_types(runtime: Runtime, checker: str) -> Problem | None:
     if checker == "vue-tsc":
         uncovered |= {path.resolve() for path in root.glob("src/ui/**/*.vue")}
     # The main file may do nothing but refer to the others, and then it passes on no files.
-    for config in [*root.glob("tsconfig.json"), *sorted(root.glob("tsconfig.*.json"))]:
+    configs = [*root.glob("tsconfig.json"), *sorted(root.glob("tsconfig.*.json"))]
+    for config in configs:
         if _NO_CHECK.search(config.read_text(errors="replace")):
             continue
-        if config.name == "tsconfig.json" and uncovered and uncovered <= passed_natively(runtime):
-            return None
-        printed = run_node([*program, *_OPTIONS, "-p", config.name], root, _SECONDS)
+        printed = check_natively(runtime) if configs == [root / "tsconfig.json"] else None
+        printed = printed or run_node([*program, *_OPTIONS, "-p", config.name], root, _SECONDS)
         errors = [found[0] for found in _ERROR.finditer(printed.out) if found[1] not in _NO_INPUTS]
         if errors:
             message = f"the code has {len(errors)} {'mistakes' if errors[1:] else 'mistake'}"
@@ -58,24 +59,26 @@ def check_types(runtime: Runtime, checker: str) -> Problem | None:
     return Problem("nothing_checked", f"the check did not look at the game's files{example}", fix)
 
 
-def passed_natively(runtime: Runtime) -> set[Path]:
-    """The files in which TypeScript's native compiler, ten times as quick, finds no mistake.
+def check_natively(runtime: Runtime) -> Finished | None:
+    """What TypeScript's native compiler, ten times as quick, prints in place of vue-tsc.
 
-    None at all if it finds any: only vue-tsc can name the line of a .vue file, so it has the say.
+    None if it finds a mistake outside the .ts files: only vue-tsc can name a .vue file's line.
     """
     if not (runtime.version_of(_NATIVE) and runtime.version_of("vue-tsc")):
-        return set()
+        return None
     try:
         written = ask_prover(runtime, "vue-types")
     except Refused:
-        return set()
+        return None
     program = [locate_node(), f"node_modules/{_NATIVE}/bin/tsc", "--singleThreaded"]
     program += [*_OPTIONS, "-p", written["config"]]
     # It is written in Go, and ends before collecting its garbage would pay.
     printed = run(program, runtime.root, _SECONDS, environment={**os.environ, "GOGC": "off"})
-    lines = printed.out.splitlines() if printed.status == 0 else []
-    sources = (re.sub(rf"{re.escape(written['folder'])}/(.*)\.ts$", r"\1", each) for each in lines)
-    return {(runtime.root / source).resolve() for source in sources if "src/" in source}
+    errors = [found[0] for found in _ERROR.finditer(printed.out)]
+    if printed.status != 0 and not (errors and all(map(_IN_SOURCE.match, errors))):
+        return None
+    as_vue = re.sub(rf"(?m){re.escape(written['folder'])}/(.*)\.ts$", r"\1", printed.out)
+    return printed._replace(stdout=as_vue.encode())
 
 
 def _declared(root: Path) -> list[str]:

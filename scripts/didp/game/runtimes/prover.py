@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from didp.game.runtimes.node import find_node, run_node
+from didp.game.runtimes.node import run_node
 from didp.game.runtimes.runtime import SHORT_RUN, Runtime, reply_of
-from didp.system import posix
 from didp.system.problems import Problem
 
 EXAMPLES = "src/rules/examples/"
@@ -29,8 +28,5 @@ def outdated(runtime: Runtime) -> Problem | None:
 
 
 def ask_prover(runtime: Runtime, command: str, *words: str) -> dict[str, Any]:
-    node = find_node()
-    runtime.require(runtime.package, "tsx")
-    main = posix.relative(runtime.unpack("prover") / "start.cjs", runtime.root)
-    line = [node, *SHORT_RUN, main, command, *words]
+    line = [*runtime.script("prover", *SHORT_RUN), command, *words]
     return reply_of(run_node(line, runtime.root, _SECONDS))

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any, ClassVar
 
-from didp.game.runtimes.node import ToolMissing
+from didp.game.runtimes.node import ToolMissing, find_node
 from didp.system.problems import Problem, Refused
 from didp.system.processes import Finished
 from didp.system.resources import template_files
@@ -75,6 +75,13 @@ class Runtime(ABC):
         message = f"Some of the game's building blocks are not installed ({package})."
         fix = "Run `npm install --ignore-scripts` in the game's folder, then `didp resume`."
         return ToolMissing(Problem("packages_missing", message, fix))
+
+    def script(self, template: str, *node_options: str) -> list[str]:
+        """The command that runs the main.ts of one of didp's helpers."""
+        node = find_node()
+        self.require(self.package, "tsx")
+        loader, main = self.unpack("runner") / "typescript.cjs", self.unpack(template) / "main.ts"
+        return [node, *node_options, "--require", str(loader), str(main)]
 
     def unpack(self, template: str) -> Path:
         """Put helper scripts inside the project, where they find its packages."""

@@ -1,0 +1,13 @@
+// Loads the game's own files.
+import { resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
+
+let load = async (path: string) => require(path)
+
+export const importFromGame = (path: string) => load(resolve(path))
+
+/** Slower, but a game may use what only a module can, such as `await` at its top level. */
+export function loadAsModules(): void {
+  require('tsx/esm/api').register()
+  load = (path) => import(pathToFileURL(path).href)
+}
