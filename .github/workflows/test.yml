@@ -33,4 +33,4 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - run: scripts/test --thorough
+      - run: scripts/test

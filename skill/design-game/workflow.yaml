@@ -12,7 +12,7 @@ rests_on: [interview_complete]
 builds: [code_generated, rules_implemented]
 watch: ["src/rules/*.ts"]
 notes: [idea, works, fix]
-ask_continue: Try the game. Then say how it went, and after that choose what to add.
+ask_continue: Try the game and say how it went, unless you just have. Then choose what to add.
 when_stuck: go back to the last version that worked, or try a simpler rule
 way_out: didp undo
 

@@ -26,7 +26,7 @@ def monorepo(tmp_path, launcher=False):
     return top, *apps
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_only_the_nearest_project_changes(tmp_path):
     top, a, b = monorepo(tmp_path)
     before = b.contents()
@@ -37,7 +37,7 @@ def test_only_the_nearest_project_changes(tmp_path):
     assert b.contents() == before
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 @pytest.mark.parametrize("driven", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_a_worktree_of_a_subfolder_rebases(tmp_path, driven):
     top, a, b = monorepo(tmp_path, launcher=driven)

@@ -34,7 +34,7 @@ def test_the_readme_installs_and_its_transcript_is_real(empty, monkeypatch):
     follow(hurried(empty), [transcript])
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_the_readme_bootstraps_a_project_from_a_new_clone(tmp_path):
     bootstrap, test = blocks("README.md")[2][2].splitlines()
     clone = Repo(shutil.copytree(template_repository(), tmp_path / "didp"))
@@ -50,7 +50,7 @@ def test_the_guide_for_engineers(empty, monkeypatch):
     assert empty.position() == ("continue", None, None)
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_the_sentence_that_a_designer_pastes(tmp_path):
     (command,) = re.findall(r"`uvx (.*?)`", (ROOT / "docs/designers.md").read_text())
     folder = Repo(tmp_path, launcher=True)

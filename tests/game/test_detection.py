@@ -121,7 +121,7 @@ def test_a_second_status_needs_no_markdown_parser(kept):
     assert [run.split()[-1] for run in runs] == [b"True", b"False"]
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_the_rows_that_need_the_type_checker(kept):
     shutil.rmtree(kept.root / "src")
     game_folder(kept.root)

@@ -9,7 +9,6 @@ import pytest
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.prover import ask_prover
 from support.browser import PHONE, chromium, fits_width, open_page
-from support.marks import thorough
 from support.node import ROOT, STARTER, game_folder, node, run_runner, write_files
 from support.recipes import RECIPES, REFERENCE, files_of
 from support.table import SEEDED, headline, play_to_end, shared_url, start
@@ -101,9 +100,7 @@ def test_starter_runner_and_recipes_pass_the_type_check_and_mistakes_do_not(tmp_
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "recipe", [each if each in WITH_SECRETS else thorough(each) for each in RECIPES]
-)
+@pytest.mark.parametrize("recipe", RECIPES)
 def test_bots_and_people_play_the_recipe_to_its_end(recipe, tmp_path, browser):
     folder = game_folder(tmp_path, files_of(recipe))
 

@@ -180,14 +180,12 @@ def test_cards_are_told_by_label_log_and_place_at_both_tables(tmp_path):
 
 def test_rules_that_only_load_as_a_module_are_played_with_the_trials_cells(tmp_path):
     rules = "import rows from './cards.json'\nconst top = await Promise.resolve(rows[0].top)\n"
-    rules += SKILL.replace("[1, 2, 3, 4, 5]", "[top]").replace(
-        "n) { G", "n) { if (n > 5) throw n; G"
-    )
+    rules += SKILL.replace("[1, 2, 3, 4, 5]", "[top]").replace("(n) }", "(n > 5 ? NaN : n) }")
     rows = json.dumps([{"name": "Ox", "top": 9}])
     folder = game_folder(tmp_path, {"src/rules/index.ts": rules, "src/rules/cards.json": rows})
     trial = json.dumps([{"card": "Ox", "column": "top", "value": 1}])
     runs = (run_runner(folder, "simulate", "--games", 1, "--try", cells) for cells in ("[]", trial))
-    assert [run["games"][0]["outcome"] for run in runs] == ["throws", "finished"]
+    assert [run["games"][0]["outcome"] for run in runs] == ["nan", "finished"]
 
 
 def test_the_thinking_bot_changes_seats_and_beats_chance(tmp_path):

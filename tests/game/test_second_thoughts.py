@@ -84,7 +84,7 @@ def test_a_lost_design_comes_back_as_undo_left_it(finished, remains, command):
     assert finished.ok("recover")["phase"] == "1 - Initial Generation"
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_feature_built_twice_and_undone(tmp_path):
     repo = game.playable(tmp_path / "game")
     repo.ok("note", "fix", "Too slow")

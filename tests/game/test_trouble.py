@@ -132,7 +132,7 @@ def test_more_than_four_rules_are_more_than_one_feature(finished):
     assert [codes(each["problems"]) for each in found[3:]] == [[], ["feature_too_big"]]
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_an_unused_action_is_a_warning_and_undo_mends_a_later_break(tmp_path):
     repo = game.at_first_code(tmp_path / "game")
     game.write_own_rules(repo)
@@ -151,7 +151,7 @@ def test_an_unused_action_is_a_warning_and_undo_mends_a_later_break(tmp_path):
     assert repo.read("src/rules/flow.ts") == playable
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_undo_steps_back_through_each_playable_version(tmp_path):
     repo = game.playable(tmp_path / "game")
     first = repo.read("src/rules/game.ts")

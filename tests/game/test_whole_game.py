@@ -12,7 +12,7 @@ from support.repo import codes
 NOT_FOR_DESIGNERS = re.compile(r"[0-9a-f]{12}|\b[a-z]+_[a-z_]+\b|Traceback|error TS")
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_resume_names_the_next_step_at_every_stop(tmp_path):
     repo = game.folder(tmp_path / "game")
 

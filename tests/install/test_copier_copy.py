@@ -1,6 +1,7 @@
 """What a bare `copier copy` puts into a repository."""
 
 import os
+import re
 import runpy
 import subprocess
 
@@ -90,6 +91,9 @@ def test_it_leaves_at_most_75_files_and_hosts_collapse_the_bundle(repo):
 
 @pytest.mark.slow
 def test_prettier_and_the_end_of_file_fixer_flag_nothing(installed):
+    answers = installed.read(".copier-answers.didp.yml")
+    all_digits = re.sub("_commit: .*", "_commit: '7601676'", answers)  # as one commit in 27 is
+    installed.write(".copier-answers.didp.yml", all_digits)
     installed.ok("status")  # fills the cache, and Prettier reads no nested .gitignore
     for tool in ([prettier(), "--check", "."], [end_of_file_fixer(), *installed.contents()]):
         done = subprocess.run(tool, cwd=installed.root, capture_output=True, text=True)

@@ -63,7 +63,7 @@ def test_a_mirror_in_pips_settings_is_used_beside_uv_and_held_to_the_hashes(
     assert list(tmp_path.glob("cache/didp/packages-*/only_here.py"))
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_with_only_pip_and_no_home_to_write_to_it_installs_once_in_the_project(installed, tmp_path):
     python = tmp_path / "python"
     python.write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')

@@ -6,7 +6,6 @@ import sys
 import pytest
 
 from support.iteration import add_application, reach
-from support.marks import thorough
 from support.repo import Ran, Repo, codes
 from support.template import rendered_template, template_repository
 
@@ -33,7 +32,7 @@ def git_url(_):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("source", [wheel_from_sdist, thorough(git_url)])
+@pytest.mark.parametrize("source", [wheel_from_sdist, git_url])
 def test_init_and_an_iteration_outside_the_checkout(tmp_path, source):
     venv = tmp_path / "venv"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)

@@ -47,7 +47,7 @@ def test_an_update_keeps_the_answer_and_can_change_it(small, tmp_path):
     assert not (repo.root / ".claude/skills/design-game").exists()
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_plain_copier_update_keeps_it_too(small, tmp_path):
     repo = Repo(shutil.copytree(small.root, tmp_path / "project"))
     repo.git("init", "-q")

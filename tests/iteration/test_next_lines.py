@@ -100,7 +100,7 @@ def test_a_cold_resume_between_two_tasks_takes_at_most_4500_bytes(repo):
     assert cold_bytes(repo, "didp") <= 4500
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_cold_resume_takes_at_most_8000_bytes(repo):
     sizes = {}
     for phase in PHASES:

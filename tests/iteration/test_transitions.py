@@ -26,7 +26,7 @@ VERBS = [
 ]
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_only_the_listed_transitions_are_possible(repo, tmp_path):
     reach(repo, "planning")
     seen = set()

@@ -36,7 +36,7 @@ Nothing greets yet.
 TEST = "from greet import greet\n\ndef test_it():\n    assert greet('Ada') == 'Hello, Ada'\n"
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_fresh_clone_resumes_at_the_same_place_after_every_command(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     repo = Repo(tmp_path / "project", launcher=True)

@@ -7,7 +7,7 @@ from support import game
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_finding_is_offered_until_the_rules_change_and_the_game_is_reported(tmp_path):
     repo = game.at_first_code(tmp_path / "game")
     repo.edit("src/rules/game.ts", "players, () => 0)", "players, (p) => (p === '0' ? 30 : 0))")

@@ -27,7 +27,7 @@ def readings_of_cuts(data, read):
             yield read(decode(data[:length]).text)
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_state_cut_at_any_byte_is_never_further_along(repo):
     reach(repo, "testing", goal="限流")
     store = IterationStore(Project(repo.root))

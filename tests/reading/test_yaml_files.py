@@ -93,7 +93,7 @@ def test_windows_files_read_the_same_and_stay_as_they_were_saved(repo, encoding)
     assert text.count("\n") == text.count("\r\n")
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_clone_with_autocrlf_holds_the_lock_and_runs_the_launcher(installed, tmp_path):
     installed.launcher = False
     reach(installed, "implementation").commit()

@@ -25,7 +25,7 @@ from support.iteration import (
     reach,
 )
 
-pytestmark = pytest.mark.thorough
+pytestmark = pytest.mark.slow
 
 STATE = "iteration_state.yaml"
 WHY = ("--reason", "why")

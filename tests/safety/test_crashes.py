@@ -18,13 +18,11 @@ from didp.system import transaction
 from didp.system.files import Files
 from support.faults import count_writes, fill_disk, kill, run_with_fault
 from support.iteration import application, do_first_task, make_ready, reach
-from support.marks import thorough
 from support.node import link_packages
 
 pytestmark = pytest.mark.slow
 
 UNTOUCHED = (".git", "cache", "schemas", "didp", "design-game", "quick-fix")  # and slow to read
-USUAL = ("start", "note", "answer", "restore")  # all commands write through one transaction
 WHY = ("--reason", "why")
 STATE = "iteration_state.yaml"
 
@@ -147,9 +145,7 @@ def assert_unlocked(root):
     os.close(descriptor)
 
 
-@pytest.mark.parametrize(
-    "command", [each if each[0] in USUAL else thorough(each) for each in SCENES], ids=" ".join
-)
+@pytest.mark.parametrize("command", SCENES, ids=" ".join)
 def test_a_fault_at_any_write_leaves_the_state_from_before_or_after(tmp_path, command):
     repo = application(tmp_path.resolve() / "project", git=False)
     SCENES[command](repo)

@@ -30,11 +30,12 @@ def test_with_no_journal_only_what_the_files_prove_is_ticked(game):
 
 
 def test_with_no_journal_the_last_feature_of_the_design_is_the_phase(game):
-    game.write("PROJECT.md", game.read("PROJECT.md") + "\n## Feature: Trading\n- **Cost:** one\n")
+    feature = "\n## Feature: Trade 2\\*3\n- **Cost:** one\n"
+    game.write("PROJECT.md", game.read("PROJECT.md") + feature)
     game.delete(JOURNAL)
     game.delete("STATE.md")
     answer = game.ok("recover")
-    assert (answer["route"], answer["phase"]) == ("resume", "2 - Trading")
+    assert (answer["route"], answer["phase"]) == ("resume", "2 - Trade 2*3")
 
 
 @pytest.mark.parametrize("committed", [True, False])

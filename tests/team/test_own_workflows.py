@@ -99,7 +99,7 @@ def test_check_lists_all_mistakes_and_leaves_a_shells_braces_alone(own):
     assert found == [("unknown_proof", 7), ("step_missing", 9), ("unknown_placeholder", 2)]
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 @pytest.mark.parametrize("documents", ["true", "false"])
 def test_no_use_of_a_proof_or_a_chore_gives_a_traceback(own, documents):
     own.write(FILE, f"documents: {documents}\n{PLAIN}")

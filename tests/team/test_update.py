@@ -136,7 +136,7 @@ def test_a_conflict_exits_non_zero_and_loses_neither_text(tmp_path, newer):
     assert "left a conflict" in messages(repo.refused("update"))
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_project_from_a_wheel_updates_without_a_commit_to_go_by(tmp_path, newer):
     def wheel(source, name):
         build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path / name]
@@ -175,7 +175,7 @@ def test_a_dry_run_or_a_wrong_source_changes_nothing(tmp_path, newer):
     assert codes(repo.refused("update")) == ["downgrade"]
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_another_copier_template_and_plain_copier_update_keep_working(tmp_path, newer):
     theirs = Repo(tmp_path / "theirs")
     theirs.write("copier.yml", "name: {default: shop}\n")

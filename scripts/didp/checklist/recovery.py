@@ -20,6 +20,7 @@ from didp.engine.recovery.states import (
 from didp.engine.storage.journal import Journal
 from didp.engine.transitions import point_ahead
 from didp.system.problems import DidpError
+from didp.text.markdown import plain
 
 PHASE_LINE = re.compile(r"^\W*Phase\W+([1-9]\d{0,5})\b[ \t\-–—:]*(.*)\n", re.MULTILINE)
 
@@ -76,7 +77,7 @@ class ChecklistRecovery(Recovery):
     def _rebuild_state(self, report: RecoveryReport) -> Round:
         store = self.store
         remains = report.remains_of(store.path).replace("\r", "")
-        named = {(int(number), title.strip()) for number, title in PHASE_LINE.findall(remains)}
+        named = {(int(number), plain(title)) for number, title in PHASE_LINE.findall(remains)}
         phase = named.pop() if len(named) == 1 else None
         events = Journal(store.files, JOURNAL_PATH).events
         committed = next(committed_versions(store), None)

@@ -1,6 +1,6 @@
 """The store in STATE.md."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING, ClassVar
 
@@ -10,6 +10,8 @@ from didp.engine.model.workflow import Workflow
 from didp.engine.storage.journal import Journal
 from didp.engine.storage.project import reading
 from didp.engine.storage.store import RECOVER, Store
+from didp.system.files import KEPT
+from didp.system.frozen import frozen
 from didp.system.problems import Problem, Refused, Unreadable, as_warning, located, refusal
 from didp.system.resources import render
 from didp.text.decoding import FormatError
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 JOURNAL_PATH = ".didp/game.jsonl"  # named after the first workflow that had this store
 
 
-@dataclass(frozen=True)
+@frozen
 class _Parsed:
     """What the cache keeps of STATE.md."""
 
@@ -127,7 +129,7 @@ class ChecklistStore(Store):
         return JOURNAL_PATH
 
     def places(self, round: Round) -> dict[str, str]:
-        return {"id": round.id, "dir": ".didp", "kept": ".didp/kept"}
+        return {"id": round.id, "dir": ".didp", "kept": KEPT}
 
     def bookkeeping(self, round: Round) -> list[str]:
         return [self.path]

@@ -6,7 +6,8 @@ from typing import Literal
 from didp.engine.model.workflow import Workflow
 from didp.engine.registry import Offer, Role, load, provides, registry
 from didp.engine.storage.loaded_round import LoadedRound
-from didp.engine.storage.workflow_rules import Keys, WorkflowMistake, nearest
+from didp.engine.storage.workflow_rules import Keys, WorkflowMistake
+from didp.system.naming import suggestion
 from didp.system.problems import Refused, located
 
 Sort = Literal["proof", "chore"]  # in messages and their codes, an action is a chore
@@ -61,7 +62,7 @@ def action_faults(workflow: Workflow, only: list[str] | None = None) -> Iterator
 
 def _use_faults(workflow: Workflow, sort: Sort, name: str, keys: Keys) -> Iterator[WorkflowMistake]:
     if not (offer := known(sort).get(name)):
-        fix = nearest(name, known(sort))
+        fix = suggestion(name, known(sort))
         yield WorkflowMistake(keys, f"unknown_{sort}", f"unknown {sort} `{name}`", fix)
     elif offer.needs_documents and not workflow.documents:
         cause, fix = f"the {sort} `{name}` needs a spec and a plan", "Add `documents: true`"

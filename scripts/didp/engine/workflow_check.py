@@ -16,10 +16,10 @@ from didp.engine.storage.workflow_rules import (
     Keys,
     WorkflowMistake,
     clashes,
-    nearest,
     structure_faults,
 )
 from didp.engine.storage.workflows import parse_shape, workflow_folders, workflow_text
+from didp.system.naming import suggestion
 from didp.system.problems import DidpError, Problem, as_warning, located
 from didp.text.decoding import FormatError, decode
 from didp.text.yaml_tree import parse
@@ -66,7 +66,7 @@ def _places(project: Project, workflow: Workflow) -> list[str]:
 def _unknown_places(text: str, places: list[str], *, is_path: bool) -> Iterator[tuple[str, str]]:
     """Outside a path, braces may be the shell's or the prose's: only a near miss is named."""
     for name in _PLACEHOLDER.findall(text):
-        fix = nearest(name, places)
+        fix = suggestion(name, places)
         if name in _DOCUMENTS:
             fix = "Add `documents: true`."
         if name not in places and (is_path or not fix.startswith("Use one of")):

@@ -1,22 +1,23 @@
 """A game's design, once it has been read. Every `status` loads this, so it imports no parser."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache
 
+from didp.system.frozen import frozen
 from didp.system.naming import words
 
 FIRST_PHASE, FIRST_EXAMPLES = "Initial Generation", "Examples"  # its title, and its section
 
 
-@dataclass(frozen=True)
+@frozen
 class Idea:
     text: str
     done: bool
     line: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Feature:
     name: str  # in `words`
     filled: bool
@@ -24,7 +25,7 @@ class Feature:
     title: str = ""  # as the designer wrote it; none for the first game's examples
 
 
-@dataclass(frozen=True)
+@frozen
 class Design:
     is_ours: bool = False  # another tool may keep a PROJECT.md too
     answers: dict[str, str] = field(default_factory=dict)

@@ -18,6 +18,7 @@ from didp.game.options import REMOVED
 from didp.game.store import say_again
 from didp.system.problems import DidpError
 from didp.text.decoding import FormatError, decode
+from didp.text.markdown import plain
 
 _FEATURE = re.compile(r"^#+ +Feature: *(.+)", re.MULTILINE)
 
@@ -29,8 +30,8 @@ class GameRecovery(ChecklistRecovery):
     def latest_phase(self, report: RecoveryReport) -> tuple[int, str]:
         features = [t for t in _FEATURE.findall(report.remains_of(DESIGN_PATH)) if REMOVED not in t]
         told = PHASE_LINE.findall(report.remains_of(HISTORY_PATH))
-        phases = {int(number): title.strip() for number, title in told if REMOVED not in title}
-        phases |= dict([super().latest_phase(report), *enumerate(map(str.strip, features), 2)])
+        phases = {int(number): plain(title) for number, title in told if REMOVED not in title}
+        phases |= dict([super().latest_phase(report), *enumerate(map(plain, features), 2)])
         return max(phases.items())
 
     def mend_prose(self, report: RecoveryReport) -> None:

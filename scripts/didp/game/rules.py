@@ -5,19 +5,20 @@ again, in its own section. So when the feature is undone, the earlier example co
 """
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from didp.engine.storage.project import Project
 from didp.game.design import Design, Feature
 from didp.game.design_store import read_design
 from didp.game.options import REMOVED
+from didp.system.frozen import frozen
 from didp.system.naming import words
 
 DROPPED = "No longer applies"
 _EXAMPLE = re.compile(r"(?P<before>.*?)\bexample\b(?: (?P<number>\d+)\b)?(?P<after>.*)")
 
 
-@dataclass(frozen=True)
+@frozen
 class Example:
     number: int | None  # None: it was written in by hand
     rule: str  # the key of the rule that it shows, in `words`
@@ -30,7 +31,7 @@ class Example:
         return f"example {self.number}" if self.number else "an example"
 
 
-@dataclass(frozen=True)
+@frozen
 class Rule:
     feature: str  # "" for the first game
     label: str

@@ -117,7 +117,7 @@ def _plan(files: Files) -> GameUpdate:
 
 def _keep_aside(done: GameUpdate, root: Path, path: str) -> None:
     scratch = Files(root)
-    copy = scratch.keep_aside(path, ".didp/kept")
+    copy = scratch.keep_aside(path)
     done.copies |= {p: data for p, data in scratch.staged.items() if not (root / p).exists()}
     cause = f"your edit could not be merged, so the file was replaced; yours is in {copy}"
     fix = "Make the edit again if you still want it. Then run `didp resume`."

@@ -11,7 +11,7 @@ from didp.importing.links import give_ids, link
 from didp.importing.recognise import Found, entries_in, section_for, section_named
 from didp.importing.source import Source, SourceFile
 from didp.system.naming import words
-from didp.text.escaping import clip, markdown_code, markdown_text
+from didp.text.escaping import clip, fence_for, markdown_code, markdown_text
 from didp.text.markdown import plain
 
 _LISTS = ("Acceptance", "Tasks")
@@ -174,5 +174,4 @@ def _quoted(block: Block) -> list[str]:
 
 
 def _fenced(code: str) -> list[str]:
-    fence = "`" * max(3, max(map(len, re.findall("`+", code)), default=0) + 1)
-    return [fence, *code.split("\n"), fence]
+    return [fence_for(code), *code.split("\n"), fence_for(code)]

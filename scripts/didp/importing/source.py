@@ -2,12 +2,13 @@
 
 import re
 import sys
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import BinaryIO, Literal
 
 from didp.engine.storage.project import reading
 from didp.system.files import MAX_TEXT_BYTES
+from didp.system.frozen import frozen
 from didp.system.problems import Refused, located
 from didp.text.decoding import FormatError, decode
 
@@ -24,14 +25,14 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*m")  # from a tool that prints a ticket for a
 _HELP = "didp start --help"
 
 
-@dataclass(frozen=True)
+@frozen
 class SourceFile:
     name: str  # from the source's folder
     role: FileRole
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Source:
     folder: Path | None  # None: standard input
     files: list[SourceFile]

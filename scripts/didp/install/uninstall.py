@@ -44,7 +44,7 @@ def uninstall(root: Path, *, dry_run: bool) -> Removal:
             if checksum(present) == was:
                 done.removed.append(path)
             elif _switches_hooks_on(path):
-                copy = files.keep_aside(path, ".didp/kept")
+                copy = files.keep_aside(path)
                 message = f"{path} would keep the hooks on, so your edited text is now in {copy}"
                 done.warnings.append(warning("edit_kept", message, "Delete it when you like."))
                 done.removed.append(path)

@@ -176,7 +176,7 @@ class _Plan:
             problem = located("update_conflict", path, line, cause, _RESOLVE)
             # Markers in the helpers or in a hook manifest would stop didp itself.
             if merged is None or path.startswith(".didp/") or path.endswith(".json"):
-                copy = self.files.keep_aside(path, ".didp/kept")
+                copy = self.files.keep_aside(path)
                 message = f"{path}: {cause}, so it was replaced; yours is in {copy}"
                 fix = "Make the edit again if you still want it. Then run `didp resume`."
                 problem = replace(problem, message=message, fix=fix, line=None)

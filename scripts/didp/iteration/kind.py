@@ -18,7 +18,6 @@ from didp.iteration.acceptance_rows import acceptance_rows
 from didp.iteration.blockers import ADOPTION, AMENDMENT, adoption_blockers, lock_blockers
 from didp.iteration.changes import listed, unplanned
 from didp.iteration.iteration import Iteration
-from didp.iteration.layout import BACKUPS
 from didp.iteration.ledger import IterationLedger, WorkListed
 from didp.iteration.lock import commands_to_approve
 from didp.iteration.proofs.merged import finished_files, is_merged
@@ -74,7 +73,7 @@ class IterationKind(Kind[Iteration]):
         if of_type(work.unwritten, Closed) and path in work.project.git.uncommitted():
             late = {name for values in work.unjournalled().values() for name in values}
             if late & {"summary", "decisions", "risks"}:
-                copy = work.files.keep_aside(path, BACKUPS)
+                copy = work.files.keep_aside(path)
                 work.notices.append(f"The notes made after the last merge are kept in {copy}.")
 
     def recovery(self) -> "Recovery":
@@ -151,8 +150,8 @@ class IterationKind(Kind[Iteration]):
 
         if workflow.documents and (item := first_open(items(self.store.project))):
             question = f'Next on the roadmap is "{clip(item.title, 200)}". Shall it be built?'
-            question += " (Do not ask if they have said.)"
-            return "didp start --next", f"{question} (If they have named another goal, start that.)"
+            aside = "If they have said so, or named another goal, start that without asking."
+            return "didp start --next", f"{question} ({aside})"
         return None
 
     def details(self, work: Iteration, assessment: Assessment) -> dict[str, Any]:

@@ -1,7 +1,9 @@
 """Where the files of an iteration are, given its id. `*` for an id makes a pattern."""
 
+import re
+
+ID = re.compile(r"\w[\w.-]{0,119}")  # it names a folder
 SPECS = "specs"
-BACKUPS = ".didp/kept"
 ROADMAP_PATH = "docs/roadmap.md"
 
 

@@ -12,7 +12,7 @@ from didp.engine.storage.project import Project
 from didp.iteration import records
 from didp.iteration.changes import fork_point
 from didp.iteration.iteration import Iteration
-from didp.iteration.layout import BACKUPS, journal_of
+from didp.iteration.layout import journal_of
 from didp.system.problems import DidpError
 from didp.text.decoding import FormatError, decode
 
@@ -67,7 +67,7 @@ def hand_back_state(store: "IterationStore", work: Iteration) -> None:
         work.record(Corrected(summary="Kept what the state said last", quiet=True))
         work.save()
     if store.own_part(work.files.read(store.path) or "") != store.own_part(before):
-        copy = work.files.keep_aside(store.path, BACKUPS)
+        copy = work.files.keep_aside(store.path)
         work.notices.append(
             f"{store.path} is as this branch found it, so that it cannot conflict. Your own edits "
             f"to it are in {copy}; to keep them, make them in a pull request of their own."

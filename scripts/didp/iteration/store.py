@@ -1,7 +1,6 @@
 """The store in `iteration_state.yaml`."""
 
 import os
-import re
 from contextlib import suppress
 from datetime import date
 from typing import TYPE_CHECKING, NoReturn
@@ -12,7 +11,7 @@ from didp.engine.model.workflow import COMPLETE, Workflow
 from didp.engine.storage.journal import MAX_JOURNAL_BYTES, parse_event
 from didp.engine.storage.project import reading
 from didp.engine.storage.store import RECOVER, Store
-from didp.iteration.layout import SPECS, folder_of, journal_of, own_files, usual_artifacts
+from didp.iteration.layout import ID, SPECS, folder_of, journal_of, own_files, usual_artifacts
 from didp.iteration.pull_requests import round_on_record
 from didp.iteration.records import is_ready, uses_pull_requests
 from didp.iteration.state_format import (
@@ -23,14 +22,13 @@ from didp.iteration.state_format import (
     IterationState,
 )
 from didp.system.files import MAX_TEXT_BYTES
-from didp.system.naming import slug, words
+from didp.system.naming import slug, suggestion, words
 from didp.system.problems import Unreadable, located, refusal
 from didp.text.decoding import FormatError
 
 if TYPE_CHECKING:
     from didp.text.yaml_edit import Value
 
-_ID = re.compile(r"\w[\w.-]{0,119}")
 _ARTIFACT_KEYS = {
     "spec": "spec",
     "plan": "implementation_plan",
@@ -96,7 +94,7 @@ class IterationStore(Store):
         for section in ("artifacts", "constraints", "handoff_notes")[: 3 if state.format else 1]:
             if getattr(state, section) is None:
                 self._cut(text, section)
-        if not _ID.fullmatch(state.iteration.id):
+        if not ID.fullmatch(state.iteration.id):
             fix = "Use letters, digits and dashes."
             self._bad(text, ("iteration", "id"), "bad_id", "the id cannot name a folder", fix)
 
@@ -165,7 +163,7 @@ class IterationStore(Store):
         self, workflow: Workflow, last: Round | None, title: str, id: str | None
     ) -> Round:
         today = date.today().isoformat()
-        if id is not None and not _ID.fullmatch(f"ITER-{today}-{id}"):
+        if id is not None and not ID.fullmatch(f"ITER-{today}-{id}"):
             fix = "Give `--id` letters, digits and dashes only."
             raise refusal("bad_id", "the id has to be usable as the name of a folder", fix)
         wanted = id if id and id.startswith("ITER-") else f"ITER-{today}-{id or slug(title)}"
@@ -272,8 +270,6 @@ class IterationStore(Store):
     def _position(self, text: str, name: str, phases: list[str]) -> int:
         known = [words(phase) for phase in phases]
         if words(name) not in known:
-            from didp.text.schema import suggestion
-
             cause = f"unknown phase `{name}`" if name else "the phase has no name"
             self._bad(text, ("phase", "name"), "unknown_phase", cause, suggestion(name, phases))
         return known.index(words(name))

@@ -1,6 +1,6 @@
 """A journal, retold for somebody who was not there."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from difflib import unified_diff
 from typing import Literal
 
@@ -27,6 +27,7 @@ from didp.iteration.ledger import (
     TaskDropped,
     TaskReopened,
 )
+from didp.system.frozen import frozen
 
 Tone = Literal["step", "milestone", "person", "turn", "trouble"]
 
@@ -54,13 +55,13 @@ _KINDS: dict[str, tuple[str, Tone]] = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Diff:
     path: str
     lines: list[str]  # unified, without the two lines that name the files
 
 
-@dataclass(frozen=True)
+@frozen
 class Moment:
     at: str
     label: str

@@ -7,7 +7,7 @@ from didp.engine.storage.loaded_round import timestamp
 from didp.report.review import Review
 from didp.report.trace import WORDS
 from didp.system.resources import render
-from didp.text.escaping import terminal_text
+from didp.text.escaping import fence_for, terminal_text
 
 # GitHub refuses a body of more than 65,536 characters.
 _MOST_CHARACTERS = 65_000
@@ -51,4 +51,4 @@ def _pieces(text: str) -> list[tuple[str, str]]:
 
 
 def _fence(lines: list[str]) -> str:
-    return "`" * max(3, 1 + max(map(len, re.findall("`+", "\n".join(lines))), default=0))
+    return fence_for("\n".join(lines))

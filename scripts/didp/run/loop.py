@@ -6,7 +6,7 @@ import signal
 import sys
 import time
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from didp.engine.position import Position
@@ -20,6 +20,7 @@ from didp.run.registry import Ran
 from didp.run.standing import Stop
 from didp.run.tally import MOST_FRUITLESS, Tally, tally_for
 from didp.system.cache import Cache
+from didp.system.frozen import frozen
 from didp.system.problems import RESUME, DidpError, Problem
 from didp.system.resources import render
 from didp.text.escaping import clip
@@ -30,7 +31,7 @@ _RUNS_KEPT = 10
 _FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 5, 1800  # for a limit that does not say when it ends
 
 
-@dataclass(frozen=True)
+@frozen
 class Limits:
     steps: int
     minutes: float

@@ -11,6 +11,7 @@ from didp.system.problems import Refused, located
 from didp.text.decoding import FormatError, Saved, decode
 
 MAX_TEXT_BYTES = 4 * 1024 * 1024
+KEPT = ".didp/kept"
 
 
 class OldFile(NamedTuple):
@@ -104,7 +105,7 @@ class Files:
         if data != before:
             self.write_bytes(path, data)
 
-    def keep_aside(self, path: str, folder: str) -> str | None:
+    def keep_aside(self, path: str, folder: str = KEPT) -> str | None:
         """Copy a file into `folder`, so that replacing it loses nothing.
 
         The copy is named by its content, so two branches never give one name to two files.

@@ -1,9 +1,10 @@
-"""Ids and digests."""
+"""Ids, names and digests."""
 
 import hashlib
 import json
 import re
 import unicodedata
+from collections.abc import Iterable
 
 Hashes = dict[str, str]  # path -> hash of its content
 _SLUG_LENGTH = 24
@@ -29,3 +30,11 @@ def slug(goal: str) -> str:
 def words(text: str) -> str:
     """A heading or a label without its case, punctuation, emphasis or emoji."""
     return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The fix for a name that is not one of `known`."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(word, names := list(known), n=1)
+    return f"Write `{close[0]}`." if close else f"Use one of: {', '.join(names)}."

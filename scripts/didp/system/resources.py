@@ -54,7 +54,7 @@ def render(template: str, /, **values: object) -> str:
 def _environment() -> "Environment":
     import jinja2
 
-    from didp.text.escaping import clip, markdown_code, markdown_text
+    from didp.text.escaping import clip, markdown_code, markdown_prose, markdown_text
 
     class Compiled(jinja2.FileSystemBytecodeCache):
         def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
@@ -72,7 +72,9 @@ def _environment() -> "Environment":
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(text=markdown_text, code=markdown_code, clip=clip)
+    environment.filters.update(
+        text=markdown_text, code=markdown_code, prose=markdown_prose, clip=clip
+    )
     return environment
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from didp.system.frozen import frozen
 
 _HUNK = re.compile(
     r"^<{7}(?: .*)?\n(?P<first>(?:.*\n)*?)(?:\|{7}(?: .*)?\n(?P<base>(?:.*\n)*?))?"
@@ -11,7 +12,7 @@ _HUNK = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Hunk:
     first: str
     base: str | None  # None: the markers do not show it

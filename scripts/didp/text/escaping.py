@@ -26,9 +26,13 @@ def _as_one_line(escaped: str) -> str:
     return _BLOCK_START.sub(r"\1\\\2", escaped).translate(_ENTITIES)
 
 
+def fence_for(text: str, shortest: int = 3) -> str:
+    """Backticks that nothing in `text` can close."""
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
 def markdown_code(text: str) -> str:
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    padding = " " if "`" in text else ""
+    fence, padding = fence_for(text, 1), " " if "`" in text else ""
     return f"{fence}{padding}{' '.join(text.splitlines())}{padding}{fence}"
 
 

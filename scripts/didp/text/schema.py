@@ -1,16 +1,15 @@
 """Validate a YAML tree against a dataclass, and say which line is wrong."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import MISSING, fields, is_dataclass
-from difflib import get_close_matches
 from functools import cache
 from types import UnionType
 from typing import Any, TypeVar, cast, get_args, get_origin
 
 from pydantic import TypeAdapter, ValidationError
 
-from didp.system.naming import words
+from didp.system.naming import suggestion, words
 from didp.text.decoding import FormatError
 from didp.text.yaml_tree import Node, as_text
 
@@ -30,13 +29,6 @@ def validate(kind: type[T], root: Node, newest_format: int) -> T:
         # Of a union's errors, the deepest is about the form that the writer had in mind.
         first = max(error.errors(), key=lambda row: (len(row["loc"]), row["type"] != "string_type"))
         raise _explain(root, first["type"], first["loc"], first["msg"]) from error
-
-
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """The fix for a name that is not one of `known`."""
-    names = list(known)
-    close = get_close_matches(word, names, n=1)
-    return f"Write `{close[0]}`." if close else f"Use one of: {', '.join(names)}."
 
 
 def _refuse_newer(root: Node, version: str, newest: int) -> None:

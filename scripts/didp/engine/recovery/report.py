@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from didp.engine.storage.project import Project
+from didp.system.frozen import frozen
 
-KEPT = ".didp/kept"
 Source = Literal["journal", "git", "artifacts", "merge", "fresh"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Mended:
     file: str
     source: Source
@@ -26,7 +26,7 @@ class RecoveryReport:
     unresolved: list[str] = field(default_factory=list)  # conflicts that are a person's to settle
 
     def keep(self, path: str) -> None:
-        if path not in self.kept and (copy := self.project.files.keep_aside(path, KEPT)):
+        if path not in self.kept and (copy := self.project.files.keep_aside(path)):
             self.kept[path] = copy
 
     def replace(self, path: str, data: bytes | None) -> None:

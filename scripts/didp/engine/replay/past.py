@@ -27,14 +27,14 @@ class Forgotten(Exception):
 
 
 def take_snapshot(work: LoadedRound, *, keep_contents: bool = True) -> Snapshot:
-    cache, present, uncommitted = work.project.cache, work.tree.content([]), work.tree.uncommitted()
+    present, uncommitted = work.tree.content([]), work.tree.uncommitted()
     files = present if uncommitted is None else {p: present.get(p, "") for p in uncommitted}
     if keep_contents:
         _keep(work.project, files)
     commit = None if uncommitted is None else work.project.git.head
     if len(files) <= _MOST_LISTED:
         return {"commit": commit, "files": files}
-    cache.store(f"past/{digest(files)}", files)
+    work.project.cache.store(f"past/{digest(files)}", files)
     return {"commit": commit, "files": digest(files)}
 
 

@@ -13,6 +13,7 @@ from didp.engine.storage.workflows import read_workflows
 from didp.system.cache import Cache
 from didp.system.files import Files
 from didp.system.git import Git
+from didp.system.naming import suggestion
 from didp.system.problems import DidpError, Problem, Refused, located, refusal
 from didp.system.root import project_of
 from didp.text.decoding import FormatError
@@ -122,8 +123,6 @@ class Project:
             return parse(self.files.read(path) or "").line_of(*keys)
 
     def _unknown_approval(self, name: str, index: int, phases: list[str]) -> Problem:
-        from didp.text.schema import suggestion
-
         line = self.line_in_yaml(CONFIG_PATH, "approvals", index)
         fix = suggestion(name, dict.fromkeys(phases))
         return located("unknown_phase", CONFIG_PATH, line, f"unknown phase `{name}`", fix)

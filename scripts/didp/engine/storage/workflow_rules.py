@@ -2,31 +2,24 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 from didp.domains import DEFAULT_STORE
 from didp.engine.model.workflow import COMPLETE, Workflow
 from didp.engine.registry import registry
-from didp.system.naming import words
+from didp.system.frozen import frozen
+from didp.system.naming import suggestion, words
 
 Keys = tuple[str | int, ...]
 _ID = re.compile(r"[^\W_][\w-]*")
 
 
-@dataclass(frozen=True)
+@frozen
 class WorkflowMistake:
     keys: Keys  # where in workflow.yaml
     code: str
     cause: str
     fix: str
     severity: str = "error"
-
-
-def nearest(word: str, known: Iterable[str]) -> str:
-    from difflib import get_close_matches
-
-    close = get_close_matches(word, names := list(known), n=1)
-    return f"Write `{close[0]}`." if close else f"Use one of: {', '.join(names)}."
 
 
 def structure_faults(workflow: Workflow) -> Iterator[WorkflowMistake]:
@@ -103,5 +96,5 @@ def _checkpoint_faults(workflow: Workflow) -> Iterator[WorkflowMistake]:
 
 
 def _unknown_checkpoint(workflow: Workflow, keys: Keys, id: str) -> WorkflowMistake:
-    fix = nearest(id, workflow.checkpoints)
+    fix = suggestion(id, workflow.checkpoints)
     return WorkflowMistake(keys, "unknown_phase", f"unknown checkpoint `{id}`", fix)

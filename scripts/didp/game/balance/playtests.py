@@ -3,17 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from didp.game.balance.cards import CardEffect, CardUse, count_cards, effects
 from didp.game.balance.intervals import Interval, proportion
+from didp.system.frozen import frozen
 
 Record = dict[str, Any]  # one game, as the runner reports it
 ENOUGH_GAMES = 30  # fewer say next to nothing
 
 
-@dataclass(frozen=True)
+@frozen
 class Fault:
     """The first of all the games that went wrong in the same way."""
 
@@ -28,7 +29,7 @@ class Fault:
     replay: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Skill:
     games: int
     decided: int
@@ -39,7 +40,7 @@ class Skill:
         return proportion(self.points, self.decided)
 
 
-@dataclass(frozen=True)
+@frozen
 class Summary:
     players: int
     games: int

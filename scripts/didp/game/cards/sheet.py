@@ -1,7 +1,6 @@
 """Read a sheet into cards, in which every column holds one kind of value."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -11,6 +10,7 @@ from didp.game.cards.link import Link
 from didp.game.cards.mistakes import Mistake, quoted, too_large
 from didp.game.cards.pictures import MOST_MB_IN_ALL, Picture, find_picture
 from didp.game.cards.values import NOTHING, YES_OR_NO, decimal_marks, readings
+from didp.system.frozen import frozen
 
 Kind = Literal["text", "number", "yes or no"]
 Value = str | float | bool | None
@@ -21,14 +21,14 @@ _FORMULA_ERROR = re.compile(
 _CORRECT = "Correct that cell, and save the sheet."
 
 
-@dataclass(frozen=True)
+@frozen
 class Column:
     key: str
     heading: str
     kind: Kind
 
 
-@dataclass(frozen=True)
+@frozen
 class Card:
     values: dict[str, Value]
     written: dict[str, str]  # as the sheet has it, such as "+2" or "50%"
@@ -36,7 +36,7 @@ class Card:
     picture: Picture | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Sheet:
     columns: list[Column]
     cards: list[Card]

@@ -14,7 +14,6 @@ from didp.iteration.iteration import Iteration
 from didp.iteration.roadmap.updates import add_entry
 from didp.system.naming import digest
 from didp.system.resources import render
-from didp.text.escaping import markdown_prose
 
 # What people add below this line survives when the record is written again.
 _END = "<!-- didp rewrites what is above this line. Add your own notes below it. -->\n"
@@ -32,7 +31,6 @@ def run(work: Iteration, moving: bool) -> None:
         passed = {id: vars(event) for id, event in work.ledger.passed.items()}
         text = render(
             "archive.md",
-            prose=markdown_prose,
             round=work.round,
             ledger={**vars(work.ledger), "passed": passed},
             phase=work.store.phase(work.round),

@@ -8,13 +8,12 @@ from didp.engine.recovery.report import RecoveryReport
 from didp.engine.recovery.states import Version
 from didp.engine.storage.project import Project
 from didp.iteration.kind import IterationKind
-from didp.iteration.layout import folder_of, journal_of, record_of
+from didp.iteration.layout import ID, folder_of, journal_of, record_of
 from didp.iteration.store import IterationStore
 
 # Only a whole line counts: a cut id may be the id of another iteration.
 _ID_LINE = re.compile(r"^[ \t]+id: *[\"']?([\w.-]+)[\"']?[ \t]*(?:#.*)?\r?\n", re.MULTILINE)
 _NAMES_A_PHASE = re.compile(r"^[ \t]+name: *(?!null\b)\w+\r?\n", re.MULTILINE)
-_FOLDER = re.compile(r"\w[\w.-]{0,119}")
 
 
 def iteration_ids(project: Project) -> list[str]:
@@ -25,7 +24,7 @@ def iteration_ids(project: Project) -> list[str]:
     return sorted(
         name
         for name in names
-        if _FOLDER.fullmatch(name)
+        if ID.fullmatch(name)
         and project.files.is_inside(journal_of(name))
         and (name.startswith("ITER-") or _has_our_journal(project, name))
     )

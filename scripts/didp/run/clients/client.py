@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
 from didp.system import posix
+from didp.system.frozen import frozen
 
 RATE_LIMITED = 429
 _NEEDS_A_PERSON = (401, 402, 403)  # login and billing
 
 
-@dataclass(frozen=True)
+@frozen
 class Terms:
     """What one conversation is allowed."""
 
@@ -23,7 +24,7 @@ class Terms:
     arguments: list[str]  # the user's own, for the client
 
 
-@dataclass(frozen=True)
+@frozen
 class Launch:
     """It runs at the project's root, with the prompt on standard input."""
 
