@@ -28,7 +28,7 @@ didp_games:
   default: "[=[ games | default(true) ]=]"
 
 didp_files:
-  type: yaml
+  type: json
   when: false
   default: '[=% include "manifest.yml" %=]'
 

@@ -1,535 +1,536 @@
-# Source and destination of each file. Written by scripts/manifest.py.
-- {s: scripts/didp/__init__.py, d: scripts/didp/__init__.py, part: bundle}
-- {s: scripts/didp/__main__.py, d: scripts/didp/__main__.py, part: bundle}
-- {s: scripts/didp/checklist/__init__.py, d: scripts/didp/checklist/__init__.py, part: bundle}
-- {s: scripts/didp/checklist/kind.py, d: scripts/didp/checklist/kind.py, part: bundle}
-- {s: scripts/didp/checklist/recovery.py, d: scripts/didp/checklist/recovery.py, part: bundle}
-- {s: scripts/didp/checklist/registry.py, d: scripts/didp/checklist/registry.py, part: bundle}
-- {s: scripts/didp/checklist/state_file.py, d: scripts/didp/checklist/state_file.py, part: bundle}
-- {s: scripts/didp/checklist/store.py, d: scripts/didp/checklist/store.py, part: bundle}
-- {s: scripts/didp/cli.py, d: scripts/didp/cli.py, part: bundle}
-- {s: scripts/didp/commands/__init__.py, d: scripts/didp/commands/__init__.py, part: bundle}
-- {s: scripts/didp/commands/abandon.py, d: scripts/didp/commands/abandon.py, part: bundle}
-- {s: scripts/didp/commands/advance.py, d: scripts/didp/commands/advance.py, part: bundle}
-- {s: scripts/didp/commands/answer.py, d: scripts/didp/commands/answer.py, part: bundle}
-- {s: scripts/didp/commands/approve.py, d: scripts/didp/commands/approve.py, part: bundle}
-- {s: scripts/didp/commands/call.py, d: scripts/didp/commands/call.py, part: bundle}
-- {s: scripts/didp/commands/checkpoints.py, d: scripts/didp/commands/checkpoints.py, part: bundle}
-- {s: scripts/didp/commands/dispatch.py, d: scripts/didp/commands/dispatch.py, part: bundle}
-- {s: scripts/didp/commands/log.py, d: scripts/didp/commands/log.py, part: bundle}
-- {s: scripts/didp/commands/note.py, d: scripts/didp/commands/note.py, part: bundle}
-- {s: scripts/didp/commands/recover.py, d: scripts/didp/commands/recover.py, part: bundle}
-- {s: scripts/didp/commands/registry.py, d: scripts/didp/commands/registry.py, part: bundle}
-- {s: scripts/didp/commands/replan.py, d: scripts/didp/commands/replan.py, part: bundle}
-- {s: scripts/didp/commands/resume.py, d: scripts/didp/commands/resume.py, part: bundle}
-- {s: scripts/didp/commands/start.py, d: scripts/didp/commands/start.py, part: bundle}
-- {s: scripts/didp/commands/status.py, d: scripts/didp/commands/status.py, part: bundle}
-- {s: scripts/didp/commands/validate.py, d: scripts/didp/commands/validate.py, part: bundle}
-- {s: scripts/didp/commands/workflow.py, d: scripts/didp/commands/workflow.py, part: bundle}
-- {s: scripts/didp/domains.py, d: scripts/didp/domains.py, part: bundle}
-- {s: scripts/didp/engine/__init__.py, d: scripts/didp/engine/__init__.py, part: bundle}
-- {s: scripts/didp/engine/abandon.py, d: scripts/didp/engine/abandon.py, part: bundle}
-- {s: scripts/didp/engine/advance.py, d: scripts/didp/engine/advance.py, part: bundle}
-- {s: scripts/didp/engine/answer.py, d: scripts/didp/engine/answer.py, part: bundle}
-- {s: scripts/didp/engine/approve.py, d: scripts/didp/engine/approve.py, part: bundle}
-- {s: scripts/didp/engine/assess.py, d: scripts/didp/engine/assess.py, part: bundle}
-- {s: scripts/didp/engine/findings.py, d: scripts/didp/engine/findings.py, part: bundle}
-- {s: scripts/didp/engine/guidance.py, d: scripts/didp/engine/guidance.py, part: bundle}
-- {s: scripts/didp/engine/kind.py, d: scripts/didp/engine/kind.py, part: bundle}
-- {s: scripts/didp/engine/model/__init__.py, d: scripts/didp/engine/model/__init__.py, part: bundle}
-- {s: scripts/didp/engine/model/claims.py, d: scripts/didp/engine/model/claims.py, part: bundle}
-- {s: scripts/didp/engine/model/config.py, d: scripts/didp/engine/model/config.py, part: bundle}
-- {s: scripts/didp/engine/model/document.py, d: scripts/didp/engine/model/document.py, part: bundle}
-- {s: scripts/didp/engine/model/events.py, d: scripts/didp/engine/model/events.py, part: bundle}
-- {s: scripts/didp/engine/model/ledger.py, d: scripts/didp/engine/model/ledger.py, part: bundle}
-- {s: scripts/didp/engine/model/on_record.py, d: scripts/didp/engine/model/on_record.py, part: bundle}
-- {s: scripts/didp/engine/model/round.py, d: scripts/didp/engine/model/round.py, part: bundle}
-- {s: scripts/didp/engine/model/route.py, d: scripts/didp/engine/model/route.py, part: bundle}
-- {s: scripts/didp/engine/model/workflow.py, d: scripts/didp/engine/model/workflow.py, part: bundle}
-- {s: scripts/didp/engine/model/writes.py, d: scripts/didp/engine/model/writes.py, part: bundle}
-- {s: scripts/didp/engine/plugins.py, d: scripts/didp/engine/plugins.py, part: bundle}
-- {s: scripts/didp/engine/position.py, d: scripts/didp/engine/position.py, part: bundle}
-- {s: scripts/didp/engine/proofs/__init__.py, d: scripts/didp/engine/proofs/__init__.py, part: bundle}
-- {s: scripts/didp/engine/proofs/asking.py, d: scripts/didp/engine/proofs/asking.py, part: bundle}
-- {s: scripts/didp/engine/proofs/check_runner.py, d: scripts/didp/engine/proofs/check_runner.py, part: bundle}
-- {s: scripts/didp/engine/proofs/context.py, d: scripts/didp/engine/proofs/context.py, part: bundle}
-- {s: scripts/didp/engine/proofs/files.py, d: scripts/didp/engine/proofs/files.py, part: bundle}
-- {s: scripts/didp/engine/proofs/of_commands.py, d: scripts/didp/engine/proofs/of_commands.py, part: bundle}
-- {s: scripts/didp/engine/proofs/of_files.py, d: scripts/didp/engine/proofs/of_files.py, part: bundle}
-- {s: scripts/didp/engine/proofs/of_round.py, d: scripts/didp/engine/proofs/of_round.py, part: bundle}
-- {s: scripts/didp/engine/proofs/registry.py, d: scripts/didp/engine/proofs/registry.py, part: bundle}
-- {s: scripts/didp/engine/proofs/runner_output.py, d: scripts/didp/engine/proofs/runner_output.py, part: bundle}
-- {s: scripts/didp/engine/proofs/shell.py, d: scripts/didp/engine/proofs/shell.py, part: bundle}
-- {s: scripts/didp/engine/proofs/shell_line.py, d: scripts/didp/engine/proofs/shell_line.py, part: bundle}
-- {s: scripts/didp/engine/proposals.py, d: scripts/didp/engine/proposals.py, part: bundle}
-- {s: scripts/didp/engine/queries.py, d: scripts/didp/engine/queries.py, part: bundle}
-- {s: scripts/didp/engine/recovery/__init__.py, d: scripts/didp/engine/recovery/__init__.py, part: bundle}
-- {s: scripts/didp/engine/recovery/conflicts.py, d: scripts/didp/engine/recovery/conflicts.py, part: bundle}
-- {s: scripts/didp/engine/recovery/journals.py, d: scripts/didp/engine/recovery/journals.py, part: bundle}
-- {s: scripts/didp/engine/recovery/merging.py, d: scripts/didp/engine/recovery/merging.py, part: bundle}
-- {s: scripts/didp/engine/recovery/protocol.py, d: scripts/didp/engine/recovery/protocol.py, part: bundle}
-- {s: scripts/didp/engine/recovery/report.py, d: scripts/didp/engine/recovery/report.py, part: bundle}
-- {s: scripts/didp/engine/recovery/run.py, d: scripts/didp/engine/recovery/run.py, part: bundle}
-- {s: scripts/didp/engine/recovery/states.py, d: scripts/didp/engine/recovery/states.py, part: bundle}
-- {s: scripts/didp/engine/registry.py, d: scripts/didp/engine/registry.py, part: bundle}
-- {s: scripts/didp/engine/repairs.py, d: scripts/didp/engine/repairs.py, part: bundle}
-- {s: scripts/didp/engine/replay/__init__.py, d: scripts/didp/engine/replay/__init__.py, part: bundle}
-- {s: scripts/didp/engine/replay/past.py, d: scripts/didp/engine/replay/past.py, part: bundle}
-- {s: scripts/didp/engine/replay/runs.py, d: scripts/didp/engine/replay/runs.py, part: bundle}
-- {s: scripts/didp/engine/replay/shell.py, d: scripts/didp/engine/replay/shell.py, part: bundle}
-- {s: scripts/didp/engine/restrictions.py, d: scripts/didp/engine/restrictions.py, part: bundle}
-- {s: scripts/didp/engine/resume.py, d: scripts/didp/engine/resume.py, part: bundle}
-- {s: scripts/didp/engine/session.py, d: scripts/didp/engine/session.py, part: bundle}
-- {s: scripts/didp/engine/start.py, d: scripts/didp/engine/start.py, part: bundle}
-- {s: scripts/didp/engine/storage/__init__.py, d: scripts/didp/engine/storage/__init__.py, part: bundle}
-- {s: scripts/didp/engine/storage/documents.py, d: scripts/didp/engine/storage/documents.py, part: bundle}
-- {s: scripts/didp/engine/storage/journal.py, d: scripts/didp/engine/storage/journal.py, part: bundle}
-- {s: scripts/didp/engine/storage/loaded_round.py, d: scripts/didp/engine/storage/loaded_round.py, part: bundle}
-- {s: scripts/didp/engine/storage/project.py, d: scripts/didp/engine/storage/project.py, part: bundle}
-- {s: scripts/didp/engine/storage/store.py, d: scripts/didp/engine/storage/store.py, part: bundle}
-- {s: scripts/didp/engine/storage/workflow_rules.py, d: scripts/didp/engine/storage/workflow_rules.py, part: bundle}
-- {s: scripts/didp/engine/storage/workflows.py, d: scripts/didp/engine/storage/workflows.py, part: bundle}
-- {s: scripts/didp/engine/transitions.py, d: scripts/didp/engine/transitions.py, part: bundle}
-- {s: scripts/didp/engine/workflow_check.py, d: scripts/didp/engine/workflow_check.py, part: bundle}
-- {s: scripts/didp/engine/workflow_new.py, d: scripts/didp/engine/workflow_new.py, part: bundle}
-- {s: scripts/didp/game/__init__.py, d: scripts/didp/game/__init__.py, part: bundle, game: true}
-- {s: scripts/didp/game/actions/__init__.py, d: scripts/didp/game/actions/__init__.py, part: bundle, game: true}
-- {s: scripts/didp/game/actions/answers.py, d: scripts/didp/game/actions/answers.py, part: bundle, game: true}
-- {s: scripts/didp/game/actions/phases.py, d: scripts/didp/game/actions/phases.py, part: bundle, game: true}
-- {s: scripts/didp/game/actions/starter.py, d: scripts/didp/game/actions/starter.py, part: bundle, game: true}
-- {s: scripts/didp/game/balance/__init__.py, d: scripts/didp/game/balance/__init__.py, part: bundle, game: true}
-- {s: scripts/didp/game/balance/cards.py, d: scripts/didp/game/balance/cards.py, part: bundle, game: true}
-- {s: scripts/didp/game/balance/changes.py, d: scripts/didp/game/balance/changes.py, part: bundle, game: true}
-- {s: scripts/didp/game/balance/findings.py, d: scripts/didp/game/balance/findings.py, part: bundle, game: true}
-- {s: scripts/didp/game/balance/intervals.py, d: scripts/didp/game/balance/intervals.py, part: bundle, game: true}
-- {s: scripts/didp/game/balance/playtests.py, d: scripts/didp/game/balance/playtests.py, part: bundle, game: true}
-- {s: scripts/didp/game/balance/simulate.py, d: scripts/didp/game/balance/simulate.py, part: bundle, game: true}
-- {s: scripts/didp/game/balance/store.py, d: scripts/didp/game/balance/store.py, part: bundle, game: true}
-- {s: scripts/didp/game/balance/trials.py, d: scripts/didp/game/balance/trials.py, part: bundle, game: true}
-- {s: scripts/didp/game/balance/views.py, d: scripts/didp/game/balance/views.py, part: bundle, game: true}
-- {s: scripts/didp/game/balance/wording.py, d: scripts/didp/game/balance/wording.py, part: bundle, game: true}
-- {s: scripts/didp/game/cards/__init__.py, d: scripts/didp/game/cards/__init__.py, part: bundle, game: true}
-- {s: scripts/didp/game/cards/follow.py, d: scripts/didp/game/cards/follow.py, part: bundle, game: true}
-- {s: scripts/didp/game/cards/generate.py, d: scripts/didp/game/cards/generate.py, part: bundle, game: true}
-- {s: scripts/didp/game/cards/grid.py, d: scripts/didp/game/cards/grid.py, part: bundle, game: true}
-- {s: scripts/didp/game/cards/layout.py, d: scripts/didp/game/cards/layout.py, part: bundle, game: true}
-- {s: scripts/didp/game/cards/link.py, d: scripts/didp/game/cards/link.py, part: bundle, game: true}
-- {s: scripts/didp/game/cards/mistakes.py, d: scripts/didp/game/cards/mistakes.py, part: bundle, game: true}
-- {s: scripts/didp/game/cards/pictures.py, d: scripts/didp/game/cards/pictures.py, part: bundle, game: true}
-- {s: scripts/didp/game/cards/sheet.py, d: scripts/didp/game/cards/sheet.py, part: bundle, game: true}
-- {s: scripts/didp/game/cards/values.py, d: scripts/didp/game/cards/values.py, part: bundle, game: true}
-- {s: scripts/didp/game/code_moves.py, d: scripts/didp/game/code_moves.py, part: bundle, game: true}
-- {s: scripts/didp/game/commands/__init__.py, d: scripts/didp/game/commands/__init__.py, part: bundle, game: true}
-- {s: scripts/didp/game/commands/cards.py, d: scripts/didp/game/commands/cards.py, part: bundle, game: true}
-- {s: scripts/didp/game/commands/example.py, d: scripts/didp/game/commands/example.py, part: bundle, game: true}
-- {s: scripts/didp/game/commands/playtest.py, d: scripts/didp/game/commands/playtest.py, part: bundle, game: true}
-- {s: scripts/didp/game/commands/print.py, d: scripts/didp/game/commands/print.py, part: bundle, game: true}
-- {s: scripts/didp/game/commands/redo.py, d: scripts/didp/game/commands/redo.py, part: bundle, game: true}
-- {s: scripts/didp/game/commands/replay.py, d: scripts/didp/game/commands/replay.py, part: bundle, game: true}
-- {s: scripts/didp/game/commands/share.py, d: scripts/didp/game/commands/share.py, part: bundle, game: true}
-- {s: scripts/didp/game/commands/simulate.py, d: scripts/didp/game/commands/simulate.py, part: bundle, game: true}
-- {s: scripts/didp/game/commands/tweak.py, d: scripts/didp/game/commands/tweak.py, part: bundle, game: true}
-- {s: scripts/didp/game/commands/undo.py, d: scripts/didp/game/commands/undo.py, part: bundle, game: true}
-- {s: scripts/didp/game/commands/update_game.py, d: scripts/didp/game/commands/update_game.py, part: bundle, game: true}
-- {s: scripts/didp/game/design.py, d: scripts/didp/game/design.py, part: bundle, game: true}
-- {s: scripts/didp/game/design_file.py, d: scripts/didp/game/design_file.py, part: bundle, game: true}
-- {s: scripts/didp/game/design_store.py, d: scripts/didp/game/design_store.py, part: bundle, game: true}
-- {s: scripts/didp/game/history.py, d: scripts/didp/game/history.py, part: bundle, game: true}
-- {s: scripts/didp/game/kind.py, d: scripts/didp/game/kind.py, part: bundle, game: true}
-- {s: scripts/didp/game/ledger.py, d: scripts/didp/game/ledger.py, part: bundle, game: true}
-- {s: scripts/didp/game/merging.py, d: scripts/didp/game/merging.py, part: bundle, game: true}
-- {s: scripts/didp/game/next_features.py, d: scripts/didp/game/next_features.py, part: bundle, game: true}
-- {s: scripts/didp/game/options.py, d: scripts/didp/game/options.py, part: bundle, game: true}
-- {s: scripts/didp/game/playtest.py, d: scripts/didp/game/playtest.py, part: bundle, game: true}
-- {s: scripts/didp/game/printing/__init__.py, d: scripts/didp/game/printing/__init__.py, part: bundle, game: true}
-- {s: scripts/didp/game/printing/faces.py, d: scripts/didp/game/printing/faces.py, part: bundle, game: true}
-- {s: scripts/didp/game/printing/page.py, d: scripts/didp/game/printing/page.py, part: bundle, game: true}
-- {s: scripts/didp/game/proofs/__init__.py, d: scripts/didp/game/proofs/__init__.py, part: bundle, game: true}
-- {s: scripts/didp/game/proofs/action.py, d: scripts/didp/game/proofs/action.py, part: bundle, game: true}
-- {s: scripts/didp/game/proofs/bots.py, d: scripts/didp/game/proofs/bots.py, part: bundle, game: true}
-- {s: scripts/didp/game/proofs/changes.py, d: scripts/didp/game/proofs/changes.py, part: bundle, game: true}
-- {s: scripts/didp/game/proofs/code.py, d: scripts/didp/game/proofs/code.py, part: bundle, game: true}
-- {s: scripts/didp/game/proofs/design.py, d: scripts/didp/game/proofs/design.py, part: bundle, game: true}
-- {s: scripts/didp/game/proofs/examples.py, d: scripts/didp/game/proofs/examples.py, part: bundle, game: true}
-- {s: scripts/didp/game/proofs/shared.py, d: scripts/didp/game/proofs/shared.py, part: bundle, game: true}
-- {s: scripts/didp/game/proofs/table.py, d: scripts/didp/game/proofs/table.py, part: bundle, game: true}
-- {s: scripts/didp/game/proofs/typecheck.py, d: scripts/didp/game/proofs/typecheck.py, part: bundle, game: true}
-- {s: scripts/didp/game/recovery.py, d: scripts/didp/game/recovery.py, part: bundle, game: true}
-- {s: scripts/didp/game/redo.py, d: scripts/didp/game/redo.py, part: bundle, game: true}
-- {s: scripts/didp/game/registry.py, d: scripts/didp/game/registry.py, part: bundle, game: true}
-- {s: scripts/didp/game/reports/__init__.py, d: scripts/didp/game/reports/__init__.py, part: bundle, game: true}
-- {s: scripts/didp/game/reports/file.py, d: scripts/didp/game/reports/file.py, part: bundle, game: true}
-- {s: scripts/didp/game/reports/fixes.py, d: scripts/didp/game/reports/fixes.py, part: bundle, game: true}
-- {s: scripts/didp/game/reports/replay.py, d: scripts/didp/game/reports/replay.py, part: bundle, game: true}
-- {s: scripts/didp/game/rules.py, d: scripts/didp/game/rules.py, part: bundle, game: true}
-- {s: scripts/didp/game/rules_folder.py, d: scripts/didp/game/rules_folder.py, part: bundle, game: true}
-- {s: scripts/didp/game/runtimes/__init__.py, d: scripts/didp/game/runtimes/__init__.py, part: bundle, game: true}
-- {s: scripts/didp/game/runtimes/boardgameio.py, d: scripts/didp/game/runtimes/boardgameio.py, part: bundle, game: true}
-- {s: scripts/didp/game/runtimes/boardsmith.py, d: scripts/didp/game/runtimes/boardsmith.py, part: bundle, game: true}
-- {s: scripts/didp/game/runtimes/checker.py, d: scripts/didp/game/runtimes/checker.py, part: bundle, game: true}
-- {s: scripts/didp/game/runtimes/node.py, d: scripts/didp/game/runtimes/node.py, part: bundle, game: true}
-- {s: scripts/didp/game/runtimes/prover.py, d: scripts/didp/game/runtimes/prover.py, part: bundle, game: true}
-- {s: scripts/didp/game/runtimes/runtime.py, d: scripts/didp/game/runtimes/runtime.py, part: bundle, game: true}
-- {s: scripts/didp/game/runtimes/server.py, d: scripts/didp/game/runtimes/server.py, part: bundle, game: true}
-- {s: scripts/didp/game/runtimes/starter.py, d: scripts/didp/game/runtimes/starter.py, part: bundle, game: true}
-- {s: scripts/didp/game/screenshots.py, d: scripts/didp/game/screenshots.py, part: bundle, game: true}
-- {s: scripts/didp/game/starter_record.py, d: scripts/didp/game/starter_record.py, part: bundle, game: true}
-- {s: scripts/didp/game/store.py, d: scripts/didp/game/store.py, part: bundle, game: true}
-- {s: scripts/didp/game/undo.py, d: scripts/didp/game/undo.py, part: bundle, game: true}
-- {s: scripts/didp/game/update.py, d: scripts/didp/game/update.py, part: bundle, game: true}
-- {s: scripts/didp/game/versions.py, d: scripts/didp/game/versions.py, part: bundle, game: true}
-- {s: scripts/didp/hooks/__init__.py, d: scripts/didp/hooks/__init__.py, part: bundle}
-- {s: scripts/didp/hooks/approve.py, d: scripts/didp/hooks/approve.py, part: bundle}
-- {s: scripts/didp/hooks/dialects.py, d: scripts/didp/hooks/dialects.py, part: bundle}
-- {s: scripts/didp/hooks/dispatch.py, d: scripts/didp/hooks/dispatch.py, part: bundle}
-- {s: scripts/didp/hooks/guard.py, d: scripts/didp/hooks/guard.py, part: bundle}
-- {s: scripts/didp/hooks/hook_call.py, d: scripts/didp/hooks/hook_call.py, part: bundle}
-- {s: scripts/didp/hooks/policy.py, d: scripts/didp/hooks/policy.py, part: bundle}
-- {s: scripts/didp/hooks/session_start.py, d: scripts/didp/hooks/session_start.py, part: bundle}
-- {s: scripts/didp/hooks/shell.py, d: scripts/didp/hooks/shell.py, part: bundle}
-- {s: scripts/didp/hooks/status_line.py, d: scripts/didp/hooks/status_line.py, part: bundle}
-- {s: scripts/didp/importing/__init__.py, d: scripts/didp/importing/__init__.py, part: bundle}
-- {s: scripts/didp/importing/blocks.py, d: scripts/didp/importing/blocks.py, part: bundle}
-- {s: scripts/didp/importing/clarified.py, d: scripts/didp/importing/clarified.py, part: bundle}
-- {s: scripts/didp/importing/documents.py, d: scripts/didp/importing/documents.py, part: bundle}
-- {s: scripts/didp/importing/draft.py, d: scripts/didp/importing/draft.py, part: bundle}
-- {s: scripts/didp/importing/from_option.py, d: scripts/didp/importing/from_option.py, part: bundle}
-- {s: scripts/didp/importing/links.py, d: scripts/didp/importing/links.py, part: bundle}
-- {s: scripts/didp/importing/recognise.py, d: scripts/didp/importing/recognise.py, part: bundle}
-- {s: scripts/didp/importing/registry.py, d: scripts/didp/importing/registry.py, part: bundle}
-- {s: scripts/didp/importing/source.py, d: scripts/didp/importing/source.py, part: bundle}
-- {s: scripts/didp/install/__init__.py, d: scripts/didp/install/__init__.py, part: bundle}
-- {s: scripts/didp/install/after_update.py, d: scripts/didp/install/after_update.py, part: bundle}
-- {s: scripts/didp/install/commands/__init__.py, d: scripts/didp/install/commands/__init__.py, part: bundle}
-- {s: scripts/didp/install/commands/doctor.py, d: scripts/didp/install/commands/doctor.py, part: bundle}
-- {s: scripts/didp/install/commands/init.py, d: scripts/didp/install/commands/init.py, part: bundle}
-- {s: scripts/didp/install/commands/setup.py, d: scripts/didp/install/commands/setup.py, part: bundle}
-- {s: scripts/didp/install/commands/template.py, d: scripts/didp/install/commands/template.py, part: bundle}
-- {s: scripts/didp/install/commands/uninstall.py, d: scripts/didp/install/commands/uninstall.py, part: bundle}
-- {s: scripts/didp/install/commands/update.py, d: scripts/didp/install/commands/update.py, part: bundle}
-- {s: scripts/didp/install/dependencies.py, d: scripts/didp/install/dependencies.py, part: bundle}
-- {s: scripts/didp/install/doctor.py, d: scripts/didp/install/doctor.py, part: bundle}
-- {s: scripts/didp/install/install.py, d: scripts/didp/install/install.py, part: bundle}
-- {s: scripts/didp/install/installation.py, d: scripts/didp/install/installation.py, part: bundle}
-- {s: scripts/didp/install/integrations/__init__.py, d: scripts/didp/install/integrations/__init__.py, part: bundle}
-- {s: scripts/didp/install/integrations/agent_hooks.py, d: scripts/didp/install/integrations/agent_hooks.py, part: bundle}
-- {s: scripts/didp/install/integrations/agents.py, d: scripts/didp/install/integrations/agents.py, part: bundle}
-- {s: scripts/didp/install/integrations/ci.py, d: scripts/didp/install/integrations/ci.py, part: bundle}
-- {s: scripts/didp/install/integrations/claude.py, d: scripts/didp/install/integrations/claude.py, part: bundle}
-- {s: scripts/didp/install/integrations/git.py, d: scripts/didp/install/integrations/git.py, part: bundle}
-- {s: scripts/didp/install/integrations/json_settings.py, d: scripts/didp/install/integrations/json_settings.py, part: bundle}
-- {s: scripts/didp/install/integrations/precommit.py, d: scripts/didp/install/integrations/precommit.py, part: bundle}
-- {s: scripts/didp/install/integrations/setup.py, d: scripts/didp/install/integrations/setup.py, part: bundle}
-- {s: scripts/didp/install/integrations/targets.py, d: scripts/didp/install/integrations/targets.py, part: bundle}
-- {s: scripts/didp/install/registry.py, d: scripts/didp/install/registry.py, part: bundle}
-- {s: scripts/didp/install/template.py, d: scripts/didp/install/template.py, part: bundle}
-- {s: scripts/didp/install/uninstall.py, d: scripts/didp/install/uninstall.py, part: bundle}
-- {s: scripts/didp/install/update.py, d: scripts/didp/install/update.py, part: bundle}
-- {s: scripts/didp/iteration/__init__.py, d: scripts/didp/iteration/__init__.py, part: bundle}
-- {s: scripts/didp/iteration/acceptance_rows.py, d: scripts/didp/iteration/acceptance_rows.py, part: bundle}
-- {s: scripts/didp/iteration/actions/__init__.py, d: scripts/didp/iteration/actions/__init__.py, part: bundle}
-- {s: scripts/didp/iteration/actions/documents.py, d: scripts/didp/iteration/actions/documents.py, part: bundle}
-- {s: scripts/didp/iteration/actions/ingest.py, d: scripts/didp/iteration/actions/ingest.py, part: bundle}
-- {s: scripts/didp/iteration/actions/lock.py, d: scripts/didp/iteration/actions/lock.py, part: bundle}
-- {s: scripts/didp/iteration/actions/record.py, d: scripts/didp/iteration/actions/record.py, part: bundle}
-- {s: scripts/didp/iteration/amend.py, d: scripts/didp/iteration/amend.py, part: bundle}
-- {s: scripts/didp/iteration/blockers.py, d: scripts/didp/iteration/blockers.py, part: bundle}
-- {s: scripts/didp/iteration/branch_table.py, d: scripts/didp/iteration/branch_table.py, part: bundle}
-- {s: scripts/didp/iteration/branches.py, d: scripts/didp/iteration/branches.py, part: bundle}
-- {s: scripts/didp/iteration/changes.py, d: scripts/didp/iteration/changes.py, part: bundle}
-- {s: scripts/didp/iteration/commands/__init__.py, d: scripts/didp/iteration/commands/__init__.py, part: bundle}
-- {s: scripts/didp/iteration/commands/amend.py, d: scripts/didp/iteration/commands/amend.py, part: bundle}
-- {s: scripts/didp/iteration/commands/restore.py, d: scripts/didp/iteration/commands/restore.py, part: bundle}
-- {s: scripts/didp/iteration/commands/roadmap.py, d: scripts/didp/iteration/commands/roadmap.py, part: bundle}
-- {s: scripts/didp/iteration/commands/task.py, d: scripts/didp/iteration/commands/task.py, part: bundle}
-- {s: scripts/didp/iteration/gate.py, d: scripts/didp/iteration/gate.py, part: bundle}
-- {s: scripts/didp/iteration/iteration.py, d: scripts/didp/iteration/iteration.py, part: bundle}
-- {s: scripts/didp/iteration/kind.py, d: scripts/didp/iteration/kind.py, part: bundle}
-- {s: scripts/didp/iteration/layout.py, d: scripts/didp/iteration/layout.py, part: bundle}
-- {s: scripts/didp/iteration/ledger.py, d: scripts/didp/iteration/ledger.py, part: bundle}
-- {s: scripts/didp/iteration/lock.py, d: scripts/didp/iteration/lock.py, part: bundle}
-- {s: scripts/didp/iteration/options/__init__.py, d: scripts/didp/iteration/options/__init__.py, part: bundle}
-- {s: scripts/didp/iteration/options/next_item.py, d: scripts/didp/iteration/options/next_item.py, part: bundle}
-- {s: scripts/didp/iteration/options/stack.py, d: scripts/didp/iteration/options/stack.py, part: bundle}
-- {s: scripts/didp/iteration/order.py, d: scripts/didp/iteration/order.py, part: bundle}
-- {s: scripts/didp/iteration/proofs/__init__.py, d: scripts/didp/iteration/proofs/__init__.py, part: bundle}
-- {s: scripts/didp/iteration/proofs/acceptance.py, d: scripts/didp/iteration/proofs/acceptance.py, part: bundle}
-- {s: scripts/didp/iteration/proofs/archived.py, d: scripts/didp/iteration/proofs/archived.py, part: bundle}
-- {s: scripts/didp/iteration/proofs/merged.py, d: scripts/didp/iteration/proofs/merged.py, part: bundle}
-- {s: scripts/didp/iteration/proofs/old_tests.py, d: scripts/didp/iteration/proofs/old_tests.py, part: bundle}
-- {s: scripts/didp/iteration/proofs/plan.py, d: scripts/didp/iteration/proofs/plan.py, part: bundle}
-- {s: scripts/didp/iteration/proofs/tasks.py, d: scripts/didp/iteration/proofs/tasks.py, part: bundle}
-- {s: scripts/didp/iteration/pull_requests.py, d: scripts/didp/iteration/pull_requests.py, part: bundle}
-- {s: scripts/didp/iteration/records.py, d: scripts/didp/iteration/records.py, part: bundle}
-- {s: scripts/didp/iteration/recovery/__init__.py, d: scripts/didp/iteration/recovery/__init__.py, part: bundle}
-- {s: scripts/didp/iteration/recovery/collisions.py, d: scripts/didp/iteration/recovery/collisions.py, part: bundle}
-- {s: scripts/didp/iteration/recovery/rebuild.py, d: scripts/didp/iteration/recovery/rebuild.py, part: bundle}
-- {s: scripts/didp/iteration/recovery/select_iteration.py, d: scripts/didp/iteration/recovery/select_iteration.py, part: bundle}
-- {s: scripts/didp/iteration/registry.py, d: scripts/didp/iteration/registry.py, part: bundle}
-- {s: scripts/didp/iteration/roadmap/__init__.py, d: scripts/didp/iteration/roadmap/__init__.py, part: bundle}
-- {s: scripts/didp/iteration/roadmap/items.py, d: scripts/didp/iteration/roadmap/items.py, part: bundle}
-- {s: scripts/didp/iteration/roadmap/text.py, d: scripts/didp/iteration/roadmap/text.py, part: bundle}
-- {s: scripts/didp/iteration/roadmap/updates.py, d: scripts/didp/iteration/roadmap/updates.py, part: bundle}
-- {s: scripts/didp/iteration/state_format.py, d: scripts/didp/iteration/state_format.py, part: bundle}
-- {s: scripts/didp/iteration/store.py, d: scripts/didp/iteration/store.py, part: bundle}
-- {s: scripts/didp/iteration/strength.py, d: scripts/didp/iteration/strength.py, part: bundle}
-- {s: scripts/didp/iteration/tasks.py, d: scripts/didp/iteration/tasks.py, part: bundle}
-- {s: scripts/didp/iteration/test_files.py, d: scripts/didp/iteration/test_files.py, part: bundle}
-- {s: scripts/didp/launch.py, d: scripts/didp/launch.py, part: bundle}
-- {s: scripts/didp/promises/__init__.py, d: scripts/didp/promises/__init__.py, part: bundle}
-- {s: scripts/didp/promises/blame.py, d: scripts/didp/promises/blame.py, part: bundle}
-- {s: scripts/didp/promises/book.py, d: scripts/didp/promises/book.py, part: bundle}
-- {s: scripts/didp/promises/command.py, d: scripts/didp/promises/command.py, part: bundle}
-- {s: scripts/didp/promises/kept.py, d: scripts/didp/promises/kept.py, part: bundle}
-- {s: scripts/didp/promises/listing.py, d: scripts/didp/promises/listing.py, part: bundle}
-- {s: scripts/didp/promises/nearest.py, d: scripts/didp/promises/nearest.py, part: bundle}
-- {s: scripts/didp/promises/records.py, d: scripts/didp/promises/records.py, part: bundle}
-- {s: scripts/didp/promises/registry.py, d: scripts/didp/promises/registry.py, part: bundle}
-- {s: scripts/didp/promises/retiring.py, d: scripts/didp/promises/retiring.py, part: bundle}
-- {s: scripts/didp/promises/set_check.py, d: scripts/didp/promises/set_check.py, part: bundle}
-- {s: scripts/didp/report/__init__.py, d: scripts/didp/report/__init__.py, part: bundle}
-- {s: scripts/didp/report/as_written.py, d: scripts/didp/report/as_written.py, part: bundle}
-- {s: scripts/didp/report/command.py, d: scripts/didp/report/command.py, part: bundle}
-- {s: scripts/didp/report/concerns.py, d: scripts/didp/report/concerns.py, part: bundle}
-- {s: scripts/didp/report/registry.py, d: scripts/didp/report/registry.py, part: bundle}
-- {s: scripts/didp/report/review.py, d: scripts/didp/report/review.py, part: bundle}
-- {s: scripts/didp/report/timeline.py, d: scripts/didp/report/timeline.py, part: bundle}
-- {s: scripts/didp/report/trace.py, d: scripts/didp/report/trace.py, part: bundle}
-- {s: scripts/didp/report/views.py, d: scripts/didp/report/views.py, part: bundle}
-- {s: scripts/didp/run/__init__.py, d: scripts/didp/run/__init__.py, part: bundle}
-- {s: scripts/didp/run/clients/__init__.py, d: scripts/didp/run/clients/__init__.py, part: bundle}
-- {s: scripts/didp/run/clients/claude.py, d: scripts/didp/run/clients/claude.py, part: bundle}
-- {s: scripts/didp/run/clients/client.py, d: scripts/didp/run/clients/client.py, part: bundle}
-- {s: scripts/didp/run/clients/codex.py, d: scripts/didp/run/clients/codex.py, part: bundle}
-- {s: scripts/didp/run/clients/copilot.py, d: scripts/didp/run/clients/copilot.py, part: bundle}
-- {s: scripts/didp/run/clients/gemini.py, d: scripts/didp/run/clients/gemini.py, part: bundle}
-- {s: scripts/didp/run/command.py, d: scripts/didp/run/command.py, part: bundle}
-- {s: scripts/didp/run/conversation.py, d: scripts/didp/run/conversation.py, part: bundle}
-- {s: scripts/didp/run/grant.py, d: scripts/didp/run/grant.py, part: bundle}
-- {s: scripts/didp/run/lock.py, d: scripts/didp/run/lock.py, part: bundle}
-- {s: scripts/didp/run/loop.py, d: scripts/didp/run/loop.py, part: bundle}
-- {s: scripts/didp/run/registry.py, d: scripts/didp/run/registry.py, part: bundle}
-- {s: scripts/didp/run/standing.py, d: scripts/didp/run/standing.py, part: bundle}
-- {s: scripts/didp/run/tally.py, d: scripts/didp/run/tally.py, part: bundle}
-- {s: scripts/didp/system/__init__.py, d: scripts/didp/system/__init__.py, part: bundle}
-- {s: scripts/didp/system/atomic.py, d: scripts/didp/system/atomic.py, part: bundle}
-- {s: scripts/didp/system/cache.py, d: scripts/didp/system/cache.py, part: bundle}
-- {s: scripts/didp/system/ci.py, d: scripts/didp/system/ci.py, part: bundle}
-- {s: scripts/didp/system/files.py, d: scripts/didp/system/files.py, part: bundle}
-- {s: scripts/didp/system/frozen.py, d: scripts/didp/system/frozen.py, part: bundle}
-- {s: scripts/didp/system/git.py, d: scripts/didp/system/git.py, part: bundle}
-- {s: scripts/didp/system/globs.py, d: scripts/didp/system/globs.py, part: bundle}
-- {s: scripts/didp/system/hashing.py, d: scripts/didp/system/hashing.py, part: bundle}
-- {s: scripts/didp/system/listing.py, d: scripts/didp/system/listing.py, part: bundle}
-- {s: scripts/didp/system/naming.py, d: scripts/didp/system/naming.py, part: bundle}
-- {s: scripts/didp/system/posix.py, d: scripts/didp/system/posix.py, part: bundle}
-- {s: scripts/didp/system/problems.py, d: scripts/didp/system/problems.py, part: bundle}
-- {s: scripts/didp/system/processes.py, d: scripts/didp/system/processes.py, part: bundle}
-- {s: scripts/didp/system/resources.py, d: scripts/didp/system/resources.py, part: bundle}
-- {s: scripts/didp/system/root.py, d: scripts/didp/system/root.py, part: bundle}
-- {s: scripts/didp/system/scratch.py, d: scripts/didp/system/scratch.py, part: bundle}
-- {s: scripts/didp/system/transaction.py, d: scripts/didp/system/transaction.py, part: bundle}
-- {s: scripts/didp/system/tree.py, d: scripts/didp/system/tree.py, part: bundle}
-- {s: scripts/didp/text/__init__.py, d: scripts/didp/text/__init__.py, part: bundle}
-- {s: scripts/didp/text/commonmark.py, d: scripts/didp/text/commonmark.py, part: bundle}
-- {s: scripts/didp/text/conflicts.py, d: scripts/didp/text/conflicts.py, part: bundle}
-- {s: scripts/didp/text/decoding.py, d: scripts/didp/text/decoding.py, part: bundle}
-- {s: scripts/didp/text/escaping.py, d: scripts/didp/text/escaping.py, part: bundle}
-- {s: scripts/didp/text/json_edit.py, d: scripts/didp/text/json_edit.py, part: bundle}
-- {s: scripts/didp/text/markdown.py, d: scripts/didp/text/markdown.py, part: bundle}
-- {s: scripts/didp/text/plain.py, d: scripts/didp/text/plain.py, part: bundle}
-- {s: scripts/didp/text/schema.py, d: scripts/didp/text/schema.py, part: bundle}
-- {s: scripts/didp/text/yaml_edit.py, d: scripts/didp/text/yaml_edit.py, part: bundle}
-- {s: scripts/didp/text/yaml_tree.py, d: scripts/didp/text/yaml_tree.py, part: bundle}
-- {s: scripts/didp/unpack.py, d: scripts/didp/unpack.py, part: bundle}
-- {s: scripts/didp/views/__init__.py, d: scripts/didp/views/__init__.py, part: bundle}
-- {s: scripts/didp/views/annotations.py, d: scripts/didp/views/annotations.py, part: bundle}
-- {s: scripts/didp/views/block.py, d: scripts/didp/views/block.py, part: bundle}
-- {s: scripts/didp/views/diagram.py, d: scripts/didp/views/diagram.py, part: bundle}
-- {s: scripts/didp/views/formatter.py, d: scripts/didp/views/formatter.py, part: bundle}
-- {s: scripts/didp/views/outputs.py, d: scripts/didp/views/outputs.py, part: bundle}
-- {s: scripts/didp/views/position.py, d: scripts/didp/views/position.py, part: bundle}
-- {s: scripts/didp/views/reply.py, d: scripts/didp/views/reply.py, part: bundle}
-- {s: skill/design-game/.prettierrc, d: .claude/skills/design-game/.prettierrc, part: skill, game: true}
-- {s: skill/design-game/SKILL.md, d: .claude/skills/design-game/SKILL.md, part: skill, game: true}
-- {s: skill/design-game/reference/boardgameio.md, d: .claude/skills/design-game/reference/boardgameio.md, part: skill, game: true}
-- {s: skill/design-game/reference/boardsmith.md, d: .claude/skills/design-game/reference/boardsmith.md, part: skill, game: true}
-- {s: skill/design-game/reference/cards.md, d: .claude/skills/design-game/reference/cards.md, part: skill, game: true}
-- {s: skill/design-game/reference/kit.md, d: .claude/skills/design-game/reference/kit.md, part: skill, game: true}
-- {s: skill/design-game/reference/recipe-hidden.md, d: .claude/skills/design-game/reference/recipe-hidden.md, part: skill, game: true}
-- {s: skill/design-game/reference/recipe-phases.md, d: .claude/skills/design-game/reference/recipe-phases.md, part: skill, game: true}
-- {s: skill/design-game/reference/recipe-randomness.md, d: .claude/skills/design-game/reference/recipe-randomness.md, part: skill, game: true}
-- {s: skill/design-game/reference/recipe-simultaneous.md, d: .claude/skills/design-game/reference/recipe-simultaneous.md, part: skill, game: true}
-- {s: skill/design-game/reference/recipe-turns.md, d: .claude/skills/design-game/reference/recipe-turns.md, part: skill, game: true}
-- {s: skill/design-game/steps/code_compiles.md, d: .claude/skills/design-game/steps/code_compiles.md, part: skill, game: true}
-- {s: skill/design-game/steps/code_generated.md, d: .claude/skills/design-game/steps/code_generated.md, part: skill, game: true}
-- {s: skill/design-game/steps/complete.md, d: .claude/skills/design-game/steps/complete.md, part: skill, game: true}
-- {s: skill/design-game/steps/feature_selected.md, d: .claude/skills/design-game/steps/feature_selected.md, part: skill, game: true}
-- {s: skill/design-game/steps/interview_complete.md, d: .claude/skills/design-game/steps/interview_complete.md, part: skill, game: true}
-- {s: skill/design-game/steps/mini_interview_complete.md, d: .claude/skills/design-game/steps/mini_interview_complete.md, part: skill, game: true}
-- {s: skill/design-game/steps/missing_tool.md, d: .claude/skills/design-game/steps/missing_tool.md, part: skill, game: true}
-- {s: skill/design-game/steps/project_created.md, d: .claude/skills/design-game/steps/project_created.md, part: skill, game: true}
-- {s: skill/design-game/steps/ready_for_playtest.md, d: .claude/skills/design-game/steps/ready_for_playtest.md, part: skill, game: true}
-- {s: skill/design-game/steps/recover.md, d: .claude/skills/design-game/steps/recover.md, part: skill, game: true}
-- {s: skill/design-game/steps/repair.md, d: .claude/skills/design-game/steps/repair.md, part: skill, game: true}
-- {s: skill/design-game/steps/rules_implemented.md, d: .claude/skills/design-game/steps/rules_implemented.md, part: skill, game: true}
-- {s: skill/design-game/steps/start.md, d: .claude/skills/design-game/steps/start.md, part: skill, game: true}
-- {s: skill/design-game/steps/stuck.md, d: .claude/skills/design-game/steps/stuck.md, part: skill, game: true}
-- {s: skill/design-game/steps/ui_implemented.md, d: .claude/skills/design-game/steps/ui_implemented.md, part: skill, game: true}
-- {s: skill/design-game/workflow.yaml, d: .claude/skills/design-game/workflow.yaml, part: skill, game: true}
-- {s: skill/didp-approve/SKILL.md, d: .claude/skills/didp-approve/SKILL.md, part: skill}
-- {s: skill/didp/.claude-plugin/plugin.json, d: .claude/skills/didp/.claude-plugin/plugin.json, part: skill}
-- {s: skill/didp/SKILL.md, d: .claude/skills/didp/SKILL.md, part: skill}
-- {s: skill/didp/hooks/hooks.json, d: .claude/skills/didp/hooks/hooks.json, part: skill}
-- {s: skill/didp/steps/amend.md, d: .claude/skills/didp/steps/amend.md, part: skill}
-- {s: skill/didp/steps/analysis.md, d: .claude/skills/didp/steps/analysis.md, part: skill}
-- {s: skill/didp/steps/archive.md, d: .claude/skills/didp/steps/archive.md, part: skill}
-- {s: skill/didp/steps/complete.md, d: .claude/skills/didp/steps/complete.md, part: skill}
-- {s: skill/didp/steps/implementation.md, d: .claude/skills/didp/steps/implementation.md, part: skill}
-- {s: skill/didp/steps/merge.md, d: .claude/skills/didp/steps/merge.md, part: skill}
-- {s: skill/didp/steps/planning.md, d: .claude/skills/didp/steps/planning.md, part: skill}
-- {s: skill/didp/steps/repair.md, d: .claude/skills/didp/steps/repair.md, part: skill}
-- {s: skill/didp/steps/spec_lock.md, d: .claude/skills/didp/steps/spec_lock.md, part: skill}
-- {s: skill/didp/steps/start.md, d: .claude/skills/didp/steps/start.md, part: skill}
-- {s: skill/didp/steps/testing.md, d: .claude/skills/didp/steps/testing.md, part: skill}
-- {s: skill/didp/workflow.yaml, d: .claude/skills/didp/workflow.yaml, part: skill}
-- {s: skill/quick-fix/SKILL.md, d: .claude/skills/quick-fix/SKILL.md, part: skill}
-- {s: skill/quick-fix/steps/complete.md, d: .claude/skills/quick-fix/steps/complete.md, part: skill}
-- {s: skill/quick-fix/steps/fix.md, d: .claude/skills/quick-fix/steps/fix.md, part: skill}
-- {s: skill/quick-fix/steps/start.md, d: .claude/skills/quick-fix/steps/start.md, part: skill}
-- {s: skill/quick-fix/steps/verify.md, d: .claude/skills/quick-fix/steps/verify.md, part: skill}
-- {s: skill/quick-fix/workflow.yaml, d: .claude/skills/quick-fix/workflow.yaml, part: skill}
-- {s: templates/agents/block.md.j2, d: templates/agents/block.md.j2, part: bundle}
-- {s: templates/agents/run_prompt.md.j2, d: templates/agents/run_prompt.md.j2, part: bundle}
-- {s: templates/agents/skill.md.j2, d: templates/agents/skill.md.j2, part: bundle}
-- {s: templates/archive.md.j2, d: templates/archive.md.j2, part: bundle}
-- {s: templates/boardsmith/actions.mjs, d: templates/boardsmith/actions.mjs.tpl, part: bundle, game: true}
-- {s: templates/checklist/state.md.j2, d: templates/checklist/state.md.j2, part: bundle}
-- {s: templates/game/card_pictures.ts.j2, d: templates/game/card_pictures.ts.j2, part: bundle, game: true}
-- {s: templates/game/cards.ts.j2, d: templates/game/cards.ts.j2, part: bundle, game: true}
-- {s: templates/game/first-starter.jsonl, d: templates/game/first-starter.jsonl.tpl, part: bundle, game: true}
-- {s: templates/game/print.css.j2, d: templates/game/print.css.j2, part: bundle, game: true}
-- {s: templates/game/print.html.j2, d: templates/game/print.html.j2, part: bundle, game: true}
-- {s: templates/game/state.md.j2, d: templates/game/state.md.j2, part: bundle, game: true}
-- {s: templates/github_workflow.yml.j2, d: templates/github_workflow.yml.j2, part: bundle}
-- {s: templates/idle_state.yaml.j2, d: templates/idle_state.yaml.j2, part: bundle}
-- {s: templates/import.md.j2, d: templates/import.md.j2, part: bundle}
-- {s: templates/ingest.txt.j2, d: templates/ingest.txt.j2, part: bundle}
-- {s: templates/pages/balance.html.j2, d: templates/pages/balance.html.j2, part: bundle, game: true}
-- {s: templates/pages/base.css.j2, d: templates/pages/base.css.j2, part: bundle}
-- {s: templates/pages/base.html.j2, d: templates/pages/base.html.j2, part: bundle}
-- {s: templates/pages/report.css.j2, d: templates/pages/report.css.j2, part: bundle}
-- {s: templates/pages/report.html.j2, d: templates/pages/report.html.j2, part: bundle}
-- {s: templates/pages/report.md.j2, d: templates/pages/report.md.j2, part: bundle}
-- {s: templates/plan.md.j2, d: templates/plan.md.j2, part: bundle}
-- {s: templates/promises.md.j2, d: templates/promises.md.j2, part: bundle}
-- {s: templates/prover/README.md, d: templates/prover/README.md.tpl, part: bundle, game: true}
-- {s: templates/prover/browser.ts, d: templates/prover/browser.ts.tpl, part: bundle, game: true}
-- {s: templates/prover/bundle.ts, d: templates/prover/bundle.ts.tpl, part: bundle, game: true}
-- {s: templates/prover/examples.ts, d: templates/prover/examples.ts.tpl, part: bundle, game: true}
-- {s: templates/prover/main.ts, d: templates/prover/main.ts.tpl, part: bundle, game: true}
-- {s: templates/prover/package.json, d: templates/prover/package.json.tpl, part: bundle, game: true}
-- {s: templates/prover/page.ts, d: templates/prover/page.ts.tpl, part: bundle, game: true}
-- {s: templates/prover/screenshots.ts, d: templates/prover/screenshots.ts.tpl, part: bundle, game: true}
-- {s: templates/prover/table.ts, d: templates/prover/table.ts.tpl, part: bundle, game: true}
-- {s: templates/prover/tsconfig.json, d: templates/prover/tsconfig.json.tpl, part: bundle, game: true}
-- {s: templates/prover/vue-types.ts, d: templates/prover/vue-types.ts.tpl, part: bundle, game: true}
-- {s: templates/replay/sitecustomize.py, d: templates/replay/sitecustomize.py.tpl, part: bundle}
-- {s: templates/replayer/main.ts, d: templates/replayer/main.ts.tpl, part: bundle, game: true}
-- {s: templates/resume.md.j2, d: templates/resume.md.j2, part: bundle}
-- {s: templates/roadmap.md.j2, d: templates/roadmap.md.j2, part: bundle}
-- {s: templates/runner/README.md, d: templates/runner/README.md.tpl, part: bundle, game: true}
-- {s: templates/runner/cards.ts, d: templates/runner/cards.ts.tpl, part: bundle, game: true}
-- {s: templates/runner/engine.ts, d: templates/runner/engine.ts.tpl, part: bundle, game: true}
-- {s: templates/runner/faults.ts, d: templates/runner/faults.ts.tpl, part: bundle, game: true}
-- {s: templates/runner/game-files.ts, d: templates/runner/game-files.ts.tpl, part: bundle, game: true}
-- {s: templates/runner/luck.ts, d: templates/runner/luck.ts.tpl, part: bundle, game: true}
-- {s: templates/runner/main.ts, d: templates/runner/main.ts.tpl, part: bundle, game: true}
-- {s: templates/runner/package.json, d: templates/runner/package.json.tpl, part: bundle, game: true}
-- {s: templates/runner/play.ts, d: templates/runner/play.ts.tpl, part: bundle, game: true}
-- {s: templates/runner/pool.ts, d: templates/runner/pool.ts.tpl, part: bundle, game: true}
-- {s: templates/runner/protocol.ts, d: templates/runner/protocol.ts.tpl, part: bundle, game: true}
-- {s: templates/runner/share.ts, d: templates/runner/share.ts.tpl, part: bundle, game: true}
-- {s: templates/runner/spreads.ts, d: templates/runner/spreads.ts.tpl, part: bundle, game: true}
-- {s: templates/runner/tsconfig.json, d: templates/runner/tsconfig.json.tpl, part: bundle, game: true}
-- {s: templates/runner/typescript.cjs, d: templates/runner/typescript.cjs.tpl, part: bundle, game: true}
-- {s: templates/runner/worker.ts, d: templates/runner/worker.ts.tpl, part: bundle, game: true}
-- {s: templates/spec.md.j2, d: templates/spec.md.j2, part: bundle}
-- {s: templates/starter/game.json, d: templates/starter/game.json.tpl, part: bundle, game: true}
-- {s: templates/starter/index.html, d: templates/starter/index.html.tpl, part: bundle, game: true}
-- {s: templates/starter/package-lock.json, d: templates/starter/package-lock.json.tpl, part: bundle, game: true}
-- {s: templates/starter/package.json, d: templates/starter/package.json.tpl, part: bundle, game: true}
-- {s: templates/starter/src/engine/action.ts, d: templates/starter/src/engine/action.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/engine/example.ts, d: templates/starter/src/engine/example.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/engine/game.ts, d: templates/starter/src/engine/game.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/engine/guess.ts, d: templates/starter/src/engine/guess.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/engine/imagination.ts, d: templates/starter/src/engine/imagination.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/engine/index.ts, d: templates/starter/src/engine/index.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/engine/luck.ts, d: templates/starter/src/engine/luck.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/engine/match.ts, d: templates/starter/src/engine/match.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/engine/outcome.ts, d: templates/starter/src/engine/outcome.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/engine/say.ts, d: templates/starter/src/engine/say.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/engine/thinker.ts, d: templates/starter/src/engine/thinker.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/engine/values.ts, d: templates/starter/src/engine/values.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/main.ts, d: templates/starter/src/main.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/rules/actions.ts, d: templates/starter/src/rules/actions.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/rules/elements.ts, d: templates/starter/src/rules/elements.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/rules/flow.ts, d: templates/starter/src/rules/flow.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/rules/game.ts, d: templates/starter/src/rules/game.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/rules/index.ts, d: templates/starter/src/rules/index.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/shell/App.vue, d: templates/starter/src/shell/App.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/shell/FinalScores.vue, d: templates/starter/src/shell/FinalScores.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/shell/HowToPlay.vue, d: templates/starter/src/shell/HowToPlay.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/shell/News.vue, d: templates/starter/src/shell/News.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/shell/PassScreen.vue, d: templates/starter/src/shell/PassScreen.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/shell/PlayScreen.vue, d: templates/starter/src/shell/PlayScreen.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/shell/ReportDialog.vue, d: templates/starter/src/shell/ReportDialog.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/shell/ResultScreen.vue, d: templates/starter/src/shell/ResultScreen.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/shell/SetupScreen.vue, d: templates/starter/src/shell/SetupScreen.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/shell/SheetProblem.vue, d: templates/starter/src/shell/SheetProblem.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/shell/index.ts, d: templates/starter/src/shell/index.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/shell/play.ts, d: templates/starter/src/shell/play.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/shell/preview.ts, d: templates/starter/src/shell/preview.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/shell/report.ts, d: templates/starter/src/shell/report.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/shell/saves.ts, d: templates/starter/src/shell/saves.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/shell/seats.ts, d: templates/starter/src/shell/seats.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/shell/sitting.ts, d: templates/starter/src/shell/sitting.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/shell/storage.ts, d: templates/starter/src/shell/storage.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/shell/table.ts, d: templates/starter/src/shell/table.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/shell/touches.ts, d: templates/starter/src/shell/touches.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/GameTable.vue, d: templates/starter/src/ui/GameTable.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/GoodCard.vue, d: templates/starter/src/ui/GoodCard.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/Button.vue, d: templates/starter/src/ui/kit/Button.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/Card.vue, d: templates/starter/src/ui/kit/Card.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/CardButton.vue, d: templates/starter/src/ui/kit/CardButton.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/CardFace.vue, d: templates/starter/src/ui/kit/CardFace.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/Deck.vue, d: templates/starter/src/ui/kit/Deck.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/Dialog.vue, d: templates/starter/src/ui/kit/Dialog.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/Die.vue, d: templates/starter/src/ui/kit/Die.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/Hand.vue, d: templates/starter/src/ui/kit/Hand.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/HexBoard.vue, d: templates/starter/src/ui/kit/HexBoard.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/Mat.vue, d: templates/starter/src/ui/kit/Mat.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/Note.vue, d: templates/starter/src/ui/kit/Note.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/Panel.vue, d: templates/starter/src/ui/kit/Panel.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/PathBoard.vue, d: templates/starter/src/ui/kit/PathBoard.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/RegionBoard.vue, d: templates/starter/src/ui/kit/RegionBoard.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/Row.vue, d: templates/starter/src/ui/kit/Row.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/ScoreTrack.vue, d: templates/starter/src/ui/kit/ScoreTrack.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/Space.vue, d: templates/starter/src/ui/kit/Space.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/SquareBoard.vue, d: templates/starter/src/ui/kit/SquareBoard.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/Stat.vue, d: templates/starter/src/ui/kit/Stat.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/Token.vue, d: templates/starter/src/ui/kit/Token.vue.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/cells.ts, d: templates/starter/src/ui/kit/cells.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/colors.ts, d: templates/starter/src/ui/kit/colors.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/figures.ts, d: templates/starter/src/ui/kit/figures.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/fit.ts, d: templates/starter/src/ui/kit/fit.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/index.ts, d: templates/starter/src/ui/kit/index.ts.tpl, part: bundle, game: true}
-- {s: templates/starter/src/ui/kit/theme.css, d: templates/starter/src/ui/kit/theme.css.tpl, part: bundle, game: true}
-- {s: templates/starter/tsconfig.json, d: templates/starter/tsconfig.json.tpl, part: bundle, game: true}
-- {s: templates/starter/vite.config.ts, d: templates/starter/vite.config.ts.tpl, part: bundle, game: true}
-- {s: templates/workflow/SKILL.md.j2, d: templates/workflow/SKILL.md.j2, part: bundle}
-- {s: templates/workflow/steps/complete.md.j2, d: templates/workflow/steps/complete.md.j2, part: bundle}
-- {s: templates/workflow/steps/start.md.j2, d: templates/workflow/steps/start.md.j2, part: bundle}
-- {s: templates/workflow/steps/verify.md.j2, d: templates/workflow/steps/verify.md.j2, part: bundle}
-- {s: templates/workflow/steps/work.md.j2, d: templates/workflow/steps/work.md.j2, part: bundle}
-- {s: templates/workflow/workflow.yaml.j2, d: templates/workflow/workflow.yaml.j2, part: bundle}
+[
+{"s": "scripts/didp/__init__.py", "d": "scripts/didp/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/__main__.py", "d": "scripts/didp/__main__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/checklist/__init__.py", "d": "scripts/didp/checklist/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/checklist/kind.py", "d": "scripts/didp/checklist/kind.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/checklist/recovery.py", "d": "scripts/didp/checklist/recovery.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/checklist/registry.py", "d": "scripts/didp/checklist/registry.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/checklist/state_file.py", "d": "scripts/didp/checklist/state_file.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/checklist/store.py", "d": "scripts/didp/checklist/store.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/cli.py", "d": "scripts/didp/cli.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/commands/__init__.py", "d": "scripts/didp/commands/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/commands/abandon.py", "d": "scripts/didp/commands/abandon.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/commands/advance.py", "d": "scripts/didp/commands/advance.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/commands/answer.py", "d": "scripts/didp/commands/answer.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/commands/approve.py", "d": "scripts/didp/commands/approve.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/commands/call.py", "d": "scripts/didp/commands/call.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/commands/checkpoints.py", "d": "scripts/didp/commands/checkpoints.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/commands/dispatch.py", "d": "scripts/didp/commands/dispatch.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/commands/log.py", "d": "scripts/didp/commands/log.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/commands/note.py", "d": "scripts/didp/commands/note.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/commands/recover.py", "d": "scripts/didp/commands/recover.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/commands/registry.py", "d": "scripts/didp/commands/registry.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/commands/replan.py", "d": "scripts/didp/commands/replan.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/commands/resume.py", "d": "scripts/didp/commands/resume.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/commands/start.py", "d": "scripts/didp/commands/start.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/commands/status.py", "d": "scripts/didp/commands/status.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/commands/validate.py", "d": "scripts/didp/commands/validate.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/commands/workflow.py", "d": "scripts/didp/commands/workflow.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/domains.py", "d": "scripts/didp/domains.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/__init__.py", "d": "scripts/didp/engine/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/abandon.py", "d": "scripts/didp/engine/abandon.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/advance.py", "d": "scripts/didp/engine/advance.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/answer.py", "d": "scripts/didp/engine/answer.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/approve.py", "d": "scripts/didp/engine/approve.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/assess.py", "d": "scripts/didp/engine/assess.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/findings.py", "d": "scripts/didp/engine/findings.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/guidance.py", "d": "scripts/didp/engine/guidance.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/kind.py", "d": "scripts/didp/engine/kind.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/model/__init__.py", "d": "scripts/didp/engine/model/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/model/claims.py", "d": "scripts/didp/engine/model/claims.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/model/config.py", "d": "scripts/didp/engine/model/config.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/model/document.py", "d": "scripts/didp/engine/model/document.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/model/events.py", "d": "scripts/didp/engine/model/events.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/model/ledger.py", "d": "scripts/didp/engine/model/ledger.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/model/on_record.py", "d": "scripts/didp/engine/model/on_record.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/model/round.py", "d": "scripts/didp/engine/model/round.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/model/route.py", "d": "scripts/didp/engine/model/route.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/model/workflow.py", "d": "scripts/didp/engine/model/workflow.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/model/writes.py", "d": "scripts/didp/engine/model/writes.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/plugins.py", "d": "scripts/didp/engine/plugins.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/position.py", "d": "scripts/didp/engine/position.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/proofs/__init__.py", "d": "scripts/didp/engine/proofs/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/proofs/asking.py", "d": "scripts/didp/engine/proofs/asking.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/proofs/check_runner.py", "d": "scripts/didp/engine/proofs/check_runner.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/proofs/context.py", "d": "scripts/didp/engine/proofs/context.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/proofs/files.py", "d": "scripts/didp/engine/proofs/files.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/proofs/of_commands.py", "d": "scripts/didp/engine/proofs/of_commands.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/proofs/of_files.py", "d": "scripts/didp/engine/proofs/of_files.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/proofs/of_round.py", "d": "scripts/didp/engine/proofs/of_round.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/proofs/registry.py", "d": "scripts/didp/engine/proofs/registry.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/proofs/runner_output.py", "d": "scripts/didp/engine/proofs/runner_output.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/proofs/shell.py", "d": "scripts/didp/engine/proofs/shell.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/proofs/shell_line.py", "d": "scripts/didp/engine/proofs/shell_line.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/proposals.py", "d": "scripts/didp/engine/proposals.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/queries.py", "d": "scripts/didp/engine/queries.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/recovery/__init__.py", "d": "scripts/didp/engine/recovery/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/recovery/conflicts.py", "d": "scripts/didp/engine/recovery/conflicts.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/recovery/journals.py", "d": "scripts/didp/engine/recovery/journals.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/recovery/merging.py", "d": "scripts/didp/engine/recovery/merging.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/recovery/protocol.py", "d": "scripts/didp/engine/recovery/protocol.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/recovery/report.py", "d": "scripts/didp/engine/recovery/report.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/recovery/run.py", "d": "scripts/didp/engine/recovery/run.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/recovery/states.py", "d": "scripts/didp/engine/recovery/states.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/registry.py", "d": "scripts/didp/engine/registry.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/repairs.py", "d": "scripts/didp/engine/repairs.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/replay/__init__.py", "d": "scripts/didp/engine/replay/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/replay/past.py", "d": "scripts/didp/engine/replay/past.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/replay/runs.py", "d": "scripts/didp/engine/replay/runs.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/replay/shell.py", "d": "scripts/didp/engine/replay/shell.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/restrictions.py", "d": "scripts/didp/engine/restrictions.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/resume.py", "d": "scripts/didp/engine/resume.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/session.py", "d": "scripts/didp/engine/session.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/start.py", "d": "scripts/didp/engine/start.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/storage/__init__.py", "d": "scripts/didp/engine/storage/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/storage/documents.py", "d": "scripts/didp/engine/storage/documents.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/storage/journal.py", "d": "scripts/didp/engine/storage/journal.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/storage/loaded_round.py", "d": "scripts/didp/engine/storage/loaded_round.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/storage/project.py", "d": "scripts/didp/engine/storage/project.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/storage/store.py", "d": "scripts/didp/engine/storage/store.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/storage/workflow_rules.py", "d": "scripts/didp/engine/storage/workflow_rules.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/storage/workflows.py", "d": "scripts/didp/engine/storage/workflows.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/transitions.py", "d": "scripts/didp/engine/transitions.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/workflow_check.py", "d": "scripts/didp/engine/workflow_check.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/engine/workflow_new.py", "d": "scripts/didp/engine/workflow_new.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/game/__init__.py", "d": "scripts/didp/game/__init__.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/actions/__init__.py", "d": "scripts/didp/game/actions/__init__.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/actions/answers.py", "d": "scripts/didp/game/actions/answers.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/actions/phases.py", "d": "scripts/didp/game/actions/phases.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/actions/starter.py", "d": "scripts/didp/game/actions/starter.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/balance/__init__.py", "d": "scripts/didp/game/balance/__init__.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/balance/cards.py", "d": "scripts/didp/game/balance/cards.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/balance/changes.py", "d": "scripts/didp/game/balance/changes.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/balance/findings.py", "d": "scripts/didp/game/balance/findings.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/balance/intervals.py", "d": "scripts/didp/game/balance/intervals.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/balance/playtests.py", "d": "scripts/didp/game/balance/playtests.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/balance/simulate.py", "d": "scripts/didp/game/balance/simulate.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/balance/store.py", "d": "scripts/didp/game/balance/store.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/balance/trials.py", "d": "scripts/didp/game/balance/trials.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/balance/views.py", "d": "scripts/didp/game/balance/views.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/balance/wording.py", "d": "scripts/didp/game/balance/wording.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/cards/__init__.py", "d": "scripts/didp/game/cards/__init__.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/cards/follow.py", "d": "scripts/didp/game/cards/follow.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/cards/generate.py", "d": "scripts/didp/game/cards/generate.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/cards/grid.py", "d": "scripts/didp/game/cards/grid.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/cards/layout.py", "d": "scripts/didp/game/cards/layout.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/cards/link.py", "d": "scripts/didp/game/cards/link.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/cards/mistakes.py", "d": "scripts/didp/game/cards/mistakes.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/cards/pictures.py", "d": "scripts/didp/game/cards/pictures.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/cards/sheet.py", "d": "scripts/didp/game/cards/sheet.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/cards/values.py", "d": "scripts/didp/game/cards/values.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/code_moves.py", "d": "scripts/didp/game/code_moves.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/commands/__init__.py", "d": "scripts/didp/game/commands/__init__.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/commands/cards.py", "d": "scripts/didp/game/commands/cards.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/commands/example.py", "d": "scripts/didp/game/commands/example.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/commands/playtest.py", "d": "scripts/didp/game/commands/playtest.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/commands/print.py", "d": "scripts/didp/game/commands/print.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/commands/redo.py", "d": "scripts/didp/game/commands/redo.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/commands/replay.py", "d": "scripts/didp/game/commands/replay.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/commands/share.py", "d": "scripts/didp/game/commands/share.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/commands/simulate.py", "d": "scripts/didp/game/commands/simulate.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/commands/tweak.py", "d": "scripts/didp/game/commands/tweak.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/commands/undo.py", "d": "scripts/didp/game/commands/undo.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/commands/update_game.py", "d": "scripts/didp/game/commands/update_game.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/design.py", "d": "scripts/didp/game/design.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/design_file.py", "d": "scripts/didp/game/design_file.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/design_store.py", "d": "scripts/didp/game/design_store.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/history.py", "d": "scripts/didp/game/history.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/kind.py", "d": "scripts/didp/game/kind.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/ledger.py", "d": "scripts/didp/game/ledger.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/merging.py", "d": "scripts/didp/game/merging.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/next_features.py", "d": "scripts/didp/game/next_features.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/options.py", "d": "scripts/didp/game/options.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/playtest.py", "d": "scripts/didp/game/playtest.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/printing/__init__.py", "d": "scripts/didp/game/printing/__init__.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/printing/faces.py", "d": "scripts/didp/game/printing/faces.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/printing/page.py", "d": "scripts/didp/game/printing/page.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/proofs/__init__.py", "d": "scripts/didp/game/proofs/__init__.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/proofs/action.py", "d": "scripts/didp/game/proofs/action.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/proofs/bots.py", "d": "scripts/didp/game/proofs/bots.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/proofs/changes.py", "d": "scripts/didp/game/proofs/changes.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/proofs/code.py", "d": "scripts/didp/game/proofs/code.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/proofs/design.py", "d": "scripts/didp/game/proofs/design.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/proofs/examples.py", "d": "scripts/didp/game/proofs/examples.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/proofs/shared.py", "d": "scripts/didp/game/proofs/shared.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/proofs/table.py", "d": "scripts/didp/game/proofs/table.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/proofs/typecheck.py", "d": "scripts/didp/game/proofs/typecheck.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/recovery.py", "d": "scripts/didp/game/recovery.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/redo.py", "d": "scripts/didp/game/redo.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/registry.py", "d": "scripts/didp/game/registry.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/reports/__init__.py", "d": "scripts/didp/game/reports/__init__.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/reports/file.py", "d": "scripts/didp/game/reports/file.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/reports/fixes.py", "d": "scripts/didp/game/reports/fixes.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/reports/replay.py", "d": "scripts/didp/game/reports/replay.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/rules.py", "d": "scripts/didp/game/rules.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/rules_folder.py", "d": "scripts/didp/game/rules_folder.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/runtimes/__init__.py", "d": "scripts/didp/game/runtimes/__init__.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/runtimes/boardgameio.py", "d": "scripts/didp/game/runtimes/boardgameio.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/runtimes/boardsmith.py", "d": "scripts/didp/game/runtimes/boardsmith.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/runtimes/checker.py", "d": "scripts/didp/game/runtimes/checker.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/runtimes/node.py", "d": "scripts/didp/game/runtimes/node.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/runtimes/prover.py", "d": "scripts/didp/game/runtimes/prover.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/runtimes/runtime.py", "d": "scripts/didp/game/runtimes/runtime.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/runtimes/server.py", "d": "scripts/didp/game/runtimes/server.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/runtimes/starter.py", "d": "scripts/didp/game/runtimes/starter.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/screenshots.py", "d": "scripts/didp/game/screenshots.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/starter_record.py", "d": "scripts/didp/game/starter_record.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/store.py", "d": "scripts/didp/game/store.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/undo.py", "d": "scripts/didp/game/undo.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/update.py", "d": "scripts/didp/game/update.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/game/versions.py", "d": "scripts/didp/game/versions.py", "part": "bundle", "game": true},
+{"s": "scripts/didp/hooks/__init__.py", "d": "scripts/didp/hooks/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/hooks/approve.py", "d": "scripts/didp/hooks/approve.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/hooks/dialects.py", "d": "scripts/didp/hooks/dialects.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/hooks/dispatch.py", "d": "scripts/didp/hooks/dispatch.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/hooks/guard.py", "d": "scripts/didp/hooks/guard.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/hooks/hook_call.py", "d": "scripts/didp/hooks/hook_call.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/hooks/policy.py", "d": "scripts/didp/hooks/policy.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/hooks/session_start.py", "d": "scripts/didp/hooks/session_start.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/hooks/shell.py", "d": "scripts/didp/hooks/shell.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/hooks/status_line.py", "d": "scripts/didp/hooks/status_line.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/importing/__init__.py", "d": "scripts/didp/importing/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/importing/blocks.py", "d": "scripts/didp/importing/blocks.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/importing/clarified.py", "d": "scripts/didp/importing/clarified.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/importing/documents.py", "d": "scripts/didp/importing/documents.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/importing/draft.py", "d": "scripts/didp/importing/draft.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/importing/from_option.py", "d": "scripts/didp/importing/from_option.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/importing/links.py", "d": "scripts/didp/importing/links.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/importing/recognise.py", "d": "scripts/didp/importing/recognise.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/importing/registry.py", "d": "scripts/didp/importing/registry.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/importing/source.py", "d": "scripts/didp/importing/source.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/__init__.py", "d": "scripts/didp/install/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/after_update.py", "d": "scripts/didp/install/after_update.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/commands/__init__.py", "d": "scripts/didp/install/commands/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/commands/doctor.py", "d": "scripts/didp/install/commands/doctor.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/commands/init.py", "d": "scripts/didp/install/commands/init.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/commands/setup.py", "d": "scripts/didp/install/commands/setup.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/commands/template.py", "d": "scripts/didp/install/commands/template.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/commands/uninstall.py", "d": "scripts/didp/install/commands/uninstall.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/commands/update.py", "d": "scripts/didp/install/commands/update.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/dependencies.py", "d": "scripts/didp/install/dependencies.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/doctor.py", "d": "scripts/didp/install/doctor.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/install.py", "d": "scripts/didp/install/install.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/installation.py", "d": "scripts/didp/install/installation.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/integrations/__init__.py", "d": "scripts/didp/install/integrations/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/integrations/agent_hooks.py", "d": "scripts/didp/install/integrations/agent_hooks.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/integrations/agents.py", "d": "scripts/didp/install/integrations/agents.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/integrations/ci.py", "d": "scripts/didp/install/integrations/ci.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/integrations/claude.py", "d": "scripts/didp/install/integrations/claude.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/integrations/git.py", "d": "scripts/didp/install/integrations/git.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/integrations/json_settings.py", "d": "scripts/didp/install/integrations/json_settings.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/integrations/precommit.py", "d": "scripts/didp/install/integrations/precommit.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/integrations/setup.py", "d": "scripts/didp/install/integrations/setup.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/integrations/targets.py", "d": "scripts/didp/install/integrations/targets.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/registry.py", "d": "scripts/didp/install/registry.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/template.py", "d": "scripts/didp/install/template.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/uninstall.py", "d": "scripts/didp/install/uninstall.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/install/update.py", "d": "scripts/didp/install/update.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/__init__.py", "d": "scripts/didp/iteration/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/acceptance_rows.py", "d": "scripts/didp/iteration/acceptance_rows.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/actions/__init__.py", "d": "scripts/didp/iteration/actions/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/actions/documents.py", "d": "scripts/didp/iteration/actions/documents.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/actions/ingest.py", "d": "scripts/didp/iteration/actions/ingest.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/actions/lock.py", "d": "scripts/didp/iteration/actions/lock.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/actions/record.py", "d": "scripts/didp/iteration/actions/record.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/amend.py", "d": "scripts/didp/iteration/amend.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/blockers.py", "d": "scripts/didp/iteration/blockers.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/branch_table.py", "d": "scripts/didp/iteration/branch_table.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/branches.py", "d": "scripts/didp/iteration/branches.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/changes.py", "d": "scripts/didp/iteration/changes.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/commands/__init__.py", "d": "scripts/didp/iteration/commands/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/commands/amend.py", "d": "scripts/didp/iteration/commands/amend.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/commands/restore.py", "d": "scripts/didp/iteration/commands/restore.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/commands/roadmap.py", "d": "scripts/didp/iteration/commands/roadmap.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/commands/task.py", "d": "scripts/didp/iteration/commands/task.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/gate.py", "d": "scripts/didp/iteration/gate.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/iteration.py", "d": "scripts/didp/iteration/iteration.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/kind.py", "d": "scripts/didp/iteration/kind.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/layout.py", "d": "scripts/didp/iteration/layout.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/ledger.py", "d": "scripts/didp/iteration/ledger.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/lock.py", "d": "scripts/didp/iteration/lock.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/options/__init__.py", "d": "scripts/didp/iteration/options/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/options/next_item.py", "d": "scripts/didp/iteration/options/next_item.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/options/stack.py", "d": "scripts/didp/iteration/options/stack.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/order.py", "d": "scripts/didp/iteration/order.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/proofs/__init__.py", "d": "scripts/didp/iteration/proofs/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/proofs/acceptance.py", "d": "scripts/didp/iteration/proofs/acceptance.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/proofs/archived.py", "d": "scripts/didp/iteration/proofs/archived.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/proofs/merged.py", "d": "scripts/didp/iteration/proofs/merged.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/proofs/old_tests.py", "d": "scripts/didp/iteration/proofs/old_tests.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/proofs/plan.py", "d": "scripts/didp/iteration/proofs/plan.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/proofs/tasks.py", "d": "scripts/didp/iteration/proofs/tasks.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/pull_requests.py", "d": "scripts/didp/iteration/pull_requests.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/records.py", "d": "scripts/didp/iteration/records.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/recovery/__init__.py", "d": "scripts/didp/iteration/recovery/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/recovery/collisions.py", "d": "scripts/didp/iteration/recovery/collisions.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/recovery/rebuild.py", "d": "scripts/didp/iteration/recovery/rebuild.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/recovery/select_iteration.py", "d": "scripts/didp/iteration/recovery/select_iteration.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/registry.py", "d": "scripts/didp/iteration/registry.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/roadmap/__init__.py", "d": "scripts/didp/iteration/roadmap/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/roadmap/items.py", "d": "scripts/didp/iteration/roadmap/items.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/roadmap/text.py", "d": "scripts/didp/iteration/roadmap/text.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/roadmap/updates.py", "d": "scripts/didp/iteration/roadmap/updates.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/state_format.py", "d": "scripts/didp/iteration/state_format.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/store.py", "d": "scripts/didp/iteration/store.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/strength.py", "d": "scripts/didp/iteration/strength.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/tasks.py", "d": "scripts/didp/iteration/tasks.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/iteration/test_files.py", "d": "scripts/didp/iteration/test_files.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/launch.py", "d": "scripts/didp/launch.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/promises/__init__.py", "d": "scripts/didp/promises/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/promises/blame.py", "d": "scripts/didp/promises/blame.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/promises/book.py", "d": "scripts/didp/promises/book.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/promises/command.py", "d": "scripts/didp/promises/command.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/promises/kept.py", "d": "scripts/didp/promises/kept.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/promises/listing.py", "d": "scripts/didp/promises/listing.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/promises/nearest.py", "d": "scripts/didp/promises/nearest.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/promises/records.py", "d": "scripts/didp/promises/records.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/promises/registry.py", "d": "scripts/didp/promises/registry.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/promises/retiring.py", "d": "scripts/didp/promises/retiring.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/promises/set_check.py", "d": "scripts/didp/promises/set_check.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/report/__init__.py", "d": "scripts/didp/report/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/report/as_written.py", "d": "scripts/didp/report/as_written.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/report/command.py", "d": "scripts/didp/report/command.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/report/concerns.py", "d": "scripts/didp/report/concerns.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/report/registry.py", "d": "scripts/didp/report/registry.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/report/review.py", "d": "scripts/didp/report/review.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/report/timeline.py", "d": "scripts/didp/report/timeline.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/report/trace.py", "d": "scripts/didp/report/trace.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/report/views.py", "d": "scripts/didp/report/views.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/run/__init__.py", "d": "scripts/didp/run/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/run/clients/__init__.py", "d": "scripts/didp/run/clients/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/run/clients/claude.py", "d": "scripts/didp/run/clients/claude.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/run/clients/client.py", "d": "scripts/didp/run/clients/client.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/run/clients/codex.py", "d": "scripts/didp/run/clients/codex.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/run/clients/copilot.py", "d": "scripts/didp/run/clients/copilot.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/run/clients/gemini.py", "d": "scripts/didp/run/clients/gemini.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/run/command.py", "d": "scripts/didp/run/command.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/run/conversation.py", "d": "scripts/didp/run/conversation.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/run/grant.py", "d": "scripts/didp/run/grant.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/run/lock.py", "d": "scripts/didp/run/lock.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/run/loop.py", "d": "scripts/didp/run/loop.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/run/registry.py", "d": "scripts/didp/run/registry.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/run/standing.py", "d": "scripts/didp/run/standing.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/run/tally.py", "d": "scripts/didp/run/tally.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/system/__init__.py", "d": "scripts/didp/system/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/system/atomic.py", "d": "scripts/didp/system/atomic.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/system/cache.py", "d": "scripts/didp/system/cache.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/system/ci.py", "d": "scripts/didp/system/ci.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/system/files.py", "d": "scripts/didp/system/files.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/system/frozen.py", "d": "scripts/didp/system/frozen.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/system/git.py", "d": "scripts/didp/system/git.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/system/globs.py", "d": "scripts/didp/system/globs.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/system/hashing.py", "d": "scripts/didp/system/hashing.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/system/listing.py", "d": "scripts/didp/system/listing.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/system/naming.py", "d": "scripts/didp/system/naming.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/system/posix.py", "d": "scripts/didp/system/posix.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/system/problems.py", "d": "scripts/didp/system/problems.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/system/processes.py", "d": "scripts/didp/system/processes.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/system/resources.py", "d": "scripts/didp/system/resources.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/system/root.py", "d": "scripts/didp/system/root.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/system/scratch.py", "d": "scripts/didp/system/scratch.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/system/transaction.py", "d": "scripts/didp/system/transaction.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/system/tree.py", "d": "scripts/didp/system/tree.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/text/__init__.py", "d": "scripts/didp/text/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/text/commonmark.py", "d": "scripts/didp/text/commonmark.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/text/conflicts.py", "d": "scripts/didp/text/conflicts.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/text/decoding.py", "d": "scripts/didp/text/decoding.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/text/escaping.py", "d": "scripts/didp/text/escaping.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/text/json_edit.py", "d": "scripts/didp/text/json_edit.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/text/markdown.py", "d": "scripts/didp/text/markdown.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/text/plain.py", "d": "scripts/didp/text/plain.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/text/schema.py", "d": "scripts/didp/text/schema.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/text/yaml_edit.py", "d": "scripts/didp/text/yaml_edit.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/text/yaml_tree.py", "d": "scripts/didp/text/yaml_tree.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/unpack.py", "d": "scripts/didp/unpack.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/views/__init__.py", "d": "scripts/didp/views/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/views/annotations.py", "d": "scripts/didp/views/annotations.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/views/block.py", "d": "scripts/didp/views/block.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/views/diagram.py", "d": "scripts/didp/views/diagram.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/views/formatter.py", "d": "scripts/didp/views/formatter.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/views/outputs.py", "d": "scripts/didp/views/outputs.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/views/position.py", "d": "scripts/didp/views/position.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/views/reply.py", "d": "scripts/didp/views/reply.py", "part": "bundle", "game": false},
+{"s": "skill/design-game/.prettierrc", "d": ".claude/skills/design-game/.prettierrc", "part": "skill", "game": true},
+{"s": "skill/design-game/SKILL.md", "d": ".claude/skills/design-game/SKILL.md", "part": "skill", "game": true},
+{"s": "skill/design-game/reference/boardgameio.md", "d": ".claude/skills/design-game/reference/boardgameio.md", "part": "skill", "game": true},
+{"s": "skill/design-game/reference/boardsmith.md", "d": ".claude/skills/design-game/reference/boardsmith.md", "part": "skill", "game": true},
+{"s": "skill/design-game/reference/cards.md", "d": ".claude/skills/design-game/reference/cards.md", "part": "skill", "game": true},
+{"s": "skill/design-game/reference/kit.md", "d": ".claude/skills/design-game/reference/kit.md", "part": "skill", "game": true},
+{"s": "skill/design-game/reference/recipe-hidden.md", "d": ".claude/skills/design-game/reference/recipe-hidden.md", "part": "skill", "game": true},
+{"s": "skill/design-game/reference/recipe-phases.md", "d": ".claude/skills/design-game/reference/recipe-phases.md", "part": "skill", "game": true},
+{"s": "skill/design-game/reference/recipe-randomness.md", "d": ".claude/skills/design-game/reference/recipe-randomness.md", "part": "skill", "game": true},
+{"s": "skill/design-game/reference/recipe-simultaneous.md", "d": ".claude/skills/design-game/reference/recipe-simultaneous.md", "part": "skill", "game": true},
+{"s": "skill/design-game/reference/recipe-turns.md", "d": ".claude/skills/design-game/reference/recipe-turns.md", "part": "skill", "game": true},
+{"s": "skill/design-game/steps/code_compiles.md", "d": ".claude/skills/design-game/steps/code_compiles.md", "part": "skill", "game": true},
+{"s": "skill/design-game/steps/code_generated.md", "d": ".claude/skills/design-game/steps/code_generated.md", "part": "skill", "game": true},
+{"s": "skill/design-game/steps/complete.md", "d": ".claude/skills/design-game/steps/complete.md", "part": "skill", "game": true},
+{"s": "skill/design-game/steps/feature_selected.md", "d": ".claude/skills/design-game/steps/feature_selected.md", "part": "skill", "game": true},
+{"s": "skill/design-game/steps/interview_complete.md", "d": ".claude/skills/design-game/steps/interview_complete.md", "part": "skill", "game": true},
+{"s": "skill/design-game/steps/mini_interview_complete.md", "d": ".claude/skills/design-game/steps/mini_interview_complete.md", "part": "skill", "game": true},
+{"s": "skill/design-game/steps/missing_tool.md", "d": ".claude/skills/design-game/steps/missing_tool.md", "part": "skill", "game": true},
+{"s": "skill/design-game/steps/project_created.md", "d": ".claude/skills/design-game/steps/project_created.md", "part": "skill", "game": true},
+{"s": "skill/design-game/steps/ready_for_playtest.md", "d": ".claude/skills/design-game/steps/ready_for_playtest.md", "part": "skill", "game": true},
+{"s": "skill/design-game/steps/recover.md", "d": ".claude/skills/design-game/steps/recover.md", "part": "skill", "game": true},
+{"s": "skill/design-game/steps/repair.md", "d": ".claude/skills/design-game/steps/repair.md", "part": "skill", "game": true},
+{"s": "skill/design-game/steps/rules_implemented.md", "d": ".claude/skills/design-game/steps/rules_implemented.md", "part": "skill", "game": true},
+{"s": "skill/design-game/steps/start.md", "d": ".claude/skills/design-game/steps/start.md", "part": "skill", "game": true},
+{"s": "skill/design-game/steps/stuck.md", "d": ".claude/skills/design-game/steps/stuck.md", "part": "skill", "game": true},
+{"s": "skill/design-game/steps/ui_implemented.md", "d": ".claude/skills/design-game/steps/ui_implemented.md", "part": "skill", "game": true},
+{"s": "skill/design-game/workflow.yaml", "d": ".claude/skills/design-game/workflow.yaml", "part": "skill", "game": true},
+{"s": "skill/didp-approve/SKILL.md", "d": ".claude/skills/didp-approve/SKILL.md", "part": "skill", "game": false},
+{"s": "skill/didp/.claude-plugin/plugin.json", "d": ".claude/skills/didp/.claude-plugin/plugin.json", "part": "skill", "game": false},
+{"s": "skill/didp/SKILL.md", "d": ".claude/skills/didp/SKILL.md", "part": "skill", "game": false},
+{"s": "skill/didp/hooks/hooks.json", "d": ".claude/skills/didp/hooks/hooks.json", "part": "skill", "game": false},
+{"s": "skill/didp/steps/amend.md", "d": ".claude/skills/didp/steps/amend.md", "part": "skill", "game": false},
+{"s": "skill/didp/steps/analysis.md", "d": ".claude/skills/didp/steps/analysis.md", "part": "skill", "game": false},
+{"s": "skill/didp/steps/archive.md", "d": ".claude/skills/didp/steps/archive.md", "part": "skill", "game": false},
+{"s": "skill/didp/steps/complete.md", "d": ".claude/skills/didp/steps/complete.md", "part": "skill", "game": false},
+{"s": "skill/didp/steps/implementation.md", "d": ".claude/skills/didp/steps/implementation.md", "part": "skill", "game": false},
+{"s": "skill/didp/steps/merge.md", "d": ".claude/skills/didp/steps/merge.md", "part": "skill", "game": false},
+{"s": "skill/didp/steps/planning.md", "d": ".claude/skills/didp/steps/planning.md", "part": "skill", "game": false},
+{"s": "skill/didp/steps/repair.md", "d": ".claude/skills/didp/steps/repair.md", "part": "skill", "game": false},
+{"s": "skill/didp/steps/spec_lock.md", "d": ".claude/skills/didp/steps/spec_lock.md", "part": "skill", "game": false},
+{"s": "skill/didp/steps/start.md", "d": ".claude/skills/didp/steps/start.md", "part": "skill", "game": false},
+{"s": "skill/didp/steps/testing.md", "d": ".claude/skills/didp/steps/testing.md", "part": "skill", "game": false},
+{"s": "skill/didp/workflow.yaml", "d": ".claude/skills/didp/workflow.yaml", "part": "skill", "game": false},
+{"s": "skill/quick-fix/SKILL.md", "d": ".claude/skills/quick-fix/SKILL.md", "part": "skill", "game": false},
+{"s": "skill/quick-fix/steps/complete.md", "d": ".claude/skills/quick-fix/steps/complete.md", "part": "skill", "game": false},
+{"s": "skill/quick-fix/steps/fix.md", "d": ".claude/skills/quick-fix/steps/fix.md", "part": "skill", "game": false},
+{"s": "skill/quick-fix/steps/start.md", "d": ".claude/skills/quick-fix/steps/start.md", "part": "skill", "game": false},
+{"s": "skill/quick-fix/steps/verify.md", "d": ".claude/skills/quick-fix/steps/verify.md", "part": "skill", "game": false},
+{"s": "skill/quick-fix/workflow.yaml", "d": ".claude/skills/quick-fix/workflow.yaml", "part": "skill", "game": false},
+{"s": "templates/agents/block.md.j2", "d": "templates/agents/block.md.j2", "part": "bundle", "game": false},
+{"s": "templates/agents/run_prompt.md.j2", "d": "templates/agents/run_prompt.md.j2", "part": "bundle", "game": false},
+{"s": "templates/agents/skill.md.j2", "d": "templates/agents/skill.md.j2", "part": "bundle", "game": false},
+{"s": "templates/archive.md.j2", "d": "templates/archive.md.j2", "part": "bundle", "game": false},
+{"s": "templates/boardsmith/actions.mjs", "d": "templates/boardsmith/actions.mjs.tpl", "part": "bundle", "game": true},
+{"s": "templates/checklist/state.md.j2", "d": "templates/checklist/state.md.j2", "part": "bundle", "game": false},
+{"s": "templates/game/card_pictures.ts.j2", "d": "templates/game/card_pictures.ts.j2", "part": "bundle", "game": true},
+{"s": "templates/game/cards.ts.j2", "d": "templates/game/cards.ts.j2", "part": "bundle", "game": true},
+{"s": "templates/game/first-starter.jsonl", "d": "templates/game/first-starter.jsonl.tpl", "part": "bundle", "game": true},
+{"s": "templates/game/print.css.j2", "d": "templates/game/print.css.j2", "part": "bundle", "game": true},
+{"s": "templates/game/print.html.j2", "d": "templates/game/print.html.j2", "part": "bundle", "game": true},
+{"s": "templates/game/state.md.j2", "d": "templates/game/state.md.j2", "part": "bundle", "game": true},
+{"s": "templates/github_workflow.yml.j2", "d": "templates/github_workflow.yml.j2", "part": "bundle", "game": false},
+{"s": "templates/idle_state.yaml.j2", "d": "templates/idle_state.yaml.j2", "part": "bundle", "game": false},
+{"s": "templates/import.md.j2", "d": "templates/import.md.j2", "part": "bundle", "game": false},
+{"s": "templates/ingest.txt.j2", "d": "templates/ingest.txt.j2", "part": "bundle", "game": false},
+{"s": "templates/pages/balance.html.j2", "d": "templates/pages/balance.html.j2", "part": "bundle", "game": true},
+{"s": "templates/pages/base.css.j2", "d": "templates/pages/base.css.j2", "part": "bundle", "game": false},
+{"s": "templates/pages/base.html.j2", "d": "templates/pages/base.html.j2", "part": "bundle", "game": false},
+{"s": "templates/pages/report.css.j2", "d": "templates/pages/report.css.j2", "part": "bundle", "game": false},
+{"s": "templates/pages/report.html.j2", "d": "templates/pages/report.html.j2", "part": "bundle", "game": false},
+{"s": "templates/pages/report.md.j2", "d": "templates/pages/report.md.j2", "part": "bundle", "game": false},
+{"s": "templates/plan.md.j2", "d": "templates/plan.md.j2", "part": "bundle", "game": false},
+{"s": "templates/promises.md.j2", "d": "templates/promises.md.j2", "part": "bundle", "game": false},
+{"s": "templates/prover/README.md", "d": "templates/prover/README.md.tpl", "part": "bundle", "game": true},
+{"s": "templates/prover/browser.ts", "d": "templates/prover/browser.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/prover/bundle.ts", "d": "templates/prover/bundle.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/prover/examples.ts", "d": "templates/prover/examples.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/prover/main.ts", "d": "templates/prover/main.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/prover/package.json", "d": "templates/prover/package.json.tpl", "part": "bundle", "game": true},
+{"s": "templates/prover/page.ts", "d": "templates/prover/page.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/prover/screenshots.ts", "d": "templates/prover/screenshots.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/prover/table.ts", "d": "templates/prover/table.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/prover/tsconfig.json", "d": "templates/prover/tsconfig.json.tpl", "part": "bundle", "game": true},
+{"s": "templates/prover/vue-types.ts", "d": "templates/prover/vue-types.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/replay/sitecustomize.py", "d": "templates/replay/sitecustomize.py.tpl", "part": "bundle", "game": false},
+{"s": "templates/replayer/main.ts", "d": "templates/replayer/main.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/resume.md.j2", "d": "templates/resume.md.j2", "part": "bundle", "game": false},
+{"s": "templates/roadmap.md.j2", "d": "templates/roadmap.md.j2", "part": "bundle", "game": false},
+{"s": "templates/runner/README.md", "d": "templates/runner/README.md.tpl", "part": "bundle", "game": true},
+{"s": "templates/runner/cards.ts", "d": "templates/runner/cards.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/runner/engine.ts", "d": "templates/runner/engine.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/runner/faults.ts", "d": "templates/runner/faults.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/runner/game-files.ts", "d": "templates/runner/game-files.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/runner/luck.ts", "d": "templates/runner/luck.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/runner/main.ts", "d": "templates/runner/main.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/runner/package.json", "d": "templates/runner/package.json.tpl", "part": "bundle", "game": true},
+{"s": "templates/runner/play.ts", "d": "templates/runner/play.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/runner/pool.ts", "d": "templates/runner/pool.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/runner/protocol.ts", "d": "templates/runner/protocol.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/runner/share.ts", "d": "templates/runner/share.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/runner/spreads.ts", "d": "templates/runner/spreads.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/runner/tsconfig.json", "d": "templates/runner/tsconfig.json.tpl", "part": "bundle", "game": true},
+{"s": "templates/runner/typescript.cjs", "d": "templates/runner/typescript.cjs.tpl", "part": "bundle", "game": true},
+{"s": "templates/runner/worker.ts", "d": "templates/runner/worker.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/spec.md.j2", "d": "templates/spec.md.j2", "part": "bundle", "game": false},
+{"s": "templates/starter/game.json", "d": "templates/starter/game.json.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/index.html", "d": "templates/starter/index.html.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/package-lock.json", "d": "templates/starter/package-lock.json.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/package.json", "d": "templates/starter/package.json.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/engine/action.ts", "d": "templates/starter/src/engine/action.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/engine/example.ts", "d": "templates/starter/src/engine/example.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/engine/game.ts", "d": "templates/starter/src/engine/game.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/engine/guess.ts", "d": "templates/starter/src/engine/guess.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/engine/imagination.ts", "d": "templates/starter/src/engine/imagination.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/engine/index.ts", "d": "templates/starter/src/engine/index.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/engine/luck.ts", "d": "templates/starter/src/engine/luck.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/engine/match.ts", "d": "templates/starter/src/engine/match.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/engine/outcome.ts", "d": "templates/starter/src/engine/outcome.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/engine/say.ts", "d": "templates/starter/src/engine/say.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/engine/thinker.ts", "d": "templates/starter/src/engine/thinker.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/engine/values.ts", "d": "templates/starter/src/engine/values.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/main.ts", "d": "templates/starter/src/main.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/rules/actions.ts", "d": "templates/starter/src/rules/actions.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/rules/elements.ts", "d": "templates/starter/src/rules/elements.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/rules/flow.ts", "d": "templates/starter/src/rules/flow.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/rules/game.ts", "d": "templates/starter/src/rules/game.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/rules/index.ts", "d": "templates/starter/src/rules/index.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/shell/App.vue", "d": "templates/starter/src/shell/App.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/shell/FinalScores.vue", "d": "templates/starter/src/shell/FinalScores.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/shell/HowToPlay.vue", "d": "templates/starter/src/shell/HowToPlay.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/shell/News.vue", "d": "templates/starter/src/shell/News.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/shell/PassScreen.vue", "d": "templates/starter/src/shell/PassScreen.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/shell/PlayScreen.vue", "d": "templates/starter/src/shell/PlayScreen.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/shell/ReportDialog.vue", "d": "templates/starter/src/shell/ReportDialog.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/shell/ResultScreen.vue", "d": "templates/starter/src/shell/ResultScreen.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/shell/SetupScreen.vue", "d": "templates/starter/src/shell/SetupScreen.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/shell/SheetProblem.vue", "d": "templates/starter/src/shell/SheetProblem.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/shell/index.ts", "d": "templates/starter/src/shell/index.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/shell/play.ts", "d": "templates/starter/src/shell/play.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/shell/preview.ts", "d": "templates/starter/src/shell/preview.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/shell/report.ts", "d": "templates/starter/src/shell/report.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/shell/saves.ts", "d": "templates/starter/src/shell/saves.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/shell/seats.ts", "d": "templates/starter/src/shell/seats.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/shell/sitting.ts", "d": "templates/starter/src/shell/sitting.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/shell/storage.ts", "d": "templates/starter/src/shell/storage.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/shell/table.ts", "d": "templates/starter/src/shell/table.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/shell/touches.ts", "d": "templates/starter/src/shell/touches.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/GameTable.vue", "d": "templates/starter/src/ui/GameTable.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/GoodCard.vue", "d": "templates/starter/src/ui/GoodCard.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/Button.vue", "d": "templates/starter/src/ui/kit/Button.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/Card.vue", "d": "templates/starter/src/ui/kit/Card.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/CardButton.vue", "d": "templates/starter/src/ui/kit/CardButton.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/CardFace.vue", "d": "templates/starter/src/ui/kit/CardFace.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/Deck.vue", "d": "templates/starter/src/ui/kit/Deck.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/Dialog.vue", "d": "templates/starter/src/ui/kit/Dialog.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/Die.vue", "d": "templates/starter/src/ui/kit/Die.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/Hand.vue", "d": "templates/starter/src/ui/kit/Hand.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/HexBoard.vue", "d": "templates/starter/src/ui/kit/HexBoard.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/Mat.vue", "d": "templates/starter/src/ui/kit/Mat.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/Note.vue", "d": "templates/starter/src/ui/kit/Note.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/Panel.vue", "d": "templates/starter/src/ui/kit/Panel.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/PathBoard.vue", "d": "templates/starter/src/ui/kit/PathBoard.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/RegionBoard.vue", "d": "templates/starter/src/ui/kit/RegionBoard.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/Row.vue", "d": "templates/starter/src/ui/kit/Row.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/ScoreTrack.vue", "d": "templates/starter/src/ui/kit/ScoreTrack.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/Space.vue", "d": "templates/starter/src/ui/kit/Space.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/SquareBoard.vue", "d": "templates/starter/src/ui/kit/SquareBoard.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/Stat.vue", "d": "templates/starter/src/ui/kit/Stat.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/Token.vue", "d": "templates/starter/src/ui/kit/Token.vue.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/cells.ts", "d": "templates/starter/src/ui/kit/cells.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/colors.ts", "d": "templates/starter/src/ui/kit/colors.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/figures.ts", "d": "templates/starter/src/ui/kit/figures.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/fit.ts", "d": "templates/starter/src/ui/kit/fit.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/index.ts", "d": "templates/starter/src/ui/kit/index.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/src/ui/kit/theme.css", "d": "templates/starter/src/ui/kit/theme.css.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/tsconfig.json", "d": "templates/starter/tsconfig.json.tpl", "part": "bundle", "game": true},
+{"s": "templates/starter/vite.config.ts", "d": "templates/starter/vite.config.ts.tpl", "part": "bundle", "game": true},
+{"s": "templates/workflow/SKILL.md.j2", "d": "templates/workflow/SKILL.md.j2", "part": "bundle", "game": false},
+{"s": "templates/workflow/steps/complete.md.j2", "d": "templates/workflow/steps/complete.md.j2", "part": "bundle", "game": false},
+{"s": "templates/workflow/steps/start.md.j2", "d": "templates/workflow/steps/start.md.j2", "part": "bundle", "game": false},
+{"s": "templates/workflow/steps/verify.md.j2", "d": "templates/workflow/steps/verify.md.j2", "part": "bundle", "game": false},
+{"s": "templates/workflow/steps/work.md.j2", "d": "templates/workflow/steps/work.md.j2", "part": "bundle", "game": false},
+{"s": "templates/workflow/workflow.yaml.j2", "d": "templates/workflow/workflow.yaml.j2", "part": "bundle", "game": false}
+]

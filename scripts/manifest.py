@@ -1,5 +1,9 @@
-"""Write manifest.yml, which tells Copier where each file goes. Run it when files come or go."""
+"""Write manifest.yml, which tells Copier where each file goes. Run it when files come or go.
 
+It is JSON, which Copier reads far faster. Earlier releases know the template by this file's name.
+"""
+
+import json
 import subprocess
 from pathlib import Path
 
@@ -19,8 +23,8 @@ def row(source: str) -> str:
         # A project's own compilers and linters must not take our templates for its source.
         is_inert = source.startswith("templates/") and not source.endswith(".j2")
         part, destination = "bundle", f"{source}.tpl" if is_inert else source
-    game = ", game: true" if source.startswith(_GAME) else ""
-    return f"- {{s: {source}, d: {destination}, part: {part}{game}}}\n"
+    is_game = source.startswith(_GAME)
+    return json.dumps({"s": source, "d": destination, "part": part, "game": is_game})
 
 
 def sources() -> list[str]:
@@ -30,8 +34,7 @@ def sources() -> list[str]:
 
 
 def manifest() -> str:
-    heading = "# Source and destination of each file. Written by scripts/manifest.py.\n"
-    return heading + "".join(map(row, sources()))
+    return "[\n" + ",\n".join(map(row, sources())) + "\n]\n"
 
 
 if __name__ == "__main__":

@@ -7,7 +7,8 @@ let load = async (path: string) => require(path)
 export const importFromGame = (path: string) => load(resolve(path))
 
 /** Slower, but a game may use what only a module can, such as `await` at its top level. */
-export function loadAsModules(): void {
-  require('tsx/esm/api').register()
+export async function loadAsModules(): Promise<void> {
+  const { register } = await import('tsx/esm/api')
+  register()
   load = (path) => import(pathToFileURL(path).href)
 }

@@ -17,10 +17,7 @@ async function loadGame() {
 
 async function loadTasks(): Promise<Tasks> {
   process.setSourceMapsEnabled(true) // so that a fault names its line in the rules
-  const { sheet, engine } = await loadGame().catch(() => {
-    loadAsModules()
-    return loadGame()
-  })
+  const { sheet, engine } = await loadGame().catch(() => loadAsModules().then(loadGame))
   return {
     describe: () => engine.info,
     names: () => ({ labels: engine.fixedLabels(), cards: sheet.names }),

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import signal
+from functools import cache
 from importlib import import_module
 
 import pytest
@@ -115,10 +116,14 @@ def files_of(root):
     return found
 
 
+@cache
+def without_times(data):
+    return re.sub(rb'"at": "[^"]*"|"seconds": [\d.]+|\d{4}-\d\d-\d\d', b"", data)
+
+
 def timeless(files):
-    times = re.compile(rb'"at": "[^"]*"|"seconds": [\d.]+|\d{4}-\d\d-\d\d')
     return {
-        path: len(data) if path.endswith(".zip") else times.sub(b"", data)
+        path: len(data) if path.endswith(".zip") else without_times(data)
         for path, data in files.items()
         if data is not None
     }

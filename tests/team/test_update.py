@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import shutil
@@ -42,11 +43,10 @@ def newer(tmp_path_factory):
     append(source, "skill/quick-fix/steps/verify.md", "New words.\n")
     source.edit("scripts/didp/views/reply.py", 'f"Next: ', 'f"Next, newly: ')
     source.write("skill/quick-fix/steps/added.md", "Added.\n")
-    row = f"- {{s: skill/quick-fix/steps/added.md, d: {STEPS}/added.md, part: skill}}\n"
-    append(source, "manifest.yml", row)
-    source.write(
-        "manifest.yml", re.sub(r".*didp/steps/(amend|repair).*\n", "", source.read("manifest.yml"))
-    )
+    rows = json.loads(source.read("manifest.yml"))
+    rows = [row for row in rows if not re.search("didp/steps/(amend|repair)", row["s"])]
+    added = {"s": "skill/quick-fix/steps/added.md", "d": f"{STEPS}/added.md", "part": "skill"}
+    source.write("manifest.yml", json.dumps([*rows, added]))
     source.commit("A newer didp")
     return source.root
 

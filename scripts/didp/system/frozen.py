@@ -17,10 +17,10 @@ T = TypeVar("T")
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def frozen(cls: type[T]) -> type[T]:
-    # Without a docstring, `dataclass` would make one from the signature.
-    shared = {"__eq__": _equal, "__hash__": _hash, "__repr__": _text, "__doc__": cls.__doc__ or " "}
-    for name, value in shared.items():
-        setattr(cls, name, value)
+    # Without a docstring, `dataclass` would work out the signature to make one.
+    cls.__doc__ = cls.__doc__ or f"{cls.__name__}(...)"
+    for name, method in {"__eq__": _equal, "__hash__": _hash, "__repr__": _text}.items():
+        setattr(cls, name, method)
     return dataclass(eq=False, repr=False)(cls)
 
 
