@@ -2,8 +2,9 @@
 
 import pytest
 
-from support.iteration import do_second_task, reach
-from support.repo import codes
+from support import positions
+from support.iteration import application, do_second_task, reach
+from support.repo import Repo, codes
 
 
 def fail_again(repo, attempt):
@@ -12,11 +13,14 @@ def fail_again(repo, attempt):
 
 
 @pytest.fixture
-def stuck(repo):
-    reach(repo, "archive")
-    for attempt in range(4):
-        fail_again(repo, attempt)
-    return repo
+def stuck(tmp_path):
+    def build(folder):
+        repo = reach(application(folder / "project"), "archive")
+        for attempt in range(4):
+            fail_again(repo, attempt)
+
+    positions.copy(positions.reached("stuck", build), tmp_path)
+    return Repo(tmp_path / "project")
 
 
 def test_two_failed_attempts_call_for_a_rebuild_and_the_third_for_a_person(repo, tmp_path):

@@ -17,7 +17,7 @@ from didp.game import versions
 from didp.game.starter_record import RECORD, groundwork, record_of
 from didp.system import transaction
 from didp.system.files import Files
-from support.faults import count_writes, fill_disk, kill, run_with_fault
+from support.faults import Saboteur, count_writes, fill_disk, fork, run_until_killed, wait
 from support.iteration import application, do_first_task, make_ready, reach
 from support.node import link_packages
 
@@ -162,21 +162,30 @@ def test_a_fault_at_any_write_leaves_the_state_from_before_or_after(tmp_path, co
     assert ends[0] != ends[1]
     print(f"write points: {points}")
 
-    for fault in (kill, fill_disk):
+    def sweep(run_with_fault, statuses):
+        """`statuses` are those of a run that took no effect, and of one that did."""
         outcomes = []
         for point in range(points):
             put_back(root, before)
-            status = run_with_fault(repo, command, point, fault)
+            status = run_with_fault(point)
             assert_unlocked(root)
             transaction.see_unfinished(reader := Files(root))
             read = timeless(files_of(root) | reader.staged)
             with changing(root):
                 assert timeless(files_of(root)) == read
-            assert read in ends, (fault, point)
+            assert read in ends, point
             outcomes.append(took_effect := ends.index(read))
-            assert status == (-signal.SIGKILL if fault is kill else 1 - took_effect), point
+            assert status == statuses[took_effect], point
             assert not (root / ".didp/cache/staging").exists()
         assert outcomes == sorted(outcomes) and set(outcomes) == {0, 1}
+
+    def sweep_with_a_full_disk():
+        saboteur = Saboteur(repo)
+        sweep(lambda point: saboteur.run(command, point, fill_disk), statuses=(1, 0))
+        return 0
+
+    sweep(lambda point: run_until_killed(repo, command, point), statuses=[-signal.SIGKILL] * 2)
+    assert wait(fork(sweep_with_a_full_disk)) == 0
 
 
 def test_every_command_that_commits_has_a_scene():
@@ -198,7 +207,7 @@ def test_an_edit_after_a_crash_is_not_overwritten(repo):
     reach(repo, "planning")
     command = ("note", "risk", "Slow")
     for point in range(count_writes(repo, command)):
-        run_with_fault(repo, command, point, kill)
+        run_until_killed(repo, command, point)
         repo.write(STATE, f"{repo.read(STATE)}# edit {point}\n")
         assert repo.position("resume")[0] == "resume"
         assert f"# edit {point}\n" in repo.read(STATE)

@@ -93,6 +93,15 @@ def test_a_torn_journal_keeps_every_whole_line(repo, tail):
     assert repo.position("resume") == ("resume", "implementation", "T2")
 
 
+def test_a_journal_that_is_cut_inside_a_letter_keeps_its_other_letters(repo):
+    repo.ok("note", "risk", "Café")
+    journal = repo.root / repo.folder / "journal.jsonl"
+    whole = journal.read_bytes()
+    journal.write_bytes(whole + '{"summary": "é'.encode()[:-1])
+    repo.ok("recover")
+    assert journal.read_bytes().startswith(whole)
+
+
 def test_a_missing_journal_comes_from_git(repo):
     repo.commit()
     events = repo.events()

@@ -101,22 +101,28 @@ def count_writes(repo, command):
         return int(answer.read())
 
 
-def run_with_fault(repo, command, point, fault):
-    """Exits 0 if didp says that the change was made, and 1 if it says that it was not."""
+class Saboteur:
+    """Makes one write of a command go wrong. Create it in a forked process: its hook stays."""
 
-    def work():
-        seen = []
+    def __init__(self, repo):
+        self.repo, self.writes_left, self.fault = repo, -1, None
+        at_each_write(repo.root, self._visit)
 
-        def visit(descriptor):
-            seen.append(descriptor)
-            if len(seen) != point + 1:
-                return
-            if descriptor and stat.S_ISREG((facts := os.fstat(descriptor)).st_mode):
-                os.ftruncate(descriptor, facts.st_size // 2)  # the write got half way
-            fault()
-
-        at_each_write(repo.root, visit)
-        ran = repo.run(*command, "--json")
+    def run(self, command, point, fault):
+        """0 if didp says that the change was made, and 1 if it says that it was not."""
+        self.writes_left, self.fault = point, fault
+        ran = self.repo.run(*command, "--json")
+        self.writes_left = -1
         return 0 if "saved_unfinished" in ran.out else ran.status
 
-    return wait(fork(work))
+    def _visit(self, descriptor):
+        self.writes_left -= 1
+        if self.writes_left != -1:
+            return
+        if descriptor and stat.S_ISREG((facts := os.fstat(descriptor)).st_mode):
+            os.ftruncate(descriptor, facts.st_size // 2)  # the write got half way
+        self.fault()
+
+
+def run_until_killed(repo, command, point):
+    return wait(fork(lambda: Saboteur(repo).run(command, point, kill)))

@@ -182,13 +182,15 @@ def _text(output: bytes | bytearray) -> str:
     return re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", output.decode(errors="replace"))
 
 
-def _without_git_hook(environment: Mapping[str, str] | None) -> dict[str, str]:
+def _without_git_hook(environment: Mapping[str, str] | None) -> Mapping[str, str] | None:
     """Git sets variables for its hooks that would misdirect a command's own calls of git.
 
     An absolute GIT_WORK_TREE comes from the user, so it stays, and GIT_DIR with it.
     """
-    environment = os.environ if environment is None else environment
+    given = os.environ if environment is None else environment
     unwanted = {"GIT_INDEX_FILE", "GIT_PREFIX"}
-    if not os.path.isabs(environment.get("GIT_WORK_TREE", "")):
+    if not os.path.isabs(given.get("GIT_WORK_TREE", "")):
         unwanted |= {"GIT_DIR", "GIT_WORK_TREE"}
-    return {name: value for name, value in environment.items() if name not in unwanted}
+    if not any(name in given for name in unwanted):
+        return environment  # a copy of it would slow each of many git commands
+    return {name: value for name, value in given.items() if name not in unwanted}

@@ -82,7 +82,10 @@ def decode(data: bytes) -> Saved:
 
 
 def _is_damaged_unicode(data: bytes) -> bool:
-    """Almost any bytes fit Windows-1252, also Unicode with a bad byte or a cut last character."""
+    """Almost any bytes fit Windows-1252, also Unicode with a bad byte or a cut last character.
+
+    Read so, a journal that a crash has cut would be recovered with every accent garbled.
+    """
     has_utf8 = not data.decode(errors="ignore").isascii()
     return has_utf8 or _MARKED_OR_CUT.match(data) is not None
 
