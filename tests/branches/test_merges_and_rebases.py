@@ -24,6 +24,7 @@ def branch(repo, name):
     repo.git("switch", "-qc", name, "main")
 
 
+@pytest.mark.slow
 def test_two_finished_iterations_both_survive_their_merges(project):
     ids = []
     for goal in ("One", "Two"):
@@ -53,6 +54,7 @@ def test_this_branchs_iteration_goes_on(project, verb):
     assert_recorded(project, mine, theirs)
 
 
+@pytest.mark.slow
 def test_one_iteration_on_two_branches_keeps_the_notes_of_both(project):
     work_on(project, "Shared", "analysis")
     for name in ("left", "right"):
@@ -96,6 +98,7 @@ def test_a_games_answers_and_ideas_from_both_branches_survive(project):
     assert all(f"{name} idea" in project.read("PROJECT.md") for name in ("left", "right"))
 
 
+@pytest.mark.slow
 def test_markers_that_were_committed_are_resolved_too(repo):
     branch(repo, "mine")
     work_on(repo, "Mine", "analysis")

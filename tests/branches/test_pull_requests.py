@@ -39,6 +39,7 @@ def changed_shared_files(repo):
     return repo.git("diff", "--name-only", "main", "--", *SHARED).split()
 
 
+@pytest.mark.slow
 def test_a_branch_that_is_ready_changes_no_shared_file_and_is_still_found(ready):
     assert changed_shared_files(ready) == []
     assert ready.position("resume") == ("resume", "merge", None)
@@ -98,6 +99,7 @@ def test_after_the_merge_no_command_writes_anything(ready):
     assert ready.git("status", "--porcelain") == ""
 
 
+@pytest.mark.slow
 def test_the_same_quick_fix_on_two_branches_merges_and_is_held_to_the_gate(tmp_path):
     repo = team_project(tmp_path / "project")
     for name in ("left", "right"):
@@ -108,6 +110,7 @@ def test_the_same_quick_fix_on_two_branches_merges_and_is_held_to_the_gate(tmp_p
     repo.refused("validate", "--fresh")
 
 
+@pytest.mark.slow
 def test_the_key_can_be_switched_on_when_a_branch_is_ready_already(repo):
     repo.git("switch", "-qc", "feature")
     reach(repo, "merge")

@@ -50,16 +50,19 @@ def own_imports():
                 yield path.relative_to(PACKAGE), layer_of(path), name
 
 
+@pytest.mark.slow
 def test_imports_point_down():
     rows = own_imports()
     assert [(p, n) for p, layer, n in rows if DEPTH[n.split(".")[1]] < DEPTH[layer]] == []
 
 
+@pytest.mark.slow
 def test_no_domain_reaches_into_another():
     rows = ((p, layer, n.split(".")[1]) for p, layer, n in own_imports() if layer in DOMAINS)
     assert [p for p, own, to in rows if to in DOMAINS and to not in {own, *DOMAINS[own]}] == []
 
 
+@pytest.mark.slow
 def test_no_private_name_is_imported():
     assert [(path, name) for path, _, name in own_imports() if "._" in name] == []
 

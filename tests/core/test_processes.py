@@ -11,6 +11,7 @@ from didp.system.processes import KEPT_BYTES, run
 from support.faults import fork, kill, wait
 
 
+@pytest.mark.slow
 def test_a_gigabyte_of_output_leaves_its_head_and_its_tail(tmp_path):
     log = tmp_path / "log"
     done = run(f"echo first; head -c {10**9} /dev/zero; echo last >&2", tmp_path, 120, log=log)
@@ -27,6 +28,7 @@ def test_output_that_fits_is_logged_whole(tmp_path, size):
     assert (tmp_path / "log").read_bytes() == data
 
 
+@pytest.mark.slow
 def test_a_kill_at_the_moment_of_the_start_ends_the_command(tmp_path):
     reader, writer = os.pipe()
 
@@ -52,6 +54,7 @@ def test_a_line_means_what_it_means_in_bash(tmp_path):
     assert run("false &> /dev/null", tmp_path, 30).status == 1  # dash says 0
 
 
+@pytest.mark.slow
 def test_a_silent_command_shows_signs_of_life_without_a_terminal(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(processes, "SIGN_OF_LIFE_SECONDS", 0.1)
     assert run("sleep 30", tmp_path, 1, label="tests").status is None

@@ -111,6 +111,7 @@ def test_a_lost_design_is_put_back_and_not_asked_again(tmp_path):
     assert repo.read("PROJECT.md") == design
 
 
+@pytest.mark.slow
 def test_a_second_status_needs_no_markdown_parser(kept):
     kept.write("STATE.md", state(2, 2))
     script = (

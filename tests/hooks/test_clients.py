@@ -62,6 +62,7 @@ def test_the_agents_own_plans_and_memory_may_be_written_in_planning(repo):
     assert decisions(reach(repo, "planning"), *paths) == ["silent", "silent", "deny"]
 
 
+@pytest.mark.slow
 def test_the_config_can_say_what_a_test_is(repo):
     repo.write(".didp/config.yaml", repo.read(".didp/config.yaml") + "tests: [checks]\n")
     repo.write("checks/old.py", "")
@@ -88,6 +89,7 @@ def test_a_waiver_can_be_typed(repo):
     assert repo.events()[-1]["reason"] == "it's flaky"
 
 
+@pytest.mark.slow
 def test_the_copy_for_claude_code_works_in_a_client_that_runs_no_loading_line(installed):
     reach(installed, "planning")
     (command,) = re.findall(

@@ -21,6 +21,7 @@ def test_planning_denies_source_and_says_what_to_do_instead(repo):
     assert decisions(repo, repo.spec, "docs/notes.md", "../outside.py") == ["silent"] * 3
 
 
+@pytest.mark.slow
 def test_each_phase_has_its_own_rules(repo):
     repo.write("tests/test_app.py", "")
     paths = ("app.py", "new.py", "tests/test_app.py", "tests/test_new.py", "NEWS.md", STATE)
@@ -104,6 +105,7 @@ def test_anything_may_be_written_while_git_resolves_a_conflict(repo):
     assert decisions(repo, "app.py") == ["deny"]
 
 
+@pytest.mark.slow
 def test_work_that_has_landed_restricts_nobody(repo):
     repo.git("checkout", "-qb", "feature")
     reach(repo, "merge").commit()

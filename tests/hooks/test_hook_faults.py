@@ -31,6 +31,7 @@ def test_a_broken_state_can_be_mended_by_the_agent(repo):
     assert decisions(repo, "app.py") == ["deny"]
 
 
+@pytest.mark.slow
 def test_a_crash_lets_the_edit_through(installed):
     reach(Repo(installed.root), "planning")
     replace_in_bundle(installed.root, "scripts/didp/hooks/policy.py", "1 / 0\n")
@@ -41,6 +42,7 @@ def test_a_crash_lets_the_edit_through(installed):
     assert guard_as_registered(installed, "app.py")[0] == "silent"
 
 
+@pytest.mark.slow
 def test_missing_packages_are_not_installed_by_a_hook(installed, tmp_path):
     empty = {"XDG_CACHE_HOME": str(tmp_path / "empty")}
     started = json.loads(as_registered(installed, "SessionStart", event(installed), **empty))
@@ -51,6 +53,7 @@ def test_missing_packages_are_not_installed_by_a_hook(installed, tmp_path):
     assert not list(tmp_path.glob("empty/didp/packages-*"))
 
 
+@pytest.mark.slow
 def test_hooks_find_the_packages_that_were_installed_under_another_home(installed, tmp_path):
     installed.ok("start", "Rate limiting")
     other = {"XDG_CACHE_HOME": str(tmp_path / "other")}

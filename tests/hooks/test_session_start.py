@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 import yaml
 
 from didp import __version__
@@ -13,6 +14,7 @@ def test_one_line_when_idle(repo):
     assert hook(repo, "session-start") == "didp: nothing is under way.\n"
 
 
+@pytest.mark.slow
 def test_the_block_keeps_its_size_with_500_tasks_and_200_decisions(repo):
     more = "".join(f"- T{n} {'步骤 ' * 30}\n  - manual: by eye\n" for n in range(3, 501))
     reach(repo, "implementation", plan=PLAN + more, goal="速率 " * 60)

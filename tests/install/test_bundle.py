@@ -70,6 +70,7 @@ def test_a_damaged_bundle_is_named_with_its_fix(tiny, text):
     assert "git restore .didp" in ran.err and "Traceback" not in ran.err
 
 
+@pytest.mark.slow
 def test_a_template_that_was_taken_out_and_edited_wins(installed):
     assert "spec.md.j2" in installed.ok("template")["templates"]
     assert codes(installed.refused("template", "../didp")) == ["no_template"]
@@ -81,6 +82,7 @@ def test_a_template_that_was_taken_out_and_edited_wins(installed):
     assert installed.read(installed.spec) == "# Ours: Rate limiting\n"
 
 
+@pytest.mark.slow
 def test_so_does_a_file_of_the_starter(installed):
     path = installed.ok("template", "starter/src/main.ts")["path"]
     assert path == ".didp/templates/starter/src/main.ts.tpl"

@@ -18,6 +18,7 @@ def proof_of(found, id):
     return next(row["proof"] for row in found["checkpoints"] if row["id"] == id)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("phase", ["testing", "archive"])
 def test_an_uncommitted_break_is_found_and_is_a_repair(either, phase):
     reach(either, phase).ok("validate")
@@ -29,6 +30,7 @@ def test_an_uncommitted_break_is_found_and_is_a_repair(either, phase):
     assert either.state["phase"]["name"] == phase
 
 
+@pytest.mark.slow
 def test_a_commit_a_touch_a_note_and_litter_make_nothing_stale(either):
     either.write("check.sh", "date +%N > report.xml\n" + CHECK)
     reach(either, "archive")
@@ -41,6 +43,7 @@ def test_a_commit_a_touch_a_note_and_litter_make_nothing_stale(either):
     assert check_runs(either) == 1
 
 
+@pytest.mark.slow
 def test_a_new_file_and_a_deleted_one_make_a_pass_stale(either):
     either.write("extra.txt", "data")
     reach(either, "archive").write("new.txt", "data")
@@ -51,6 +54,7 @@ def test_a_new_file_and_a_deleted_one_make_a_pass_stale(either):
     assert proof_of(either.ok("status"), "testing") == "unchecked"
 
 
+@pytest.mark.slow
 def test_only_a_checks_own_paths_make_it_stale(repo):
     repo.write(".didp/config.yaml", 'checks:\n  test: {run: sh check.sh, paths: ["**/*.py"]}\n')
     reach(repo, "archive").write("notes.md", "words")
@@ -96,6 +100,7 @@ def test_a_command_in_a_document_does_not_run_before_the_lock(repo):
     assert not (repo.root.parent / "ran").exists()
 
 
+@pytest.mark.slow
 def test_the_agent_sees_a_bounded_tail_and_where_the_log_is(repo):
     repo.write("check.sh", "cat; seq 100000; exit 1\n")
     (problem,) = reach(repo, "testing").refused("advance")
@@ -116,11 +121,13 @@ def test_a_missing_tool_is_no_false_claim_and_spends_no_attempt(repo):
     assert "check_failed" not in [event["event"] for event in repo.events()]
 
 
+@pytest.mark.slow
 def test_a_missing_python_tool_gets_its_install_command(repo):
     repo.write(".didp/config.yaml", "checks:\n  test: python -I -S -m pytest\n")
     assert "pip install pytest" in reach(repo, "testing").refused("advance")[0]["fix"]
 
 
+@pytest.mark.slow
 def test_a_waived_check_is_attested_and_in_the_record(repo):
     repo.write("check.sh", "exit 1\n")
     reach(repo, "testing").refused("advance")
@@ -163,6 +170,7 @@ def test_a_script_that_is_no_longer_executable_makes_a_pass_stale(either):
     assert either.position("resume") == ("repair", "testing", None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("paths", [".", "*.{py,pyi}", "no_such_folder/**"])
 def test_paths_never_keep_a_pass_for_ever(repo, paths):
     repo.write(".didp/config.yaml", f"checks:\n  test: {{run: sh check.sh, paths: ['{paths}']}}\n")

@@ -38,6 +38,7 @@ def test_an_edit_after_testing_has_to_pass_again(repo):
     assert repo.position("resume") == ("repair", "testing", None)
 
 
+@pytest.mark.slow
 def test_complete_cannot_be_claimed_before_the_merge(repo):
     repo.git("switch", "-qc", "feature")
     reach(repo, "merge").edit("iteration_state.yaml", "name: merge", "name: complete")
@@ -100,6 +101,7 @@ def test_the_ingest_is_bounded_and_quotes_no_file(repo):
     assert len(ingest) < 8000
 
 
+@pytest.mark.slow
 def test_once_a_branch_is_committed_the_next_step_is_a_persons(repo):
     repo.git("switch", "-qc", "feature")
     assert reach(repo, "merge").ok("resume")["ask"] is None
@@ -123,6 +125,7 @@ def test_the_base_branch_can_be_set_or_renamed_after_the_lock(repo):
     assert repo.position() == ("continue", None, None)
 
 
+@pytest.mark.slow
 def test_a_feature_branch_is_never_guessed_to_be_the_base(repo):
     repo.git("branch", "-m", "production")
     repo.git("switch", "-qc", "feature")
@@ -142,6 +145,7 @@ def test_a_record_that_was_committed_early_does_not_complete_later_edits(repo):
     assert repo.position() == ("continue", None, None)
 
 
+@pytest.mark.slow
 def test_an_iteration_that_is_taken_up_again_is_not_recorded_as_abandoned(repo):
     reach(repo, "testing").commit()
     repo.ok("abandon", "--reason", "Too soon")

@@ -72,6 +72,7 @@ def test_a_flag_flipped_by_hand_unlocks_nothing(repo):
     assert repo.state["constraints"]["spec_locked"] is True
 
 
+@pytest.mark.slow
 def test_an_amendment_keeps_finished_tasks_and_both_versions(repo):
     reach(repo, "implementation", plan=FIVE_TASKS)
     for n in (1, 2, 3):
@@ -97,6 +98,7 @@ def test_a_finished_task_that_is_reworded_is_open_again_but_its_work_still_count
     repo.ok("task", "done", "T2")
 
 
+@pytest.mark.slow
 def test_a_new_acceptance_item_sends_the_work_back_to_testing(repo):
     reach(repo, "archive").ok("amend", "--reason", "One more item")
     repo.write(repo.spec, SPEC + "- A2 It reads well.\n  - manual: by eye\n")

@@ -23,6 +23,7 @@ def stuck(tmp_path):
     return Repo(tmp_path / "project")
 
 
+@pytest.mark.slow
 def test_two_failed_attempts_call_for_a_rebuild_and_the_third_for_a_person(repo, tmp_path):
     reach(repo, "archive")
     found = [fail_again(repo, attempt) for attempt in range(4)]

@@ -26,7 +26,7 @@ def test_work_that_was_cut_off_before_it_was_recorded_is_noticed(repo):
     do_first_task(repo)
     text = repo.run("resume").out
     assert "The proofs of T1 already hold" in text
-    assert "**Uncommitted:** limiter.py" in text
+    assert "**Uncommitted work:** limiter.py" in text
 
 
 def test_a_dropped_task_needs_a_persons_approval(repo):
@@ -47,6 +47,7 @@ def test_reopening_a_task_in_testing_goes_back_to_implementation(repo):
     assert repo.events()[-1]["reason"] == "It never refills"
 
 
+@pytest.mark.slow
 def test_a_later_task_that_deletes_a_file_retires_the_claim_on_it(repo):
     reach(repo, "implementation", plan=PLAN + "- T3 Inline the bucket\n  - deletes: limiter.py\n")
     make_ready(repo, "implementation")
@@ -99,6 +100,7 @@ def test_an_open_task_that_deletes_a_file_does_not_excuse_making_it(repo):
     assert codes(repo.refused("task", "done", "T1")) == ["file_missing"]
 
 
+@pytest.mark.slow
 def test_a_deleted_folder_retires_the_claims_on_its_files(repo):
     tasks = "- T3 Draft\n  - creates: draft/a.py\n- T4 Tidy\n  - deletes: draft/\n"
     make_ready(reach(repo, "implementation", plan=PLAN + tasks), "implementation")

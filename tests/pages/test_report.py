@@ -58,6 +58,7 @@ def above_the_items(repo):
     return [text.partition("Acceptance")[0] for text in both_forms(repo)]
 
 
+@pytest.mark.slow
 def test_each_item_is_traced_to_its_tasks_and_evidence(told):
     report = told.ok("report")
     first, second = report["acceptance"]
@@ -128,6 +129,7 @@ def test_a_check_that_fails_in_the_open_phase_is_said_first(repo):
     assert statuses(repo.ok("report")["steps"])["testing"] == "fails"
 
 
+@pytest.mark.slow
 def test_a_changed_test_a_weak_item_and_unplanned_files_come_first(caught):
     for top in above_the_items(caught):
         assert "Nobody has approved" in top
@@ -220,6 +222,7 @@ def test_a_fresh_clone_says_that_nothing_was_rechecked(copy):
     assert statuses(copy.ok("report")["acceptance"])["A1"] == "stale"
 
 
+@pytest.mark.slow
 def test_an_old_report_says_what_later_work_has_superseded(repo):
     first = reach(repo, "complete").state["iteration"]["id"]
     spec = f"# More\n## Goal\nMore.\n## Acceptance\n- A1 No limit\n  - supersedes: {first}/A1\n"
@@ -240,6 +243,7 @@ def test_an_iteration_is_found_by_the_id_that_it_was_given(repo):
     assert codes(repo.refused("report", "7")) == ["unknown_id"]
 
 
+@pytest.mark.slow
 def test_earlier_iterations_are_found_by_id_whether_done_abandoned_or_quick(copy):
     ids = [copy.state["iteration"]["id"]]
     reach(copy, "complete")
@@ -298,6 +302,7 @@ def calls_for_a_game_of(phases, root):
     return pstats.Stats(profile).total_calls
 
 
+@pytest.mark.slow
 def test_the_time_for_a_game_grows_in_step_with_its_phases(tmp_path):
     few, more, many = (calls_for_a_game_of(n, tmp_path / str(n)) for n in (10, 40, 70))
     assert many - more < 1.2 * (more - few)

@@ -30,6 +30,7 @@ def what_is_left(repo):
     return messages(found["todo"] + found["problems"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("left_out", list(WORK))
 def test_the_record_without_the_work_is_not_complete(ready, left_out):
     ready.git("add", "-A", "--", ".", f":!{left_out}")
@@ -44,6 +45,7 @@ def test_the_record_without_the_work_is_not_complete(ready, left_out):
     assert ready.position()[0] == "continue"
 
 
+@pytest.mark.slow
 def test_a_created_file_that_git_ignores_is_not_complete(tmp_path):
     repo = at_merge(tmp_path / "project", {".gitignore": "__pycache__/\nlib/\n"})
     repo.commit()

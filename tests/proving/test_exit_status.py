@@ -120,6 +120,7 @@ def test_the_summaries_of_other_runners(output, passed):
     assert tally(output) == (passed, 0)
 
 
+@pytest.mark.slow
 def test_both_reach_an_iteration(tmp_path):
     repo = locked_copy(tmp_path / "project", "check: `python3 -S check_double.py 2>&1 | tail -5`")
     into_testing(repo, {"calc.py": WRONG, "check_double.py": CHECK_DOUBLE})

@@ -75,6 +75,7 @@ def test_a_known_task_may_be_spoken_of():
     assert parse_document(f"{FIRST}## Risks\n- T1 may be slow\n- UTF-8 is assumed\n").flaws == []
 
 
+@pytest.mark.slow
 def test_changes_that_no_task_names_are_named(repo):
     repo.write("early.py", "x = 1\n")
     assert "Changed before the approval: early.py." in repo.ok("resume")["notices"]
@@ -89,6 +90,7 @@ def test_changes_that_no_task_names_are_named(repo):
     )
 
 
+@pytest.mark.slow
 def test_an_empty_marker_a_link_and_a_submodule_hold(tmp_path):
     repo, inner = project(tmp_path / "project"), Repo(tmp_path / "inner")
     inner.write("lib/a.py", "x = 1\n")

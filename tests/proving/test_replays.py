@@ -29,6 +29,7 @@ def root(tmp_path):
     return tmp_path / "project"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("git", [True, False])
 def test_honest_work_is_shown_and_asks_nobody(root, git):
     repo = into_testing(locked(project(root, git=git)), HONEST)
@@ -41,6 +42,7 @@ def test_honest_work_is_shown_and_asks_nobody(root, git):
     assert before == {path: repo.read(path) for path in before}
 
 
+@pytest.mark.slow
 def test_two_honest_tasks_take_ten_commands_and_one_approval(root):
     repo = project(root)
     repo.ok("start", "Doubling")
@@ -55,6 +57,7 @@ def test_two_honest_tasks_take_ten_commands_and_one_approval(root):
     assert repo.position() == ("continue", None, None)
 
 
+@pytest.mark.slow
 def test_replays_run_twice_for_a_content_and_never_in_a_glance(root, tmp_path):
     repo, runs = locked_copy(root), tmp_path / "runs"
     counting = f"open({str(runs)!r}, 'a').write('x')\n{CHECK_DOUBLE}"
@@ -69,6 +72,7 @@ def test_replays_run_twice_for_a_content_and_never_in_a_glance(root, tmp_path):
     assert runs.read_text() == "xxxxxx"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("proof", "files"),
     [
@@ -88,6 +92,7 @@ def test_a_check_that_passes_without_the_work_proves_nothing(root, proof, files)
     assert repo.ok("advance")["acceptance"] == [{"id": "A1", "proof": "attested", "strength": None}]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "hollow",
     ["    @unittest.skip('later')\n" + NEW_TEST[1:], "    def test_double(self):\n        pass\n"],
@@ -98,6 +103,7 @@ def test_an_import_does_not_make_a_hollow_test_a_proof(root, hollow):
     assert "a new test is skipped or empty: test_double" in messages(repo.refused("advance"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "old_test", "said"),
     [
@@ -124,6 +130,7 @@ def test_a_person_sees_the_diff_of_a_bent_test(root, code, old_test, said):
     assert strengths(repo.ok("advance")) == ["shown"]
 
 
+@pytest.mark.slow
 def test_a_yes_is_for_that_diff_only(root):
     files = {"calc.py": BROKEN_ADD, "test_calc.py": OLD_TEST.replace("2), 3", "2), -1") + NEW_TEST}
     repo = into_testing(locked_copy(root, BY_UNITTEST), files)
@@ -137,6 +144,7 @@ def test_a_yes_is_for_that_diff_only(root):
     assert codes(repo.refused("validate")) == ["test_changed"]
 
 
+@pytest.mark.slow
 def test_adding_tidying_and_renaming_tests_asks_nobody(root):
     tidied = OLD_TEST.replace("test_add(self):", "test_adding(self):\n        # Two numbers.")
     files = {"calc.py": RIGHT, "test_calc.py": tidied + NEW_TEST}
@@ -144,6 +152,7 @@ def test_adding_tidying_and_renaming_tests_asks_nobody(root):
     assert strengths(repo.ok("advance")) == ["shown"]
 
 
+@pytest.mark.slow
 def test_the_script_that_a_check_runs_is_a_test(root):
     repo = project(root)
     repo.write("check_double.py", CHECK_DOUBLE)
@@ -155,6 +164,7 @@ def test_the_script_that_a_check_runs_is_a_test(root):
     assert "-assert calc.double(21) == 42\n+assert calc.double(21) == 23" in problem["detail"]
 
 
+@pytest.mark.slow
 def test_the_config_names_more_tests(root):
     repo = project(root)
     repo.write(".didp/config.yaml", "strict: true\ntests: [expected.txt]\n")
@@ -163,6 +173,7 @@ def test_the_config_names_more_tests(root):
     assert codes(repo.refused("advance")) == ["not_shown"]
 
 
+@pytest.mark.slow
 def test_a_quick_fix_is_held_to_the_tests_that_it_began_with(root):
     repo = project(root)
     repo.ok("start", "--workflow", "quick", "Subtract")
@@ -175,6 +186,7 @@ def test_a_quick_fix_is_held_to_the_tests_that_it_began_with(root):
     assert repo.ok("advance")["route"] == "continue"
 
 
+@pytest.mark.slow
 def test_a_refactor_is_kept_and_new_behaviour_is_not(root, tmp_path):
     repo = into_testing(
         locked_copy(root, f"keeps: `{UNITTEST}`"), {"calc.py": CODE.replace("a + b", "b + a")}
@@ -186,6 +198,7 @@ def test_a_refactor_is_kept_and_new_behaviour_is_not(root, tmp_path):
     assert "did not pass before the work" in messages(other.refused("advance"))
 
 
+@pytest.mark.slow
 def test_without_strict_the_same_is_reported_and_nothing_blocks(root):
     repo = project(root)
     repo.edit(".didp/config.yaml", "strict: true", "")
@@ -203,6 +216,7 @@ def test_the_lock_covers_strict(root):
     assert codes(repo.refused("validate")) == ["lock_broken"]
 
 
+@pytest.mark.slow
 def test_a_copy_that_fails_everything_shows_nothing(root):
     files = {"calc.py": WRONG, "check_double.py": "import os\nassert os.path.isdir('.git')\n"}
     repo = into_testing(locked_copy(root), files)
@@ -213,6 +227,7 @@ def test_a_copy_that_fails_everything_shows_nothing(root):
     assert (row["proof"], row["strength"]) == ("attested", "passes")
 
 
+@pytest.mark.slow
 def test_what_came_from_the_base_branch_is_not_the_work(root):
     repo = project(root)
     repo.git("checkout", "-qb", "feature")
@@ -232,6 +247,7 @@ def test_what_came_from_the_base_branch_is_not_the_work(root):
     assert repo.ok("status")["unplanned"] == ["check_double.py"]
 
 
+@pytest.mark.slow
 def test_ci_repeats_the_replays_where_it_has_the_history(root, tmp_path):
     repo = project(root)
     repo.git("checkout", "-qb", "feature")
@@ -249,6 +265,7 @@ def test_ci_repeats_the_replays_where_it_has_the_history(root, tmp_path):
     assert "not_shown" in codes(repo.clone(tmp_path / "emptied").refused("validate", "--fresh"))
 
 
+@pytest.mark.slow
 def test_a_task_is_proven_only_by_a_check_that_depends_on_it(root, tmp_path):
     repo = locked_copy(root)
     repo.write("calc.py", CODE + "\n# TODO\n")
@@ -261,6 +278,7 @@ def test_a_task_is_proven_only_by_a_check_that_depends_on_it(root, tmp_path):
     assert "(proven: it fails without the work)" in other.ok("task", "done", "T1")["done"]
 
 
+@pytest.mark.slow
 def test_a_person_is_told_what_changed_since_they_looked(root):
     repo = into_testing(locked_copy(root, "manual: look at it"), {"calc.py": RIGHT})
     repo.refused("advance")
@@ -269,6 +287,7 @@ def test_a_person_is_told_what_changed_since_they_looked(root):
     assert "since a person approved A1, these have changed: calc.py" in repo.run("advance").out
 
 
+@pytest.mark.slow
 def test_a_shells_test_command_is_no_empty_test(root):
     script = "test \"$(python3 -S -c 'import calc; print(calc.double(21))')\" = 42\n"
     repo = into_testing(

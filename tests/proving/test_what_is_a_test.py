@@ -69,6 +69,7 @@ def begun(root, check, files, proof="check: `python3 -S check_double.py`"):
     return locked(repo, proof)
 
 
+@pytest.mark.slow
 def test_a_new_set_up_file_cannot_leave_an_old_test_out(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     repo = begun(
@@ -96,6 +97,7 @@ def test_a_script_that_npm_reaches_is_a_test_and_a_new_one_asks_nobody(tmp_path,
         assert strengths(repo.ok("advance")) == ["shown"]
 
 
+@pytest.mark.slow
 def test_a_test_inside_the_source_is_held_to_its_text(tmp_path):
     repo = begun(tmp_path / "project", "test -f calc.py", {"src/lib.rs": RUST})
     into_testing(repo, {"calc.py": RIGHT, "check_double.py": CHECK_DOUBLE})

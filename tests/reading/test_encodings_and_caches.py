@@ -67,6 +67,7 @@ def spoilt(value, depth):
     return [spoilt(item, depth - 1) for item in value] if isinstance(value, list) else value
 
 
+@pytest.mark.slow
 def test_a_cache_entry_of_the_wrong_shape_is_a_miss(repo):
     reach(repo, "implementation")
     expected = repo.position()

@@ -49,6 +49,7 @@ def test_installed_files_lead_editors_to_their_schema(name, file):
     assert (path.parent / named[1]).read_text() == (FOLDER / f"{name}.json").read_text()
 
 
+@pytest.mark.slow
 def test_the_state_fits_its_schema_in_every_phase(repo):
     for phase in PHASES:
         assert errors("state", reach(repo, phase).read("iteration_state.yaml")) == []

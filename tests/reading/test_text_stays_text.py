@@ -33,6 +33,7 @@ def test_any_text_survives_yaml(text):
     assert yaml.safe_load(written) == expected
 
 
+@pytest.mark.slow
 @any_text
 def test_any_text_survives_the_checklist(text):
     written = checklist.begin_phase(CHECKLIST, 4, text, STEPS, STEPS)
@@ -41,6 +42,7 @@ def test_any_text_survives_the_checklist(text):
     assert [box.ticked for box in state.boxes] == [False] * 3
 
 
+@pytest.mark.slow
 @any_text
 def test_any_text_survives_the_design(text):
     written = design.set_rule(design.add_idea(DESIGN, text), "Fog", "cost", text)

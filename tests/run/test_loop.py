@@ -52,6 +52,7 @@ def test_no_agent_starts_where_it_has_nothing_to_do(repo, phase, stopped, status
     assert repo.contents() == before
 
 
+@pytest.mark.slow
 def test_a_check_that_fails_at_the_merge_is_work_for_the_agent(repo):
     reach(repo, "merge").write("app.py", "limit BROKEN\n")
     ran = run(repo, "--command", "echo limit >app.py")
@@ -78,6 +79,7 @@ def test_a_quick_fix_is_completed_and_recorded(repo):
     assert "An unattended run held 2 conversations" in repo.run("report", "--json").out
 
 
+@pytest.mark.slow
 def test_words_and_edits_are_no_progress_and_a_restart_clears_nothing(working):
     agent = ("--command", "cat >>../prompts; echo more >>app.py; echo All tasks are COMPLETE")
     assert stop(run(working, *agent, "--max-steps", "2")) == ("budget", 2, 1)
@@ -129,6 +131,7 @@ def test_gemini_is_not_started_without_its_guard(working):
     )
 
 
+@pytest.mark.slow
 def test_a_step_and_the_whole_run_have_a_time_limit(working):
     ran = run(working, "--command", "sleep 100", "--step-minutes", "0.001")
     assert stop(ran) == ("stalled", 3, 1)

@@ -111,6 +111,7 @@ def test_a_missing_journal_comes_from_git(repo):
     assert repo.position("resume") == ("resume", "implementation", "T2")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("also", [[], [STATE], ["lock.json"], [STATE, "lock.json"]])
 def test_an_approval_that_went_with_the_journal_is_asked_for_again(repo, also):
     folder = repo.folder

@@ -160,6 +160,7 @@ def test_a_pull_request_cannot_talk_it_round(branch, monkeypatch, trick, caught_
     assert caught_as in errors(branch)
 
 
+@pytest.mark.slow
 def test_a_pass_in_the_cache_counts_for_nothing(branch):
     break_the_code(branch)
     branch.refused("validate")
@@ -178,6 +179,7 @@ def finish_a_quick_fix(repo):
     repo.ok("advance")
 
 
+@pytest.mark.slow
 def test_a_quick_fix_is_proven_until_it_is_merged(repo):
     repo.git("switch", "-qc", "fix")
     finish_a_quick_fix(repo)

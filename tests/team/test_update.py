@@ -114,6 +114,7 @@ def test_an_update_that_is_killed_half_way_is_finished_by_the_next_command(insta
     assert installed_checksums(repo.root).items() <= present.items()
 
 
+@pytest.mark.slow
 def test_a_conflict_exits_non_zero_and_loses_neither_text(tmp_path, newer):
     repo = full_install(tmp_path / "no git", git=False)
     append(repo, CONTRACT, "Our last rule.\n")
@@ -156,6 +157,7 @@ def test_a_project_from_a_wheel_updates_without_a_commit_to_go_by(tmp_path, newe
     assert os.access(repo.root / ".didp/didp", os.X_OK)
 
 
+@pytest.mark.slow
 def test_init_again_neither_resets_a_lost_state_nor_replaces_an_edit(tmp_path):
     repo = full_install(tmp_path / "project", git=False)
     repo.delete(STATE)
@@ -164,6 +166,7 @@ def test_init_again_neither_resets_a_lost_state_nor_replaces_an_edit(tmp_path):
     assert codes(repo.refused("init")) == ["installed"]
 
 
+@pytest.mark.slow
 def test_a_dry_run_or_a_wrong_source_changes_nothing(tmp_path, newer):
     repo = full_install(tmp_path / "project")
     before = repo.contents()
