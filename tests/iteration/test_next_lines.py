@@ -109,6 +109,7 @@ def test_a_cold_resume_takes_at_most_8000_bytes(repo):
             repo.ok("note", "decision", f"Decision {number} in {phase}, and its reason. " * 8)
             repo.ok("note", "risk", f"Risk {number} in {phase}, and what it would cost. " * 8)
         repo.ok("note", "summary", "What has happened so far, at some length. " * 20)
+        repo.ok("note", "next", "Where the work stopped, at some length. " * 20)
         sizes[phase] = cold_bytes(repo, "didp")
         if phase == "archive":
             repo.write(
@@ -121,3 +122,9 @@ def test_a_cold_resume_takes_at_most_8000_bytes(repo):
             make_ready(repo, phase)
     print(f"The worst step takes {max(sizes.values())} bytes.")
     assert {name: size for name, size in sizes.items() if size > 8000} == {}
+
+
+def test_a_note_of_a_few_sentences_about_the_next_step_is_shown_whole(repo):
+    note = "We wait for the user, who has to ask the team whether totals are rounded. " * 5
+    reach(repo, "planning").ok("note", "next", note)
+    assert note.strip() in repo.run("resume").out
