@@ -231,6 +231,10 @@ def test_the_quick_type_check_sees_into_components_and_follows_their_edits(tmp_p
     assert (printed.status, f"{repo.root}/{TABLE}" in printed.out.splitlines()) == (0, True)
     repo.write("src/rules/wrong.ts", "export const count: number = 'two'\n")
     assert "src/rules/wrong.ts(1,14): error TS2322" in check_natively(runtime_for(repo.root)).out
+    settings = repo.read("tsconfig.json")
+    repo.edit("tsconfig.json", '"strict"', '"paths": {"@/*": ["./src/*"]}, "strict"')
+    assert check_natively(runtime_for(repo.root)) is None
+    repo.write("tsconfig.json", settings)
     repo.edit(TABLE, '<Stat label="Round"', '<Stat colour="red" label="Round"')
     assert check_natively(runtime_for(repo.root)) is None
 

@@ -127,6 +127,7 @@ def read(
     project = Project(request.root, git, trust_cache=trust_cache)
     with transaction.project_lock(request.root, exclusive=False):
         transaction.see_unfinished(project.files)
+        project.git.look_again()
         return Session(request, project, checks)
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,17 +29,15 @@ class Files:
         self.staged: dict[str, bytes | None] = {}  # None: to be deleted
         self.executable: set[str] = set()  # staged files that get the executable bit
         self._top = os.path.join(root, "")
-        self._inside = {""}  # folders that are known to be inside the project
 
     def is_inside(self, path: str) -> bool:
         """False for a path that leads out of the project, through `..` or a link."""
         if "\0" in path or os.path.isabs(path):
             return False
-        folder, _, name = path.rpartition("/")
         # A plan names hundreds of files, and resolving each whole path is slow.
-        is_plain = name != ".." and not os.path.islink(self._top + path)
-        if is_plain and (folder in self._inside or self.is_inside(folder)):
-            self._inside.add(folder)
+        names = path.split("/")
+        steps = (self._top + step for step in accumulate(names, "{}/{}".format))
+        if ".." not in names and not any(map(os.path.islink, steps)):
             return True
         return os.path.join(os.path.realpath(self._top + path), "").startswith(self._top)
 

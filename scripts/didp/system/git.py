@@ -236,6 +236,12 @@ class Git:
         ours = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin")
         return (self.ask(*ours, stdin="\0".join(paths)) or "").split("\0")[:-1]
 
+    def hashes(self, places: list[str]) -> list[str]:
+        """Never remembered, since the caller keeps them under the files' present stamps."""
+        listed = "".join(f"{place}\n" for place in places)
+        done = self._start(("hash-object", "--stdin-paths"), listed)
+        return done.out.split() if done.status == 0 else []
+
     def index_stamp(self) -> list[int] | None:
         return change_stamp(place.stat()) if (place := self.own_file("index")) else None
 

@@ -87,6 +87,4 @@ def _hash_with_git(git: Git, paths: list[str]) -> Hashes:
     ]
     if not regular or not git.present:
         return {}
-    listed = "".join(f"{places[path]}\n" for path in regular)
-    hashes = git.ask("hash-object", "--stdin-paths", stdin=listed) or ""
-    return dict(zip(regular, hashes.split(), strict=False))
+    return dict(zip(regular, git.hashes([places[path] for path in regular]), strict=False))

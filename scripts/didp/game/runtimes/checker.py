@@ -11,6 +11,7 @@ from didp.game.runtimes.prover import ask_prover
 from didp.game.runtimes.runtime import SHORT_RUN, Runtime, no_answer
 from didp.system.problems import Problem, Refused
 from didp.system.processes import Finished, run
+from didp.system.resources import template_files
 
 _PROGRAMS = {"vue-tsc": "vue-tsc/bin/vue-tsc.js", "typescript": "typescript/bin/tsc"}
 _ERROR = re.compile(r"^.*\berror (TS\d+):.*$", re.MULTILINE)
@@ -37,11 +38,10 @@ def check_types(runtime: Runtime, checker: str) -> Problem | None:
     if checker == "vue-tsc":
         uncovered |= {path.resolve() for path in root.glob("src/ui/**/*.vue")}
     # The main file may do nothing but refer to the others, and then it passes on no files.
-    configs = [*root.glob("tsconfig.json"), *sorted(root.glob("tsconfig.*.json"))]
-    for config in configs:
+    for config in [*root.glob("tsconfig.json"), *sorted(root.glob("tsconfig.*.json"))]:
         if _NO_CHECK.search(config.read_text(errors="replace")):
             continue
-        printed = check_natively(runtime) if configs == [root / "tsconfig.json"] else None
+        printed = check_natively(runtime) if config.name == "tsconfig.json" else None
         printed = printed or run_node([*program, *_OPTIONS, "-p", config.name], root, _SECONDS)
         errors = [found[0] for found in _ERROR.finditer(printed.out) if found[1] not in _NO_INPUTS]
         if errors:
@@ -65,6 +65,10 @@ def check_natively(runtime: Runtime) -> Finished | None:
     None if it finds a mistake outside the .ts files: only vue-tsc can name a .vue file's line.
     """
     if not (runtime.version_of(_NATIVE) and runtime.version_of("vue-tsc")):
+        return None
+    # Other settings, such as an alias for a path, can mean something else to the translated files.
+    settings = (runtime.root / "tsconfig.json").read_bytes()
+    if settings.split() != template_files("starter")["tsconfig.json"].split():
         return None
     try:
         written = ask_prover(runtime, "vue-types")
