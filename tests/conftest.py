@@ -29,6 +29,7 @@ for name in [name for name in os.environ if name.startswith(("GITHUB_", "CLAUDE"
 
 def pytest_collection_finish():
     gc.freeze()  # or every full collection looks through all modules and tests again
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

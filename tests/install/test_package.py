@@ -39,7 +39,7 @@ def test_init_and_an_iteration_outside_the_checkout(tmp_path, source):
     pip = [sys.executable, "-m", "pip", "--python", venv / "bin/python"]
     subprocess.run([*pip, "install", "-q", "--no-deps", source(tmp_path / "dist")], check=True)
     subprocess.run(
-        ["uv", "pip", "install", "-q", "--compile-bytecode", "--python", venv, *declared(venv)],
+        ["uv", "pip", "install", "-q", "--python", venv, *declared(venv)],
         check=True,
     )
 

@@ -74,6 +74,7 @@ def _copy_position(phase, root, launcher, git):
             return
         repo = Repo.install(folder / "project", launcher=launcher, git=git)
         add_application(repo)
+        Repo(repo.root).ok("status")  # so that each test does not parse the workflows again
         if git:  # fewer files to copy
             repo.git("repack", "-adqn")
             for sample in repo.root.glob(".git/hooks/*.sample"):

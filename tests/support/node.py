@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -53,7 +54,10 @@ def write_files(folder: Path, files: dict[str, str]) -> None:
 
 def node(folder: Path, *arguments: object) -> subprocess.CompletedProcess[str]:
     command = ["node", *map(str, arguments)]
-    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", timeout=300)
+    offline = {name: value for name, value in os.environ.items() if name != "NODE_EXTRA_CA_CERTS"}
+    return subprocess.run(
+        command, cwd=folder, env=offline, capture_output=True, encoding="utf-8", timeout=300
+    )
 
 
 def run_runner(folder: Path, *arguments: object, status: int = 0) -> dict:

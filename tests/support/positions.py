@@ -1,6 +1,7 @@
 """A position that many tests start from is reached once in a run, and copied for each of them."""
 
 import shutil
+import subprocess
 from datetime import date
 from pathlib import Path
 
@@ -31,4 +32,6 @@ def reached(name, build) -> Path:
 
 
 def copy(source, destination):
-    shutil.copytree(source, destination, symlinks=True, dirs_exist_ok=True)
+    """With `cp`, which is several times as quick as shutil."""
+    Path(destination).mkdir(parents=True, exist_ok=True)
+    subprocess.run(["cp", "-a", f"{source}/.", destination], check=True)

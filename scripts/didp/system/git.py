@@ -18,6 +18,8 @@ _MOST_ARGUMENTS = 500
 _USUAL_REMOTES = ("origin", "upstream")
 _UNDER_WAY = ("MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 _ABOUT_COMMITS = re.compile(r"(cat-file -e|ls-tree -r -z|diff [-a-z ]+ [0-9a-f]{40,}) [0-9a-f]{40}")
+_STATUS = ("status", "--porcelain=v2", "-zb", "-uall", "--no-renames", "--no-ahead-behind", ".")
+_HEAD = re.compile(rb"# branch.oid (\w+)")
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}  # changed, in conflict, new
 
 
@@ -59,6 +61,7 @@ class Git:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._answers: dict[tuple[tuple[str, ...], str], Finished] = {}
+        self.hashed: dict[str, str] = {}  # what `hashes` last said of each place
         self._index: tuple[list[int] | None, str] | None = None
 
     def look_again(self) -> None:
@@ -137,6 +140,8 @@ class Git:
 
     @property
     def head(self) -> str | None:
+        if (known := self._answers.get((_STATUS, ""))) and (found := _HEAD.match(known.stdout)):
+            return found[1].decode()
         return self.ask("rev-parse", "--quiet", "--verify", "HEAD")
 
     @property
@@ -240,7 +245,9 @@ class Git:
         """Never remembered, since the caller keeps them under the files' present stamps."""
         listed = "".join(f"{place}\n" for place in places)
         done = self._start(("hash-object", "--stdin-paths"), listed)
-        return done.out.split() if done.status == 0 else []
+        found = done.out.split() if done.status == 0 else []
+        self.hashed.update(zip(places, found, strict=False))
+        return found
 
     def index_stamp(self) -> list[int] | None:
         return change_stamp(place.stat()) if (place := self.own_file("index")) else None
@@ -262,7 +269,7 @@ class Git:
 
     def status(self) -> list[Uncommitted]:
         """The files that differ from HEAD or are new."""
-        rows = self.paths("status", "--porcelain=v2", "-z", "-uall", "--no-renames", "--", ".")
+        rows = self.paths(*_STATUS)
         return [_uncommitted(row, self.prefix) for row in rows if row[0] in _FIELDS_BEFORE_PATH]
 
     @cached_property

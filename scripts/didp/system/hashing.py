@@ -35,7 +35,11 @@ def hash_files(root: Path, paths: list[str], cache: Cache, git: Git | None = Non
     known = cache.load_as(name, dict[str, _Known]) or {}
     found = {p: known[p].hash for p in stamps if p in known and known[p].stamp == stamps[p]}
     unread = [path for path in paths if path not in found]
-    found |= _hash_with_git(git, unread) if git else {}
+    if git:
+        # Bytes that are exactly the blob that git made of this file before need no second git.
+        earlier = {p: git.hashed.get(os.path.join(root, p)) for p in unread if p not in stamps}
+        found |= {p: blob for p, blob in earlier.items() if blob and blob == _blob_hash(root / p)}
+        found |= _hash_with_git(git, [path for path in unread if path not in found])
     found |= {p: content for p in unread if p not in found and (content := _blob_hash(root / p))}
     if new := {p: _Known(stamps[p], found[p]) for p in unread if p in stamps and p in found}:
         cache.store(

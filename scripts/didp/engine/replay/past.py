@@ -66,13 +66,9 @@ class Past:
         """Each file that differs now, with the hash that it had; empty if it was not there."""
         tree, commit, differing = self._work.tree, self._snapshot["commit"], self._differing()
         present = tree.content([])
-        if commit and not self._git.has_commit(commit):
-            raise Forgotten(f"this clone lacks commit {commit[:10]}; fetch the whole history")
-        if commit:
-            committed = self._git.changed(commit, self._git.head or "HEAD")
-            suspects = [*committed, *(tree.uncommitted() or ())]
-        else:
-            suspects = list(present)
+        suspects = (
+            [*self._committed_since(commit), *(tree.uncommitted() or ())] if commit else present
+        )
         paths = sorted(filter(tree.is_content, {*suspects, *differing, *self._later}))
         before = (self._hashes(commit, paths) if commit else {}) | differing
         for other in set(self._later.values()):
@@ -94,6 +90,13 @@ class Past:
         if data is None:
             raise Forgotten(f"neither git nor didp's cache has {path} as it was")
         return OldFile(data, is_executable, path in self._links)
+
+    def _committed_since(self, commit: str) -> list[str]:
+        if commit == self._git.head:
+            return []
+        if not self._git.has_commit(commit):
+            raise Forgotten(f"this clone lacks commit {commit[:10]}; fetch the whole history")
+        return self._git.changed(commit, self._git.head or "HEAD")
 
     def _differing(self) -> Hashes:
         files = self._snapshot["files"]

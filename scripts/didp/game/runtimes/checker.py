@@ -1,7 +1,6 @@
 """The type check. It passes, finds errors, lacks its tool, or turns out to cover nothing."""
 
 import json
-import os
 import re
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from didp.game.runtimes.node import find_node, locate_node, run_node
 from didp.game.runtimes.prover import ask_prover
 from didp.game.runtimes.runtime import SHORT_RUN, Runtime, no_answer
 from didp.system.problems import Problem, Refused
-from didp.system.processes import Finished, run
+from didp.system.processes import Finished
 from didp.system.resources import template_files
 
 _PROGRAMS = {"vue-tsc": "vue-tsc/bin/vue-tsc.js", "typescript": "typescript/bin/tsc"}
@@ -77,7 +76,7 @@ def check_natively(runtime: Runtime) -> Finished | None:
     program = [locate_node(), f"node_modules/{_NATIVE}/bin/tsc", "--singleThreaded"]
     program += [*_OPTIONS, "-p", written["config"]]
     # It is written in Go, and ends before collecting its garbage would pay.
-    printed = run(program, runtime.root, _SECONDS, environment={**os.environ, "GOGC": "off"})
+    printed = run_node(program, runtime.root, _SECONDS, GOGC="off")
     errors = [found[0] for found in _ERROR.finditer(printed.out)]
     if printed.status != 0 and not (errors and all(map(_IN_SOURCE.match, errors))):
         return None

@@ -54,9 +54,13 @@ def node_problem() -> Problem | None:
     return None
 
 
-def run_node(command: Sequence[str], folder: Path, timeout_seconds: float) -> Finished:
+def run_node(
+    command: Sequence[str], folder: Path, timeout_seconds: float, **variables: str
+) -> Finished:
     """Lines like `progress 3/10` on its standard error are shown as progress."""
-    environment = {**os.environ, "NO_COLOR": "1"}
+    environment = {**os.environ, "NO_COLOR": "1", **variables}
+    # None of these scripts uses the network, and reading certificates doubles Node's start-up.
+    environment.pop("NODE_EXTRA_CA_CERTS", None)
     done = run(command, folder, timeout_seconds, environment=environment, on_line=_progress)
     return done._replace(stderr=_PROGRESS.sub("", done.err).encode())
 
