@@ -54,7 +54,7 @@ def test_a_fresh_clone_resumes_at_the_same_place_after_every_command(tmp_path, m
             repo.ok(*command)
         repo.commit()
         clone = repo.clone(tmp_path / f"clone-{len(visited)}")
-        assert repo.position("resume") == expect
+        assert Repo(repo.root).position("resume") == expect
         assert clone.position("resume") == expect
         assert clone.git("status", "--porcelain") == ""
         visited.append(clone.state["phase"]["name"])

@@ -2,14 +2,20 @@
 
 import json
 import re
+import sys
+from unittest.mock import Mock
 
 import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
+from didp.engine.model.config import Config
+from didp.engine.model.workflow import Workflow
+from didp.iteration.state_format import IterationState
+from didp.text import schema, yaml_tree
 from schemas import FOLDER, schemas
 from support.iteration import PHASES, reach
-from support.template import rendered_template
+from support.template import ROOT, rendered_template
 
 
 def errors(name, text):
@@ -66,3 +72,28 @@ def test_the_state_fits_its_schema_in_every_phase(repo):
 )
 def test_the_schemas_catch_mistakes(name, text):
     assert len(errors(name, text)) == 1
+
+
+def test_the_short_way_past_pydantic_reads_what_pydantic_reads(monkeypatch):
+    kinds = {
+        "workflow.yaml": Workflow,
+        "config.yaml": Config,
+        "iteration_state.yaml": IterationState,
+    }
+    texts = [
+        (kind, path.read_text())
+        for folder in ("skill", "tests/formats")
+        for name, kind in kinds.items()
+        for path in (ROOT / folder).rglob(name)
+        if "timeout_seconds" not in path.read_text()  # which is left to pydantic
+    ]
+    texts += [(Config, "strict: true\nchecks: {a: {run: x}, b: 'true', c: '12'}\ntests: '1'\n")]
+
+    def read_all():
+        return [repr(schema.validate(kind, yaml_tree.parse(text), 1)) for kind, text in texts]
+
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "pydantic", None)
+        short = read_all()
+    monkeypatch.setattr(schema, "from_plain", Mock(side_effect=TypeError))
+    assert len(short) > 10 and short == read_all()

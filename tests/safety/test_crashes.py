@@ -4,7 +4,6 @@ import fcntl
 import inspect
 import os
 import re
-import shutil
 import signal
 from functools import cache
 from importlib import import_module
@@ -141,7 +140,6 @@ def put_back(root, files):
         if present.get(path) != data:
             (root / path).parent.mkdir(parents=True, exist_ok=True)
             (root / path).write_bytes(data)
-    shutil.rmtree(root / ".didp/cache/results", ignore_errors=True)
 
 
 def assert_unlocked(root):

@@ -111,9 +111,14 @@ class Repo:
 
     def contents(self):
         """Every file that git would track, by path."""
-        ignored = {".git", "cache", "__pycache__", "node_modules"}
-        paths = (path.relative_to(self.root) for path in self.root.rglob("*") if path.is_file())
-        return {str(p): (self.root / p).read_bytes() for p in paths if ignored.isdisjoint(p.parts)}
+        ignored, found = {".git", "cache", "__pycache__", "node_modules"}, {}
+        for folder, folders, names in os.walk(self.root):
+            folders[:] = set(folders) - ignored
+            for path in (os.path.join(folder, name) for name in set(names) - ignored):
+                if os.path.isfile(path):
+                    with open(path, "rb") as file:
+                        found[path.removeprefix(f"{self.root}/")] = file.read()
+        return found
 
     @property
     def state(self):

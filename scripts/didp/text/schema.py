@@ -1,21 +1,18 @@
 """Validate a YAML tree against a dataclass, and say which line is wrong."""
 
 import re
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import MISSING, fields, is_dataclass
-from functools import cache
 from types import UnionType
-from typing import Any, TypeVar, cast, get_args, get_origin
-
-from pydantic import TypeAdapter, ValidationError
+from typing import Any, TypeVar, get_args, get_origin
 
 from didp.system.naming import suggestion, words
 from didp.text.decoding import FormatError
+from didp.text.plain import from_plain
 from didp.text.yaml_tree import Node, as_text
 
 T = TypeVar("T")
 Path = tuple[str | int, ...]
-_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)  # one is slow to build
 
 
 def validate(kind: type[T], root: Node, newest_format: int) -> T:
@@ -23,8 +20,13 @@ def validate(kind: type[T], root: Node, newest_format: int) -> T:
     if not isinstance(data, dict):
         raise FormatError("bad_value", root.line, "expected `key: value` lines", "Correct it.")
     _refuse_newer(root, str(data.get(root.spelling("format")) or ""), newest_format)
+    tidied = _tidy(kind, data, root, ())
+    with suppress(TypeError, ValueError):  # importing pydantic would double a command's time
+        return from_plain(kind, tidied, as_typed=True)
+    from pydantic import TypeAdapter, ValidationError
+
     try:
-        return cast(T, _adapter(kind).validate_python(_tidy(kind, data, root, ())))
+        return TypeAdapter(kind).validate_python(tidied)
     except ValidationError as error:
         # Of a union's errors, the deepest is about the form that the writer had in mind.
         first = max(error.errors(), key=lambda row: (len(row["loc"]), row["type"] != "string_type"))
