@@ -96,4 +96,5 @@ def test_the_short_way_past_pydantic_reads_what_pydantic_reads(monkeypatch):
         patch.setitem(sys.modules, "pydantic", None)
         short = read_all()
     monkeypatch.setattr(schema, "from_plain", Mock(side_effect=TypeError))
-    assert len(short) > 10 and short == read_all()
+    assert short == read_all()
+    assert {kind for kind, _ in texts} == set(kinds.values())
