@@ -29,6 +29,7 @@ class Files:
         self.staged: dict[str, bytes | None] = {}  # None: to be deleted
         self.executable: set[str] = set()  # staged files that get the executable bit
         self._top = os.path.join(root, "")
+        self._plain_folders: set[str] = set()  # known to be no links
 
     def is_inside(self, path: str) -> bool:
         """False for a path that leads out of the project, through `..` or a link."""
@@ -36,8 +37,10 @@ class Files:
             return False
         # A plan names hundreds of files, and resolving each whole path is slow.
         names = path.split("/")
-        steps = (self._top + step for step in accumulate(names, "{}/{}".format))
-        if ".." not in names and not any(map(os.path.islink, steps)):
+        steps = [self._top + step for step in accumulate(names, "{}/{}".format)]
+        unknown = (step for step in steps if step not in self._plain_folders)
+        if ".." not in names and not any(map(os.path.islink, unknown)):
+            self._plain_folders.update(steps[:-1])
             return True
         return os.path.join(os.path.realpath(self._top + path), "").startswith(self._top)
 

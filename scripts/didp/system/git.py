@@ -230,7 +230,9 @@ class Git:
 
     def is_left_out_of_checkout(self, path: str) -> bool:
         """Git has it, and a sparse checkout keeps it off the disk."""
-        return any(row[0] == "S" for row in self.paths("ls-files", "-z", "-t", "--", path))
+        is_sparse = self.own_file("info/sparse-checkout")
+        rows = self.paths("ls-files", "-z", "-t", "--", path) if is_sparse else []
+        return any(row[0] == "S" for row in rows)
 
     def changed(self, *arguments: str) -> list[str]:
         """The files that `git diff` lists for these arguments."""
