@@ -11,10 +11,12 @@ from didp.system.scratch import scratch_copy
 from support.repo import Repo
 
 FINDER = """\
-import sys, importlib.util
+import os, sys, importlib.util
+PLACE = {!r}
 class Finder:
     def find_spec(name, path=None, target=None):
-        return importlib.util.spec_from_file_location(name, {!r}) if name == "calc" else None
+        if name == "calc" and os.path.exists(PLACE):
+            return importlib.util.spec_from_file_location(name, PLACE)
 sys.meta_path.append(Finder)
 """
 
@@ -69,3 +71,12 @@ def test_ignored_files_are_there_and_are_not_written_through(plain):
         "real\n",
         "real\n",
     ]
+
+
+def test_large_ignored_data_and_data_named_by_its_full_path_survive(plain):
+    for number in range(2100):
+        plain.write(f"dist/{number}", "data\n")
+    plain.write("rows.db", "rows\n")
+    plain.write(".env", f"DB={plain.root}/rows.db\n")
+    assert printed(plain, '. ./.env; rm dist/* "$DB"; echo gone', {}) == "gone"
+    assert len(list(plain.root.glob("dist/*"))) == 2100 and plain.read("rows.db") == "rows\n"

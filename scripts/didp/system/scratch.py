@@ -16,10 +16,7 @@ from didp.system.resources import template_files
 
 # Their entries are keyed by time or by path, so they would carry the real code into the copy.
 _CACHES = {".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".nox"}
-_BUILT = {"target", "build", "dist", "out", "obj", "coverage", ".next", ".turbo", ".gradle"}
 _LEFT_OUT = (".didp/cache", ".claude/worktrees")
-_LARGE_BYTES = 50 << 20
-_MANY_FILES = 2000
 
 
 class Copy(NamedTuple):
@@ -58,7 +55,7 @@ def scratch_copy(root: Path, put_back: Mapping[str, OldFile | None]) -> Iterator
             _write(Copy(copy.root.parent, root), f".python/{name}", OldFile(data))
         # In a monorepo the packages lie further up.
         if shared := next(filter(Path.is_dir, (p / "node_modules" for p in root.parents)), None):
-            (copy.root.parent / "node_modules").symlink_to(shared)
+            shutil.copytree(shared, copy.root.parent / "node_modules")
         yield copy
 
 
@@ -81,48 +78,33 @@ class _Copier(NamedTuple):
             self._copy(entry, path, target + entry.name, is_ignored or path in self.ignored)
 
     def _copy(self, entry: "os.DirEntry[str]", path: str, target: str, is_ignored: bool) -> None:
-        if entry.name == "node_modules" and entry.is_dir():
-            self._link_packages(entry.path, target)
-        elif entry.is_symlink():
-            os.symlink(self._link_target(entry.path), target)
-        elif entry.is_dir() and os.path.exists(os.path.join(entry.path, "pyvenv.cfg")):
-            os.symlink(entry.path, target)
-        elif path in self.ignored and _is_large(entry):
-            if entry.name not in _BUILT:  # a check would write into the real build folder
-                os.symlink(entry.path, target)
+        if entry.is_symlink():
+            self._copy_link(entry.path, target)
         elif entry.is_dir():
             self.copy_folder(f"{path}/", is_ignored=is_ignored)
         elif entry.is_file() and os.access(entry.path, os.R_OK):
+            self._copy_file(entry.path, target)
             # What was built keeps its age, so that a build tool sees the sources as newer.
-            (shutil.copy2 if is_ignored else shutil.copy)(entry.path, target)
+            (shutil.copystat if is_ignored else shutil.copymode)(entry.path, target)
 
-    def _link_packages(self, folder: str, target: str) -> None:
-        """One link for each package, so that those of the project's own lead into the copy."""
-        os.mkdir(target)
-        for entry in os.scandir(folder):
-            place = os.path.join(target, entry.name)
-            if entry.is_symlink():
-                os.symlink(self._link_target(entry.path), place)
-            elif entry.is_dir() and (entry.name[0] == "@" or entry.name == ".bin"):
-                self._link_packages(entry.path, place)
-            elif not entry.name.startswith((".cache", ".vite", ".tmp")):
-                os.symlink(entry.path, place)
+    def _copy_file(self, source: str, target: str) -> None:
+        """Full paths in settings and scripts are made to name the copy."""
+        data = Path(source).read_bytes()
+        if os.fsencode(self.copy.original) in data and b"\0" not in data:
+            data = os.fsencode(self.copy.translate(os.fsdecode(data)))
+        Path(target).write_bytes(data)
 
-    def _link_target(self, link: str) -> str:
+    def _copy_link(self, link: str, target: str) -> None:
+        """Only a link to a program, such as an environment's Python, may lead out of the copy."""
         place = os.path.realpath(link)
-        return place if "node_modules" in Path(place).parts else self.copy.translate(place)
-
-
-def _is_large(entry: "os.DirEntry[str]") -> bool:
-    if not entry.is_dir():
-        return entry.stat().st_size > _LARGE_BYTES
-    count = size = 0
-    for folder, _, names in os.walk(entry.path):
-        count += len(names)
-        size += sum(os.lstat(os.path.join(folder, name)).st_size for name in names)
-        if count > _MANY_FILES or size > _LARGE_BYTES:
-            return True
-    return False
+        if Path(place).is_relative_to(self.copy.original):
+            os.symlink(self.copy.translate(place), target)
+        elif posix.is_executable(place):
+            os.symlink(place, target)
+        elif os.path.isdir(place):
+            shutil.copytree(place, target, ignore_dangling_symlinks=True)
+        elif os.path.isfile(place):
+            shutil.copy2(place, target)
 
 
 def _write(copy: Copy, path: str, old: OldFile) -> None:
