@@ -316,7 +316,6 @@
 {"s": "scripts/didp/system/cache.py", "d": "scripts/didp/system/cache.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/system/ci.py", "d": "scripts/didp/system/ci.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/system/files.py", "d": "scripts/didp/system/files.py", "part": "bundle", "game": false},
-{"s": "scripts/didp/system/frozen.py", "d": "scripts/didp/system/frozen.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/system/git.py", "d": "scripts/didp/system/git.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/system/globs.py", "d": "scripts/didp/system/globs.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/system/hashing.py", "d": "scripts/didp/system/hashing.py", "part": "bundle", "game": false},

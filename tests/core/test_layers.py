@@ -27,7 +27,7 @@ PURE_MODULES = {
     *("statistics", "typing", "typing_extensions", "unicodedata"),
 }
 PURE_PARTS = ("didp.engine.model.", "didp.domains.")
-PURE_PARTS += tuple(f"didp.system.{name}." for name in ("frozen", "globs", "naming", "problems"))
+PURE_PARTS += tuple(f"didp.system.{name}." for name in ("globs", "naming", "problems"))
 
 
 def layer_of(path):

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NoReturn, TypeVar
 
-from didp.system.frozen import frozen
 from didp.system.naming import words
 from didp.text.decoding import FormatError
 from didp.text.escaping import markdown_text
@@ -38,7 +38,7 @@ _DOUBT = re.compile(
 )
 
 
-@frozen
+@dataclass(frozen=True)
 class Box:
     name: str
     mark: str | None
@@ -55,7 +55,7 @@ class Box:
         return f"{self.name} ".startswith(f"{words(title)} ")
 
 
-@frozen
+@dataclass(frozen=True)
 class Checklist:
     number: int
     name: str

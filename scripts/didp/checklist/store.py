@@ -1,6 +1,6 @@
 """The store in STATE.md."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import TYPE_CHECKING, ClassVar
 
@@ -11,7 +11,6 @@ from didp.engine.storage.journal import Journal
 from didp.engine.storage.project import reading
 from didp.engine.storage.store import RECOVER, Store
 from didp.system.files import KEPT
-from didp.system.frozen import frozen
 from didp.system.problems import Problem, Refused, Unreadable, as_warning, located, refusal
 from didp.system.resources import render
 from didp.text.decoding import FormatError
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
 JOURNAL_PATH = ".didp/game.jsonl"  # named after the first workflow that had this store
 
 
-@frozen
+@dataclass(frozen=True)
 class _Parsed:
     """What the cache keeps of STATE.md."""
 

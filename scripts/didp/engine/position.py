@@ -1,7 +1,7 @@
 """Where the work stands and what to do next: the answer of every helper and every verb."""
 
 from collections.abc import Callable
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -23,11 +23,10 @@ from didp.engine.model.workflow import COMPLETE, Workflow
 from didp.engine.session import Session, Slot
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.system.cache import Cache
-from didp.system.frozen import frozen
 from didp.system.problems import RESUME, Problem
 
 
-@frozen
+@dataclass(frozen=True)
 class Position:
     workflow: Workflow
     decision: Decision

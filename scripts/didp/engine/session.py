@@ -17,7 +17,6 @@ from didp.engine.storage.loaded_round import LoadedRound, timestamp
 from didp.engine.storage.project import Project
 from didp.engine.storage.store import RECOVER, Store
 from didp.system import transaction
-from didp.system.frozen import frozen
 from didp.system.git import Git
 from didp.system.problems import DidpError, Problem, Refused, Unreadable, WrongUsage, refusal
 
@@ -25,7 +24,7 @@ T = TypeVar("T")
 _MOST_PASSES = 5
 
 
-@frozen
+@dataclass(frozen=True)
 class Request:
     root: Path
     workflow: str | None = None

@@ -1,23 +1,22 @@
 """A game's design, once it has been read. Every `status` loads this, so it imports no parser."""
 
 import re
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cache
 
-from didp.system.frozen import frozen
 from didp.system.naming import words
 
 FIRST_PHASE, FIRST_EXAMPLES = "Initial Generation", "Examples"  # its title, and its section
 
 
-@frozen
+@dataclass(frozen=True)
 class Idea:
     text: str
     done: bool
     line: int
 
 
-@frozen
+@dataclass(frozen=True)
 class Feature:
     name: str  # in `words`
     filled: bool
@@ -25,7 +24,7 @@ class Feature:
     title: str = ""  # as the designer wrote it; none for the first game's examples
 
 
-@frozen
+@dataclass(frozen=True)
 class Design:
     is_ours: bool = False  # another tool may keep a PROJECT.md too
     answers: dict[str, str] = field(default_factory=dict)

@@ -1,9 +1,9 @@
 """What a game could get next, in the order in which it is offered."""
 
 import re
+from dataclasses import dataclass
 from typing import Literal, get_args
 
-from didp.system.frozen import frozen
 from didp.system.naming import words
 
 Origin = Literal["fix", "backlog", "new idea", "from the bots"]  # the most urgent first
@@ -12,7 +12,7 @@ _BRACKETS = re.compile(r"(\s*\([^()]*\))+\s*$")
 _OUR_NOTES = re.compile(rf"\((?:[^()]*\bphase \d+|\d+|{REMOVED})\)", re.IGNORECASE)
 
 
-@frozen
+@dataclass(frozen=True)
 class Option:
     kind: Origin
     text: str

@@ -5,20 +5,19 @@ again, in its own section. So when the feature is undone, the earlier example co
 """
 
 import re
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 
 from didp.engine.storage.project import Project
 from didp.game.design import Design, Feature
 from didp.game.design_store import read_design
 from didp.game.options import REMOVED
-from didp.system.frozen import frozen
 from didp.system.naming import words
 
 DROPPED = "No longer applies"
 _EXAMPLE = re.compile(r"(?P<before>.*?)\bexample\b(?: (?P<number>\d+)\b)?(?P<after>.*)")
 
 
-@frozen
+@dataclass(frozen=True)
 class Example:
     number: int | None  # None: it was written in by hand
     rule: str  # the key of the rule that it shows, in `words`
@@ -31,7 +30,7 @@ class Example:
         return f"example {self.number}" if self.number else "an example"
 
 
-@frozen
+@dataclass(frozen=True)
 class Rule:
     feature: str  # "" for the first game
     label: str

@@ -2,13 +2,12 @@
 
 import re
 import sys
-from dataclasses import field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO, Literal
 
 from didp.engine.storage.project import reading
 from didp.system.files import MAX_TEXT_BYTES
-from didp.system.frozen import frozen
 from didp.system.problems import Refused, located
 from didp.text.decoding import FormatError, decode
 
@@ -25,14 +24,14 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*m")  # from a tool that prints a ticket for a
 _HELP = "didp start --help"
 
 
-@frozen
+@dataclass(frozen=True)
 class SourceFile:
     name: str  # from the source's folder
     role: FileRole
     text: str
 
 
-@frozen
+@dataclass(frozen=True)
 class Source:
     folder: Path | None  # None: standard input
     files: list[SourceFile]

@@ -4,6 +4,7 @@ import json
 import platform
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
@@ -15,7 +16,6 @@ from didp.engine.session import Request
 from didp.install.installation import STATE, VERSION_FILE, version_in
 from didp.install.integrations import precommit
 from didp.system import posix, processes
-from didp.system.frozen import frozen
 from didp.system.git import Git
 from didp.system.problems import DidpError
 from didp.system.resources import HAS_GAMES
@@ -25,7 +25,7 @@ _PLUGIN = ".claude/skills/didp"
 _PACKAGES = ("charset_normalizer", "jinja2", "markdown_it", "pydantic", "yaml")
 
 
-@frozen
+@dataclass(frozen=True)
 class Diagnosis:
     verdict: Literal["ok", "warning", "error"]
     found: str

@@ -1,6 +1,6 @@
 """`status --all`: what the state says on each local branch and in each worktree."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from didp.engine.model.workflow import COMPLETE
@@ -9,13 +9,12 @@ from didp.iteration import records
 from didp.iteration.proofs.merged import record_has_landed
 from didp.iteration.state_format import STATE_FORMAT, IterationState
 from didp.iteration.store import IterationStore
-from didp.system.frozen import frozen
 from didp.text.decoding import FormatError, decode
 
 _STATE = IterationStore.path
 
 
-@frozen
+@dataclass(frozen=True)
 class Place:
     """The claims alone: proofs need the files, which only a checkout has."""
 

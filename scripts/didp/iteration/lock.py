@@ -1,16 +1,17 @@
 """Hold the spec, the plan and the config's gates against the text that was agreed."""
 
+from dataclasses import dataclass
+
 from didp.engine.storage.project import CONFIG_PATH, reading
 from didp.iteration.iteration import Iteration
 from didp.iteration.ledger import LockedFile
-from didp.system.frozen import frozen
 from didp.system.problems import DidpError
 from didp.text.decoding import FormatError
 
 _DIFF_LINES = 30
 
 
-@frozen
+@dataclass(frozen=True)
 class Drift:
     role: str
     locked: LockedFile

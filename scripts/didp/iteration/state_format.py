@@ -1,13 +1,11 @@
 """The layout of `iteration_state.yaml`. Keys that are not named here are the user's."""
 
-from dataclasses import field
-
-from didp.system.frozen import frozen
+from dataclasses import dataclass, field
 
 STATE_FORMAT = 1
 
 
-@frozen
+@dataclass(frozen=True)
 class IterationHeader:
     id: str | None
     goal: str = ""
@@ -17,7 +15,7 @@ class IterationHeader:
     last_updated: str = ""
 
 
-@frozen
+@dataclass(frozen=True)
 class Phase:
     name: str | None
     entered_at: str = ""
@@ -25,14 +23,14 @@ class Phase:
     locked: bool = False
 
 
-@frozen
+@dataclass(frozen=True)
 class PhaseProgress:
     summary: str = ""
     completed_tasks: list[str] = field(default_factory=list)
     pending_tasks: list[str] = field(default_factory=list)
 
 
-@frozen
+@dataclass(frozen=True)
 class Artifacts:
     workflow_contract: str = ""
     spec: str = ""
@@ -41,27 +39,27 @@ class Artifacts:
     git_ingest: str = ""
 
 
-@frozen
+@dataclass(frozen=True)
 class Constraints:
     spec_locked: bool = False
     implementation_plan_locked: bool = False
     scope_changes_allowed: bool = True
 
 
-@frozen
+@dataclass(frozen=True)
 class HandoffNotes:
     risks: list[str] = field(default_factory=list)
     decisions: list[str] = field(default_factory=list)
     next_recommended_action: str = ""
 
 
-@frozen
+@dataclass(frozen=True)
 class AnalysisOutcome:
     replan_required: bool = False
     reason: str = ""
 
 
-@frozen
+@dataclass(frozen=True)
 class IterationState:
     iteration: IterationHeader
     format: int | None = None

@@ -5,7 +5,7 @@ The changed files only decide which commands run first.
 """
 
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 
 from didp.engine.model.claims import HOLDS, Finding, attested
 from didp.engine.proofs.asking import approval
@@ -19,7 +19,6 @@ from didp.promises.blame import EXCUSED, failed_before
 from didp.promises.book import by_command, check_for, read_book, with_checks
 from didp.promises.records import Promise, new_checks
 from didp.promises.registry import CheckReplaced
-from didp.system.frozen import frozen
 from didp.system.globs import compile_globs, is_pattern
 from didp.system.naming import digest
 from didp.system.problems import Problem, as_warning, warning
@@ -34,7 +33,7 @@ _WAYS_ON = (
 )
 
 
-@frozen
+@dataclass(frozen=True)
 class _Last:
     """What the last look found, so that `status` need not read every record."""
 

@@ -1,6 +1,6 @@
 """The standing promises, each with what is known of it on the present files."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from didp.engine.model.claims import Claim, Finding, Verdict, attested
 from didp.engine.model.round import Round
@@ -12,11 +12,10 @@ from didp.engine.storage.loaded_round import LoadedRound
 from didp.iteration.layout import usual_artifacts
 from didp.promises.book import by_command, check_for, merged_book
 from didp.promises.records import Promise
-from didp.system.frozen import frozen
 from didp.system.problems import Problem, refusal
 
 
-@frozen
+@dataclass(frozen=True)
 class Listing:
     rows: list[tuple[Promise, Verdict]]
     goals: dict[str, str]

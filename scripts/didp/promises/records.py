@@ -1,7 +1,7 @@
 """Read what each iteration promised from its journal, which has the text that was locked."""
 
 import os
-from dataclasses import asdict, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from didp.engine.model.document import FILE_PROOFS, Document
@@ -12,7 +12,6 @@ from didp.iteration.layout import journal_of
 from didp.iteration.ledger import IterationLedger
 from didp.iteration.records import ids_here
 from didp.promises.registry import CheckReplaced
-from didp.system.frozen import frozen
 from didp.system.posix import change_stamp
 from didp.system.problems import DidpError
 from didp.system.resources import code_stamp
@@ -21,7 +20,7 @@ from didp.text.decoding import FormatError
 _CACHED = "promises/records"
 
 
-@frozen
+@dataclass(frozen=True)
 class Promise:
     iteration: str
     item: str
@@ -38,7 +37,7 @@ class Promise:
         return f"{self.iteration}/{self.item}"
 
 
-@frozen
+@dataclass(frozen=True)
 class Record:
     id: str
     title: str = ""
@@ -51,7 +50,7 @@ class Record:
     damage: str = ""  # why its journal cannot be read
 
 
-@frozen
+@dataclass(frozen=True)
 class _Known:
     code: str
     stamps: dict[str, list[int]]

@@ -1,6 +1,6 @@
 """What a reviewer has to see first."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from didp.engine.findings import problems_and_todo, warnings_of
@@ -8,12 +8,11 @@ from didp.engine.model.route import Assessment, decide
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.report.timeline import Diff
 from didp.report.trace import Traced
-from didp.system.frozen import frozen
 
 _TOLD_OTHERWISE = ("test_changed", "not_shown")  # each has a concern of its own
 
 
-@frozen
+@dataclass(frozen=True)
 class Concern:
     kind: Literal["changed test", "weak", "unplanned", "superseded", "warning"]
     text: str

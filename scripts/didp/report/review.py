@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 
 from didp.engine.assess import assess
 from didp.engine.model.document import Document, Entry
@@ -25,7 +25,6 @@ from didp.report.as_written import Written
 from didp.report.concerns import Concern, alerts, changed_tests, warnings, weak_items
 from didp.report.timeline import Moment, timeline
 from didp.report.trace import Evidence, Traced, Tracer, worst_status
-from didp.system.frozen import frozen
 from didp.system.problems import Refused, refusal
 from didp.text.decoding import FormatError
 
@@ -33,7 +32,7 @@ _A_RECORD = "This is a record of what held at the time. Nothing was rechecked fo
 _NO_RESULTS = "Some checks were not rechecked on the present files. `didp validate` runs them."
 
 
-@frozen
+@dataclass(frozen=True)
 class Review:
     id: str
     kind: str  # the workflow's name

@@ -1,6 +1,6 @@
 """A journal, retold for somebody who was not there."""
 
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from difflib import unified_diff
 from typing import Literal
 
@@ -27,7 +27,6 @@ from didp.iteration.ledger import (
     TaskDropped,
     TaskReopened,
 )
-from didp.system.frozen import frozen
 
 Tone = Literal["step", "milestone", "person", "turn", "trouble"]
 
@@ -55,13 +54,13 @@ _KINDS: dict[str, tuple[str, Tone]] = {
 }
 
 
-@frozen
+@dataclass(frozen=True)
 class Diff:
     path: str
     lines: list[str]  # unified, without the two lines that name the files
 
 
-@frozen
+@dataclass(frozen=True)
 class Moment:
     at: str
     label: str

@@ -1,14 +1,13 @@
 """Put the engine's findings into a reviewer's words. Nothing here judges for itself."""
 
 from collections.abc import Container
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from didp.engine.model.claims import PROVEN, STRENGTH_IN_WORDS, Claim, Finding, Strength
 from didp.engine.model.document import FILE_PROOFS, PROOF_FIELDS, Entry
 from didp.engine.model.events import Event
 from didp.engine.model.ledger import Ledger
-from didp.system.frozen import frozen
 
 # `passes`: an item or a task that is neither shown nor kept. `stale`: it passed when it was
 # recorded, and has no result on the present files. Of a checkpoint or a single piece of evidence,
@@ -25,7 +24,7 @@ WORDS: dict[Status, str] = {  # from best to worst
 }
 
 
-@frozen
+@dataclass(frozen=True)
 class Evidence:
     status: Status
     text: str
@@ -37,7 +36,7 @@ class Evidence:
         return bool(self.code) and self.text in PROOF_FIELDS
 
 
-@frozen
+@dataclass(frozen=True)
 class Traced:
     """An acceptance item, a task or a checkpoint."""
 

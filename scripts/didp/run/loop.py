@@ -6,7 +6,7 @@ import signal
 import sys
 import time
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from didp.engine.position import Position
@@ -20,7 +20,6 @@ from didp.run.registry import Ran
 from didp.run.standing import Stop
 from didp.run.tally import MOST_FRUITLESS, Tally, tally_for
 from didp.system.cache import Cache
-from didp.system.frozen import frozen
 from didp.system.problems import RESUME, DidpError, Problem
 from didp.system.resources import render
 from didp.text.escaping import clip
@@ -31,7 +30,7 @@ _RUNS_KEPT = 10
 _FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 5, 1800  # for a limit that does not say when it ends
 
 
-@frozen
+@dataclass(frozen=True)
 class Limits:
     steps: int
     minutes: float

@@ -1,6 +1,6 @@
 """Where the work stands by its proofs, and whether an agent can take it further."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from didp.engine.position import Position
@@ -8,14 +8,13 @@ from didp.engine.queries import validate
 from didp.engine.registry import Role, provides
 from didp.engine.resume import resume
 from didp.engine.session import Request
-from didp.system.frozen import frozen
 from didp.system.git import Git
 from didp.system.problems import RESUME, Problem
 
 Reason = Literal["complete", "merge", "person", "stalled", "budget", "agent_error", "interrupted"]
 
 
-@frozen
+@dataclass(frozen=True)
 class Stop:
     reason: Reason
     why: str  # ends the sentence "The run stopped, because ..."

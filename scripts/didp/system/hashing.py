@@ -4,11 +4,10 @@ import hashlib
 import os
 import stat
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from didp.system.cache import Cache
-from didp.system.frozen import frozen
 from didp.system.git import Git
 from didp.system.naming import Hashes, digest
 from didp.system.posix import change_stamp
@@ -17,7 +16,7 @@ _CHUNK_BYTES = 1 << 20
 _SMALL_BYTES = 64 * 1024
 
 
-@frozen
+@dataclass(frozen=True)
 class _Known:
     stamp: str
     hash: str

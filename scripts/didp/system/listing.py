@@ -5,12 +5,11 @@ An executable file's hash has a mark after it, since a check can depend on that 
 
 import os
 import re
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 
 from didp.system.cache import Cache
-from didp.system.frozen import frozen
 from didp.system.git import Git, Uncommitted
 from didp.system.hashing import combined_hash, hash_files
 from didp.system.naming import Hashes, digest
@@ -25,7 +24,7 @@ _UNLOOKED = re.compile(r"\0(?!H 1[02]0)[^\t\0]*\t([^\0]*)")
 _EXECUTABLE = "100755"
 
 
-@frozen
+@dataclass(frozen=True)
 class _AboutIndex:
     stamp: list[int] | None
     empty: bool

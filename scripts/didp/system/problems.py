@@ -1,13 +1,11 @@
 """What went wrong, where, and how to get out of it."""
 
-from dataclasses import replace
-
-from didp.system.frozen import frozen
+from dataclasses import dataclass, replace
 
 RESUME = "didp resume"
 
 
-@frozen
+@dataclass(frozen=True)
 class Problem:
     code: str
     message: str

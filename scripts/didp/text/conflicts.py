@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Callable
-
-from didp.system.frozen import frozen
+from dataclasses import dataclass
 
 _HUNK = re.compile(
     r"^<{7}(?: .*)?\n(?P<first>(?:.*\n)*?)(?:\|{7}(?: .*)?\n(?P<base>(?:.*\n)*?))?"
@@ -12,7 +11,7 @@ _HUNK = re.compile(
 )
 
 
-@frozen
+@dataclass(frozen=True)
 class Hunk:
     first: str
     base: str | None  # None: the markers do not show it

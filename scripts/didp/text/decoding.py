@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict, deque
+from dataclasses import dataclass
 from typing import Any
 
-from didp.system.frozen import frozen
 from didp.system.problems import RESUME, Problem, located
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
@@ -30,7 +30,7 @@ class FormatError(Exception):
         return located(self.code, file, self.line, self.cause, fix, command)
 
 
-@frozen
+@dataclass(frozen=True)
 class Saved:
     """A file's text as it was saved, line ends and all."""
 

@@ -1,10 +1,9 @@
 """The resume block: short for `status` and the start hook, and in full for `resume`."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from didp.engine.position import Position
-from didp.system.frozen import frozen
 from didp.system.problems import Problem
 from didp.system.resources import render, render_remembered
 from didp.text.escaping import clip
@@ -17,7 +16,7 @@ FULL_BLOCK_BYTES = 4700
 _FOR_THE_AGENT = "--- The rest is for you, not for the designer. ---"
 
 
-@frozen
+@dataclass(frozen=True)
 class OutputBudget:
     """How much of each list, and of each line, a block shows."""
 

@@ -2,11 +2,10 @@
 
 import re
 import shutil
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from didp.system import posix
-from didp.system.frozen import frozen
 
 LAUNCHER = ".didp/didp"
 _WITHOUT_WORKFLOW = ("init", "update", "uninstall", "doctor", "setup", "workflow", "hook", "--help")
@@ -14,7 +13,7 @@ _WITHOUT_WORKFLOW = ("init", "update", "uninstall", "doctor", "setup", "workflow
 _COMMAND = re.compile(r"(`|^ *)didp ([a-z-]+)([^`\n]*)", re.MULTILINE)
 
 
-@frozen
+@dataclass(frozen=True)
 class CommandFormatter:
     program: str = "didp"
     workflow: str | None = None

@@ -1,9 +1,8 @@
 """What a command prints, and how it ends."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from didp.system.frozen import frozen
 from didp.system.problems import DidpError, Problem, Unreadable
 from didp.text.escaping import clip
 from didp.views.formatter import CommandFormatter
@@ -11,7 +10,7 @@ from didp.views.formatter import CommandFormatter
 _MOST_PROBLEMS = 12
 
 
-@frozen
+@dataclass(frozen=True)
 class Reply:
     data: dict[str, Any]
     text: str

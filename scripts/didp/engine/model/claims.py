@@ -1,9 +1,8 @@
 """Claims, and what their proofs found."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from didp.system.frozen import frozen
 from didp.system.problems import Problem
 
 Verdict = Literal["holds", "attested", "unchecked", "fails"]
@@ -21,7 +20,7 @@ STRENGTH_IN_WORDS: dict[Strength, str] = {
 _BEST_TO_WORST: tuple[Verdict, ...] = ("holds", "attested", "unchecked", "fails")
 
 
-@frozen
+@dataclass(frozen=True)
 class Ask:
     """Something only a person can settle. A yes counts while `digest` stays the same."""
 
@@ -34,7 +33,7 @@ class Ask:
     at_once: bool = False  # it can be answered while other proofs of its checkpoint fail
 
 
-@frozen
+@dataclass(frozen=True)
 class Finding:
     verdict: Verdict
     problem: Problem | None = None
@@ -79,7 +78,7 @@ def strength_of(findings: list[Finding]) -> Strength | None:
     return next((strength for strength in order if strength in found), None)
 
 
-@frozen
+@dataclass(frozen=True)
 class Claim:
     id: str
     title: str

@@ -1,9 +1,8 @@
 """`.didp/config.yaml`, as data."""
 
-from dataclasses import asdict, field
+from dataclasses import asdict, dataclass, field
 
 from didp.engine.model.workflow import Strict
-from didp.system.frozen import frozen
 from didp.system.naming import digest
 
 CONFIG_FORMAT = 1
@@ -11,7 +10,7 @@ DEFAULT_TIMEOUT_SECONDS = 900
 LONGEST_TIMEOUT_SECONDS = 7 * 24 * 3600
 
 
-@frozen
+@dataclass(frozen=True)
 class Check(Strict):
     run: str
     paths: list[str] = field(default_factory=list)  # if given, only these make a pass stale
@@ -24,7 +23,7 @@ class Check(Strict):
             raise ValueError("needs a `timeout_seconds` above 0 and of at most a week")
 
 
-@frozen
+@dataclass(frozen=True)
 class Config(Strict):
     format: int = CONFIG_FORMAT
     checks: dict[str, str | Check] = field(default_factory=dict)

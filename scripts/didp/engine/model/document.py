@@ -1,15 +1,14 @@
 """A spec or a plan, as data."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 
-from didp.system.frozen import frozen
 from didp.system.naming import words
 
 FILE_PROOFS = ("creates", "changes", "deletes")
 PROOF_FIELDS = (*FILE_PROOFS, "check", "keeps", "manual")
 
 
-@frozen
+@dataclass(frozen=True)
 class Entry:
     """An acceptance item or a task."""
 
@@ -29,21 +28,21 @@ class Entry:
         return (self.title, self.fields) == (other.title, other.fields)
 
 
-@frozen
+@dataclass(frozen=True)
 class Heading:
     name: str
     line: int
     filled: bool
 
 
-@frozen
+@dataclass(frozen=True)
 class Flaw:
     line: int
     cause: str
     fix: str
 
 
-@frozen
+@dataclass(frozen=True)
 class Document:
     digest: str  # of the words and commands, not of their layout
     headings: list[Heading] = field(default_factory=list)

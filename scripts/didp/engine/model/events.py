@@ -1,11 +1,18 @@
 """The lines of a journal, one class for each thing that can happen. Domains add their own."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypedDict, TypeVar
 
 from didp.engine.model.round import Changes
-from didp.system.frozen import dataclass_transform
 from didp.system.naming import Hashes
+
+if TYPE_CHECKING:
+    from typing_extensions import dataclass_transform
+else:
+
+    def dataclass_transform(**_):  # Python 3.10 lacks it, and only mypy reads it
+        return lambda cls: cls
+
 
 E = TypeVar("E", bound="Event")
 Evidence = dict[str, Any]

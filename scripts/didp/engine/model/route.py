@@ -1,12 +1,11 @@
 """From claims and findings to the route: the first rule that applies wins."""
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal
 
 from didp.engine.model.claims import Claim, Finding
 from didp.engine.model.ledger import Failure
-from didp.system.frozen import frozen
 
 Route = Literal[
     "recover", "wait", "backtrack", "missing_tool", "repair", "resume", "continue", "start"
@@ -15,7 +14,7 @@ REBUILD_AFTER_ATTEMPTS = 2
 WAIT_AFTER_ATTEMPTS = 3
 
 
-@frozen
+@dataclass(frozen=True)
 class Decision:
     route: Route
     at: str | None = None
@@ -24,7 +23,7 @@ class Decision:
     stuck: str | None = None  # the check whose repairs are used up
 
 
-@frozen
+@dataclass(frozen=True)
 class Assessment:
     """A round's claims in order, each with what its proofs found."""
 

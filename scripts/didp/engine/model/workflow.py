@@ -1,10 +1,9 @@
 """A workflow.yaml, as data."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
 from didp.domains import DEFAULT_STORE, StoreName
-from didp.system.frozen import frozen
 
 WORKFLOW_FORMAT = 1
 COMPLETE = "complete"  # the resting phase: it has no work and no proofs
@@ -18,7 +17,7 @@ class Strict:
     __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
 
 
-@frozen
+@dataclass(frozen=True)
 class Writes(Strict):
     """What an agent may write at a checkpoint. By default, all but locked files."""
 
@@ -26,7 +25,7 @@ class Writes(Strict):
     ask: list[Literal["new_source", "existing_tests"]] = field(default_factory=list)
 
 
-@frozen
+@dataclass(frozen=True)
 class Question(Strict):
     key: str
     ask: str
@@ -35,7 +34,7 @@ class Question(Strict):
     for_agent: bool = False  # the agent knows the answer; nobody is asked
 
 
-@frozen
+@dataclass(frozen=True)
 class Checkpoint(Strict):
     title: str
     doing: str = ""  # ends the sentence "Continuing with ..."
@@ -61,7 +60,7 @@ class Checkpoint(Strict):
         return uses
 
 
-@frozen
+@dataclass(frozen=True)
 class Workflow(Strict):
     name: str
     first: list[str]

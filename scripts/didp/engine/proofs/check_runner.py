@@ -4,7 +4,7 @@ import re
 import time
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import asdict, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
@@ -12,7 +12,6 @@ from typing import Any, Literal
 from didp.engine.model.claims import Cause, Finding
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.system.cache import Cache
-from didp.system.frozen import frozen
 from didp.system.naming import Hashes, digest
 from didp.system.problems import Problem
 from didp.system.tree import fingerprint_of
@@ -27,7 +26,7 @@ _SOURCE_CODE = re.compile(
 )
 
 
-@frozen
+@dataclass(frozen=True)
 class Outcome:
     """What one run found. With no problem, it passed."""
 
@@ -36,7 +35,7 @@ class Outcome:
     data: dict[str, Any] = field(default_factory=dict)
 
 
-@frozen
+@dataclass(frozen=True)
 class Job:
     name: str
     identity: str  # all that the result depends on, besides the files; shown as evidence
@@ -44,7 +43,7 @@ class Job:
     paths: list[str] = field(default_factory=list)
 
 
-@frozen
+@dataclass(frozen=True)
 class Result:
     outcome: Outcome
     fingerprint: str

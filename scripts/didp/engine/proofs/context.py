@@ -1,11 +1,11 @@
 """What a proof is given."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic
 
 from didp.engine.model.claims import Claim
 from didp.engine.proofs.check_runner import Checks
 from didp.engine.storage.loaded_round import LoadedRound
-from didp.system.frozen import frozen
 
 if TYPE_CHECKING:
     from typing_extensions import TypeVar
@@ -17,7 +17,7 @@ else:
     W = TypeVar("W")
 
 
-@frozen
+@dataclass(frozen=True)
 class ProofContext(Generic[W]):
     work: W
     checks: Checks

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from didp.engine.kind import Kind
@@ -11,14 +12,13 @@ from didp.engine.model.round import Round
 from didp.engine.recovery.report import RecoveryReport
 from didp.engine.storage.journal import MALFORMED, Journal, dump_event, parse_event
 from didp.engine.storage.store import Store
-from didp.system.frozen import frozen
 from didp.system.problems import Refused
 from didp.text.decoding import FormatError, decode
 
 _MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 
 
-@frozen
+@dataclass(frozen=True)
 class Salvage:
     events: list[Event]
     torn: list[int]  # the numbers of the lines that are no whole event

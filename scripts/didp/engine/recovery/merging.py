@@ -1,6 +1,6 @@
 """Merge two branches' versions of one of didp's files. Git's driver and `recover` share this."""
 
-from dataclasses import fields, replace
+from dataclasses import dataclass, fields, replace
 from itertools import takewhile
 from typing import Any
 
@@ -10,13 +10,12 @@ from didp.engine.recovery.journals import as_journal, joined, salvage, tidied
 from didp.engine.recovery.protocol import MergeRule
 from didp.engine.recovery.states import Version, readable
 from didp.engine.storage.project import Project
-from didp.system.frozen import frozen
 from didp.system.git import merge_texts
 from didp.text.conflicts import Hunk, hunks, settled
 from didp.text.decoding import decode
 
 
-@frozen
+@dataclass(frozen=True)
 class Sides:
     base: bytes
     mine: bytes  # this branch's: in a rebase, what git calls theirs

@@ -4,12 +4,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from didp.engine.storage.project import Project
-from didp.system.frozen import frozen
 
 Source = Literal["journal", "git", "artifacts", "merge", "fresh"]
 
 
-@frozen
+@dataclass(frozen=True)
 class Mended:
     file: str
     source: Source

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 
 from didp.engine.assess import prove_checkpoint
 from didp.engine.model.claims import Claim
@@ -11,14 +12,13 @@ from didp.engine.proofs.check_runner import Checks
 from didp.engine.recovery.report import RecoveryReport
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.storage.store import Store
-from didp.system.frozen import frozen
 from didp.system.problems import DidpError
 from didp.text.decoding import FormatError, decode
 
 HAND_EDITS = "edits made by hand since"
 
 
-@frozen
+@dataclass(frozen=True)
 class Version:
     """A state file that can be read."""
 

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from didp.domains import DEFAULT_STORE
 from didp.engine.model.workflow import COMPLETE, Workflow
 from didp.engine.registry import registry
-from didp.system.frozen import frozen
 from didp.system.naming import suggestion, words
 
 Keys = tuple[str | int, ...]
 _ID = re.compile(r"[^\W_][\w-]*")
 
 
-@frozen
+@dataclass(frozen=True)
 class WorkflowMistake:
     keys: Keys  # where in workflow.yaml
     code: str

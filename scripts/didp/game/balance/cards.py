@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from didp.game.balance.intervals import CAUTION, Interval, proportion
-from didp.system.frozen import frozen
 
 
-@frozen
+@dataclass(frozen=True)
 class CardUse:
     name: str
     games: int  # in which somebody took or played it
@@ -22,7 +22,7 @@ class CardUse:
         return proportion(wins, self.evidence, cards * CAUTION)
 
 
-@frozen
+@dataclass(frozen=True)
 class CardEffect:
     name: str
     games: int

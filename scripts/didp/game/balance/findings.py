@@ -1,13 +1,13 @@
 """What the bots' games show, in a designer's words. Nothing is claimed inside the noise."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from math import ceil
 
 from didp.game.balance.cards import CardEffect
 from didp.game.balance.intervals import CAUTION, proportion
 from didp.game.balance.playtests import ENOUGH_GAMES, Fault, Skill, Summary, quantile
 from didp.game.balance.wording import against, counted, percent, span
-from didp.system.frozen import frozen
 
 NOT_PEOPLE = "Bots are not people: they play at random, and cannot tell you what is fun."
 _SLIGHT_EDGE = 0.03  # real, and too small to notice at a table
@@ -23,7 +23,7 @@ _WHAT_HAPPENED = {
 }
 
 
-@frozen
+@dataclass(frozen=True)
 class Insight:
     topic: str
     text: str

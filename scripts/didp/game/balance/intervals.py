@@ -1,17 +1,16 @@
 """95% confidence intervals. Each is widened when several questions are asked at once."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from math import hypot, sqrt
 from statistics import NormalDist
-
-from didp.system.frozen import frozen
 
 FALSE_ALARMS = 0.05
 # Seats and cards each call for a change at 99%, so that a whole report stays within FALSE_ALARMS.
 CAUTION = 5
 
 
-@frozen
+@dataclass(frozen=True)
 class Interval:
     value: float
     low: float

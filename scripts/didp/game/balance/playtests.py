@@ -3,18 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any
 
 from didp.game.balance.cards import CardEffect, CardUse, count_cards, effects
 from didp.game.balance.intervals import Interval, proportion
-from didp.system.frozen import frozen
 
 Record = dict[str, Any]  # one game, as the runner reports it
 ENOUGH_GAMES = 30  # fewer say next to nothing
 
 
-@frozen
+@dataclass(frozen=True)
 class Fault:
     """The first of all the games that went wrong in the same way."""
 
@@ -29,7 +28,7 @@ class Fault:
     replay: str | None = None
 
 
-@frozen
+@dataclass(frozen=True)
 class Skill:
     games: int
     decided: int
@@ -40,7 +39,7 @@ class Skill:
         return proportion(self.points, self.decided)
 
 
-@frozen
+@dataclass(frozen=True)
 class Summary:
     players: int
     games: int

@@ -1,7 +1,7 @@
 """`simulate`: have bots play the game, and keep what they found."""
 
 import json
-from dataclasses import asdict, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from math import ceil
 from pathlib import Path
 
@@ -14,11 +14,10 @@ from didp.game.runtimes import runtime_for
 from didp.game.runtimes.boardgameio import BoardgameIo
 from didp.game.runtimes.runtime import HOUR, Option, Runtime
 from didp.system import posix, transaction
-from didp.system.frozen import frozen
 from didp.system.problems import refusal
 
 
-@frozen
+@dataclass(frozen=True)
 class SimulationOptions:
     """How the games are played. None leaves the choice to the engine."""
 

@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,6 @@ from typing import Any
 from didp.game.cards.link import ROWS
 from didp.game.cards.sheet import MOST_COPIES, Value
 from didp.game.cards.values import YES_OR_NO
-from didp.system.frozen import frozen
 from didp.system.problems import Refused, refusal
 from didp.text.escaping import clip
 
@@ -21,7 +21,7 @@ _NUMBER = re.compile(r"[+-]?[0-9]{1,15}(\.[0-9]+|,(?![0-9]{3}$)[0-9]+)?")
 Row = dict[str, Any]
 
 
-@frozen
+@dataclass(frozen=True)
 class Trial:
     card: str
     column: str

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from math import ceil, floor
 from typing import Any
@@ -13,7 +13,6 @@ from didp.game.balance.playtests import Record, Summary, histogram, quantile
 from didp.game.balance.trials import Trial
 from didp.game.balance.wording import counted, percent, span
 from didp.game.rules_folder import RESUME_GAME
-from didp.system.frozen import frozen
 from didp.system.resources import render
 from didp.text.escaping import clip, terminal_text
 from didp.views.formatter import CommandFormatter
@@ -24,7 +23,7 @@ _MOST_MOVES = 200
 _GAMES_FOR_ALL_CLEAR = 100
 
 
-@frozen
+@dataclass(frozen=True)
 class Comparison:
     """With trials, `now` has them, and `before` is the rules as they are."""
 

@@ -1,18 +1,18 @@
 """Which columns and rows of a sheet are cards, and which are notes, headings and totals."""
 
 import math
+from dataclasses import dataclass
 
 from didp.game.cards.grid import Cell, Grid, Row, key_of
 from didp.game.cards.mistakes import Mistake, quoted
 from didp.game.cards.values import readings
-from didp.system.frozen import frozen
 from didp.system.naming import words
 
 _REMARK = ("#", "//", "--", "==", "``")
 _TOTAL = {"total", "totals", "sum", "summe", "gesamt", "totaal", "totale", "suma", "итого", "合計"}
 
 
-@frozen
+@dataclass(frozen=True)
 class Entry:
     """One card's row."""
 

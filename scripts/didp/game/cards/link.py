@@ -2,11 +2,10 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from didp.system.files import Files
-from didp.system.frozen import frozen
 from didp.system.problems import Refused, refusal
 from didp.text.decoding import FormatError
 from didp.text.plain import from_plain
@@ -19,7 +18,7 @@ PICTURES = "src/ui/card-pictures/"
 _FORMAT = 1
 
 
-@frozen
+@dataclass(frozen=True)
 class Link:
     path: str  # from the project's root if it lies inside
     tab: str | None = None

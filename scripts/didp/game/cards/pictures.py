@@ -3,10 +3,10 @@
 import base64
 import os
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 from didp.game.cards.mistakes import Mistake, quoted
-from didp.system.frozen import frozen
 
 MOST_MB_IN_ALL = 100
 _MOST_MB = 10
@@ -20,7 +20,7 @@ _BEGINNINGS = {
 }
 
 
-@frozen
+@dataclass(frozen=True)
 class Picture:
     place: Path
     format: str

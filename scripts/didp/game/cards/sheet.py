@@ -1,6 +1,7 @@
 """Read a sheet into cards, in which every column holds one kind of value."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -10,7 +11,6 @@ from didp.game.cards.link import Link
 from didp.game.cards.mistakes import Mistake, quoted, too_large
 from didp.game.cards.pictures import MOST_MB_IN_ALL, Picture, find_picture
 from didp.game.cards.values import NOTHING, YES_OR_NO, decimal_marks, readings
-from didp.system.frozen import frozen
 
 Kind = Literal["text", "number", "yes or no"]
 Value = str | float | bool | None
@@ -21,14 +21,14 @@ _FORMULA_ERROR = re.compile(
 _CORRECT = "Correct that cell, and save the sheet."
 
 
-@frozen
+@dataclass(frozen=True)
 class Column:
     key: str
     heading: str
     kind: Kind
 
 
-@frozen
+@dataclass(frozen=True)
 class Card:
     values: dict[str, Value]
     written: dict[str, str]  # as the sheet has it, such as "+2" or "50%"
@@ -36,7 +36,7 @@ class Card:
     picture: Picture | None
 
 
-@frozen
+@dataclass(frozen=True)
 class Sheet:
     columns: list[Column]
     cards: list[Card]

@@ -2,10 +2,10 @@
 
 import math
 import unicodedata
+from dataclasses import dataclass
 
 from didp.game.cards.pictures import Picture
 from didp.game.cards.sheet import Card, Column, Sheet
-from didp.system.frozen import frozen
 from didp.text.escaping import terminal_text
 
 _RULE_COLUMNS = ("text", "effect", "ability", "rule", "rules", "description")
@@ -16,7 +16,7 @@ _WIDTH, _HEIGHT, _PICTURE, _FIGURE_ROW, _GAPS, _LINE = 150, 226, 74, 31, 26, 1.2
 _TAG_SIZE, _FIGURES_IN_A_ROW = 8, 4
 
 
-@frozen
+@dataclass(frozen=True)
 class Face:
     name: str
     tags: str

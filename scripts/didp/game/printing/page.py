@@ -1,18 +1,18 @@
 """Put the cards into sheets of nine, and the rules into chapters."""
 
+from dataclasses import dataclass
 from itertools import groupby
 
 from didp.game.cards.mistakes import quoted
 from didp.game.cards.sheet import Sheet
 from didp.game.printing.faces import faces_of
 from didp.game.rules import Rule
-from didp.system.frozen import frozen
 from didp.system.resources import render
 
 _ON_A_PAGE = 9
 
 
-@frozen
+@dataclass(frozen=True)
 class Printout:
     html: str
     cards: int

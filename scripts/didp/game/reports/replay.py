@@ -5,6 +5,7 @@ import json
 import re
 import tempfile
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,6 @@ from didp.game.reports.file import Report
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.node import find_node, run_node
 from didp.game.runtimes.runtime import reply_of
-from didp.system.frozen import frozen
 from didp.system.naming import words
 from didp.system.problems import refusal
 from didp.text.escaping import clip
@@ -22,7 +22,7 @@ _NOT_RULES = re.compile(r"(^|/)\.|examples|\.test\.")
 _BY_HAND = "put the player's words on the list with `didp note fix -`."
 
 
-@frozen
+@dataclass(frozen=True)
 class Step:
     number: int
     turn: int

@@ -1,11 +1,11 @@
 """Add members to a client's JSON settings, and take out again exactly those that were added."""
 
 import json
+from dataclasses import dataclass
 from typing import Any
 
 from didp.engine.storage.project import reading
 from didp.install.integrations.setup import Setup
-from didp.system.frozen import frozen
 from didp.system.problems import Problem, Refused, located
 from didp.text import json_edit
 from didp.text.decoding import FormatError
@@ -15,7 +15,7 @@ ABSENT = object()
 _NEW_FILE = "{}\n"
 
 
-@frozen
+@dataclass(frozen=True)
 class JsonSettings:
     path: str
     # JSON has no comments to mark our lines with, and the user may have had some of them before.

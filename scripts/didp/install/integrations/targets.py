@@ -1,6 +1,7 @@
 """Find a target by name, and carry it out as one transaction."""
 
 import difflib
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -10,19 +11,18 @@ from didp.install.installation import remove_empty_folders
 from didp.install.integrations.setup import Setup
 from didp.system import transaction
 from didp.system.files import Files
-from didp.system.frozen import frozen
 from didp.system.problems import Problem
 from didp.text.decoding import decode
 
 
-@frozen
+@dataclass(frozen=True)
 class Change:
     path: str
     action: str  # create, change or delete
     diff: str
 
 
-@frozen
+@dataclass(frozen=True)
 class SetupResult:
     changes: list[Change]
     effects: list[str]

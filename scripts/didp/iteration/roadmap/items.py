@@ -5,6 +5,7 @@ also held against the journals of this checkout and of every other branch that g
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Literal
 
 from didp.engine.model.events import Event, abandonment
@@ -12,10 +13,9 @@ from didp.engine.storage.project import Project, reading
 from didp.iteration import records
 from didp.iteration.layout import ROADMAP_PATH, SPECS, journal_of
 from didp.iteration.roadmap.text import boxes, one_line, outcomes
-from didp.system.frozen import frozen
 
 
-@frozen
+@dataclass(frozen=True)
 class Item:
     title: str
     line: int

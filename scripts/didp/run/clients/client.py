@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
 from didp.system import posix
-from didp.system.frozen import frozen
 
 RATE_LIMITED = 429
 _NEEDS_A_PERSON = (401, 402, 403)  # login and billing
 
 
-@frozen
+@dataclass(frozen=True)
 class Terms:
     """What one conversation is allowed."""
 
@@ -24,7 +23,7 @@ class Terms:
     arguments: list[str]  # the user's own, for the client
 
 
-@frozen
+@dataclass(frozen=True)
 class Launch:
     """It runs at the project's root, with the prompt on standard input."""
 
