@@ -1,9 +1,12 @@
-"""Questions to git. didp never commits, switches branches or pushes."""
+"""Questions to git. didp never commits, switches branches or pushes.
+
+Every git command goes through `Git`, which overrides the settings that would change its output.
+Settings that say what the project's files are, such as ignore rules and line ends, do count.
+"""
 
 import os
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,8 +20,42 @@ _MOST_VERSIONS = 50
 _MOST_ARGUMENTS = 500
 _USUAL_REMOTES = ("origin", "upstream")
 _UNDER_WAY = ("MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD")
-_ABOUT_COMMITS = re.compile(r"(cat-file -e|ls-tree -r -z|diff [-a-z ]+ [0-9a-f]{40,}) [0-9a-f]{40}")
-_STATUS = ("status", "--porcelain=v2", "-zb", "-uall", "--no-renames", "--no-ahead-behind", ".")
+_STATUS = (
+    "status",
+    "--porcelain=v2",
+    "-z",
+    "--branch",
+    "--untracked-files=all",
+    "--ignore-submodules=none",
+    "--no-renames",
+    "--no-ahead-behind",
+    ".",
+)
+_CHANGED = (
+    "diff",
+    "--name-only",
+    "-z",
+    "--relative",
+    "--no-ext-diff",
+    "--ignore-submodules=untracked",
+)
+_FIXED_SETTINGS = {
+    "color.diff": "false",
+    "color.ui": "false",
+    "core.abbrev": "auto",
+    "core.quotePath": "false",
+    "diff.autoRefreshIndex": "true",  # or a file that was only touched counts as changed
+    "diff.ignoreSubmodules": "untracked",
+    "diff.orderFile": os.devnull,
+    "diff.relative": "false",
+    "diff.renames": "false",
+    "i18n.logOutputEncoding": "UTF-8",
+    "log.follow": "false",
+    "log.mailmap": "false",
+    "log.showRoot": "true",
+    "log.showSignature": "false",
+}
+_FULL_HASH = re.compile(r"[0-9a-f]{40,}")
 _HEAD = re.compile(rb"# branch.oid (\w+)")
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}  # changed, in conflict, new
 
@@ -35,6 +72,22 @@ class Uncommitted(NamedTuple):
     mode: str = ""
     index_mode: str = ""
     index_hash: str = ""
+
+
+class _Question(NamedTuple):
+    """What an answer of git's is remembered by."""
+
+    arguments: tuple[str, ...]
+    stdin: str = ""
+    is_lasting: bool = False  # no edit, commit or checkout changes the answer
+    index_stamp: tuple[int, ...] = ()  # for a question about one state of the index
+
+
+def _run_git(folder: Path | str, arguments: tuple[str, ...], stdin: str = "") -> Finished:
+    command = ["git", "--no-optional-locks", "--literal-pathspecs"]
+    for name, value in _FIXED_SETTINGS.items():
+        command += ["-c", f"{name}={value}"]
+    return run([*command, *arguments], folder, stdin=os.fsencode(stdin))
 
 
 def merge_texts(first: str, base: str, second: str) -> str:
@@ -60,44 +113,42 @@ class Git:
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._answers: dict[tuple[tuple[str, ...], str], Finished] = {}
-        self.hashed: dict[str, str] = {}  # what `hashes` last said of each place
-        self._index: tuple[list[int] | None, str] | None = None
+        self._answers: dict[_Question, Finished] = {}
 
     def look_again(self) -> None:
-        """Files or branches may have changed. What is known about a commit by its hash has not."""
+        """Forget the answers that a change to files or branches can outdate."""
         self._answers = {
-            (arguments, stdin): done
-            for (arguments, stdin), done in self._answers.items()
-            if done.status == 0 and _ABOUT_COMMITS.match(" ".join(arguments))
+            question: done
+            for question, done in self._answers.items()
+            if question.is_lasting and done.status == 0
         }
 
-    def ask(self, *arguments: str, stdin: str = "") -> str | None:
-        answer = self._run(arguments, stdin)
-        return None if answer is None else os.fsdecode(answer).removesuffix("\n")
+    def ask(self, *arguments: str, stdin: str = "", is_lasting: bool = False) -> str | None:
+        """Git's output without its last line end, or None if git fails."""
+        output = self._output(_Question(arguments, stdin, is_lasting))
+        return None if output is None else os.fsdecode(output).removesuffix("\n")
 
     def do(self, *arguments: str) -> None:
-        answer = self.ask(*arguments)
+        """Run a command that changes the repository."""
+        done = _run_git(self.root, arguments)
         self.look_again()
-        if answer is None:
+        if done.status != 0:
             raise OSError(f"git {arguments[0]} failed; another git command may be running")
 
-    def _run(self, arguments: tuple[str, ...], stdin: str) -> bytes | None:
-        done = self._answer(arguments, stdin)
+    def _output(self, question: _Question) -> bytes | None:
+        done = self._answer(question)
         return done.stdout if done.status == 0 else None
 
-    def _answer(self, arguments: tuple[str, ...], stdin: str = "") -> Finished:
-        if (arguments, stdin) not in self._answers:
-            self._answers[arguments, stdin] = self._start(arguments, stdin)
-        return self._answers[arguments, stdin]
+    def _answer(self, question: _Question) -> Finished:
+        if question not in self._answers:
+            self._answers[question] = _run_git(self.root, question.arguments, question.stdin)
+        return self._answers[question]
 
-    def _start(self, arguments: tuple[str, ...], stdin: str = "") -> Finished:
-        command = ["git", "--no-optional-locks", "--literal-pathspecs", *arguments]
-        return run(command, self.root, stdin=os.fsencode(stdin))
-
-    @cached_property
+    @property
     def _places(self) -> list[str]:
-        done = self._answer(("rev-parse", "--absolute-git-dir", "--show-prefix"))
+        """The git folder and the project's prefix. Empty without a repository."""
+        arguments = ("rev-parse", "--absolute-git-dir", "--show-prefix")
+        done = self._answer(_Question(arguments, is_lasting=True))
         if done.status == 0:
             return os.fsdecode(done.stdout).removesuffix("\n").split("\n")
         # Git's own words depend on the language, so look for the repository that it refused.
@@ -140,7 +191,8 @@ class Git:
 
     @property
     def head(self) -> str | None:
-        if (known := self._answers.get((_STATUS, ""))) and (found := _HEAD.match(known.stdout)):
+        status = self._answers.get(_Question(_STATUS))
+        if status and (found := _HEAD.match(status.stdout)):
             return found[1].decode()
         return self.ask("rev-parse", "--quiet", "--verify", "HEAD")
 
@@ -148,9 +200,10 @@ class Git:
     def branch(self) -> str | None:
         return self.ask("symbolic-ref", "--quiet", "--short", "HEAD")
 
-    @cached_property
+    @property
     def identity(self) -> str | None:
-        stamped = self.ask("-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT")
+        arguments = ("-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT")
+        stamped = self.ask(*arguments, is_lasting=True)
         return stamped.rsplit(" ", 2)[0] if stamped else None
 
     @property
@@ -196,7 +249,7 @@ class Git:
         return {path: answer for path, answer in pairs if " " not in answer}
 
     def show(self, revision: str, path: str) -> str | None:
-        return self.ask("show", f"{revision}:./{path}")
+        return self.ask("cat-file", "blob", f"{revision}:./{path}")
 
     def versions(self, path: str) -> Iterator[tuple[str, bytes]]:
         """The recent commits that changed `path`, newest first, each with the file's content."""
@@ -205,28 +258,31 @@ class Git:
 
     def content(self, revision: str, path: str) -> bytes | None:
         """`revision` may be a stage of the index, such as `:2`."""
-        return self._run(("cat-file", "blob", f"{revision}:./{path}"), "")
+        return self._output(_Question(("cat-file", "blob", f"{revision}:./{path}")))
 
-    def paths(self, *arguments: str) -> list[str]:
+    def paths(self, *arguments: str, is_lasting: bool = False) -> list[str]:
         """The answer to a question that was asked with `-z`."""
-        done = self._answer(arguments)
+        done = self._answer(_Question(arguments, is_lasting=is_lasting))
         if done.status != 0 and self.present:
             raise _failure(arguments[0], done)
         return os.fsdecode(done.stdout).split("\0")[:-1]
 
     def has_commit(self, commit: str) -> bool:
-        return self.ask("cat-file", "-e", f"{commit}^{{commit}}") is not None
+        answer = self.ask("cat-file", "-e", f"{commit}^{{commit}}", is_lasting=_is_hash(commit))
+        return answer is not None
 
     def entries(self, commit: str, paths: list[str]) -> dict[str, tuple[str, str]]:
         """The mode and the hash of each of `paths` that `commit` has."""
+        if not paths:
+            return {}
         few = paths if len(paths) < _MOST_ARGUMENTS else []
-        rows = self.paths("ls-tree", "-r", "-z", commit, "--", *few) if paths else []
+        rows = self.paths("ls-tree", "-r", "-z", commit, "--", *few, is_lasting=_is_hash(commit))
         found = {path: facts.split() for facts, path in (row.split("\t", 1) for row in rows)}
         return {path: (found[path][0], found[path][2]) for path in paths if path in found}
 
     def checked_out(self, blob: str, path: str) -> bytes | None:
         """A blob as a checkout would write it, with its line ends and filters."""
-        return self._run(("cat-file", "--filters", f"--path={path}", blob), "")
+        return self._output(_Question(("cat-file", "--filters", f"--path={path}", blob)))
 
     def is_left_out_of_checkout(self, path: str) -> bool:
         """Git has it, and a sparse checkout keeps it off the disk."""
@@ -236,7 +292,8 @@ class Git:
 
     def changed(self, *arguments: str) -> list[str]:
         """The files that `git diff` lists for these arguments."""
-        return self.paths("diff", "--name-only", "--no-renames", "--relative", "-z", *arguments)
+        between_commits = len(arguments) == 2 and all(map(_is_hash, arguments))
+        return self.paths(*_CHANGED, *arguments, is_lasting=between_commits)
 
     def ignored(self, paths: list[str]) -> list[str]:
         """Those of `paths` that an ignore rule would keep out of a commit."""
@@ -244,23 +301,20 @@ class Git:
         return (self.ask(*ours, stdin="\0".join(paths)) or "").split("\0")[:-1]
 
     def hashes(self, places: list[str]) -> list[str]:
-        """Never remembered, since the caller keeps them under the files' present stamps."""
+        """The hash that git gives each file. It is asked afresh, since callers store it."""
         listed = "".join(f"{place}\n" for place in places)
-        done = self._start(("hash-object", "--stdin-paths"), listed)
-        found = done.out.split() if done.status == 0 else []
-        self.hashed.update(zip(places, found, strict=False))
-        return found
+        done = _run_git(self.root, ("hash-object", "--stdin-paths"), listed)
+        return done.out.split() if done.status == 0 else []
 
     def index_stamp(self) -> list[int] | None:
         return change_stamp(place.stat()) if (place := self.own_file("index")) else None
 
     def index_rows(self) -> str:
-        """Listed once for each state of the index, since a large one takes long."""
-        stamp = self.index_stamp()
-        if self._index is None or self._index[0] != stamp:
-            listed = self._start(("ls-files", "-z", "--stage", "-v"))
-            self._index = (stamp, os.fsdecode(listed.stdout))
-        return self._index[1]
+        """List the index, once for each state of it, since a large one takes long."""
+        arguments = ("ls-files", "-z", "--stage", "-v")
+        stamp = tuple(self.index_stamp() or ())
+        done = self._answer(_Question(arguments, is_lasting=True, index_stamp=stamp))
+        return os.fsdecode(done.stdout)
 
     def unmerged(self) -> list[str]:
         rows = self.paths("ls-files", "-z", "--unmerged")
@@ -274,9 +328,15 @@ class Git:
         rows = self.paths(*_STATUS)
         return [_uncommitted(row, self.prefix) for row in rows if row[0] in _FIELDS_BEFORE_PATH]
 
-    @cached_property
+    @property
     def trusts_modes(self) -> bool:
-        return self.ask("config", "--type=bool", "core.fileMode") != "false"
+        arguments = ("config", "--type=bool", "--default=true", "core.fileMode")
+        return self.ask(*arguments, is_lasting=True) != "false"
+
+
+def _is_hash(revision: str) -> bool:
+    """True for a full hash, which names the same commit for ever."""
+    return _FULL_HASH.fullmatch(revision) is not None
 
 
 def _uncommitted(row: str, prefix: str) -> Uncommitted:

@@ -35,10 +35,7 @@ def hash_files(root: Path, paths: list[str], cache: Cache, git: Git | None = Non
     found = {p: known[p].hash for p in stamps if p in known and known[p].stamp == stamps[p]}
     unread = [path for path in paths if path not in found]
     if git:
-        # Bytes that are exactly the blob that git made of this file before need no second git.
-        earlier = {p: git.hashed.get(os.path.join(root, p)) for p in unread if p not in stamps}
-        found |= {p: blob for p, blob in earlier.items() if blob and blob == _blob_hash(root / p)}
-        found |= _hash_with_git(git, [path for path in unread if path not in found])
+        found |= _hash_with_git(git, unread)
     found |= {p: content for p in unread if p not in found and (content := _blob_hash(root / p))}
     if new := {p: _Known(stamps[p], found[p]) for p in unread if p in stamps and p in found}:
         cache.store(

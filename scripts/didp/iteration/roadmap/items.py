@@ -74,7 +74,7 @@ def _elsewhere(project: Project) -> dict[str, str]:
     """The journals that other branches have changed, each with the last commit that did."""
     others = ("--branches", "--remotes", "--not", "HEAD")
     names = ("--format=%H", "--name-only", "--relative", "--diff-filter=AM", "--no-renames")
-    listed = project.git.ask("-c", "core.quotePath=false", "log", *names, *others, "--", SPECS)
+    listed = project.git.ask("log", *names, *others, "--", SPECS)
     found: dict[str, str] = {}
     commit = ""
     for line in filter(None, (listed or "").split("\n")):
