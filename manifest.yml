@@ -336,7 +336,6 @@
 {"s": "scripts/didp/text/escaping.py", "d": "scripts/didp/text/escaping.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/text/json_edit.py", "d": "scripts/didp/text/json_edit.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/text/markdown.py", "d": "scripts/didp/text/markdown.py", "part": "bundle", "game": false},
-{"s": "scripts/didp/text/plain.py", "d": "scripts/didp/text/plain.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/text/schema.py", "d": "scripts/didp/text/schema.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/text/yaml_edit.py", "d": "scripts/didp/text/yaml_edit.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/text/yaml_tree.py", "d": "scripts/didp/text/yaml_tree.py", "part": "bundle", "game": false},

@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import asdict, dataclass
+from typing import Literal
 
 import pytest
 from hypothesis import example, given
@@ -13,7 +15,7 @@ from didp.system import hashing
 from didp.system.cache import Cache
 from didp.system.git import Git
 from didp.system.tree import Tree
-from didp.text.decoding import FormatError, decode
+from didp.text.decoding import FormatError, decode, decode_utf8
 from didp.text.markdown import plain
 from support.iteration import reach
 from support.repo import codes
@@ -43,7 +45,28 @@ def test_a_write_keeps_the_mark_and_the_byte_order(encoding):
 )
 def test_what_is_cut_or_damaged_is_refused(data):
     with pytest.raises(FormatError, match="cut off or is not text"):
+        decode_utf8(data)
+
+
+def test_a_damaged_byte_in_didps_own_file_is_not_taken_for_another_encoding():
+    with pytest.raises(FormatError) as refused:
+        decode_utf8("# é\n".encode() + b"# \xff\n")
+    assert (refused.value.code, refused.value.line) == ("not_text", 2)
+
+
+@pytest.mark.parametrize("data", ["abc".encode("utf-16")[:-1], b"a\0", b"a\x81b"])
+def test_a_persons_file_that_is_text_in_no_encoding_is_refused(data):
+    with pytest.raises(FormatError, match="cut off or is not text"):
         decode(data)
+
+
+def test_recovery_garbles_no_accent_of_a_journal_that_was_cut_inside_a_character(repo):
+    repo.ok("start", "Café")
+    [journal] = repo.root.glob("specs/*/*.jsonl")
+    whole = journal.read_bytes()
+    journal.write_bytes(whole + '{"summary": "é'.encode()[:-1])
+    repo.ok("recover")
+    assert "Café".encode() in whole and journal.read_bytes().startswith(whole)
 
 
 def test_a_comment_in_windows_1251_keeps_its_bytes(repo):
@@ -80,6 +103,31 @@ def test_a_cache_entry_of_the_wrong_shape_is_a_miss(repo):
         assert "internal_error" not in codes(repo.ok("resume")["problems"])
 
 
+@dataclass(frozen=True)
+class Inner:
+    strength: Literal["shown", "kept"]
+    seconds: float | None
+
+
+@dataclass(frozen=True)
+class Outer:
+    many: tuple[Inner, ...]
+    pair: tuple[str, int]
+    by_name: dict[str, list[Inner]]
+    maybe: Inner | None
+
+
+def test_a_cache_in_any_folder_gives_back_the_dataclasses_that_it_was_given(tmp_path):
+    inner, cache = Inner("kept", 1), Cache.in_folder(tmp_path / "own")
+    value = Outer((inner, Inner("shown", None)), ("a", 1), {"b": [inner]}, inner)
+    cache.store("entry", asdict(value))
+    assert (tmp_path / "own/entry.json").is_file()
+    assert cache.load_as("entry", Outer) == value
+    for other in ({"pair": ["a"]}, {"maybe": {"strength": "odd", "seconds": 1}}, {"more": 1}):
+        cache.store("entry", asdict(value) | other)
+        assert cache.load_as("entry", Outer) is None
+
+
 @pytest.mark.parametrize("with_git", [True, False])
 def test_a_large_file_is_read_again_only_after_a_change(tmp_path, monkeypatch, with_git):
     def fingerprint():
@@ -105,9 +153,10 @@ def test_a_run_of_brackets_is_text_and_a_link_after_it_is_a_link():
     assert plain("[" * 280_000 + " [a [b]](c)") == "[" * 280_000 + " a [b]"
 
 
-def test_a_second_status_imports_no_parser(repo):
+@pytest.mark.parametrize("before", [["status"], ["note", "risk", "Slow"]])
+def test_status_after_another_command_imports_no_parser(repo, before):
     reach(repo, "implementation")
-    repo.ok("status")
+    repo.ok(*before)
     command = [sys.executable, "-X", "importtime", "-m", "didp", "status"]
     environment = os.environ | {"PYTHONPATH": str(ROOT / "scripts")}
     done = subprocess.run(command, cwd=repo.root, env=environment, capture_output=True, text=True)

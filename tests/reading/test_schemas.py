@@ -2,8 +2,7 @@
 
 import json
 import re
-import sys
-from unittest.mock import Mock
+from functools import partial
 
 import pytest
 import yaml
@@ -12,6 +11,7 @@ from jsonschema import Draft202012Validator
 from didp.engine.model.config import Config
 from didp.engine.model.workflow import Workflow
 from didp.iteration.state_format import IterationState
+from didp.system.cache import Cache
 from didp.text import schema, yaml_tree
 from schemas import FOLDER, schemas
 from support.iteration import PHASES, reach
@@ -74,7 +74,7 @@ def test_the_schemas_catch_mistakes(name, text):
     assert len(errors(name, text)) == 1
 
 
-def test_the_short_way_past_pydantic_reads_what_pydantic_reads(monkeypatch):
+def test_the_parse_cache_gives_back_what_pydantic_read(tmp_path):
     kinds = {
         "workflow.yaml": Workflow,
         "config.yaml": Config,
@@ -85,16 +85,15 @@ def test_the_short_way_past_pydantic_reads_what_pydantic_reads(monkeypatch):
         for folder in ("skill", "tests/formats")
         for name, kind in kinds.items()
         for path in (ROOT / folder).rglob(name)
-        if "timeout_seconds" not in path.read_text()  # which is left to pydantic
     ]
     texts += [(Config, "strict: true\nchecks: {a: {run: x}, b: 'true', c: '12'}\ntests: '1'\n")]
 
-    def read_all():
-        return [repr(schema.validate(kind, yaml_tree.parse(text), 1)) for kind, text in texts]
+    def read(kind, text):
+        return schema.validate(kind, yaml_tree.parse(text), 1)
 
-    with monkeypatch.context() as patch:
-        patch.setitem(sys.modules, "pydantic", None)
-        short = read_all()
-    monkeypatch.setattr(schema, "from_plain", Mock(side_effect=TypeError))
-    assert short == read_all()
+    cache = Cache(tmp_path)
+    for kind, text in texts:
+        missed = cache.parsed("slot", text, kind, partial(read, kind, text))
+        hit = cache.parsed("slot", text, kind, lambda: pytest.fail("it was parsed again"))
+        assert repr(hit) == repr(missed)
     assert {kind for kind, _ in texts} == set(kinds.values())

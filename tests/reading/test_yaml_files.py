@@ -130,8 +130,17 @@ def test_a_state_that_cannot_be_trusted_names_its_line(repo, old, new, code, lin
     assert (problem["code"], problem["file"], problem["line"]) == (code, STATE, line)
 
 
-def test_a_damaged_byte_in_utf8_is_not_taken_for_another_encoding(repo):
-    (repo.root / STATE).write_bytes("# é\n".encode() + b"# \xff\n" + HAND_KEPT.encode())
+def test_a_comment_in_two_encodings_is_read_and_keeps_its_bytes(repo):
+    comments = "# é\n".encode() + b"# \xff\n"
+    (repo.root / STATE).write_bytes(comments + HAND_KEPT.encode())
+    repo.write("notes/export.md", "# Export\n")
+    assert repo.position() == ("resume", "planning", None)
+    repo.ok("note", "risk", "Slow")
+    assert (repo.root / STATE).read_bytes().startswith(comments)
+
+
+def test_a_state_that_is_not_text_is_named_with_its_line(repo):
+    (repo.root / STATE).write_bytes("# é\n".encode() + b"# \x81\n" + HAND_KEPT.encode())
     assert [(p["code"], p["line"]) for p in repo.ok("status")["problems"]] == [("not_text", 2)]
 
 

@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -61,7 +62,14 @@ class Call:
         text = verb_text(
             self.formatter, said, found, with_instructions=_step_of(session) != step_before
         )
+        _fill_parse_cache(session)
         return Reply({"done": said, **position_data(self.formatter, found)}, text)
+
+
+def _fill_parse_cache(session: Session) -> None:
+    """Read the state that was just written, so that the next command need not load the parsers."""
+    with suppress(DidpError):  # the verb has succeeded, and the next command reports this
+        session.slot.kind.store.read()
 
 
 def _step_of(session: Session) -> object:

@@ -22,7 +22,6 @@ from didp.engine.model.route import Assessment, Decision, decide
 from didp.engine.model.workflow import COMPLETE, Workflow
 from didp.engine.session import Session, Slot
 from didp.engine.storage.loaded_round import LoadedRound
-from didp.system.cache import Cache
 from didp.system.problems import RESUME, Problem
 
 
@@ -44,7 +43,6 @@ class Position:
     uncommitted: list[str] = field(default_factory=list)
     # Worked out only for those who want JSON.
     details: Callable[[], dict[str, Any]] = field(default=dict, repr=False)
-    cache: Cache | None = field(default=None, repr=False)
     sound: bool = True  # no claim is false, and no tool is missing
     needs_flag: bool = False  # its commands are ambiguous without `--workflow`
 
@@ -82,7 +80,6 @@ def position_of(session: Session, slot: Slot, assessment: Assessment | None = No
     asked = session.request.workflow is not None or found.decision.route == "continue"
     return replace(
         found,
-        cache=session.project.cache,
         needs_flag=len(session.active) > 1 or (asked and implied != found.workflow),
     )
 

@@ -1,49 +1,68 @@
-"""`.didp/cache/`: local, git-ignored, and safe to lose at any moment."""
+"""A folder of JSON entries that is safe to lose at any moment. A project's is `.didp/cache/`.
+
+The cache checks nobody's input: that is the parser's job, on a miss. It only turns what it
+stored back into dataclasses, and takes an entry that does not fit them for a miss.
+"""
 
 import hashlib
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, fields, is_dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from types import UnionType
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin
 
 from didp.system.atomic import write_atomically
 from didp.system.resources import code_stamp
-from didp.text.plain import WrongShape, from_plain
 
 T = TypeVar("T")
 
 
 class Cache:
     def __init__(self, root: Path, *, trusted: bool = True) -> None:
+        """The cache of the project at `root`. In one that is not trusted, every load misses."""
         self.folder = root / ".didp/cache"
         self.trusted = trusted
 
+    @classmethod
+    def in_folder(cls, folder: Path, *, trusted: bool = True) -> "Cache":
+        """A cache that keeps its entries directly in `folder`, and needs no project."""
+        made = cls(folder, trusted=trusted)
+        made.folder = folder
+        return made
+
     def load(self, name: str) -> dict[str, Any]:
+        """The entry as it was stored. Empty if it is missing or damaged."""
+        if not self.trusted:
+            return {}
         try:
-            data = json.loads((self.folder / f"{name}.json").read_bytes()) if self.trusted else {}
+            data = json.loads((self.folder / f"{name}.json").read_bytes())
         except (OSError, ValueError, RecursionError):
             return {}
         return data if isinstance(data, dict) else {}
 
     def load_as(self, name: str, kind: type[T]) -> T | None:
-        """None if the entry has another shape, as one from another version of didp may."""
+        """The entry as a `kind`. None if it has another shape, as another version's may."""
         try:
-            return from_plain(kind, self.load(name))
-        except WrongShape:
+            return cast(T, _restore(kind, self.load(name)))
+        except _OtherShape:
             return None
 
     def store(self, name: str, data: dict[str, Any]) -> None:
+        """Replace the entry. Pass a dataclass through `dataclasses.asdict` first."""
         with suppress(OSError):  # a read-only or full disk only costs speed
             write_atomically(self.folder / f"{name}.json", json.dumps(data).encode())
 
     def parsed(self, slot: str, source: str | bytes, kind: type[T], parse: Callable[[], T]) -> T:
         """`parse()`, remembered while `source` stays the same: the parsers are slow to import."""
-        name, key = f"parsed/{_hash(slot)}", code_stamp() + _hash(source)
-        if (known := self.load(name)).get("key") == key:
-            with suppress(WrongShape):
-                return from_plain(kind, known.get("value"))
+        name = f"parsed/{_hash(slot)}"
+        key = code_stamp() + _hash(source)
+        entry = self.load(name)
+        if entry.get("key") == key:
+            with suppress(_OtherShape):
+                return cast(T, _restore(kind, entry.get("value")))
         value = parse()
         self.store(name, {"key": key, "value": asdict(cast(Any, value))})
         return value
@@ -52,3 +71,68 @@ class Cache:
 def _hash(source: str | bytes) -> str:
     data = source.encode(errors="surrogatepass") if isinstance(source, str) else source
     return hashlib.sha256(data).hexdigest()[:32]
+
+
+class _OtherShape(Exception):
+    """An entry was not made from a value of the type that is asked for."""
+
+
+def _restore(kind: Any, data: Any) -> Any:
+    """Undo `asdict` and `json.dumps`: build the value of type `kind` that `data` was made from."""
+    if type(data) is kind or kind is Any:
+        return data
+    if kind is float and type(data) is int:
+        return data
+    container, inner = _container_and_inner_types(kind)
+    if container is list and isinstance(data, list):
+        return [_restore(inner[0], item) for item in data]
+    if container is tuple and isinstance(data, list):
+        return _restore_tuple(inner, data)
+    if container is dict and isinstance(data, dict):
+        return {key: _restore(inner[1], item) for key, item in data.items()}
+    if container is Literal and data in inner:
+        return data
+    if container in (Union, UnionType):
+        return _restore_one_of(inner, data)
+    if is_dataclass(kind) and isinstance(data, dict):
+        return _restore_dataclass(kind, data)
+    raise _OtherShape
+
+
+def _restore_tuple(kinds: tuple[Any, ...], items: list[Any]) -> tuple[Any, ...]:
+    if Ellipsis in kinds:
+        return tuple(_restore(kinds[0], item) for item in items)
+    if len(kinds) != len(items):
+        raise _OtherShape
+    return tuple(map(_restore, kinds, items))
+
+
+def _restore_one_of(kinds: tuple[Any, ...], data: Any) -> Any:
+    if type(data) in kinds:
+        return data
+    for kind in kinds:
+        with suppress(_OtherShape):
+            return _restore(kind, data)
+    raise _OtherShape
+
+
+def _restore_dataclass(kind: Any, data: dict[str, Any]) -> Any:
+    types = _field_types(kind)
+    if types.keys() != data.keys():
+        raise _OtherShape
+    values = {name: _restore(types[name], item) for name, item in data.items()}
+    try:
+        return kind(**values)
+    except ValueError as error:  # from the class's own `__post_init__`
+        raise _OtherShape from error
+
+
+@cache
+def _container_and_inner_types(kind: Any) -> tuple[Any, tuple[Any, ...]]:
+    """For `list[str]`, these are `list` and `(str,)`."""
+    return get_origin(kind), get_args(kind)
+
+
+@cache
+def _field_types(kind: Any) -> dict[str, Any]:
+    return {field.name: field.type for field in fields(kind)}

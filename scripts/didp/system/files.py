@@ -2,15 +2,18 @@
 
 import hashlib
 import os
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from didp.system.cache import Cache
 from didp.system.problems import Refused, located
-from didp.text.decoding import FormatError, Saved, decode
+from didp.text.decoding import Codec, FormatError, Saved, codec_of, decode, decode_as
 
+T = TypeVar("T")
 MAX_TEXT_BYTES = 4 * 1024 * 1024
 KEPT = ".didp/kept"
 
@@ -19,6 +22,11 @@ class OldFile(NamedTuple):
     data: bytes
     is_executable: bool = False
     is_link: bool = False
+
+
+@dataclass(frozen=True)
+class _Encoding:
+    codec: Codec
 
 
 class Files:
@@ -78,15 +86,22 @@ class Files:
         data = self.read_bytes(path)
         return None if data is None else self.decode(path, data).text
 
+    def parsed(self, path: str, kind: type[T], parse: Callable[[str], T]) -> T:
+        """What `parse` makes of the file's text, from the parse cache if it is there."""
+        text = self.read(path) or ""
+        if self._cache is None:
+            return parse(text)
+        return self._cache.parsed(path, text, kind, lambda: parse(text))
+
     def decode(self, path: str, data: bytes) -> Saved:
-        """The encoding is remembered, since the library that finds it is slow to import."""
-        if self._cache is None or not data:
-            return decode(data) if data else Saved()
+        """Read a person's file. The parse cache keeps its encoding, which is slow to find."""
+        if not data:
+            return Saved()
+        if self._cache is None:
+            return decode(data)
         slot = f"encoding of {path}"
-        known = self._cache.parsed(slot, data, Saved, lambda: Saved("", decode(data).encoding))
-        with suppress(LookupError, ValueError):  # the cache is damaged
-            return Saved(data.decode(known.encoding), known.encoding)
-        return decode(data)
+        encoding = self._cache.parsed(slot, data, _Encoding, lambda: _Encoding(codec_of(data)))
+        return decode_as(data, encoding.codec)
 
     def write_bytes(self, path: str, data: bytes | None) -> None:
         self.locate(path)

@@ -7,13 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import didp
-from didp.system.naming import digest
 from didp.system.posix import change_stamp
 
 if TYPE_CHECKING:
     from jinja2 import Environment
-
-    from didp.system.cache import Cache
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the template inside the package. A clone and an unpacked bundle have it above.
@@ -76,13 +73,3 @@ def _environment() -> "Environment":
         text=markdown_text, code=markdown_code, prose=markdown_prose, clip=clip
     )
     return environment
-
-
-def render_remembered(cache: "Cache", template: str, /, **values: object) -> str:
-    """Importing Jinja takes a fifth of `status`, and the same values give the same text."""
-    places = (top / f"{template}.j2" for top in _TEMPLATES)
-    stamps = [change_stamp(place.stat()) for place in places if place.is_file()]
-    key = digest([code_stamp(), stamps, repr(values)])
-    if not isinstance(text := cache.load(name := f"rendered/{template}").get(key), str):
-        cache.store(name, {key: (text := render(template, **values))})
-    return text

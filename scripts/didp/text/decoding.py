@@ -1,18 +1,23 @@
-"""Bytes to text and back, keeping the encoding and line ends that a file came with."""
+"""Bytes to text and back, keeping the encoding and line ends that a file came with.
+
+A file that people edit goes through `decode`, where charset-normalizer names the encoding.
+A file that only didp writes, such as a journal, goes through `decode_utf8`.
+"""
 
 import re
 from collections import defaultdict, deque
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, cast
 
 from didp.system.problems import RESUME, Problem, located
+
+Codec = Literal["utf_8", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be", "cp1252"]
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 # The library's guess at which text looks best can turn valid UTF-8 into other letters. With next
 # to no sample and no threshold, it takes the first encoding that fits all of the bytes.
 _FIRST_THAT_FITS: dict[str, Any] = {"steps": 1, "chunk_size": 1, "threshold": 100}
 _MARK = "\ufeff"
-_MARKED_OR_CUT = re.compile(rb"\xff\xfe|\xfe\xff|[\x00-\x7f]*[\xc2-\xf4][\x80-\xbf]*\Z")
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 
@@ -64,30 +69,39 @@ class Saved:
 
 
 def decode(data: bytes) -> Saved:
+    """Read a file that a person may have saved, in any of the usual encodings."""
+    return decode_as(data, codec_of(data))
+
+
+def decode_utf8(data: bytes) -> Saved:
+    """Read a file that only didp writes. A byte that is not UTF-8 is damage."""
+    return decode_as(data, "utf_8")
+
+
+def codec_of(data: bytes) -> Codec:
+    """The codec that reads these bytes, and that writes them back as they are."""
     from charset_normalizer import from_bytes
 
     match = from_bytes(
         data, cp_isolation=_ENCODINGS, preemptive_behaviour=False, **_FIRST_THAT_FITS
     ).best()
-    if match is None or (match.encoding == "cp1252" and _is_damaged_unicode(data)):
-        readable = data.decode(errors="replace")
-        raise _not_text(line_at(readable, readable.find("\ufffd")))
-    encoding = match.encoding
-    if encoding in ("utf_16", "utf_32"):  # a write has to keep the byte order
-        encoding += "_le" if data.startswith(b"\xff") else "_be"
-    saved = Saved(data.decode(encoding), encoding)
-    if "\0" in saved.raw:
-        raise _not_text(line_at(saved.raw, saved.raw.index("\0")))
-    return saved
+    if match is None:
+        raise _not_text(data.decode(errors="replace"), "\ufffd")
+    name = match.encoding
+    if name in ("utf_16", "utf_32"):  # these would write in the machine's byte order
+        name += "_le" if data.startswith(b"\xff") else "_be"
+    return cast(Codec, name)
 
 
-def _is_damaged_unicode(data: bytes) -> bool:
-    """Almost any bytes fit Windows-1252, also Unicode with a bad byte or a cut last character.
-
-    Read so, a journal that a crash has cut would be recovered with every accent garbled.
-    """
-    has_utf8 = not data.decode(errors="ignore").isascii()
-    return has_utf8 or _MARKED_OR_CUT.match(data) is not None
+def decode_as(data: bytes, codec: Codec) -> Saved:
+    """Decode strictly, and refuse what holds a NUL, as no text does."""
+    try:
+        raw = data.decode(codec)
+    except UnicodeDecodeError as error:
+        raise _not_text(data.decode(codec, errors="replace"), "\ufffd") from error
+    if "\0" in raw:
+        raise _not_text(raw, "\0")
+    return Saved(raw, codec)
 
 
 def refuse_conflict_markers(text: str) -> None:
@@ -100,5 +114,6 @@ def line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 
 
-def _not_text(line: int) -> FormatError:
+def _not_text(text: str, bad_character: str) -> FormatError:
+    line = line_at(text, text.find(bad_character))
     return FormatError("not_text", line, "the file is cut off or is not text", "Save it as UTF-8.")

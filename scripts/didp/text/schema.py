@@ -1,14 +1,17 @@
-"""Validate a YAML tree against a dataclass, and say which line is wrong."""
+"""Validate a YAML tree against a dataclass, and say which line is wrong.
+
+pydantic is slow to import, so import this module only on a miss of the parse cache.
+"""
 
 import re
-from contextlib import suppress
 from dataclasses import MISSING, fields, is_dataclass
 from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin
 
+from pydantic import TypeAdapter, ValidationError
+
 from didp.system.naming import suggestion, words
 from didp.text.decoding import FormatError
-from didp.text.plain import from_plain
 from didp.text.yaml_tree import Node, as_text
 
 T = TypeVar("T")
@@ -21,10 +24,6 @@ def validate(kind: type[T], root: Node, newest_format: int) -> T:
         raise FormatError("bad_value", root.line, "expected `key: value` lines", "Correct it.")
     _refuse_newer(root, str(data.get(root.spelling("format")) or ""), newest_format)
     tidied = _tidy(kind, data, root, ())
-    with suppress(TypeError, ValueError):  # importing pydantic would double a command's time
-        return from_plain(kind, tidied, as_typed=True)
-    from pydantic import TypeAdapter, ValidationError
-
     try:
         return TypeAdapter(kind).validate_python(tidied)
     except ValidationError as error:

@@ -1,11 +1,10 @@
 """The resume block: short for `status` and the start hook, and in full for `resume`."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 from didp.engine.position import Position
 from didp.system.problems import Problem
-from didp.system.resources import render, render_remembered
+from didp.system.resources import render
 from didp.text.escaping import clip
 from didp.views.formatter import CommandFormatter
 from didp.views.position import closing_line, formatter_of, verdict_of
@@ -131,8 +130,7 @@ def _block(
     tasks = [claim for claim in position.claims if claim.parent]
     at = position.workflow.checkpoints.get(position.decision.at or "")
     answers, question = _answers(position)
-    draw = partial(render_remembered, position.cache) if position.cache and not full else render
-    return draw(
+    return render(
         "resume.md",
         position=position,
         round=position.round,

@@ -15,7 +15,6 @@ from didp.system.cache import Cache
 from didp.system.naming import Hashes, digest
 from didp.system.problems import Problem
 from didp.system.tree import fingerprint_of
-from didp.text.plain import from_plain
 
 Effort = Literal["none", "brief", "quick", "all"]
 BRIEF_SECONDS = 10  # for all checks together, going by their last runs
@@ -166,10 +165,7 @@ def _key(job: Job) -> str:
 
 @lru_cache(maxsize=64)  # many tasks share a command; each pass has a Cache of its own
 def _load(cache: Cache, key: str) -> Result | None:
-    try:
-        return from_plain(Result, cache.load(f"results/{key}"))
-    except TypeError:
-        return None
+    return cache.load_as(f"results/{key}", Result)
 
 
 def is_source_code(path: str) -> bool:

@@ -13,7 +13,7 @@ from didp.engine.recovery.report import RecoveryReport
 from didp.engine.storage.journal import MALFORMED, Journal, dump_event, parse_event
 from didp.engine.storage.store import Store
 from didp.system.problems import Refused
-from didp.text.decoding import FormatError, decode
+from didp.text.decoding import FormatError, decode_utf8
 
 _MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 
@@ -27,7 +27,7 @@ class Salvage:
 
 def salvage(kind: Kind[Any], path: str, data: bytes) -> Salvage:
     try:
-        text, sound = decode(data).text, True
+        text, sound = decode_utf8(data).text, True
     except FormatError:
         text, sound = data.decode("utf-8-sig", errors="replace"), False
     events, torn = [], []

@@ -11,7 +11,6 @@ from didp.game.balance.findings import findings
 from didp.game.balance.playtests import Summary
 from didp.game.rules_folder import rules_folder
 from didp.system.files import Files
-from didp.text.plain import from_plain
 
 FOLDER = ".didp/balance"
 FINDINGS = f"{FOLDER}/findings.json"
@@ -43,12 +42,15 @@ def summaries(root: Path) -> list[Summary]:
 
     One that cannot be read is passed over: it only costs a comparison.
     """
+    from pydantic import TypeAdapter
+
+    adapter = TypeAdapter(Summary)
     found = []
     for path in (root / FOLDER).glob("*-*p.json"):
         with suppress(OSError, ValueError, KeyError, TypeError, AttributeError, ArithmeticError):
             data = json.loads(path.read_bytes())
             if data.pop("format") == BALANCE_FORMAT:
-                summary = from_plain(Summary, _ADDED_LATER | data)
+                summary = adapter.validate_python(_ADDED_LATER | data)
                 findings(summary)  # raises if its numbers are no numbers
                 found.append(summary)
     return sorted(found, key=lambda summary: summary.last_simulated or summary.at)

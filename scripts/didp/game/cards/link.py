@@ -8,7 +8,6 @@ from pathlib import Path
 from didp.system.files import Files
 from didp.system.problems import Refused, refusal
 from didp.text.decoding import FormatError
-from didp.text.plain import from_plain
 
 LINK = ".didp/card-sheet.json"
 ROWS = "src/rules/cards.json"
@@ -41,11 +40,18 @@ def read_link(files: Files) -> Link | None:
     if not files.exists(LINK):
         return None
     with suppress(FormatError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        stored = json.loads(files.read(LINK) or "")
-        if stored.pop("format") == _FORMAT:
-            return from_plain(Link, stored)
+        return files.parsed(LINK, Link, _parse_link)
     message = f"{LINK}, which says where the card sheet is, is damaged or from a newer didp."
     raise refusal("link_damaged", message, "Link the sheet again with `didp cards FILE`.")
+
+
+def _parse_link(text: str) -> Link:
+    from pydantic import TypeAdapter
+
+    stored = json.loads(text)
+    if stored["format"] != _FORMAT:
+        raise ValueError("another format")
+    return TypeAdapter(Link).validate_python(stored)
 
 
 def stage_link(files: Files, link: Link) -> None:
