@@ -6,25 +6,45 @@ Every hook starts here, so the usual path imports only what Python has loaded an
 import os
 import sys
 
-from didp.system import posix
-from didp.unpack import recall, shared_folder
+from didp.system import posix, shared_cache
+
+_PACKAGES = "packages"
 
 
 def launch(home: str) -> None:
+    """Run the command line. `home` is the project's `.didp`."""
     posix.require_posix()
     is_hook = sys.argv[1:2] == ["hook"]
-    if not is_hook and os.path.isdir(os.path.join(home, "cache", "staging")):
-        _finish_update(home)
-    pins, kind = os.path.join(home, "requirements.lock"), f"packages-{posix.platform_tag()}"
-    folder = recall(home, kind, pins)
-    if not folder and not is_hook:  # a hook never downloads
-        from didp.install.dependencies import provide_packages
-
-        folder = provide_packages(home, kind, pins)
-    sys.path.insert(1, folder or shared_folder(kind, pins))
+    if not is_hook:
+        if os.path.isdir(os.path.join(home, "cache", "staging")):
+            _finish_update(home)
+        shared_cache.tidy(shared_cache.user_cache())
+        shared_cache.tidy(os.path.join(home, "cache"))
+    pins = os.path.join(home, "requirements.lock")
+    kind = f"{_PACKAGES}-{posix.platform_tag()}"
+    if folder := shared_cache.recall(home, kind, pins):
+        sys.path.insert(1, folder)
+    elif is_hook:  # a hook never downloads
+        sys.path.insert(1, shared_cache.shared_folder(kind, pins))
+    else:
+        _install_packages(pins)
     from didp.cli import run
 
     run(through_launcher=True)
+
+
+def _install_packages(pins: str) -> None:
+    from pathlib import Path
+
+    from didp.system.dependencies import use_packages
+    from didp.system.problems import DidpError
+
+    try:
+        use_packages(_PACKAGES, Path(pins))
+    except DidpError as error:
+        [problem] = error.problems
+        lines = [problem.message, problem.detail, f"Fix: {problem.fix}"]
+        sys.exit("\n".join(line for line in lines if line))
 
 
 def _finish_update(home: str) -> None:

@@ -21,7 +21,11 @@ POSIX_ONLY = (
         (POSIX_ONLY, {"system/posix.py"}),
         # The game's server is started to outlive didp, which the runner never allows.
         (r"import subprocess|from subprocess", {"system/processes.py", "game/runtimes/server.py"}),
-        (r"\bos\.replace\(", {"system/atomic.py", "system/transaction.py"}),
+        # The shared cache is mended before there is an atomic.py to import.
+        (
+            r"\bos\.replace\(",
+            {"system/atomic.py", "system/transaction.py", "system/shared_cache.py"},
+        ),
     ],
     ids=["posix", "processes", "renames"],
 )

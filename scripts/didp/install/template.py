@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import sys
 import warnings
 import zipfile
 from contextlib import redirect_stderr, suppress
@@ -14,8 +13,8 @@ from pathlib import Path
 from tempfile import mkdtemp
 from urllib.parse import unquote, urlparse
 
-from didp.install.dependencies import provide_packages
 from didp.system import posix
+from didp.system.dependencies import use_packages
 from didp.system.git import Git
 from didp.system.problems import Problem, Refused, refusal
 from didp.system.resources import HOME, PACKAGE
@@ -74,8 +73,7 @@ def _render_parts(home: Path, data: dict[str, object], scratch: Path) -> Path:
 
 def _copy(source: str, scratch: Path, ref: str | None, data: dict[str, object]) -> Path:
     if not find_spec("copier"):
-        kind, pins = f"copier-{posix.platform_tag()}", str(HOME / "copier.lock")
-        sys.path.insert(1, provide_packages(str(HOME), kind, pins))
+        use_packages("copier", HOME / "copier.lock")
     from copier import run_copy
     from plumbum import local
 

@@ -58,7 +58,12 @@ def make_executable(path: os.PathLike[str] | str) -> None:
     os.chmod(path, os.stat(path).st_mode | 0o111)
 
 
-def open_folder(folder: os.PathLike[str]) -> int:
+def make_private(folder: os.PathLike[str] | str) -> None:
+    """Let only its owner list or enter the folder."""
+    os.chmod(folder, 0o700)
+
+
+def open_folder(folder: os.PathLike[str] | str) -> int:
     """A descriptor to lock or to sync."""
     return os.open(folder, os.O_RDONLY)
 

@@ -18,6 +18,7 @@ _SOURCE = PACKAGE / "_template" if (PACKAGE / "_template").is_dir() else PACKAGE
 # Through a launcher, `didp` itself is .didp/lib/didp, and only its modules come from the bundle.
 _ENTRY = Path(didp.__file__).resolve().parent
 HOME = _SOURCE if _ENTRY == PACKAGE else _ENTRY.parents[1]
+LAUNCHER_HOME = None if _ENTRY == PACKAGE else HOME  # the project's .didp, if didp runs from one
 HAS_GAMES = (PACKAGE / "game").is_dir()
 # A team's edited copy comes first.
 _TEMPLATES = (HOME / "templates", _SOURCE / "templates")

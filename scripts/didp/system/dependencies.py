@@ -1,25 +1,48 @@
 """Install pinned packages into a cache folder, with nothing but a Python."""
 
+import importlib
 import os
 import re
 import shutil
 import sys
+from pathlib import Path
 
-from didp.system import posix, processes
-from didp.unpack import provide
+from didp.system import posix, processes, shared_cache
+from didp.system.problems import DidpError, Problem
+from didp.system.resources import LAUNCHER_HOME
 
 
-def provide_packages(home: str, kind: str, pins: str) -> str:
+def use_packages(name: str, pins: Path) -> None:
+    """Make the packages pinned in `pins` importable, and install them first if need be.
+
+    They go in the user's cache, in a folder that begins with `name`. Installing needs the
+    network, so a hook must not call this. Raises a DidpError if they cannot be had.
+    """
+    kind = f"{name}-{posix.platform_tag()}"
+    source = os.path.abspath(pins)
+    home = str(LAUNCHER_HOME) if LAUNCHER_HOME else None
+    folder = shared_cache.recall(home, kind, source) if home else None
+    if folder is None:
+        folder = _provide(home, kind, source)
+    if folder not in sys.path:
+        sys.path.insert(1, folder)
+    importlib.invalidate_caches()
+
+
+def _provide(home: str | None, kind: str, pins: str) -> str:
     def install(folder: str) -> None:
         print("didp: installing its Python packages, once.", file=sys.stderr)
         scratch = os.path.dirname(folder)
         _run([*_installer(scratch), "-q", "--no-deps", "--target", folder, "-r", pins], scratch)
 
+    if not os.path.isfile(pins):
+        raise _cannot_install(f"{pins} is missing", "Put it back with git, or install didp again.")
+    shared_cache.tidy(shared_cache.user_cache())
     try:
-        return provide(home, kind, pins, install)
+        return shared_cache.provide(home, kind, pins, install)
     except OSError as error:
         fix = "Set XDG_CACHE_HOME to a folder that you can write to."
-        sys.exit(f"didp: cannot install its packages: {error}\nFix: {fix}")
+        raise _cannot_install(str(error), fix) from error
 
 
 def _installer(scratch: str) -> list[str]:
@@ -31,7 +54,8 @@ def _installer(scratch: str) -> list[str]:
     if (uv := shutil.which("uv")) and not re.search(r"(?i)index.url|no.index", settings):
         return [uv, "pip", "install", "--no-cache", "--compile-bytecode", "--python", python]
     if own.status != 0:
-        _run([python, "-m", "venv", venv := os.path.join(scratch, "venv")], scratch)
+        venv = os.path.join(scratch, "venv")
+        _run([python, "-m", "venv", venv], scratch)
         python = posix.venv_python(venv)
     return [python, "-m", "pip", "--disable-pip-version-check", "install", "--no-user"]
 
@@ -43,4 +67,9 @@ def _run(command: list[str], folder: str) -> None:
     if done.status != 0:
         tail = "\n".join((done.out + done.err).strip().splitlines()[-8:])
         fix = "This needs the network once, and uv or pip. Check both, then run the command again."
-        sys.exit(f"didp: cannot install its packages:\n{tail}\nFix: {fix}")
+        raise _cannot_install("the installer failed", fix, tail)
+
+
+def _cannot_install(cause: str, fix: str, detail: str = "") -> DidpError:
+    message = f"didp cannot install its packages: {cause}"
+    return DidpError(Problem("packages_missing", message, fix, detail=detail))
