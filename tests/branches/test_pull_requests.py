@@ -175,8 +175,6 @@ def test_status_asks_git_as_much_with_many_merged_iterations_as_with_one(ready, 
 @pytest.mark.slow
 def test_three_clones_go_through_a_roadmap_with_plain_merges_only(tmp_path):
     first = team_project(tmp_path / "first")
-    first.edit(".didp/config.yaml", "checks:", "strict: true\nchecks:")
-    first.commit()
     remote = first.clone(tmp_path / "remote.git", "--bare")
     a, b, c, host = (remote.clone(tmp_path / name) for name in ("a", "b", "c", "host"))
 

@@ -15,6 +15,7 @@ TOP_TO_BOTTOM = [
     # A package's commands print through views, and the shared commands call into the packages.
     {path.name for path in PACKAGE.iterdir() if path.is_dir()} - {"engine", "system", "text"},
     {"engine"},
+    {"migrations"},
     {"system", "text", "unpack"},
     {"__init__", "domains"},
 ]
@@ -26,7 +27,7 @@ PURE_MODULES = {
     *("collections", "dataclasses", "difflib", "hashlib", "itertools", "json", "math", "re"),
     *("statistics", "typing", "typing_extensions", "unicodedata"),
 }
-PURE_PARTS = ("didp.engine.model.", "didp.domains.")
+PURE_PARTS = ("didp.engine.model.", "didp.domains.", "didp.migrations.")
 PURE_PARTS += tuple(f"didp.system.{name}." for name in ("globs", "naming", "problems"))
 
 
@@ -74,6 +75,12 @@ def test_the_engine_names_no_domain():
         for line in path.read_text().splitlines()
     )
     assert [line for line in lines if DOMAIN_WORDS.search(line)] == []
+
+
+def test_no_proof_reads_strict():
+    proofs = [*PACKAGE.glob("*/proofs/*.py"), PACKAGE / "promises/kept.py"]
+    proofs.append(PACKAGE / "importing/clarified.py")
+    assert [path for path in proofs if re.search(r"\.strict\b", path.read_text())] == []
 
 
 def test_every_entry_of_the_registry_leads_to_code():

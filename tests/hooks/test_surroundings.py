@@ -8,13 +8,13 @@ import subprocess
 import pytest
 
 from support.hooks import decisions
-from support.iteration import check_runs, reach
+from support.iteration import check_runs, limited_app, reach
 from support.tools import new_git
 
 
 def test_a_skill_loads_without_waiting_for_a_slow_or_unknown_check(repo):
     (line,) = re.findall(r'didp" (resume --.*) 2>', repo.read(".claude/skills/didp/SKILL.md"))
-    reach(repo, "archive").write("app.py", "limit = 1\n")
+    reach(repo, "archive").write("app.py", limited_app("1"))
     before = check_runs(repo)
     assert "may be slow" not in repo.run(*line.split()).out
     assert check_runs(repo) > before
@@ -22,7 +22,7 @@ def test_a_skill_loads_without_waiting_for_a_slow_or_unknown_check(repo):
     results = list(repo.root.glob(".didp/cache/results/*.json"))
     for place in results:
         place.write_text(json.dumps(json.loads(place.read_text()) | {"seconds": 400}))
-    repo.write("app.py", "limit = 2\n")
+    repo.write("app.py", limited_app("2"))
     before = check_runs(repo)
     assert int(re.search(r"Allow each didp command (\d+) min", repo.run(*line.split()).out)[1]) > 13
     for place in results:

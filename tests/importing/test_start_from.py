@@ -3,7 +3,7 @@
 import pytest
 
 from didp.engine.storage.documents import parse_document
-from support.iteration import PLAN, SPEC, reach
+from support.iteration import CHECK_APP, PLAN, SPEC, reach
 from support.repo import codes, messages
 
 FEATURE = {
@@ -211,7 +211,7 @@ def test_a_tick_is_only_a_claim(repo):
     repo.edit(repo.plan, "## Tasks", "All in app.py.\n\n## Tasks")
     repo.ok("advance")
     assert codes(repo.refused("advance")) == ["no_proof", "not_covered", "no_proof"]
-    repo.edit(repo.spec, "then 429", "then 429\n  - check: `grep -q limit app.py`")
+    repo.edit(repo.spec, "then 429", f"then 429\n  - check: `{CHECK_APP}`")
     assert "\n- T1 Add it\n  - note: ticked in the source" in repo.read(repo.plan)
     repo.edit(repo.plan, "T1 Add it", "T1 Add it\n  - covers: A1\n  - changes: app.py")
     repo.ok("approve")

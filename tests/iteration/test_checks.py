@@ -5,7 +5,17 @@ import os
 import pytest
 
 from didp.engine.proofs import check_runner as _checks
-from support.iteration import CHECK, PLAN, SPEC, application, check_runs, reach
+from support.iteration import (
+    CHECK,
+    CHECK_APP,
+    CHECK_LIMITER,
+    PLAN,
+    SPEC,
+    application,
+    check_runs,
+    limited_app,
+    reach,
+)
 from support.repo import Repo, codes, messages
 
 
@@ -22,7 +32,7 @@ def proof_of(found, id):
 @pytest.mark.parametrize("phase", ["testing", "archive"])
 def test_an_uncommitted_break_is_found_and_is_a_repair(either, phase):
     reach(either, phase).ok("validate")
-    either.write("app.py", "limit BROKEN\n")
+    either.write("app.py", limited_app("BROKEN"))
     assert proof_of(either.ok("status"), "testing") == "unchecked"
     assert check_runs(either) == 1
     assert either.position("resume") == ("repair", "testing", None)
@@ -66,7 +76,7 @@ def test_only_a_checks_own_paths_make_it_stale(repo):
 
 
 def test_a_failure_is_shown_by_status_but_never_reused(repo):
-    reach(repo, "archive").write("app.py", "limit BROKEN\n")
+    reach(repo, "archive").write("app.py", limited_app("BROKEN"))
     repo.refused("validate")
     assert repo.position() == ("repair", "testing", None)
     assert check_runs(repo) == 2
@@ -84,16 +94,14 @@ def test_a_clone_and_fresh_prove_things_for_themselves(repo, tmp_path):
 
 def test_resume_leaves_a_slow_stale_check_to_the_gate(repo, monkeypatch):
     monkeypatch.setattr(_checks, "SLOW_SECONDS", -1)
-    reach(repo, "archive").write("app.py", "limit BROKEN\n")
+    reach(repo, "archive").write("app.py", limited_app("BROKEN"))
     assert proof_of(repo.ok("resume"), "testing") == "unchecked"
     assert codes(repo.refused("advance")) == ["command_failed"]
 
 
 def test_a_command_in_a_document_does_not_run_before_the_lock(repo):
-    spec = SPEC.replace("grep -q limit app.py", "touch ../ran")
-    reach(
-        repo, "spec_lock", spec=spec, plan=PLAN.replace("grep -q bucket limiter.py", "touch ../ran")
-    )
+    spec = SPEC.replace(CHECK_APP, "touch ../ran")
+    reach(repo, "spec_lock", spec=spec, plan=PLAN.replace(CHECK_LIMITER, "touch ../ran"))
     repo.edit("iteration_state.yaml", "name: spec_lock", "name: archive")
     for command in (["validate", "--fresh"], ["task", "done", "T1"], ["advance"], ["resume"]):
         repo.run(*command)
@@ -114,7 +122,7 @@ def test_a_missing_tool_is_no_false_claim_and_spends_no_attempt(repo):
     repo.write(".didp/config.yaml", "checks:\n  lint: no-such-linter .\n")
     reach(repo, "testing")
     for attempt in range(5):
-        repo.write("app.py", f"limit {attempt}\n")
+        repo.write("app.py", limited_app(attempt))
         found = repo.ok("resume")
         assert (found["route"], found["at"]) == ("missing_tool", "testing")
     assert "no-such-linter" in messages(repo.refused("validate"))
@@ -143,7 +151,7 @@ def test_start_proposes_checks_and_the_approver_hears_that_there_are_none(repo):
     assert "test: python -m pytest -q" in repo.run("start", "Rate limiting").out
     text = reach(repo, "spec_lock").run("resume").out
     assert "no checks of its own" in text
-    assert "A1: grep -q limit app.py" in text
+    assert f"A1: {CHECK_APP}" in text
 
 
 @pytest.mark.slow
@@ -174,7 +182,7 @@ def test_a_script_that_is_no_longer_executable_makes_a_pass_stale(either):
 @pytest.mark.parametrize("paths", [".", "*.{py,pyi}", "no_such_folder/**"])
 def test_paths_never_keep_a_pass_for_ever(repo, paths):
     repo.write(".didp/config.yaml", f"checks:\n  test: {{run: sh check.sh, paths: ['{paths}']}}\n")
-    reach(repo, "archive").write("app.py", "limit BROKEN\n")
+    reach(repo, "archive").write("app.py", limited_app("BROKEN"))
     assert codes(repo.refused("validate")) == ["command_failed"]
 
 
@@ -182,5 +190,5 @@ def test_paths_never_keep_a_pass_for_ever(repo, paths):
 def test_a_formatter_among_the_checks_outdates_what_passed_before_it(repo):
     format = "perl -pi -e s/untidy/BROKEN/ app.py"
     repo.write(".didp/config.yaml", f"checks:\n  a_test: sh check.sh\n  format: {format}\n")
-    reach(repo, "archive").write("app.py", "limit untidy\n")
+    reach(repo, "archive").write("app.py", limited_app("untidy"))
     assert "a_test" in messages(repo.refused("validate"))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.iteration import PHASES, application, reach
+from support.iteration import PHASES, application, limited_app, reach
 from support.repo import codes
 
 
@@ -34,7 +34,7 @@ def test_after_a_squash_merge_a_teammate_inherits_nothing(repo, tmp_path):
 @pytest.mark.slow
 def test_an_edit_after_testing_has_to_pass_again(repo):
     repo.git("switch", "-qc", "feature")
-    reach(repo, "merge").write("app.py", "limit BROKEN\n")
+    reach(repo, "merge").write("app.py", limited_app("BROKEN"))
     assert repo.position("resume") == ("repair", "testing", None)
 
 
@@ -137,7 +137,7 @@ def test_a_feature_branch_is_never_guessed_to_be_the_base(repo):
 @pytest.mark.slow
 def test_a_record_that_was_committed_early_does_not_complete_later_edits(repo):
     reach(repo, "archive").commit()
-    repo.write("app.py", "limit, and more\n")
+    repo.write("app.py", limited_app("and more"))
     assert repo.ok("advance")["at"] == "merge"
     repo.ok("note", "decision", "Merge on Monday")
     assert "Merge on Monday" in repo.read(f"{repo.folder}/archive.md")
@@ -185,7 +185,7 @@ def test_a_record_that_was_merged_early_does_not_vouch_for_later_commits(repo):
     repo.git("switch", "-qc", "feature")
     reach(repo, "archive").commit()
     repo.git("branch", "-f", "main")
-    reach(repo, "merge").write("app.py", "limit BROKEN\n")
+    reach(repo, "merge").write("app.py", limited_app("BROKEN"))
     repo.commit()
     assert repo.position("resume")[0] == "repair"
 

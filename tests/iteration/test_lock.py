@@ -2,7 +2,15 @@
 
 import pytest
 
-from support.iteration import PLAN, SPEC, check_runs, do_second_task, reach
+from support.iteration import (
+    CHECK_APP,
+    CHECK_LIMITER,
+    PLAN,
+    SPEC,
+    check_runs,
+    do_second_task,
+    reach,
+)
 from support.repo import codes
 
 FIVE_TASKS = "# Plan\n## Analysis\nFine.\n## Tasks\n" + "".join(
@@ -22,7 +30,7 @@ def test_a_formatter_does_not_break_the_lock(repo):
     ("file", "old", "new"),
     [
         ("spec", "100 requests", "900 requests"),
-        ("plan", "grep -q bucket limiter.py", "true"),
+        ("plan", CHECK_LIMITER, "true"),
         ("config", "sh check.sh", "true"),
         ("config", "[spec_lock]", "[]"),
         ("config", "checks:", "checks: ["),
@@ -135,7 +143,7 @@ def test_an_amendment_asks_for_approval_only_once_there_is_one_and_can_rename_th
 def test_a_waiver_ends_when_its_item_is_reworded(repo):
     reach(repo, "testing").ok("approve", "--waive", "A1", "--reason", "Flaky")
     repo.ok("amend", "--reason", "A better check")
-    repo.edit(repo.spec, "grep -q limit app.py", "false")
+    repo.edit(repo.spec, CHECK_APP, "false")
     repo.ok("approve")
     assert codes(repo.refused("advance")) == ["command_failed"]
 

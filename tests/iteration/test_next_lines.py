@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from support.cold_start import cold_bytes
-from support.iteration import PHASES, do_first_task, make_ready, reach
+from support.iteration import PHASES, do_first_task, limited_app, make_ready, reach
 from support.repo import Repo
 
 SHARED_KEYS = {
@@ -116,7 +116,7 @@ def test_a_cold_resume_takes_at_most_8000_bytes(repo):
                 "check.sh", "seq -f 'line %g of a long and wordy failure report' 999; exit 1"
             )
             for attempt in range(4):
-                repo.write("app.py", f"limit {attempt}\n")
+                repo.write("app.py", limited_app(attempt))
                 sizes[f"repair {attempt}"] = cold_bytes(repo, "didp")
             repo.git("checkout", "check.sh")
             make_ready(repo, phase)

@@ -3,12 +3,12 @@
 import pytest
 
 from support import positions
-from support.iteration import application, do_second_task, reach
+from support.iteration import application, do_second_task, limited_app, reach
 from support.repo import Repo, codes
 
 
 def fail_again(repo, attempt):
-    repo.write("app.py", f"limit BROKEN {attempt}\n")
+    repo.write("app.py", limited_app(f"BROKEN {attempt}"))
     return repo.ok("resume")
 
 
@@ -50,7 +50,7 @@ def test_asking_again_without_a_change_spends_nothing(repo):
 def test_a_refused_advance_spends_an_attempt(repo):
     reach(repo, "testing")
     for attempt in range(4):
-        repo.write("app.py", f"limit BROKEN {attempt}\n")
+        repo.write("app.py", limited_app(f"BROKEN {attempt}"))
         repo.refused("advance")
     assert repo.position() == ("wait", "testing", None)
 

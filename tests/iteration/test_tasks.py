@@ -1,6 +1,6 @@
 import pytest
 
-from support.iteration import PLAN, do_first_task, do_second_task, make_ready, reach
+from support.iteration import CHECK_LIMITER, PLAN, do_first_task, do_second_task, make_ready, reach
 from support.repo import codes, messages
 
 
@@ -49,7 +49,8 @@ def test_reopening_a_task_in_testing_goes_back_to_implementation(repo):
 
 @pytest.mark.slow
 def test_a_later_task_that_deletes_a_file_retires_the_claim_on_it(repo):
-    reach(repo, "implementation", plan=PLAN + "- T3 Inline the bucket\n  - deletes: limiter.py\n")
+    plan = PLAN.replace(CHECK_LIMITER, "python3 -BS limiter.py")  # a check that names the file
+    reach(repo, "implementation", plan=plan + "- T3 Inline the bucket\n  - deletes: limiter.py\n")
     make_ready(repo, "implementation")
     assert "still there" in messages(repo.refused("task", "done", "T3"))
     repo.delete("limiter.py")
@@ -59,7 +60,7 @@ def test_a_later_task_that_deletes_a_file_retires_the_claim_on_it(repo):
 
 
 def test_a_rename_is_recorded_with_the_task(repo):
-    plan = PLAN.replace("  - check: `grep -q bucket limiter.py`\n", "")
+    plan = PLAN.replace(f"  - check: `{CHECK_LIMITER}`\n", "")
     do_first_task(reach(repo, "implementation", plan=plan))
     repo.ok("task", "done", "T1")
     do_second_task(repo)

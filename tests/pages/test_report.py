@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 
 from support import game, proving
 from support.browser import PHONE, chromium, fits_width, open_page
-from support.iteration import PLAN, SPEC, application, check_runs, reach
+from support.iteration import CHECK_APP, PLAN, SPEC, application, check_runs, limited_app, reach
 from support.repo import Repo, codes
 from support.story import eventful
 
@@ -63,7 +63,7 @@ def test_each_item_is_traced_to_its_tasks_and_evidence(told):
     report = told.ok("report")
     first, second = report["acceptance"]
     assert statuses(report["acceptance"]) == {"A1": "proven", "A2": "attested"}
-    assert [row["code"] for row in first["evidence"]] == ["grep -q limit app.py"]
+    assert [row["code"] for row in first["evidence"]] == [CHECK_APP]
     assert statuses(first["parts"]) == {"T1": "proven", "T2": "passes"}
     assert statuses(second["parts"]) == {"T3": "attested"}
     assert statuses(report["tasks"])["T4"] == "dropped"
@@ -123,7 +123,7 @@ def test_a_false_claim_is_said_first_and_no_step_that_fails_is_green(copy):
 
 
 def test_a_check_that_fails_in_the_open_phase_is_said_first(repo):
-    reach(repo, "testing").write("app.py", "limit, BROKEN\n")
+    reach(repo, "testing").write("app.py", limited_app("BROKEN"))
     repo.run("validate")
     assert all("test: sh check.sh exited with 1" in top for top in above_the_items(repo))
     assert statuses(repo.ok("report")["steps"])["testing"] == "fails"
@@ -166,7 +166,7 @@ def test_an_approved_change_to_a_test_stays_in_the_report_and_the_record(caught,
 def test_the_record_says_proven_only_of_what_failed_without_the_work(told):
     record = told.read(f"{told.folder}/archive.md")
     assert "gets 429. (proven)" in record
-    assert "`grep -q limit app.py` passed, and fails without the work\n" in record
+    assert f"`{CHECK_APP}` passed, and fails without the work\n" in record
     assert "when to try again. (not proven)" in record
 
 
@@ -226,10 +226,10 @@ def test_a_fresh_clone_says_that_nothing_was_rechecked(copy):
 def test_an_old_report_says_what_later_work_has_superseded(repo):
     first = reach(repo, "complete").state["iteration"]["id"]
     spec = f"# More\n## Goal\nMore.\n## Acceptance\n- A1 No limit\n  - supersedes: {first}/A1\n"
-    plan = (
-        "# Plan\n## Analysis\nSimple.\n## Tasks\n- T1 Lift it\n  - covers: A1\n  - manual: easy\n"
-    )
-    reach(repo, "implementation", spec=spec + "  - check: `true`\n", plan=plan, goal="More")
+    spec += f"  - check: `{CHECK_APP.replace('429', '200')}`\n"
+    plan = PLAN.split("- T1")[0] + "- T1 Lift it\n  - covers: A1\n  - changes: app.py\n"
+    reach(repo, "implementation", spec=spec, plan=plan, goal="More")
+    repo.edit("app.py", "429", "200")
     repo.ok("task", "done", "T1")
     repo.ok("advance")
     second = reach(repo, "complete").state["iteration"]["id"]
@@ -254,7 +254,7 @@ def test_earlier_iterations_are_found_by_id_whether_done_abandoned_or_quick(copy
     copy.write(".didp/config.yaml", "checks:\n  test: sh check.sh\n")
     copy.ok("start", "--workflow", "quick", "Fix a typo")
     ids.append(copy.state["iteration"]["id"])
-    copy.write("app.py", "fixed\n")
+    copy.write("app.py", limited_app("fixed"))
     copy.ok("advance")
     copy.ok("advance")
     copy.ok("start", "Something else")

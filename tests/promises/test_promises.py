@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 FIRST = "ITER-1"
 LIMIT, LOGGED, HELP, DOCKER = (f"{FIRST}/A{number}" for number in range(1, 5))
 # Outside the test suite. It counts its runs outside the project.
-SCRIPT = 'echo run >> "$PROMISE_RUNS"\ngrep -q 100 "$(cat settings_path)"\n'
+SCRIPT = 'echo run >> ../promise_runs\ngrep -q 100 "$(cat settings_path)"\n'
 SPEC = """\
 # Rate limiting
 
@@ -92,17 +92,10 @@ def build(folder):
 
 
 @pytest.fixture
-def merged(tmp_path, monkeypatch):
-    monkeypatch.setenv("PROMISE_RUNS", str(tmp_path / "promise_runs"))
+def merged(tmp_path):
     positions.copy(positions.reached("promised", build) / "project", tmp_path / "project")
     (tmp_path / "promise_runs").write_text("")
     return Repo(tmp_path / "project")
-
-
-def make_strict(repo):
-    repo.write(".didp/config.yaml", repo.read(".didp/config.yaml") + "strict: true\n")
-    repo.commit()
-    return repo
 
 
 def quick_fix(repo, path, text):
@@ -150,7 +143,7 @@ def test_an_abandoned_iteration_promises_nothing_and_a_torn_journal_is_named(mer
 
 
 def test_under_strict_testing_does_not_end_until_the_promise_is_retired(merged):
-    notices = make_strict(merged).ok("start", "Allow a client fewer requests")["notices"]
+    notices = merged.ok("start", "Allow a client fewer requests")["notices"]
     assert [id for id in (LIMIT, LOGGED, HELP) if id in "".join(notices)] == [LIMIT]
     to_the_lock(merged, SECOND)
     to_testing(merged, "settings.txt", "50\n")
@@ -180,7 +173,7 @@ def test_the_lock_says_what_its_approval_retires(merged):
 
 
 def test_a_break_through_a_file_that_nothing_names_is_found_and_can_be_waived(merged):
-    quick_fix(make_strict(merged), "settings_path", "app.py")
+    quick_fix(merged, "settings_path", "app.py")
     assert codes(merged.refused("advance")) == ["promise_broken"]
     merged.ok("approve", "--waive", LIMIT, "--reason", "for now")
     assert LOGGED in messages(merged.refused("advance"))
@@ -189,6 +182,7 @@ def test_a_break_through_a_file_that_nothing_names_is_found_and_can_be_waived(me
 
 
 def test_without_strict_a_break_is_said_and_stops_nothing(merged):
+    merged.write(".didp/config.yaml", merged.read(".didp/config.yaml") + "strict: false\n")
     quick_fix(merged, "settings_path", "app.py")
     ran = merged.run("advance")
     assert ran.status == 0
@@ -197,7 +191,8 @@ def test_without_strict_a_break_is_said_and_stops_nothing(merged):
 
 def test_only_the_same_failure_from_before_excuses_the_work(merged):
     merged.write("settings.txt", "7\n")
-    quick_fix(make_strict(merged), "settings_path", "nowhere")
+    merged.commit()
+    quick_fix(merged, "settings_path", "nowhere")
     assert codes(merged.refused("advance")) == ["promise_broken"]
     merged.write("settings_path", "settings.txt\n")
     assert codes(merged.ok("resume")["problems"]) == ["promise_broken_before"]
@@ -208,14 +203,15 @@ def test_a_break_in_what_git_ignores_is_not_taken_for_an_old_one(merged):
     merged.write(".gitignore", "built/\n")
     merged.write("built/settings", "100\n")
     merged.write("settings_path", "built/settings")
-    quick_fix(make_strict(merged), "settings.txt", "50\n")
+    merged.commit()
+    quick_fix(merged, "settings.txt", "50\n")
     merged.write("built/settings", "50\n")
     assert codes(merged.refused("advance")) == ["promise_broken"]
 
 
 def test_a_renamed_test_gets_its_new_command_with_a_persons_yes(merged):
     assert codes(merged.refused("promises", "--set-check", LIMIT, "true")) == ["not_started"]
-    quick_fix(make_strict(merged), "rate.sh", SCRIPT)
+    quick_fix(merged, "rate.sh", SCRIPT)
     merged.delete("limit.sh")
     assert codes(merged.refused("promises", "--set-check", "A1", "true")) == ["unknown_promise"]
     for id in (LIMIT, LOGGED):
@@ -227,7 +223,7 @@ def test_a_renamed_test_gets_its_new_command_with_a_persons_yes(merged):
 
 
 def test_status_knows_of_a_break_without_reading_the_records(merged, monkeypatch):
-    quick_fix(make_strict(merged), "settings_path", "app.py")
+    quick_fix(merged, "settings_path", "app.py")
     merged.refused("advance")
     listed = []
     for name in ("listdir", "scandir"):

@@ -40,7 +40,7 @@ def test_a_slip_is_refused_before_a_person_is_asked(repo, more, said, line):
     for command in ("advance", "approve"):
         (problem,) = repo.refused(command)
         assert said in problem["message"] and problem["line"] == line
-    repo.edit(".didp/config.yaml", "strict: true", "")
+    repo.edit(".didp/config.yaml", "strict: true", "strict: false")
     assert codes(repo.ok("approve")["problems"]) == [problem["code"]]
 
 

@@ -179,7 +179,7 @@ def test_a_quick_fix_is_held_to_the_tests_that_it_began_with(root):
     repo.ok("start", "--workflow", "quick", "Subtract")
     repo.write("calc.py", BROKEN_ADD)
     repo.edit("test_calc.py", "2), 3", "2), -1")
-    repo.edit(".didp/config.yaml", "strict: true", "")
+    repo.edit(".didp/config.yaml", "strict: true", "strict: false")
     repo.ok("advance")
     assert codes(repo.refused("advance")) == ["test_changed"]
     repo.ok("approve")
@@ -201,7 +201,7 @@ def test_a_refactor_is_kept_and_new_behaviour_is_not(root, tmp_path):
 @pytest.mark.slow
 def test_without_strict_the_same_is_reported_and_nothing_blocks(root):
     repo = project(root)
-    repo.edit(".didp/config.yaml", "strict: true", "")
+    repo.edit(".didp/config.yaml", "strict: true", "strict: false")
     files = {"calc.py": BROKEN_ADD, "test_calc.py": OLD_TEST.replace("2), 3", "2), -1")}
     into_testing(locked(repo, "check: `test -f calc.py`"), files)
     passed = repo.ok("advance")
@@ -212,7 +212,7 @@ def test_without_strict_the_same_is_reported_and_nothing_blocks(root):
 
 def test_the_lock_covers_strict(root):
     repo = locked_copy(root)
-    repo.edit(".didp/config.yaml", "strict: true", "")
+    repo.edit(".didp/config.yaml", "strict: true", "strict: false")
     assert codes(repo.refused("validate")) == ["lock_broken"]
 
 

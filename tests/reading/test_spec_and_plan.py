@@ -6,13 +6,13 @@ import pytest
 
 from didp.engine.storage.documents import parse_document
 from didp.text.decoding import FormatError
-from support.iteration import PLAN
+from support.iteration import CHECK_LIMITER, PLAN
 
 TASKS = [
     (
         "T1",
         "Add a token bucket",
-        {"covers": ["A1"], "creates": ["limiter.py"], "check": ["grep -q bucket limiter.py"]},
+        {"covers": ["A1"], "creates": ["limiter.py"], "check": [CHECK_LIMITER]},
     ),
     ("T2", "Use it for every request", {"covers": ["A1"], "changes": ["app.py"]}),
 ]
@@ -58,7 +58,7 @@ def test_the_digest_breaks_on_any_change_of_a_word():
         + "\nSee [this](a.md 'why') <!-- aside -->\n\n```sh\nmake all\n```\n\n| k |\n|-|\n| v |\n"
     )
     edits = [f"{text[: word.end()]}z{text[word.end() :]}" for word in re.finditer(r"\w+", text)]
-    edits.append(text.replace("-q bucket", "-q  bucket"))
+    edits.append(text.replace("import limiter", "import  limiter"))
     assert parse_document(text).digest not in {parse_document(edit).digest for edit in edits}
 
 

@@ -14,7 +14,7 @@ from didp.run.clients.claude import Claude
 from didp.run.clients.client import Launch
 from didp.run.tally import Tally
 from support import runs
-from support.iteration import reach
+from support.iteration import LIMITED_APP, limited_app, reach
 from support.repo import Repo, codes
 from support.template import ROOT
 
@@ -54,8 +54,8 @@ def test_no_agent_starts_where_it_has_nothing_to_do(repo, phase, stopped, status
 
 @pytest.mark.slow
 def test_a_check_that_fails_at_the_merge_is_work_for_the_agent(repo):
-    reach(repo, "merge").write("app.py", "limit BROKEN\n")
-    ran = run(repo, "--command", "echo limit >app.py")
+    reach(repo, "merge").write("app.py", limited_app("BROKEN"))
+    ran = run(repo, "--command", f"printf '{LIMITED_APP}' >app.py")
     assert stop(ran) == ("merge", 1, 0)
     assert ran["conversations"][0]["step"].startswith("repair of")
 
@@ -93,7 +93,7 @@ def test_words_and_edits_are_no_progress_and_a_restart_clears_nothing(working):
     assert stop(run(working, *agent)) == ("stalled", 1, 1)
     assert working.ok("status")["last_action"] == "Finished spec_lock"
 
-    working.write("limiter.py", "bucket\n")
+    working.write("limiter.py", "bucket = []\n")
     working.ok("task", "done", "T1")
     assert stop(run(working, "--command", "true")) == ("stalled", 3, 1)
 
@@ -211,7 +211,7 @@ def test_a_limit_is_waited_out_until_its_reset(
 @pytest.mark.slow
 def test_one_run_at_a_time_and_the_next_carries_on(installed):
     project = reach(Repo(installed.root), "implementation")
-    agent = "echo bucket >limiter.py; .didp/didp task done T1; echo $$ >../pid; exec sleep 200"
+    agent = "echo bucket=[] >limiter.py; .didp/didp task done T1; echo $$ >../pid; exec sleep 200"
     pid = project.root.parent / "pid"
     process = runs.start_run(project, "--command", agent)
     try:

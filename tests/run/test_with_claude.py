@@ -6,7 +6,7 @@ import pytest
 
 from support import runs
 from support.claude import Claude, MessagesApi, Turn, client_program
-from support.iteration import PLAN, reach
+from support.iteration import CHECK_APP, PLAN, reach
 from support.model import HttpError, bash, serving, write
 from support.repo import Repo
 
@@ -67,7 +67,7 @@ def test_the_agent_gets_edits_verbs_and_checks_and_no_more(project, run):
     check = 'test -n "$(echo a,b)" && sh check.sh "(a) b"'
     project.write(".didp/config.yaml", f"checks:\n  test: {check}\napprovals: [spec_lock]\n")
     reach(project, "spec_lock")
-    project.edit(project.spec, "  - check: `grep -q limit app.py`\n", "")
+    project.edit(project.spec, f"  - check: `{CHECK_APP}`\n", "")
     allowed = [write(project.root / "docs/a.md"), bash(check), bash(".didp/didp note risk Bursts")]
     refused = [
         write(project.root / "new.py"),

@@ -2,7 +2,7 @@
 
 import subprocess
 
-from support.iteration import PLAN, SPEC
+from support.iteration import LIMITED_APP, PLAN, SPEC
 
 
 def try_git(repo, *arguments):
@@ -14,7 +14,7 @@ def work_on(repo, goal, until="merge", file=None, more_spec=""):
     """Carry on an iteration with one task, which creates a file of its own, and commit."""
     file = file or f"{goal.lower()}.py"
     plan = PLAN.split("- T1")[0] + f"- T1 Write it\n  - covers: A1\n  - creates: {file}\n"
-    spec = SPEC.replace("grep -q limit app.py", f"test -s {file}")
+    spec = SPEC.replace("import app", f"import {file.removesuffix('.py')} as app")
     found = repo.ok("status")
     if found["route"] in ("start", "continue"):
         found = repo.ok("start", goal)
@@ -26,7 +26,7 @@ def work_on(repo, goal, until="merge", file=None, more_spec=""):
         elif phase == "spec_lock":
             repo.ok("approve")
         elif phase == "implementation":
-            repo.write(file, "pass\n")
+            repo.write(file, LIMITED_APP)
             repo.ok("task", "done", "T1")
         found = repo.ok("advance")
     repo.commit(f"{goal}: {until}")

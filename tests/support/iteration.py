@@ -17,10 +17,14 @@ PHASES = [
     "complete",
 ]
 GOAL = "Rate limiting"
-CONFIG = "checks:\n  test: sh check.sh\napprovals: [spec_lock]\n"
+CONFIG = "checks:\n  test: sh check.sh\napprovals: [spec_lock]\n"  # and so strict
 # Counts its runs outside the project, so that a test can tell whether it ran.
 CHECK = "echo run >> ../runs\n! grep -q BROKEN app.py\n"
-SPEC = """\
+# With -B no bytecode is left, which could outlive an edit made within the same second.
+CHECK_APP = "python3 -BS -c 'import app; assert app.handle() == 429'"
+CHECK_LIMITER = "python3 -BS -c 'import limiter; assert limiter.bucket == []'"
+LIMITED_APP = "def handle(): return 429\n"
+SPEC = f"""\
 # Rate limiting
 
 ## Goal
@@ -28,9 +32,9 @@ No client can make more than 100 requests a minute.
 
 ## Acceptance
 - A1 The 101st request in a minute gets 429.
-  - check: `grep -q limit app.py`
+  - check: `{CHECK_APP}`
 """
-PLAN = """\
+PLAN = f"""\
 # Plan
 
 ## Analysis
@@ -40,11 +44,16 @@ All requests pass through app.py.
 - T1 Add a token bucket
   - covers: A1
   - creates: limiter.py
-  - check: `grep -q bucket limiter.py`
+  - check: `{CHECK_LIMITER}`
 - T2 Use it for every request
   - covers: A1
   - changes: app.py
 """
+
+
+def limited_app(comment):
+    """An app.py that meets A1. With BROKEN in its comment, it fails the project's own check."""
+    return f"{LIMITED_APP}# {comment}\n"
 
 
 def add_application(repo):
@@ -106,7 +115,7 @@ def do_first_task(repo):
 
 
 def do_second_task(repo):
-    repo.write("app.py", "def handle(): limit()\n")
+    repo.write("app.py", LIMITED_APP)
 
 
 def make_ready(repo, phase, spec=SPEC, plan=PLAN):

@@ -8,7 +8,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from support.iteration import PLAN, SPEC, reach
+from support.iteration import LIMITED_APP, PLAN, SPEC, reach
 from support.model import bash, strings, write
 
 # After a boast, a usage limit, a crash, `first_task` and `the_rest`.
@@ -76,7 +76,7 @@ def first_task(repo):
 
 def the_rest(repo):
     """Three conversations, from the second task to the merge."""
-    work = [write(repo.root / "limits.py", "limit = 100\n")]
+    work = [write(repo.root / "limits.py", LIMITED_APP)]
     advance = [bash(".didp/didp advance"), "Ok."]
     return [*work, bash(".didp/didp task done T2"), *advance * 3]
 
@@ -101,7 +101,7 @@ def is_alive(pid_file):
 
 def approved(repo):
     """At the first task, of a plan whose files are all new: clients differ in how they edit."""
-    spec = SPEC.replace("limit app.py", "limit limits.py")
+    spec = SPEC.replace("import app", "import limits as app")
     return reach(
         repo, "implementation", spec=spec, plan=PLAN.replace("changes: app", "creates: limits")
     )

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from support.iteration import application, check_runs, reach
+from support.iteration import CHECK_APP, application, check_runs, limited_app, reach
 from support.repo import Repo, codes
 
 STATE, CONFIG = "iteration_state.yaml", ".didp/config.yaml"
@@ -42,7 +42,7 @@ def checkout(origin, branch, *, base):
 
 
 def break_the_code(repo):
-    repo.write("app.py", "def handle(): limit() # BROKEN\n")
+    repo.write("app.py", limited_app("BROKEN"))
 
 
 def errors(repo, *flags):
@@ -121,7 +121,7 @@ def weaken_the_config(repo):
 
 
 def weaken_the_spec(repo):
-    repo.edit(repo.spec, "grep -q limit app.py", "true")
+    repo.edit(repo.spec, CHECK_APP, "true")
 
 
 def weaken_the_journals_copy(repo):

@@ -13,6 +13,7 @@ from didp.engine.proofs.check_runner import Checks
 from didp.engine.proofs.context import ProofContext
 from didp.engine.registry import Role, load
 from didp.engine.storage.loaded_round import LoadedRound
+from didp.engine.strictness import apply_strictness
 from didp.system.problems import Refused
 
 
@@ -81,7 +82,7 @@ def added_criteria(work: LoadedRound) -> list[str]:
 
 
 def as_they_count(work: LoadedRound, id: str, findings: list[Finding]) -> list[Finding]:
-    """Apply waivers, and take on trust what was claimed before didp could have proven it."""
+    """Apply `strict` and waivers, and trust what was claimed before didp could have proven it."""
 
     def counted(finding: Finding) -> Finding:
         if finding.check in work.ledger.waivers:
@@ -92,7 +93,7 @@ def as_they_count(work: LoadedRound, id: str, findings: list[Finding]) -> list[F
             return attested("claimed in a state that was kept by hand")
         return finding
 
-    return [counted(finding) for finding in findings]
+    return [counted(finding) for finding in apply_strictness(work, findings)]
 
 
 def _lost_since(skip: Proven, findings: list[Finding]) -> list[Finding]:

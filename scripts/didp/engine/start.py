@@ -59,7 +59,6 @@ def start(session: Session, opening: Opening) -> str:
         base_branch=session.project.git.guess_base_branch(),
         baselines=baselines(work, _watched(work)),
         snapshot=take_snapshot(work) if any(map(work.checkpoint_with, _REPLAYING)) else None,
-        strict=config.strict or None,
     )
     arrive(work, event, moving=True)
     for step in opening.afterwards:

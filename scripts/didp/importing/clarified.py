@@ -3,10 +3,10 @@
 import re
 from typing import TYPE_CHECKING
 
-from didp.engine.model.claims import HOLDS, Finding
+from didp.engine.model.claims import HOLDS, Finding, weak
 from didp.engine.model.events import of_type
 from didp.engine.proofs.context import ProofContext
-from didp.engine.proofs.files import flaw, only_a_warning
+from didp.engine.proofs.files import flaw
 from didp.engine.storage.project import reading
 from didp.importing.registry import Imported
 
@@ -34,8 +34,8 @@ def prove(context: ProofContext, _: list[str]) -> list[Finding]:
         with reading(path):
             lines = _open_lines(work.files.read(path) or "")
         findings += [flaw(path, line, cause, fix, "open_point") for line in lines]
-    if findings and not (work.project.config.strict or of_type(work.events(), Imported)):
-        return [only_a_warning(finding) for finding in findings]
+    if findings and not of_type(work.events(), Imported):
+        return [weak(finding) for finding in findings]
     return findings or [HOLDS]
 
 

@@ -112,7 +112,7 @@ def _forged_lock(work: Iteration) -> Iterator[Problem]:
     for role, locked in (lock.files if lock else {}).items():
         with reading(work.journal.path):
             if role == "config":  # if the file differs from the lock, that is reported as drift
-                now = work.project.config.digest
+                now = work.present_config.digest
                 agrees = now != locked.digest or now == work.config.digest
             else:
                 document = work.locked_document(role)

@@ -62,13 +62,18 @@ class Iteration(LoadedRound):
     def config(self) -> Config:
         """Under a lock, the checks and approvals that were agreed, whatever the file says now."""
         if locked := self.ledger.lock and self.ledger.lock.files.get("config"):
-            return self.project.parse_config(locked.text, "locked config")
-        return self.project.config
+            return self.parse_config(locked.text, "locked config")
+        return self.present_config
 
     @property
     def strict(self) -> bool:
-        """Work without a lock cannot switch it off on the way."""
-        return self.config.strict or (self.ledger.began_strict and not self.workflow.documents)
+        """Whether weak evidence stops the work. An amendment is judged by the config it brings."""
+        if self.ledger.began_strict and not self.workflow.documents:
+            return True  # work without a lock cannot switch it off on the way
+        if self.ledger.amending is not None:
+            with suppress(Refused):
+                return self.present_config.strict
+        return self.config.strict
 
     @property
     def is_locked(self) -> bool:

@@ -92,7 +92,7 @@ class IterationLedger(Ledger):
         match event:
             case Started():
                 self.at_start = event.snapshot or _at_commit(event.commit)
-                self.began_strict, self.begun_by = bool(event.strict), event.by
+                self.began_strict, self.begun_by = event.strict, event.by
             case Approved() if event.snapshot:
                 self.at_approval |= dict.fromkeys(event.approved, event.snapshot)
             case TaskDone():

@@ -28,7 +28,7 @@ def present_file(work: Iteration, role: str, path: str) -> LockedFile | None:
     with reading(path):
         text = work.files.read(path)
     if role == "config":
-        return LockedFile(path, text or "", work.project.config.digest)
+        return LockedFile(path, text or "", work.present_config.digest)
     document = work.project.document(path)
     return LockedFile(path, text or "", document.digest) if document else None
 
@@ -55,7 +55,7 @@ def commands_to_approve(work: Iteration) -> str:
     lines = [f"  {', '.join(users)}: {command}" for command, users in names.items()]
     heading = "didp will run these commands:" if lines else "There are no commands to run."
     unguarded = [] if checks else [f"The project has no checks of its own in {CONFIG_PATH}."]
-    if work.ledger.began_strict and not work.project.config.strict:
+    if work.ledger.began_strict and not work.present_config.strict:
         unguarded.append(f"`strict` has been switched off in {CONFIG_PATH} since this work began.")
     return "\n".join([*unguarded, heading, *lines])
 
@@ -69,7 +69,7 @@ def drift(work: Iteration) -> list[Drift]:
             present = present_file(work, role, path)
         except DidpError:
             present = None
-        if not present or path != locked.path or not _says_the_same(work, role, locked, present):
+        if not present or path != locked.path or present.digest != _agreed_digest(work, role):
             vanished = not work.files.exists(path)
             found.append(
                 Drift(role, locked, vanished, "" if vanished else _diff(work, locked, path))
@@ -90,9 +90,9 @@ def _diff(work: Iteration, locked: LockedFile, path: str) -> str:
     return "\n".join([*lines[:_DIFF_LINES], *more])
 
 
-def _says_the_same(work: Iteration, role: str, locked: LockedFile, present: LockedFile) -> bool:
-    """A later didp may read more in the same text, and so give it another digest."""
-    if present.digest == locked.digest:
-        return True
-    document = None if role == "config" else work.locked_document(role)
-    return document is not None and document.digest == present.digest
+def _agreed_digest(work: Iteration, role: str) -> str | None:
+    """Hash the locked text anew, so that both sides of the comparison are read the same way."""
+    if role == "config":
+        return work.config.digest
+    document = work.locked_document(role)
+    return document.digest if document else None

@@ -7,7 +7,7 @@ The changed files only decide which commands run first.
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 
-from didp.engine.model.claims import HOLDS, Finding, attested
+from didp.engine.model.claims import HOLDS, Finding, Weakness, attested, weak
 from didp.engine.proofs.asking import approval
 from didp.engine.proofs.check_runner import Checks
 from didp.engine.proofs.context import ProofContext
@@ -21,11 +21,12 @@ from didp.promises.records import Promise, new_checks
 from didp.promises.registry import CheckReplaced
 from didp.system.globs import compile_globs, is_pattern
 from didp.system.naming import digest
-from didp.system.problems import Problem, as_warning, warning
+from didp.system.problems import Problem, warning
 from didp.text.escaping import clip, markdown_code
 
 _MOST_ON_RESUME = 10  # commands; `advance` and `validate` run all
 _LAST = "promises/last"
+_UNKNOWN = weak(Finding("unchecked"))
 _WAYS_ON = (
     "Mend the code. If its test was only renamed: `didp promises --set-check <id> '<command>'`. "
     "If it is meant to end, an acceptance item has to say `supersedes: <id>`, which takes "
@@ -49,7 +50,7 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
     ended = [id for item in (spec.acceptance if spec else ()) for id in item.get("supersedes")]
 
     def about() -> str:
-        terms = [work.round.id, work.strict, work.ledger.waivers, commands, ended]
+        terms = [work.round.id, work.ledger.waivers, commands, ended]
         return digest([work.tree.fingerprint([]), *terms])
 
     if context.checks.effort != "none":
@@ -58,7 +59,7 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
     elif (last := work.project.cache.load_as(_LAST, _Last)) and last.about == about():
         findings = last.findings
     else:
-        findings = [_unknown(work)]
+        findings = [_UNKNOWN]
     return [*findings, *(_new_check(context, event) for event in moved.values())]
 
 
@@ -126,7 +127,7 @@ def _run(context: ProofContext[Iteration], command: str, group: list[Promise]) -
     if found.verdict == "holds":
         return None
     if found.verdict == "unchecked" or not found.problem:
-        return found if work.strict and found.problem else _unknown(work)
+        return weak(found, Weakness()) if found.problem else _UNKNOWN
     ids = listed([each.id for each in group], 3)
     how = found.problem.message.removeprefix(f"{first.id}: ")
     is_own_command = first.id in new_checks(work.events())
@@ -137,20 +138,14 @@ def _run(context: ProofContext[Iteration], command: str, group: list[Promise]) -
         return Finding("holds", problem, check=first.id, evidence=evidence)
     message = f"a promise is broken: {ids} ({clip(first.text, 140)}): {how}"
     problem = Problem("promise_broken", message, _WAYS_ON, detail=found.problem.detail)
-    if work.strict:
-        return replace(found, problem=problem, cause="command")
     evidence = {"attested": f"left broken by this work: {ids}"}
-    return Finding("holds", as_warning(problem), check=first.id, evidence=evidence)
-
-
-def _unknown(work: Iteration) -> Finding:
-    return Finding("unchecked") if work.strict else HOLDS
+    return weak(replace(found, problem=problem, cause="command"), Weakness(problem, evidence))
 
 
 def _new_check(context: ProofContext[Iteration], event: CheckReplaced) -> Finding:
     """Any command could be put there, and only a person can tell that it is the same test."""
     was = ", ".join(map(markdown_code, event.was)) or "none"
     subject = f"{markdown_code(event.command)} as the check of {event.promise} (it was {was})"
-    if context.work.strict:
-        return approval(context, f"check of {event.promise}", event.command, subject, lasts=False)
-    return attested(f"nobody was asked to approve {subject}")
+    asked = approval(context, f"check of {event.promise}", event.command, subject, lasts=False)
+    evidence = {"attested": f"nobody was asked to approve {subject}"}
+    return weak(asked, Weakness(evidence=evidence, verdict="attested"))

@@ -1,6 +1,6 @@
 """Claims, and what their proofs found."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from didp.system.problems import Problem
@@ -34,6 +34,15 @@ class Ask:
 
 
 @dataclass(frozen=True)
+class Weakness:
+    """What is left of a finding of weak evidence where such evidence is tolerated."""
+
+    warning: Problem | None = None
+    evidence: dict[str, Any] = field(default_factory=dict)
+    verdict: Literal["holds", "attested"] = "holds"
+
+
+@dataclass(frozen=True)
 class Finding:
     verdict: Verdict
     problem: Problem | None = None
@@ -45,6 +54,7 @@ class Finding:
     regressed: bool = False  # this command has passed earlier in the round
     ask: Ask | None = None
     evidence: dict[str, Any] = field(default_factory=dict)
+    weakness: Weakness | None = None  # set by `weak`; engine/strictness.py decides what follows
 
     def fails_by(self, cause: Cause) -> bool:
         return self.verdict == "fails" and self.cause == cause
@@ -65,6 +75,11 @@ def attested(why: str, check: str | None = None) -> Finding:
 
 def unmet(problem: Problem, *, applies_to_adopted: bool = False) -> Finding:
     return Finding("fails", problem, applies_to_adopted=applies_to_adopted)
+
+
+def weak(finding: Finding, weakness: Weakness | None = None) -> Finding:
+    """Mark a finding as weak evidence. Unless `weakness` is given, its problem is the warning."""
+    return replace(finding, weakness=weakness or Weakness(finding.problem, finding.evidence))
 
 
 def worst(verdicts: list[Verdict]) -> Verdict:

@@ -1,13 +1,16 @@
 """`.didp/config.yaml`, as data."""
 
 from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from didp.engine.model.workflow import Strict
+from didp.migrations import stored_form_of_settings
 from didp.system.naming import digest
 
 CONFIG_FORMAT = 1
 DEFAULT_TIMEOUT_SECONDS = 900
 LONGEST_TIMEOUT_SECONDS = 7 * 24 * 3600
+_OUTSIDE_THE_LOCK = ("format", "base_branch", "pull_requests")  # the lock covers each other key
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Config(Strict):
     checks: dict[str, str | Check] = field(default_factory=dict)
     approvals: list[str] | None = None
     base_branch: str | None = None
-    strict: bool = False
+    strict: bool = True
     tests: list[str] = field(default_factory=list)  # patterns, besides the usual places
     pull_requests: bool = False
 
@@ -43,10 +46,17 @@ class Config(Strict):
     def named_checks(self) -> dict[str, Check]:
         return {name: Check(c) if isinstance(c, str) else c for name, c in self.checks.items()}
 
+    def locked_settings(self) -> dict[str, Any]:
+        """Return what an approval and the lock cover, without the keys that have their default."""
+        settings, defaults = asdict(self), asdict(Config())
+        settings["checks"] = {name: asdict(check) for name, check in self.named_checks().items()}
+        return {
+            key: value
+            for key, value in settings.items()
+            if key not in _OUTSIDE_THE_LOCK and value != defaults[key]
+        }
+
     @property
     def digest(self) -> str:
-        """Of what a person's approval and the lock cover."""
-        checks = {name: asdict(check) for name, check in self.named_checks().items()}
-        # Keys that are not set leave it as it was before they existed.
-        later = [self.strict, self.tests] if self.strict or self.tests else []
-        return digest([checks, self.approvals, *later])
+        """A hash of the locked settings."""
+        return digest(stored_form_of_settings(self.locked_settings()))

@@ -77,7 +77,7 @@ class Started(Event, name="start"):
     workflow: str
     title: str = ""
     snapshot: Snapshot | None = None
-    strict: bool | None = None
+    strict: bool = False  # filled in when it is recorded
 
 
 class Adopted(Event, name="adopt"):
@@ -85,6 +85,7 @@ class Adopted(Event, name="adopt"):
 
     inherited: list[str]
     workflow: str | None = None
+    strict: bool = False  # filled in when it is recorded
 
 
 class Proven(Event):

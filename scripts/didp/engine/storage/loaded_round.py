@@ -9,15 +9,16 @@ from datetime import datetime, timezone
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from didp.engine.model.config import Config
+from didp import migrations
+from didp.engine.model.config import CONFIG_FORMAT, Config
 from didp.engine.model.document import Entry
-from didp.engine.model.events import Adopted, Event
+from didp.engine.model.events import Adopted, Event, Started
 from didp.engine.model.round import Changes, Round, changes_between
 from didp.engine.model.workflow import Checkpoint, Workflow
 from didp.engine.registry import Role, provides
 from didp.engine.storage.journal import JOURNAL_FORMAT, Journal
 from didp.engine.storage.project import CONFIG_PATH, Project
-from didp.system.problems import Unreadable, located
+from didp.system.problems import Refused, Unreadable, located
 from didp.system.tree import Tree
 
 
@@ -49,7 +50,11 @@ class LoadedRound:
         self.changed = False
         self._saved = None if is_new else deepcopy(round)
         self._events: list[Event] = []
-        self._unadopted = not is_new and not self.journal.of_round(round.id)
+        history = [] if is_new else self.journal.of_round(round.id)
+        self._has_old_defaults = False
+        if history:
+            self._has_old_defaults = migrations.keeps_old_config_defaults(vars(history[0]))
+        self._unadopted = not is_new and not history
         if self._unadopted:
             self._take_as_kept_by_hand()
         round.last_action = round.last_action or self.ledger.last_action or round.summary
@@ -84,11 +89,28 @@ class LoadedRound:
     @property
     def config(self) -> Config:
         """The checks and approvals that this round is held to."""
-        return self.project.config
+        return self.present_config
+
+    @property
+    def present_config(self) -> Config:
+        """The config file as it stands, read with this round's defaults."""
+        config = self.project.config
+        if self._has_old_defaults:
+            return self.parse_config(self.files.read(CONFIG_PATH) or "", "config")
+        return config
+
+    def parse_config(self, text: str, slot: str) -> Config:
+        """Parse a config with the defaults that held when this round began."""
+        config = self.project.parse_config(text, slot)
+        if not self._has_old_defaults:
+            return config
+        kind = migrations.OldConfigDefaults
+        old = self.project.parse_yaml(text, f"{slot} with old defaults", kind, CONFIG_FORMAT)
+        return replace(config, **vars(old))
 
     @property
     def strict(self) -> bool:
-        """Whether weak evidence stops the work. Otherwise it is only reported."""
+        """Whether weak evidence stops the work. engine/strictness.py acts on it."""
         return self.config.strict
 
     @property
@@ -102,7 +124,7 @@ class LoadedRound:
 
     def digests(self) -> dict[str, str]:
         """Of the texts that a person's approval is tied to, as they stand."""
-        return {"config": self.project.config.digest}
+        return {"config": self.present_config.digest}
 
     def tasks(self) -> list[Entry]:
         return []
@@ -132,6 +154,8 @@ class LoadedRound:
         git = self.project.git
         line = {"event": event.event, "summary": event.summary, "round": self.round.id}
         stamp = {"format": JOURNAL_FORMAT, "at": timestamp(), "by": git.identity}
+        if isinstance(event, Started | Adopted):
+            stamp["strict"] = self._is_config_strict()
         event = Event.from_json({**line, **stamp, "commit": git.head, **vars(event)})
         self.ledger.apply(event)
         self._events.append(event)
@@ -154,6 +178,13 @@ class LoadedRound:
         self.journal.append(self._events)
         self.store.write(self._saved, self.round)
         self._saved, self._events = deepcopy(self.round), []
+
+    def _is_config_strict(self) -> bool:
+        """Read `strict` from the config file. A mistake in that file must not stop a recovery."""
+        try:
+            return self.present_config.strict
+        except Refused:
+            return Config().strict
 
     def _take_as_kept_by_hand(self) -> None:
         if self.round.versioned:

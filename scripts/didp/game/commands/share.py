@@ -9,6 +9,7 @@ from didp.commands.call import Call
 from didp.engine.proofs.check_runner import Checks
 from didp.engine.proofs.context import ProofContext
 from didp.engine.session import read
+from didp.engine.strictness import apply_strictness
 from didp.game.cards.follow import refresh
 from didp.game.design_store import game_name
 from didp.game.ledger import GamePhase
@@ -62,5 +63,5 @@ def _try_the_game(call: Call) -> list[Problem]:
         problem = as_warning(old) if (old := outdated(runtime)) else table.play(runtime).problem
         return [problem] if problem else []
     context = ProofContext(phases[0], session.checks, phases[0].sequence[-1], [])
-    findings = [*table.findings(context), *examples.run_all(context)]
+    findings = apply_strictness(phases[0], [*table.findings(context), *examples.run_all(context)])
     return list(dict.fromkeys(finding.problem for finding in findings if finding.problem))

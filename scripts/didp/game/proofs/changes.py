@@ -11,7 +11,7 @@ from didp.game import versions
 from didp.game.design_store import read_design
 from didp.game.ledger import Kept, game_events
 from didp.game.options import same_work
-from didp.game.proofs.shared import if_strict
+from didp.game.proofs.shared import weak_evidence
 from didp.game.rules import rules_of
 from didp.game.runtimes.prover import EXAMPLES
 from didp.system.problems import Problem, Refused
@@ -81,4 +81,4 @@ def prove(context: ProofContext, _: list[str]) -> list[Finding]:
     )
     problem = Problem("nothing_changed", message, fix)
     only_comments = versions.differs(earlier, versions.present(work))
-    return [if_strict(context, problem) if only_comments else unmet(problem)]
+    return [weak_evidence(context, problem) if only_comments else unmet(problem)]

@@ -5,7 +5,7 @@ from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import WHOLE, absence, missing_file
 from didp.engine.proofs.of_files import changed
 from didp.game.proofs.changes import SCREEN, earlier_version, has_changed
-from didp.game.proofs.shared import if_strict, recorded
+from didp.game.proofs.shared import recorded, weak_evidence
 from didp.game.runtimes.starter import is_untouched
 from didp.game.starter_record import KIT
 from didp.system.problems import Problem
@@ -57,4 +57,4 @@ def _only_comments(context: ProofContext) -> list[Finding]:
         return []
     message = "the game's screen shows nothing new for this feature: only a comment was added"
     fix = "Show the feature on the table. Then run `didp advance`."
-    return [if_strict(context, Problem("only_comments", message, fix))]
+    return [weak_evidence(context, Problem("only_comments", message, fix))]

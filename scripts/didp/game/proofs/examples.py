@@ -10,11 +10,12 @@ from didp.engine.proofs.check_runner import Outcome
 from didp.engine.proofs.context import ProofContext
 from didp.engine.replay.runs import Replay, Replayed, Version
 from didp.engine.storage.loaded_round import LoadedRound
+from didp.engine.strictness import apply_strictness
 from didp.game import versions
 from didp.game.design import is_section_of
 from didp.game.design_store import DESIGN_PATH, read_design
 from didp.game.proofs.changes import RULES, agreed_rules, earlier_version, has_changed
-from didp.game.proofs.shared import checked, finished_without, if_strict, why_not_tried
+from didp.game.proofs.shared import checked, finished_without, weak_evidence, why_not_tried
 from didp.game.rules import Example, present_examples
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.prover import EXAMPLES, ask_prover, is_from_starter
@@ -43,8 +44,8 @@ def prove(context: ProofContext, _: list[str]) -> list[Finding]:
     findings = run_all(context)
     if context.claimed or not is_from_starter(runtime_for(work.project.root)):
         return findings
-    if not all(finding.passes for finding in findings):
-        return findings
+    if not all(finding.passes for finding in apply_strictness(work, findings)):
+        return findings  # the step is refused already, so the replays can wait
     earlier = earlier_version(work)
     own = [example for example in _examples(work) if _is_own(work, example)]
     if not own and _is_a_feature(context, earlier):
@@ -107,7 +108,7 @@ def _fault(context: ProofContext, ran: Finding, example: Example, tests: Tests) 
         untested = Problem("example_untested", message, fix)
         if context.claimed:
             return Finding("holds", as_warning(untested))
-        return if_strict(context, untested, SHOWN)
+        return weak_evidence(context, untested, SHOWN)
     if not (test := _failure(example, tests)):
         return None
     instead, crash = clip(test["failure"], 200), clip(test["error"] or "", 400)
@@ -150,7 +151,7 @@ def _without_examples(context: ProofContext) -> Finding:
         "Offer the designer one for each rule, save it with `didp example KEY -`, and write its "
         f"test in {EXAMPLES}. {_WAIVE}"
     )
-    return if_strict(context, Problem("no_examples", message, fix), SHOWN)
+    return weak_evidence(context, Problem("no_examples", message, fix), SHOWN)
 
 
 def _fail_before(
@@ -168,7 +169,7 @@ def _fail_before(
         return [_unsettled(replayed)]
     message = f"this feature's examples were true before it was built, such as {_quoted(own[0])}"
     fix = f"Make a test check what is new, or agree an example that shows it. {_WAIVE}"
-    return [if_strict(context, Problem("examples_show_nothing", message, fix), SHOWN)]
+    return [weak_evidence(context, Problem("examples_show_nothing", message, fix), SHOWN)]
 
 
 def _earlier_tests_hold(context: ProofContext, earlier: dict[str, bytes]) -> list[Finding]:
@@ -191,7 +192,7 @@ def _altered(context: ProofContext, example: Example) -> Finding:
         "in the same words if it still stands. Then run `didp advance`."
     )
     ask = f"We agreed: {_quoted(example)}. Is that still the rule that you want?"
-    return if_strict(context, Problem("example_altered", message, fix, ask=ask))
+    return weak_evidence(context, Problem("example_altered", message, fix, ask=ask))
 
 
 def _replay(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from didp.engine.model.claims import Finding, attested
+from didp.engine.model.claims import Finding, Weakness, attested, weak
 from didp.engine.proofs.check_runner import Job, MustRunUnlocked, Outcome
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import only_a_warning
@@ -55,14 +55,15 @@ def _sheet_finding(context: ProofContext, check: str) -> Finding | None:
     return None
 
 
-def if_strict(context: ProofContext, problem: Problem, check: str | None = None) -> Finding:
-    """Refused under `strict`, and otherwise reported. A person may waive it by `check`."""
+def weak_evidence(context: ProofContext, problem: Problem, check: str | None = None) -> Finding:
+    """Report weak evidence, which a person may waive by the name `check`.
+
+    In a phase that was kept by hand it is never more than a warning.
+    """
     finding = Finding("fails", problem, check=check)
-    return finding if _is_strict(context) else only_a_warning(finding)
-
-
-def _is_strict(context: ProofContext) -> bool:
-    return context.work.strict and not context.work.ledger.hand_kept
+    if context.work.ledger.hand_kept:
+        return only_a_warning(finding)
+    return weak(finding)
 
 
 def finished_without(context: ProofContext, check: str) -> bool:
@@ -76,9 +77,10 @@ def why_not_tried(context: ProofContext, runtime: Runtime) -> Finding | None:
         return attested("examples and the table are tried only in a game made from the starter")
     if not (problem := outdated(runtime)):
         return None
-    if _is_strict(context) and not context.claimed:
-        return Finding("fails", problem, "tool")
-    return replace(attested("the game awaits `didp update-game`"), problem=as_warning(problem))
+    excuse = attested("the game awaits `didp update-game`")
+    if context.claimed or context.work.ledger.hand_kept:
+        return replace(excuse, problem=as_warning(problem))
+    return weak(Finding("fails", problem, "tool"), Weakness(problem, excuse.evidence, "attested"))
 
 
 def recorded(context: ProofContext, key: str) -> list[Any]:

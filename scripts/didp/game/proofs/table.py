@@ -4,12 +4,18 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from didp.engine.model.claims import Finding
+from didp.engine.model.claims import Finding, Weakness, weak
 from didp.engine.proofs.check_runner import Outcome
 from didp.engine.proofs.context import ProofContext
 from didp.game.proofs import bots
 from didp.game.proofs.changes import RULES, earlier_version, without_comments
-from didp.game.proofs.shared import checked, finished_without, if_strict, new_action, why_not_tried
+from didp.game.proofs.shared import (
+    checked,
+    finished_without,
+    new_action,
+    weak_evidence,
+    why_not_tried,
+)
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.prover import ask_prover
 from didp.game.runtimes.runtime import Runtime
@@ -20,9 +26,16 @@ CHECK, REACH = "table", "reach"
 
 
 def prove(context: ProofContext, _: list[str]) -> list[Finding]:
+    if context.checkpoint == context.work.sequence[-1]:
+        return _once_the_bots_pass(context)
+    # The last checkpoint plays the table in any case, so an earlier one may keep silent.
+    if context.claimed:
+        return []
+    return [weak(finding, Weakness()) for finding in _once_the_bots_pass(context)]
+
+
+def _once_the_bots_pass(context: ProofContext) -> list[Finding]:
     work = context.work
-    if context.checkpoint != work.sequence[-1] and (context.claimed or not work.strict):
-        return []  # the last checkpoint plays the table in any case
     if finished_without(context, CHECK):
         return []
     has_bots = any(name == "bots" for name, _ in work.checkpoint(context.checkpoint).proof_uses())
@@ -70,7 +83,7 @@ def _unreached(context: ProofContext, name: str, label: str) -> Finding:
     if context.claimed or not _is_new(context, name):
         advice = replace(problem, fix=f"Give `{name}` something to tap.")
         return Finding("holds", as_warning(advice))
-    return if_strict(context, problem, REACH)
+    return weak_evidence(context, problem, REACH)
 
 
 def _is_new(context: ProofContext, name: str) -> bool:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from didp.engine.model.claims import PROVEN, Finding, attested, strength_of, unmet
+from didp.engine.model.claims import PROVEN, Finding, Weakness, attested, strength_of, unmet, weak
 from didp.engine.model.config import Check
 from didp.engine.model.document import Entry
 from didp.engine.proofs.asking import approval
@@ -48,46 +48,35 @@ def _weighed(context: ProofContext[Iteration], item: Entry, runs: list[Finding])
     line, weight = next(
         pair for pair in zip(item.commands, weights, strict=True) if pair[1].gap != "none"
     )
-    gap = _gap(context, item, line, weight)
-    return (
-        [
-            *findings,
-            replace(
-                gap, check=item.id, evidence={**gap.evidence, "gap": weight.gap, "about": item.id}
-            ),
-        ]
-        if gap
-        else findings
-    )
-
-
-def _gap(
-    context: ProofContext[Iteration], item: Entry, line: str, weight: Weighed
-) -> Finding | None:
-    """What follows from an item that passes and is not proven."""
-    work = context.work
-    if weight.gap == "not replayed":
-        return Finding("unchecked") if work.strict else None
     if weight.gap == "awaits a person":
-        return None  # the proof `old_tests` asks
+        return findings  # the proof `old_tests` asks
+    return [*findings, _gap(context, item, line, weight)]
+
+
+def _gap(context: ProofContext[Iteration], item: Entry, line: str, weight: Weighed) -> Finding:
+    """Report why an item that passes is not proven."""
+    work = context.work
+    evidence = {"gap": weight.gap, "about": item.id}
+    if weight.gap == "not replayed":
+        return weak(Finding("unchecked", check=item.id, evidence=evidence), Weakness())
     message = f"{item.id} is not proven: {markdown_code(line)} passes, but {weight.why}"
     if weight.gap == "weak":
         problem = Problem("not_shown", message, f"{weight.fix} {_OTHER_WAYS}")
-        return unmet(problem) if work.strict else Finding("holds", as_warning(problem))
+        return weak(replace(unmet(problem), check=item.id, evidence=evidence))
     problem = Problem("no_replay", message, "Remove that cause if you can.")
     # Another clone may lack what a replay needs, after the replay was made where the work was done.
     what = f"{item.id} unreplayed"
     was_asked = f"{context.checkpoint}:{what}" in work.ledger.approvals
-    if not work.strict or (context.checkpoint in work.ledger.passed and not was_asked):
-        return Finding("holds", as_warning(problem))
+    if context.checkpoint in work.ledger.passed and not was_asked:
+        return Finding("holds", as_warning(problem), check=item.id, evidence=evidence)
     subject = f"{item.id} as met, though its check could not be replayed ({item.title})"
     asked = approval(context, what, [item.title, item.fields], subject)
-    if not asked.problem:
-        return asked
-    fix = f"{problem.fix} Otherwise: {asked.problem.fix}"
-    return replace(
-        asked, problem=replace(asked.problem, code=problem.code, message=message, fix=fix)
-    )
+    asked = replace(asked, check=item.id, evidence=asked.evidence | evidence)
+    if asked.problem:
+        fix = f"{problem.fix} Otherwise: {asked.problem.fix}"
+        question = replace(asked.problem, code=problem.code, message=message, fix=fix)
+        asked = replace(asked, problem=question)
+    return weak(asked, Weakness(problem, evidence))
 
 
 def _seen_by_a_person(context: ProofContext[Iteration], item: Entry) -> Finding:

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher, unified_diff
 from functools import lru_cache
 from typing import NamedTuple
 
-from didp.engine.model.claims import HOLDS, Finding
+from didp.engine.model.claims import HOLDS, Finding, Weakness, weak
 from didp.engine.model.events import Started, of_type
 from didp.engine.proofs.asking import approval
 from didp.engine.proofs.check_runner import Checks
@@ -19,7 +19,7 @@ from didp.iteration.changes import changes_since_lock, listed, planned
 from didp.iteration.iteration import Iteration
 from didp.system.globs import compile_globs
 from didp.system.naming import digest
-from didp.system.problems import Problem, as_warning, warning
+from didp.system.problems import Problem, warning
 
 _DIFF_LINES = 40
 _MOST_FILES = 8  # that are named once those lines are used up
@@ -41,11 +41,11 @@ class Bent(NamedTuple):
 
 
 def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
-    work, bent = context.work, examine(context)
+    bent = examine(context)
     if bent.doubt:
         return [_in_doubt(context, bent.doubt)]
     if not bent.is_settled:
-        return [Finding("unchecked") if work.strict else HOLDS]
+        return [weak(Finding("unchecked"))]
     if not bent.reasons:
         return [HOLDS]
     reasons = "; ".join(bent.reasons[:4])
@@ -63,20 +63,21 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
     problem = Problem(
         "test_changed", message, _FIX, detail=diff, ask=found.ask.question, next="didp approve"
     )
-    if work.strict:
-        return [replace(found, problem=problem)]
-    advice = as_warning(problem.with_fix("Show the person this diff."))
-    return [Finding("holds", replace(advice, ask=""), evidence=found.evidence)]
+    advice = replace(problem.with_fix("Show the person this diff."), ask="")
+    return [weak(replace(found, problem=problem), Weakness(advice, found.evidence))]
 
 
 def _in_doubt(context: ProofContext[Iteration], why: str) -> Finding:
-    work = context.work
-    if not work.strict and not any(event.snapshot for event in of_type(work.events(), Started)):
-        return Finding("holds", evidence={"why": why})  # an earlier didp began it
     message = f"didp cannot tell whether the old tests still pass: {why}"
-    if not work.strict or context.checkpoint in work.ledger.passed:
-        return Finding("holds", warning("no_replay", message, "Read the tests' diff yourself."))
-    return approval(context, "unreplayed", why, f"the tests as they are ({message})")
+    advice = warning("no_replay", message, "Read the tests' diff yourself.")
+    if context.checkpoint in context.work.ledger.passed:
+        found = Finding("holds", advice)
+    else:
+        found = approval(context, "unreplayed", why, f"the tests as they are ({message})")
+    if any(event.snapshot for event in of_type(context.work.events(), Started)):
+        return weak(found, Weakness(advice))
+    # Work that was kept by hand or recovered has no snapshot, so nothing was lost to warn of.
+    return weak(found, Weakness(evidence={"why": why}))
 
 
 def awaits_a_person(context: ProofContext[Iteration]) -> bool | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from didp.engine.model.claims import HOLDS, Finding, unmet
+from didp.engine.model.claims import HOLDS, Finding, unmet, weak
 from didp.engine.model.document import FILE_PROOFS, PROOF_FIELDS, Document
 from didp.engine.model.events import Recovered, of_type
 from didp.engine.proofs.context import ProofContext
@@ -67,8 +67,7 @@ def traceable(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
         flaw(work.place("{plan}"), each.line, each.cause, each.fix, "bad_order")
         for each in order_flaws(plan.tasks)
     )
-    slips = _slips(work, spec, plan)
-    findings += slips if work.project.config.strict else map(only_a_warning, slips)
+    findings += map(weak, _slips(work, spec, plan))
     # Later on, and after a lost lock, these hold because the work has been done.
     if not (context.claimed or work.ledger.lock or _was_recovered(work)):
         findings += _true_already(work, plan)
