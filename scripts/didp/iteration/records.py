@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from didp.engine.model.events import Event, Started, abandonment
-from didp.engine.model.round import Round, replay
+from didp.engine.model.round import Round
 from didp.engine.registry import Role, provides
+from didp.engine.storage.history import round_from
 from didp.engine.storage.journal import Journal, parse_event, parse_journal
 from didp.engine.storage.project import Project
 from didp.iteration.layout import SPECS, journal_of
@@ -73,10 +74,9 @@ def is_ready(project: Project, round: Round) -> bool:
 
 def ready_round(project: Project, events: list[Event]) -> Round | None:
     """The round that these events leave behind, if it is ready to be merged."""
-    fields = replay(event.changes or {} for event in events)
-    if abandonment(events) or fields.get("workflow") not in project.workflows or "id" not in fields:
+    round = round_from(events)
+    if abandonment(events) or not round.id or round.workflow not in project.workflows:
         return None
-    round = Round(fields["workflow"], fields["id"]).updated(fields)
     return round if is_ready(project, round) else None
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from didp.engine.model.document import FILE_PROOFS, Document
 from didp.engine.model.events import Event, abandonment, of_type
+from didp.engine.storage.history import round_from
 from didp.engine.storage.journal import MALFORMED, Journal
 from didp.engine.storage.project import Project
 from didp.iteration.layout import journal_of
@@ -98,13 +99,13 @@ def _read(project: Project, id: str) -> Record:
     events = journal.of_round(own)
     if not events or abandonment(events):
         return Record(id)
-    fields = journal.replayed(own)
+    round = round_from(events)
     return Record(
         id,
-        fields.get("title", ""),
-        fields.get("workflow", ""),
-        fields.get("claimed", []),
-        fields.get("complete", False),
+        round.title,
+        round.workflow,
+        round.claimed,
+        round.complete,
         events[-1].at,
         _promises(id, journal.fold(own, IterationLedger())),
         {promise: event.command for promise, event in new_checks(events).items()},

@@ -10,6 +10,7 @@ from didp.engine.model.events import Event
 from didp.engine.model.ledger import Ledger
 from didp.engine.model.round import Round
 from didp.engine.recovery.report import RecoveryReport
+from didp.engine.storage.history import round_from
 from didp.engine.storage.journal import MALFORMED, Journal, dump_event, parse_event
 from didp.engine.storage.store import Store
 from didp.system.problems import Refused
@@ -81,10 +82,9 @@ def mend_journal(
 def replayed_round(store: Store, path: str, id: str) -> Round | None:
     """The round as didp last wrote it, if the journal reaches back to its beginning."""
     journal = Journal(store.files, path)
-    known = journal.replayed(id)
-    if known.get("id") != id or "workflow" not in known:
+    round = round_from(journal.of_round(id))
+    if round.id != id or not round.workflow:
         return None
-    round = Round(known["workflow"], id).updated(known)
     round.last_action = journal.fold(id, Ledger()).last_action
     return tidied(store, round)
 
