@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from didp.game.merging import merged
+from didp.game.merging import carry_over
 from didp.game.starter_record import RECORD, groundwork, outdated_warnings, record_of
 from didp.system.files import Files
 from support import game
@@ -67,8 +67,8 @@ def test_edits_are_merged_or_kept_aside(begun):
 def test_packages_that_both_sides_added_are_no_conflict():
     base, mine, new = ({"name": "game", "devDependencies": {"a": "1"}} for _ in range(3))
     mine["devDependencies"]["b"], new["devDependencies"]["c"] = "2", "3"
-    texts = (json.dumps(side, indent=2).encode() for side in (mine, base, new))
-    assert json.loads(merged("package.json", *texts))["devDependencies"] == {
+    texts = (json.dumps(side, indent=2).encode() for side in (base, mine, new))
+    assert json.loads(carry_over("package.json", *texts).content)["devDependencies"] == {
         "a": "1",
         "b": "2",
         "c": "3",

@@ -6,7 +6,8 @@ from didp.engine.storage.loaded_round import LoadedRound
 from didp.game import versions
 from didp.game.cards.link import is_from_sheet, linked_sheet
 from didp.game.ledger import Kept, Undone
-from didp.game.merging import merged, same_text
+from didp.game.merging import carry_over
+from didp.system.three_way import same_text
 
 Code = dict[str, bytes]
 _MOST_NAMED = 12
@@ -51,21 +52,21 @@ def move_code(work: LoadedRound, start: Code, goal: Code) -> Moved:
     """Make the change that leads from `start` to `goal`. Edits that were made since stay."""
     now, moved = code_now(work), Moved(sheet=linked_sheet(work.files))
     for path in sorted({*start, *goal, *now}):
-        mine, was, wanted = now.get(path), start.get(path), goal.get(path)
+        mine, wanted = now.get(path), goal.get(path)
         if same_text(mine, wanted):
             continue
         # Nobody can tell who added a picture, and one that is not used does no harm.
-        is_designers = mine is not None and not versions.is_code(path)
-        if is_designers or same_text(was, wanted):
+        if mine is not None and not versions.is_code(path):
+            moved.left.append(path)
+            continue
+        resolution = carry_over(path, start.get(path), mine, wanted)
+        if resolution.outcome == "kept":
             if mine is not None:
                 moved.left.append(path)
             continue
-        if mine is not None and not same_text(mine, was):
-            both = merged(path, mine, was, wanted) if was and wanted else None
-            if both is None:
-                moved.overwritten.append(path)
-            wanted = both or wanted
-        work.files.write_bytes(path, wanted)
+        if resolution.outcome == "conflict" and mine is not None:
+            moved.overwritten.append(path)
+        work.files.write_bytes(path, resolution.content)
         if mine is None:
             moved.restored.append(path)
         elif wanted is None:

@@ -1,34 +1,29 @@
-"""Carry a change over to a file that somebody else has edited."""
+"""Carry a change over to a file of a game. JSON is merged by its keys, and the rest by lines."""
 
 import json
-from contextlib import suppress
 from typing import Any
 
-from didp.system.git import merge_texts
+from didp.system.three_way import Resolution, merge_lines, same_text, three_way
+
+__all__ = ["carry_over", "same_text"]
 
 _ABSENT = object()
 
 
-def same_text(one: bytes | None, other: bytes | None) -> bool:
-    """Git and editors change line ends, which is no edit."""
-    return _unix(one) == _unix(other)
+def carry_over(path: str, base: bytes | None, mine: bytes | None, new: bytes | None) -> Resolution:
+    """`three_way`, with the merge that suits the file at `path`."""
+    merge = _merge_json if path.endswith(".json") else merge_lines
+    return three_way(base, mine, new, merge)
 
 
-def merged(path: str, mine: bytes, base: bytes, new: bytes) -> bytes | None:
-    """`mine`, with the change from `base` to `new`. None if they disagree, or git is missing."""
-    if same_text(mine, base) or same_text(mine, new):
-        return new
-    if path.endswith(".json"):
-        # Two packages that are added side by side would be a conflict for git.
-        with suppress(ValueError):
-            value = _merged_value(*map(json.loads, (mine, base, new)))
-            return (json.dumps(value, indent=2, ensure_ascii=False) + "\n").encode()
+def _merge_json(base: bytes, mine: bytes, new: bytes) -> Resolution:
+    """Merge by keys, since two packages that are added side by side are a conflict for git."""
     try:
-        # Latin-1 takes any bytes there and back unchanged.
-        text = merge_texts(*(t.decode("latin-1").replace("\r\n", "\n") for t in (mine, base, new)))
-    except OSError:
-        return None
-    return None if "<<<<<<< first" in text.split("\n") else text.encode("latin-1")
+        value = _merged_value(json.loads(mine), json.loads(base), json.loads(new))
+        text = json.dumps(value, indent=2, ensure_ascii=False) + "\n"
+        return Resolution("merged", text.encode())
+    except ValueError:
+        return merge_lines(base, mine, new)
 
 
 def _merged_value(mine: Any, base: Any, new: Any) -> Any:
@@ -43,7 +38,3 @@ def _merged_value(mine: Any, base: Any, new: Any) -> Any:
         for key in mine | new
     }
     return {key: value for key, value in values.items() if value is not _ABSENT}
-
-
-def _unix(data: bytes | None) -> bytes | None:
-    return data and data.replace(b"\r\n", b"\n")

@@ -12,13 +12,14 @@ from didp.engine.session import Request, Session, change
 from didp.engine.transitions import problems_of
 from didp.game import versions
 from didp.game.ledger import Updated
-from didp.game.merging import merged, same_text
+from didp.game.merging import carry_over
 from didp.game.proofs import table
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.starter import add_packages
 from didp.game.starter_record import LOCK, RECORD, began_from, groundwork, record_of
 from didp.system.files import Files
 from didp.system.problems import Problem, Refused, located, refusal
+from didp.system.three_way import same_text
 
 Contents = dict[str, bytes | None]  # None: there is no such file
 _PACKAGES = "package.json"
@@ -92,16 +93,17 @@ def _plan(files: Files) -> GameUpdate:
     base, starter, done = began_from(files) or {}, groundwork(), GameUpdate()
     wanted: Contents = {}
     for path in sorted({*base, *starter} - {LOCK}):
-        mine, was, new = files.read_bytes(path), base.get(path), starter.get(path)
-        if mine is None or same_text(mine, was) or same_text(mine, new):
+        mine, new = files.read_bytes(path), starter.get(path)
+        if mine is None:  # a game needs all of these files, so a deleted one comes back
             wanted[path] = new
-        elif new is None or same_text(was, new):
-            continue  # edited, and didp has no newer text for it
-        elif was is not None and (both := merged(path, mine, was, new)) is not None:
-            wanted[path] = both
+            continue
+        resolution = carry_over(path, base.get(path), mine, new)
+        if resolution.outcome == "conflict" and new is None:
+            continue  # it was edited, so it stays though the starter has dropped it
+        wanted[path] = resolution.content
+        if resolution.outcome == "merged":
             done.merged.append(path)
-        else:
-            wanted[path] = new
+        elif resolution.outcome == "conflict":
             _keep_aside(done, files.root, path)
     # With packages of the game's own, npm brings the lock file up to date.
     packages = wanted.get(_PACKAGES) or files.read_bytes(_PACKAGES)

@@ -9,11 +9,12 @@ from didp.engine.model.events import Event, of_type
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.game.design_store import DESIGN_PATH
 from didp.game.ledger import Kept, KeptAs, Undone, Updated
-from didp.game.merging import merged, same_text
+from didp.game.merging import carry_over
 from didp.game.rules_folder import USUAL_RULES
 from didp.system.files import Files
 from didp.system.naming import digest
 from didp.system.problems import Refused, refusal
+from didp.system.three_way import same_text
 from didp.text.decoding import decode
 
 FOLDER = ".didp/versions"
@@ -99,9 +100,8 @@ def read_updated(work: LoadedRound, event: Kept | Undone) -> dict[str, bytes]:
         for path in before.keys() - after.keys():
             contents.pop(path, None)
         for path, new in after.items():
-            has_base = path in contents and path in before
-            both = merged(path, contents[path], before[path], new) if has_base else None
-            contents[path] = both or new
+            resolution = carry_over(path, before.get(path), contents.get(path), new)
+            contents[path] = resolution.content or new
     return contents
 
 

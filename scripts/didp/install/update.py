@@ -4,21 +4,21 @@ import os
 import re
 import tempfile
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from didp.engine.session import changing
 from didp.install import installation, template
-from didp.install.installation import RECORDS, STATE, USERS_OWN, checksum, files_in, unix_lines
-from didp.system import posix, processes, transaction
+from didp.install.installation import RECORDS, STATE, USERS_OWN, checksum, files_in
+from didp.system import posix, transaction
 from didp.system.files import Files
 from didp.system.git import Git
 from didp.system.problems import Problem, Refused, located, refusal, warning
 from didp.system.resources import HOME
+from didp.system.three_way import CONFLICT_MARKER, Resolution, same_text, three_way
 
 _BUNDLE = ".didp/lib/didp.bundle"
-_MARKER = b"<<<<<<< before updating"
 _RESOLVE = (
     "Edit the file: your text is above each ======= and didp's is below it. "
     "Keep what you want and delete the marker lines. Then run `didp resume`."
@@ -116,29 +116,50 @@ class _Plan:
         }
 
     def stage(self) -> Update:
-        contested = {}
         for path in sorted({*self.was, *self.new} - {*USERS_OWN, *RECORDS}):
-            mine, was = self.files.read_bytes(path), self.was.get(path)
-            if mine and (line := _marker_line(mine)):
-                cause = "the last update left a conflict here"
-                raise Refused(located("update_conflict", path, line, cause, _RESOLVE))
-            if path not in self.new:
-                self._drop(path, mine)
-            elif mine is None:
-                if not self._is_unwanted(path):
-                    self._write(path, self.new[path])
-            elif checksum(mine) == was:
-                self._write(path, self.new[path])
-            elif checksum(self.new[path]) not in (was, checksum(mine)):
-                contested[path] = mine
-        if contested:
-            self._merge(contested)
+            self._stage_file(path)
         for path in RECORDS:
             self._write(path, self.new[path])
         if not self.files.exists(STATE):
             fix = "Run `didp recover` to rebuild it."
             self.done.warnings.append(warning("state_missing", f"{STATE} is missing", fix))
         return self.done
+
+    def _stage_file(self, path: str) -> None:
+        mine, new = self.files.read_bytes(path), self.new.get(path)
+        if mine is None:
+            if new is not None and not self._is_unwanted(path):
+                self._write(path, new)
+            return
+        if line := _marker_line(mine):
+            cause = "the last update left a conflict here"
+            raise Refused(located("update_conflict", path, line, cause, _RESOLVE))
+        if new is None and checksum(mine) != self.was[path]:
+            message = f"{path} is no longer part of didp; it stays because you edited it"
+            self.done.warnings.append(warning("edit_kept", message, "Delete it when you like."))
+            return
+        resolution = three_way(self._base(path, mine, new), mine, new)
+        if resolution.content is None:
+            self.files.write_bytes(path, None)
+            self.done.removed.append(path)
+        elif resolution.outcome == "conflict":
+            self._stage_conflict(path, resolution)
+        else:
+            self._write(path, resolution.content)
+        if resolution.outcome == "merged":
+            self.done.merged.append(path)
+
+    def _base(self, path: str, mine: bytes, new: bytes | None) -> bytes | None:
+        """The text that the last install wrote. It is looked up only if a merge needs it."""
+        was = self.was.get(path)
+        if checksum(mine) == was:
+            return mine
+        if new is not None and checksum(new) == was:
+            return new
+        if new is None or same_text(mine, new):
+            return None
+        template.require_git("merge your edits")
+        return self._original(path)
 
     def _is_unwanted(self, path: str) -> bool:
         """What people deleted stays deleted, unless didp cannot run without it."""
@@ -147,14 +168,6 @@ class _Plan:
             return True
         return path in self.was and not path.startswith(".didp/")
 
-    def _drop(self, path: str, mine: bytes | None) -> None:
-        if mine is not None and checksum(mine) == self.was[path]:
-            self.files.write_bytes(path, None)
-            self.done.removed.append(path)
-        elif mine is not None:
-            message = f"{path} is no longer part of didp; it stays because you edited it"
-            self.done.warnings.append(warning("edit_kept", message, "Delete it when you like."))
-
     def _write(self, path: str, data: bytes) -> None:
         before = self.files.read_bytes(path)
         if before is None or checksum(before) != checksum(data):
@@ -162,43 +175,32 @@ class _Plan:
             self.files.write_bytes(path, data.replace(b"\n", b"\r\n") if crlf else data)
             self.done.changed.append(path)
 
-    def _merge(self, contested: dict[str, bytes]) -> None:
-        template.require_git("merge your edits")
-        originals = self._originals(list(contested))
-        for path, mine in contested.items():
-            merged = self._merged(unix_lines(mine), originals.get(path, b""), self.new[path])
-            line = _marker_line(merged or b"")
-            if merged is not None and not line:
-                self._write(path, merged)
-                self.done.merged.append(path)
-                continue
-            cause = "your edit and the new version disagree"
-            problem = located("update_conflict", path, line, cause, _RESOLVE)
-            # Markers in the helpers or in a hook manifest would stop didp itself.
-            if merged is None or path.startswith(".didp/") or path.endswith(".json"):
-                copy = self.files.keep_aside(path)
-                message = f"{path}: {cause}, so it was replaced; yours is in {copy}"
-                fix = "Make the edit again if you still want it. Then run `didp resume`."
-                problem = replace(problem, message=message, fix=fix, line=None)
-                merged = self.new[path]
-            self._write(path, merged)
-            self.done.conflicts.append(problem)
+    def _stage_conflict(self, path: str, conflict: Resolution) -> None:
+        cause = "your edit and the new version disagree"
+        # Markers in the helpers or in a hook manifest would stop didp itself.
+        can_hold_markers = not path.startswith(".didp/") and not path.endswith(".json")
+        if conflict.with_markers is not None and can_hold_markers:
+            self._write(path, conflict.with_markers)
+            line = _marker_line(conflict.with_markers)
+            self.done.conflicts.append(located("update_conflict", path, line, cause, _RESOLVE))
+            return
+        copy = self.files.keep_aside(path)
+        self._write(path, self.new[path])
+        cause += f", so it was replaced; yours is in {copy}"
+        fix = "Make the edit again if you still want it. Then run `didp resume`."
+        self.done.conflicts.append(located("update_conflict", path, None, cause, fix))
 
-    def _merged(self, mine: bytes, original: bytes, new: bytes) -> bytes | None:
-        """With markers where it fails. None if git declines, as it does a binary file."""
-        texts = {"before updating": mine, "last update": original, "after updating": new}
-        for name, data in texts.items():
-            (self.scratch / name).write_bytes(data)
-        command = ["git", "-c", "merge.conflictStyle=merge", "merge-file", "--stdout", *texts]
-        done = processes.run(command, self.scratch)
-        return done.stdout if done.status in range(128) else None  # the number of conflicts
+    def _original(self, path: str) -> bytes:
+        """Find the text that an edit began from, in the project or else at didp's source.
 
-    def _originals(self, paths: list[str]) -> dict[str, bytes]:
-        """The text that each edit began from. Without it, every difference is a conflict."""
-        root, known = self.files.root, [path for path in paths if path in self.was]
-        found = {p: data for p in known if (data := installation.original(root, p, self.was[p]))}
-        release = self._last_release if len(found) < len(known) else {}
-        return {p: d for p, d in release.items() if checksum(d) == self.was.get(p)} | found
+        If it is in neither, the result is empty, which makes every difference a conflict.
+        """
+        if path not in self.was:
+            return b""
+        if found := installation.original(self.files.root, path, self.was[path]):
+            return found
+        released = self._last_release.get(path, b"")
+        return released if checksum(released) == self.was[path] else b""
 
     @cached_property
     def _last_release(self) -> dict[str, bytes]:
@@ -213,4 +215,4 @@ class _Plan:
 
 def _marker_line(data: bytes) -> int | None:
     lines = data.splitlines()
-    return lines.index(_MARKER) + 1 if _MARKER in lines else None
+    return lines.index(CONFLICT_MARKER) + 1 if CONFLICT_MARKER in lines else None

@@ -8,7 +8,7 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from didp.system.posix import COMMAND_NOT_FOUND, change_stamp
 from didp.system.problems import DidpError, Problem
@@ -90,18 +90,34 @@ def _run_git(folder: Path | str, arguments: tuple[str, ...], stdin: str = "") ->
     return run([*command, *arguments], folder, stdin=os.fsencode(stdin))
 
 
-def merge_texts(first: str, base: str, second: str) -> str:
-    """Git's three-way merge, with the base shown in each conflict."""
+class MergedFile(NamedTuple):
+    content: bytes  # with markers around each conflict
+    has_conflicts: bool
+
+
+def merge_file(
+    first: bytes,
+    base: bytes,
+    second: bytes,
+    *,
+    labels: tuple[str, str, str] = ("first", "base", "second"),
+    style: Literal["merge", "diff3"] = "merge",
+) -> MergedFile:
+    """Run `git merge-file`. The style `diff3` shows the base in each conflict.
+
+    Raises OSError if git is missing, or declines, as it does a binary file.
+    """
     from tempfile import TemporaryDirectory
 
     with TemporaryDirectory() as folder:
-        for name, text in (("first", first), ("base", base), ("second", second)):
-            Path(folder, name).write_bytes(text.encode())
-        command = ["git", "merge-file", "--diff3", "--stdout", "first", "base", "second"]
-        done = run(command, folder)
-    if done.status not in range(_MOST_CONFLICTS_COUNTED + 1) or (done.status and not done.stdout):
+        for label, content in zip(labels, (first, base, second), strict=True):
+            Path(folder, label).write_bytes(content)
+        flag = "--diff3" if style == "diff3" else "--no-diff3"
+        done = _run_git(folder, ("merge-file", flag, "--stdout", *labels))
+    has_conflicts = done.status in range(1, _MOST_CONFLICTS_COUNTED + 1) and bool(done.stdout)
+    if done.status != 0 and not has_conflicts:
         raise OSError(f"git merge-file failed: {done.err.strip()}")
-    return done.stdout.decode()
+    return MergedFile(done.stdout, has_conflicts)
 
 
 class Git:

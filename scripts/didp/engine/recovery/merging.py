@@ -10,7 +10,7 @@ from didp.engine.recovery.journals import as_journal, joined, salvage, tidied
 from didp.engine.recovery.protocol import MergeRule
 from didp.engine.recovery.states import Version, readable
 from didp.engine.storage.project import Project
-from didp.system.git import merge_texts
+from didp.system.git import merge_file
 from didp.text.conflicts import Hunk, hunks, settled
 from didp.text.decoding import decode
 
@@ -115,4 +115,6 @@ def _line_by_line(hunk: Hunk) -> str:
 
 
 def _with_markers(sides: Sides) -> str:
-    return merge_texts(*(decode(data).text for data in (sides.other, sides.base, sides.mine)))
+    texts = [decode(data).text for data in (sides.other, sides.base, sides.mine)]
+    other, base, mine = (text.encode() for text in texts)
+    return merge_file(other, base, mine, style="diff3").content.decode()
