@@ -5,6 +5,7 @@ import os
 import platform
 import tempfile
 from argparse import ArgumentParser
+from dataclasses import replace
 from pathlib import Path
 
 import peers
@@ -28,6 +29,7 @@ def main() -> None:
             small_project(scratch / "small/project"),
             large_project(scratch / "large/project"),
         )
+        bytes_to_resume = cold_bytes(small, "didp")  # before the timed notes change the state
         python = small.read(".didp/cache/python").strip()
         commands = {
             "bare Python start": Command([python, "-c", "pass"], small.root),
@@ -43,7 +45,7 @@ def main() -> None:
         print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
         _print_costs(costs)
         _print_targets(costs, [f"{name} status" for name in others])
-        _print_comparison(small, others, commands["didp status"])
+        _print_comparison(bytes_to_resume, others, commands["didp status"])
 
 
 def _isolate(scratch: Path) -> None:
@@ -62,8 +64,10 @@ def _didp_commands(repo: Repo, suffix: str) -> dict[str, Command]:
         call = {"hook_event_name": "PreToolUse", "cwd": str(repo.root), "tool_name": tool}
         return didp("hook", "guard", stdin=json.dumps({**call, "tool_input": given}))
 
+    # An agent asks right after it has changed the state. The shell's pid makes each note new.
+    change_state = Command(["sh", "-c", '.didp/didp note summary "Step $$"'], repo.root)
     return {
-        f"didp status{suffix}": didp("status"),
+        f"didp status{suffix}": replace(didp("status"), preceded_by=change_state),
         f"didp resume{suffix}": didp("resume"),
         f"didp hook guard, a write{suffix}": guard("Write", file_path=str(repo.root / "app.py")),
     }
@@ -81,9 +85,9 @@ def _print_targets(costs: dict[str, Cost], peer_names: list[str]) -> None:
     took = {name: cost.milliseconds for name, cost in costs.items()}
     bare, status = took["bare Python start"], took["didp status"]
     rows = [
-        ("status / the fastest peer's", status / min(took[name] for name in peer_names), 0.35),
-        ("guard / a bare Python start", took["didp hook guard, a write"] / bare, 4),
-        ("the same, large", took["didp hook guard, a write, large"] / bare, 4),
+        ("status / the fastest peer's", status / min(took[name] for name in peer_names), 0.45),
+        ("guard / a bare Python start", took["didp hook guard, a write"] / bare, 2),
+        ("the same, large", took["didp hook guard, a write, large"] / bare, 2),
         ("resume / status", took["didp resume"] / status, 1.5),
         (
             "large status / (2 x git status + small status)",
@@ -97,9 +101,9 @@ def _print_targets(costs: dict[str, Cost], peer_names: list[str]) -> None:
         print(f"| {name} | {value:.2f} | {limit} | {'yes' if value <= limit else 'NO'} |")
 
 
-def _print_comparison(small: Repo, others: dict[str, peers.Peer], status: Command) -> None:
+def _print_comparison(own_bytes: int, others: dict[str, peers.Peer], status: Command) -> None:
     print("\n| Tool | Bytes to resume from cold | Status notices a deleted file |\n|---|---|---|")
-    rows = {"didp": (cold_bytes(small, "didp"), status)}
+    rows = {"didp": (own_bytes, status)}
     rows |= {name: (peer.cold_bytes(), peer.status) for name, peer in others.items()}
     for name, (size, command) in rows.items():
         before = command.output()

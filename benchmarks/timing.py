@@ -21,6 +21,11 @@ class Command:
     arguments: Sequence[str | Path]
     folder: Path
     stdin: str = ""
+    preceded_by: "Command | None" = None  # runs before each measurement, and is not part of it
+
+    def prepare(self) -> None:
+        if self.preceded_by:
+            self.preceded_by.output()
 
     def output(self) -> str:
         done = subprocess.run(
@@ -44,6 +49,7 @@ def measure(commands: dict[str, Command], rounds: int) -> dict[str, Cost]:
     shuffler = random.Random(0)
     for _ in range(rounds):
         for name in shuffler.sample(list(commands), len(commands)):
+            commands[name].prepare()
             began = time.perf_counter()
             commands[name].output()
             seconds[name].append(time.perf_counter() - began)
@@ -55,5 +61,6 @@ def measure(commands: dict[str, Command], rounds: int) -> dict[str, Cost]:
 
 def _peak_megabytes(command: Command) -> float:
     """A child starts with its parent's peak, so a small process has to be the parent."""
+    command.prepare()
     watched = replace(command, arguments=[sys.executable, "-S", "-c", _WATCH, *command.arguments])
     return int(watched.output()) / 1024
