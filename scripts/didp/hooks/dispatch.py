@@ -3,6 +3,10 @@
 import io
 import sys
 
+TYPE_CHECKING = False  # importing `typing` takes longer than a hook's own work
+if TYPE_CHECKING:
+    from didp.hooks.hook_call import HookCall
+
 HOOKS = ("session-start", "guard", "status-line", "approve")
 CLIENTS = ("claude", "codex", "gemini", "copilot")
 
@@ -18,13 +22,11 @@ def run_hook(arguments: list[str], *, through_launcher: bool) -> int:
     data = b"" if sys.stdin.isatty() else sys.stdin.buffer.read()
     if _is_everyday_shell_call(data):
         return 0
-    from importlib import import_module
-
     from didp.hooks.hook_call import HookCall
 
     call = HookCall(data, client, through_launcher)
     try:
-        text = import_module(f"didp.hooks.{arguments[0].replace('-', '_')}").run(call)
+        text = _answer(arguments[0], call)
     except Exception as error:
         text = call.warning(call.explain(error))
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -32,6 +34,19 @@ def run_hook(arguments: list[str], *, through_launcher: bool) -> int:
     if text:
         print(text)
     return 0
+
+
+def _answer(hook: str, call: "HookCall") -> str:
+    """Import the one hook that is asked for, and run it."""
+    if hook == "guard":
+        from didp.hooks.guard import run
+    elif hook == "session-start":
+        from didp.hooks.session_start import run
+    elif hook == "status-line":
+        from didp.hooks.status_line import run
+    else:
+        from didp.hooks.approve import run
+    return run(call)
 
 
 def _is_everyday_shell_call(data: bytes) -> bool:

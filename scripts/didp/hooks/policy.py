@@ -3,7 +3,6 @@
 import json
 import os
 import zlib
-from contextlib import suppress
 
 from didp.engine.model.writes import Rules
 from didp.hooks.hook_call import CACHE
@@ -42,11 +41,12 @@ def policy(root: str, *, recheck_git: bool = False) -> Policy:
 
 def keep_warm() -> None:
     """Refresh the cache while a command has the engine loaded, to spare the guard that time."""
-    # The command has succeeded or failed already. A fault here is for the guard to report.
-    with suppress(Exception):
+    try:
         root = project_of(os.getcwd())
         if root and os.path.exists(os.path.join(root, POLICY)):
             policy(root)
+    except Exception:
+        return  # the command has succeeded or failed already, and the guard reports this fault
 
 
 def _load(root: str) -> Policy | None:
@@ -89,8 +89,11 @@ def _is_current(root: str, stamps: Stamps) -> bool:
 
 
 def _stamps(root: str, paths: list[str]) -> Stamps:
-    stamps: Stamps = dict.fromkeys(paths)
-    for path in paths:
-        with suppress(OSError):
-            stamps[path] = change_stamp(os.stat(os.path.join(root, path)))
-    return stamps
+    return {path: _stamp(os.path.join(root, path)) for path in paths}
+
+
+def _stamp(place: str) -> list[int] | None:
+    try:
+        return change_stamp(os.stat(place))
+    except OSError:
+        return None
