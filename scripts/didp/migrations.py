@@ -1,12 +1,18 @@
 """Turn what a released didp has stored into the shape that the rest of the code knows.
 
-The functions take plain data and return plain data. No stored file is rewritten, since journals
-are append-only and other branches hold copies of them.
+Each migration is applied while a file is read. No stored file is rewritten, since journals are
+append-only and other branches hold copies of them. A game's saves are in the browser, so their
+migration is templates/starter/src/shell/migrations.ts.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
+
+from didp.system.resources import template_files
+
+_ACTIONS_OF_0_1 = {"room": "require_empty_folder", "way_back": "snapshot_before_feature"}
 
 
 @dataclass(frozen=True)
@@ -37,3 +43,25 @@ def stored_form_of_settings(settings: Mapping[str, Any]) -> list[Any]:
     if others:
         form.append(others)
     return form
+
+
+def rename_actions(names: list[str]) -> None:
+    """Give the actions in a workflow's list their present names."""
+    names[:] = [_ACTIONS_OF_0_1.get(name, name) for name in names]
+
+
+def starter_record_of_0_1() -> bytes:
+    """Return the starter record of a game that has none, because 0.1 did not write one."""
+    return template_files("game")["first-starter.jsonl"]
+
+
+def has_parts_of_0_1_starter(root: Path) -> bool:
+    """Return True if the game lacks what the prover needs, until `update-game` migrates it."""
+    shell_names_its_screens = b"data-screen" in (root / "src/shell/App.vue").read_bytes()
+    engine_has_examples = (root / "src/engine/example.ts").is_file()
+    has_old_packages = _has_package(root, "boardgame.io") and not _has_package(root, "happy-dom")
+    return not shell_names_its_screens or not engine_has_examples or has_old_packages
+
+
+def _has_package(root: Path, name: str) -> bool:
+    return (root / "node_modules" / name / "package.json").is_file()

@@ -7,7 +7,7 @@ import { importFromGame } from './game-files'
 import { RunnerError, messageOf, type GameInfo } from './protocol'
 
 const RULES = 'src/rules/index.ts'
-/** The game's own bot or, if its engine is older than that, the copy that didp brings. */
+/** The game's own bot or, for a game that has none, the copy that didp brings. */
 const THINKERS = ['src/engine/thinker.ts', '.didp/cache/starter/src/engine/thinker.ts']
 /** Spares an action of src/engine from listing its choices a second time. */
 const OFFERED = Symbol.for('didp.offered')

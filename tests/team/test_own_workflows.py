@@ -101,15 +101,15 @@ def test_check_lists_all_mistakes_and_leaves_a_shells_braces_alone(own):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("documents", ["true", "false"])
-def test_no_use_of_a_proof_or_a_chore_gives_a_traceback(own, documents):
+def test_no_use_of_a_proof_or_an_action_gives_a_traceback(own, documents):
     own.write(FILE, f"documents: {documents}\n{PLAIN}")
     own.ok("start", "--workflow", "audit", "It")
     uses = [f"{p}{given}" for p in known("proof") for given in ("", ": ../x", ": [docs, '[']")]
     for use in uses:
         own.write(FILE, f"documents: {documents}\n{PLAIN.replace('exists: app.py', use)}")
         assert own.run("validate").status in (0, 1), use
-    for chore in known("chore"):
-        own.write(FILE, f"documents: {documents}\nabandon: [{chore}]\n{PLAIN}")
+    for action in known("action"):
+        own.write(FILE, f"documents: {documents}\nabandon: [{action}]\n{PLAIN}")
         if own.run("abandon", "--reason", "Test").status == 0:
             own.ok("start", "--workflow", "audit", "It")
     assert not list(own.root.glob("{*"))
@@ -133,10 +133,10 @@ def test_show_draws_the_order_the_gates_and_the_way_back(own):
     assert codes(own.refused("workflow", "show", "nothing")) == ["unknown_workflow"]
 
 
-def test_the_reference_has_every_key_proof_and_chore():
+def test_the_reference_has_every_key_proof_and_action():
     listed = re.findall(r"(?:(?<=`)|(?<=`writes\.))\w+", (ROOT / "docs/workflows.md").read_text())
     keys = [f.name for kind in (Workflow, Checkpoint, Question, Writes) for f in fields(kind)]
-    assert {*keys, *known("proof"), *known("chore")} - set(listed) == set()
+    assert {*keys, *known("proof"), *known("action")} - set(listed) == set()
 
 
 @pytest.mark.slow

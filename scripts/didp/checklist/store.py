@@ -140,7 +140,8 @@ class ChecklistStore(Store):
         """Those of the first round that the later ones rest on."""
         points = (self.workflow.checkpoints[id] for id in self.workflow.rests_on)
         keys = {question.key for point in points for question in point.questions}
-        given = of_type(Journal(self.files, JOURNAL_PATH).events, Answered) if keys else []
+        events = Journal(self.files, JOURNAL_PATH, self.project.cache).events if keys else []
+        given = of_type(events, Answered)
         return {event.key: event.text for event in given if event.key in keys}
 
     def _titles(self, number: int) -> dict[str, str]:

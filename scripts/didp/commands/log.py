@@ -26,7 +26,7 @@ def run(call: Call, arguments: Namespace) -> Reply:
 
 def _events(session: Session, id: str | None) -> list[Event]:
     if id:
-        if events := Journal(session.project.files, journal_of(id)).events:
+        if events := Journal(session.project.files, journal_of(id), session.project.cache).events:
             return events
         fix = "Give the name of a folder in specs/."
         raise refusal("unknown_id", f"specs/{id} has no journal", fix)

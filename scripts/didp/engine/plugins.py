@@ -10,7 +10,8 @@ from didp.engine.storage.workflow_rules import Keys, WorkflowMistake
 from didp.system.naming import suggestion
 from didp.system.problems import Refused, located
 
-Sort = Literal["proof", "chore"]  # in messages and their codes, an action is a chore
+Sort = Literal["proof", "action"]
+_CODE_IF_UNKNOWN = {"proof": "unknown_proof", "action": "unknown_chore"}  # scripts match on these
 
 
 def known(sort: Sort) -> Mapping[str, Offer]:
@@ -33,7 +34,7 @@ def run_actions(
 ) -> None:
     """An action stages files. Unless the work is `moving`, it only puts back what is missing."""
     _refuse(work, action_faults(work.workflow, names))
-    for offer in (known("chore")[name] for name in names):
+    for offer in (known("action")[name] for name in names):
         if only in (None, offer.provides):
             load(offer)(work, moving)
 
@@ -57,13 +58,13 @@ def action_faults(workflow: Workflow, only: list[str] | None = None) -> Iterator
     for keys, names in lists.items():
         for index, name in enumerate(names):
             if only is None or name in only:
-                yield from _use_faults(workflow, "chore", name, (*keys, index))
+                yield from _use_faults(workflow, "action", name, (*keys, index))
 
 
 def _use_faults(workflow: Workflow, sort: Sort, name: str, keys: Keys) -> Iterator[WorkflowMistake]:
     if not (offer := known(sort).get(name)):
         fix = suggestion(name, known(sort))
-        yield WorkflowMistake(keys, f"unknown_{sort}", f"unknown {sort} `{name}`", fix)
+        yield WorkflowMistake(keys, _CODE_IF_UNKNOWN[sort], f"unknown {sort} `{name}`", fix)
     elif offer.needs_documents and not workflow.documents:
         cause, fix = f"the {sort} `{name}` needs a spec and a plan", "Add `documents: true`"
         yield WorkflowMistake(keys, "needs_documents", cause, f"{fix}, or take it out.")

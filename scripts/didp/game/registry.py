@@ -5,8 +5,6 @@ from functools import partial
 from didp.engine.registry import Command, KindOffer, Offer, Registry, Role
 
 _of_game = partial(Offer, needs_kind="game")
-_EMPTY_FOLDER = _of_game("actions.starter:require_empty_folder")
-_SNAPSHOT = _of_game("actions.phases:snapshot_before_feature")
 _COMMANDS = (
     *("example", "tweak", "cards", "playtest", "simulate", "share", "print", "replay"),
     *("undo", "redo", "update-game"),
@@ -32,10 +30,8 @@ OFFERS = Registry(
         "answers": _of_game("actions.answers:run"),
         "starter": _of_game("actions.starter:lay_down_starter"),
         "finish": _of_game("actions.phases:finish"),
-        "require_empty_folder": _EMPTY_FOLDER,
-        "room": _EMPTY_FOLDER,  # its earlier name
-        "snapshot_before_feature": _SNAPSHOT,
-        "way_back": _SNAPSHOT,  # its earlier name
+        "require_empty_folder": _of_game("actions.starter:require_empty_folder"),
+        "snapshot_before_feature": _of_game("actions.phases:snapshot_before_feature"),
     },
     commands={
         name: Command(f"commands.{name.replace('-', '_')}", "a game's designer")

@@ -7,6 +7,7 @@ import hashlib
 import json
 from contextlib import suppress
 
+from didp import migrations
 from didp.game.merging import same_text
 from didp.system.files import Files
 from didp.system.problems import Problem, Refused, warning
@@ -17,7 +18,6 @@ RECORD = ".didp/starter.jsonl"
 LOCK = "package-lock.json"
 KIT = "src/ui/kit/"
 SAMPLE_GAME = ("src/rules/", "src/ui/")
-_BEFORE_RECORDS = "first-starter.jsonl"  # the record of each game that was made without one
 _LANDMARKS = ("src/engine/game.ts", "src/shell/App.vue")
 
 
@@ -46,7 +46,7 @@ def began_from(files: Files) -> dict[str, bytes] | None:
             return recorded
     if not files.exists(RECORD) and not all(map(files.exists, _LANDMARKS)):
         return None
-    return _texts_in(template_files("game")[_BEFORE_RECORDS])
+    return _texts_in(migrations.starter_record_of_0_1())
 
 
 def is_outdated(files: Files) -> bool:

@@ -83,7 +83,7 @@ class GameStore(ChecklistStore):
 
     def _unused(self, title: str, last: Round) -> str:
         """A title names a section of the design, which two phases must not share."""
-        events = not_undone(Journal(self.files, JOURNAL_PATH).events)
+        events = not_undone(Journal(self.files, JOURNAL_PATH, self.project.cache).events)
         used = [last.title, *(event.text for event in of_type(events, Built))]
         candidates = chain([title], (f"{title} ({number})" for number in count(2)))
         return next(c for c in candidates if not any(is_section_of(words(u), c) for u in used))
@@ -100,7 +100,7 @@ class GameStore(ChecklistStore):
 
 def say_again(store: Store, events: list[Event]) -> None:
     """Write the answers and ideas among `events` into the design once more."""
-    journal = Journal(store.files, JOURNAL_PATH)
+    journal = Journal(store.files, JOURNAL_PATH, store.project.cache)
     titles = {id: journal.replayed(id).get("title", "") for id in {e.round for e in events}}
     for event in events:
         round = Round("", event.round, titles[event.round])

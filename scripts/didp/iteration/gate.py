@@ -1,4 +1,4 @@
-"""What `validate --fresh` doubts besides the cache: all that the branch under test could edit.
+"""CI checks that compare this branch's state and config with the base branch.
 
 The state and the journal say that a round is over, and so that nothing need be proven. Here that
 counts only once the base branch says so too.

@@ -122,5 +122,5 @@ class IterationLedger(Ledger):
 
 
 def _at_commit(commit: str | None) -> Snapshot | None:
-    """For an event of an earlier didp, which noted no more than that."""
+    """Stand in for the snapshot of an event that has none, such as one that `recover` wrote."""
     return {"commit": commit, "files": {}} if commit else None

@@ -38,7 +38,8 @@ def round_on_record(project: Project, stated: Round | None) -> Round | None:
     for id in [*latest_first(here - records.ids_at(project, bases)), *last]:
         if stated and id == stated.id:
             return None
-        if round := records.ready_round(project, Journal(project.files, journal_of(id)).events):
+        journal = Journal(project.files, journal_of(id), project.cache)
+        if round := records.ready_round(project, journal.events):
             return round
     return None
 

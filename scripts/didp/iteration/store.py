@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NoReturn
 from didp.engine.model.events import Adopted, Started
 from didp.engine.model.round import Round
 from didp.engine.model.workflow import COMPLETE, Workflow
-from didp.engine.storage.journal import MAX_JOURNAL_BYTES, parse_event
+from didp.engine.storage.journal import MAX_JOURNAL_BYTES, peek_at_first_event
 from didp.engine.storage.project import reading
 from didp.engine.storage.store import RECOVER, Store
 from didp.iteration.layout import ID, SPECS, folder_of, journal_of, own_files, usual_artifacts
@@ -74,7 +74,7 @@ class IterationStore(Store):
         """The workflow that the round began in, if the state names another one."""
         with suppress(FormatError):  # the journal's own reader reports that
             data = self.files.read_bytes(self.journal_path(round), MAX_JOURNAL_BYTES) or b""
-            first = parse_event(data.partition(b"\n")[0], 1)
+            first = peek_at_first_event(data)
             if isinstance(first, Started | Adopted) and first.workflow != round.workflow:
                 return first.workflow
         return None

@@ -2,35 +2,42 @@
 
 import json
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
-from operator import itemgetter
 from typing import Any, TypeVar
 
 from didp.engine.model.events import Event, Noted, Started
 from didp.engine.model.ledger import Ledger
-from didp.engine.model.round import Round, replay
+from didp.engine.model.round import replay
 from didp.engine.storage.project import reading
+from didp.system.cache import Cache
 from didp.system.files import Files
 from didp.system.problems import Unreadable
-from didp.text.decoding import FormatError, decode, refuse_conflict_markers
+from didp.text.decoding import FormatError, decode_utf8, refuse_conflict_markers
 
 JOURNAL_FORMAT = 1
 MAX_JOURNAL_BYTES = 256 * 1024 * 1024
 MALFORMED = (LookupError, TypeError, ValueError, AttributeError)  # what a bad event raises
-_TEXTS = itemgetter("at", "round", "event", "summary")  # which each event has
-_BLANK_ROUND = Round("", "")
 _WAY_OUT = "Run `didp recover`, which keeps every whole line and a copy of this file."
 
 
 L = TypeVar("L", bound=Ledger)
 
 
+@dataclass(frozen=True)
+class _Checked:
+    """The parse cache's note that each line of a journal is a whole event."""
+
+
 class Journal:
-    def __init__(self, files: Files, path: str) -> None:
+    def __init__(self, files: Files, path: str, cache: Cache | None = None) -> None:
+        """Read the journal. Without a `cache`, its lines are checked anew, which is slow."""
         self.files, self.path = files, path
+        self._cache = cache
         with reading(path, Unreadable, _WAY_OUT):
             data = files.read_bytes(path, MAX_JOURNAL_BYTES) or b""
-            self._lines = parse_journal(data)
+            self._lines = parse_journal(data, cache, path)
+        self._checked_bytes = data
 
     @property
     def events(self) -> list[Event]:
@@ -56,14 +63,18 @@ class Journal:
 
     def append(self, events: list[Event]) -> None:
         before = self.files.read_bytes(self.path, MAX_JOURNAL_BYTES) or b""
-        saved = decode(before)
+        saved = decode_utf8(before)
         text = saved.text if saved.text.endswith("\n") or not saved.text else saved.text + "\n"
         for event in events:
             self._lines[max(self._lines, default=0) + 1] = event
             text += dump_event(event)
         vars(self).pop("_by_round", None)
         with reading(self.path):
-            self.files.write_bytes(self.path, saved.encode(text))
+            data = saved.encode(text)
+        self.files.write_bytes(self.path, data)
+        if self._cache and before == self._checked_bytes:  # didp's own lines need no check
+            self._cache.parsed(self.path, data, _Checked, _Checked)
+            self._checked_bytes = data
 
     @cached_property
     def _by_round(self) -> dict[str, dict[int, Event]]:
@@ -81,53 +92,53 @@ def dump_event(event: Event) -> str:
     return line.encode(errors="backslashreplace").decode() + "\n"
 
 
-def parse_journal(data: bytes) -> dict[int, Event]:
-    lines = {number: line for number, line in enumerate(data.split(b"\n"), 1) if line.strip()}
-    # One call parses a long journal in half the time. It cannot name a bad line, though.
-    with suppress(ValueError, RecursionError, FormatError):
-        events = zip(lines, json.loads(b"[%b]" % b",".join(lines.values())), strict=True)
-        return {number: _checked(event, number) for number, event in events}
-    refuse_conflict_markers(text := decode(data).text)
-    rows = enumerate(text.split("\n"), 1)
-    return {number: parse_event(line, number) for number, line in rows if line.strip()}
+def parse_journal(data: bytes, cache: Cache | None = None, slot: str = "") -> dict[int, Event]:
+    """Return the events by their line numbers, or raise a FormatError for the first bad line.
+
+    With a `cache`, the lines are not checked again while `slot` gets the same bytes.
+    """
+    text = decode_utf8(data).text
+    lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
+    if not lines:
+        return {}
+
+    def check() -> _Checked:
+        refuse_conflict_markers(text)
+        for number, line in lines.items():
+            parse_event(line, number)
+        return _Checked()
+
+    if cache:
+        cache.parsed(slot, data, _Checked, check)
+    else:
+        check()
+    rows = json.loads(f"[{','.join(lines.values())}]")  # one call takes half the time of many
+    return dict(zip(lines, map(Event.from_json, rows), strict=True))
 
 
 def parse_event(line: str | bytes, number: int) -> Event:
+    """Parse and check one line. This imports pydantic."""
+    from didp.engine.storage.journal_schema import Line, Versioned
+
+    if isinstance(line, bytes):
+        line = decode_utf8(line).text
     try:
-        return _checked(json.loads(line), number)
+        row = json.loads(line)
+        if Versioned.model_validate(row).format > JOURNAL_FORMAT:
+            cause = "a newer didp wrote this"
+            raise FormatError("newer_format", number, cause, "Run `didp update`.")
+        Line.model_validate(row)
     except (ValueError, RecursionError) as error:
         raise _damaged(number) from error
+    return Event.from_json(row)
 
 
-def _checked(event: Any, number: int) -> Event:
-    try:
-        newer = event["format"] > JOURNAL_FORMAT
-        whole = newer or set(map(type, _TEXTS(event))) == {str}
-    except (KeyError, TypeError) as error:
-        raise _damaged(number) from error
-    if newer:
-        raise FormatError("newer_format", number, "a newer didp wrote this", "Run `didp update`.")
-    if not whole or ("changes" in event and not _are_changes(event["changes"])):
-        raise _damaged(number)
-    return Event.from_json(event)
-
-
-def _are_changes(changes: Any) -> bool:
-    return isinstance(changes, dict) and all(
-        isinstance(values, dict) and all(_fits(kind, *pair) for pair in values.items())
-        for kind, values in changes.items()
-    )
-
-
-def _fits(kind: str, name: str, value: Any) -> bool:
-    """Whether a field of a round can be changed so. A later didp may know more fields."""
-    usual = getattr(_BLANK_ROUND, name, value)
-    if kind != "set" and not isinstance(usual, list):
-        return False
-    if not isinstance(value, type(usual)):
-        return name == "locked" and value is None
-    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return usual is value or all(isinstance(item, str) for item in items)
+def peek_at_first_event(data: bytes) -> Event | None:
+    """Return a journal's first event without checking it. None if the line is no event at all."""
+    with suppress(FormatError, RecursionError, *MALFORMED):
+        first_line = decode_utf8(data.partition(b"\n")[0]).text
+        return Event.from_json(json.loads(first_line))
+    return None
 
 
 def _damaged(line: int) -> FormatError:

@@ -41,7 +41,7 @@ class LoadedRound:
         self.files = self.project.files
         self.workflow: Workflow = self.project.workflow(round.workflow)
         self.sequence = self.workflow.sequence(round.number)
-        self.journal = Journal(self.files, store.journal_path(round))
+        self.journal = Journal(self.files, store.journal_path(round), self.project.cache)
         self.ledger = kind.ledger_type()
         if not is_new:
             self.journal.fold(round.id, self.ledger)

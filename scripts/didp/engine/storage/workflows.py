@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from didp import migrations
 from didp.domains import SHIPPED_SKILLS
 from didp.engine.model.workflow import WORKFLOW_FORMAT, Workflow
 from didp.engine.storage.workflow_rules import WorkflowMistake, clashes, structure_faults
@@ -63,7 +64,12 @@ def parse_shape(text: str) -> Workflow:
     """The keys and their types are right. Whether they make sense together is still open."""
     from didp.text import schema, yaml_tree
 
-    return schema.validate(Workflow, yaml_tree.parse(text), WORKFLOW_FORMAT)
+    workflow = schema.validate(Workflow, yaml_tree.parse(text), WORKFLOW_FORMAT)
+    migrations.rename_actions(workflow.abandon)
+    for checkpoint in workflow.checkpoints.values():
+        migrations.rename_actions(checkpoint.enter)
+        migrations.rename_actions(checkpoint.leave)
+    return workflow
 
 
 def _in_text(fault: WorkflowMistake, text: str) -> FormatError:

@@ -67,7 +67,7 @@ def weak_evidence(context: ProofContext, problem: Problem, check: str | None = N
 
 
 def finished_without(context: ProofContext, check: str) -> bool:
-    """A phase that ended before didp had this check stays finished."""
+    """Return True if the checkpoint was passed without this check, which then does not apply."""
     return context.claimed and check not in recorded(context, "check")
 
 

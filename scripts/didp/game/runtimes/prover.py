@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from didp import migrations
 from didp.game.runtimes.node import run_node
 from didp.game.runtimes.runtime import SHORT_RUN, Runtime, reply_of
 from didp.system.problems import Problem
@@ -16,11 +17,8 @@ def is_from_starter(runtime: Runtime) -> bool:
 
 
 def outdated(runtime: Runtime) -> Problem | None:
-    """Why the prover cannot run on a game that an earlier didp laid down."""
-    has_hooks = b"data-screen" in (runtime.root / _SHELL).read_bytes()
-    # With no packages at all, the cause is another.
-    has_packages = runtime.version_of("happy-dom") or not runtime.version()
-    if has_hooks and has_packages and (runtime.root / "src/engine/example.ts").is_file():
+    """Return the problem if the game has to be migrated before the prover can run on it."""
+    if not migrations.has_parts_of_0_1_starter(runtime.root):
         return None
     message = "The game's frame is from an earlier didp, so its table and examples cannot be tried."
     fix = "Run `didp update-game`, which keeps the designer's game. Then run `didp resume`."

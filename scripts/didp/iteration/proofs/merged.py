@@ -112,7 +112,7 @@ def _is_an_earlier_version(
     present: str,
     is_planned: bool,
 ) -> bool:
-    """Any other version has taken in somebody else's change, or a reviewer's wish."""
+    """Return True if the base branch has only an older version of this file."""
     git, (before, final) = work.project.git, versions
     if on_base == {before}:
         # A file that no task names may have been taken out again on purpose.
@@ -125,7 +125,10 @@ def _is_an_earlier_version(
 
 
 def _task_files(work: Iteration) -> dict[str, list[str]]:
-    """For work that an earlier didp finished, which noted no list of its files."""
+    """List the finished tasks' files, for work whose own files were never listed.
+
+    That is so if it was kept by hand, or was finished in a clone that lacks its first commit.
+    """
     ledger = work.ledger
     before: Hashes = {}
     for task in (task for task in work.tasks() if task.id in work.round.tasks_done):

@@ -34,7 +34,7 @@ def listed(context: ProofContext[Iteration], names: list[str]) -> list[Finding]:
         if document is None or not any(heading.filled for heading in document.sections(title)):
             continue  # the proof `section` says so
         flaws = [flaw(path, each.line, each.cause, each.fix) for each in document.flaws]
-        # What an earlier didp locked stays locked, though this one reads more closely.
+        # Locked text cannot be corrected without an amendment, so its flaws stop nothing.
         is_agreed = context.work.is_locked and context.work.ledger.amending is None
         findings += map(only_a_warning, flaws) if is_agreed else flaws
         if not getattr(document, name) and not document.flaws:

@@ -1,5 +1,6 @@
 import type { Move, Rules } from '../engine/game'
 import { same } from '../engine/values'
+import { savesOfFirstShell } from './migrations'
 import { newSeat, type Seat } from './seats'
 import { Sitting } from './sitting'
 import { keep, recall } from './storage'
@@ -11,8 +12,7 @@ interface Save {
   seed: string
   moves: Move[]
   fingerprint: string
-  /** Missing from the saves of older shells. */
-  rulesVersion?: string
+  rulesVersion: string
 }
 
 export type Found =
@@ -67,7 +67,7 @@ export class Saves {
   }
 
   private replay(save: Save, seats: Seat[]): Found {
-    const changed = (save.rulesVersion ?? this.rulesVersion) !== this.rulesVersion
+    const changed = save.rulesVersion !== this.rulesVersion
     const before = positionIn(save.fingerprint)
     if (changed && before.over) return { kind: 'none', seats }
     const sitting = new Sitting(this.rules, seats, save.seed, save.moves)
@@ -87,9 +87,9 @@ export class Saves {
 
   /** The newest comes first. `null` if they cannot be read. */
   private all(): Save[] | null {
-    // Older shells keep one game under the second key, and delete it when it does not fit them.
-    const text = recall(`saved games: ${this.name}`) ?? recall(`saved game: ${this.name}`) ?? '[]'
+    const text = recall(`saved games: ${this.name}`)
     try {
+      if (text === null) return savesOfFirstShell(this.name, this.rulesVersion) as Save[]
       return [JSON.parse(text)].flat().filter(Boolean)
     } catch {
       return null
