@@ -1,4 +1,4 @@
-"""A project that the released didp installed is brought up to date by that didp's own `update`."""
+"""A project that a released didp installed is brought up to date by that didp's own `update`."""
 
 import os
 import shutil
@@ -10,33 +10,55 @@ import pytest
 from didp.game.starter_record import groundwork, is_groundwork, record_of
 from didp.install.installation import RECORDS, USERS_OWN, checksum, files_in, installed_checksums
 from didp.system import resources
-from support import game
+from support import game, positions
 from support.interview import interview
-from support.iteration import add_application, do_first_task, reach
+from support.iteration import CHECK_APP, CONFIG, PLAN, SPEC, add_application, do_first_task, reach
 from support.node import link_packages
 from support.repo import Repo, codes
 from support.template import ROOT, copier_copy, rendered_template, template_repository
 
 pytestmark = pytest.mark.slow
-RELEASE = "ec5b885"
+RELEASES = {"0.1": "ec5b885", "0.2": "3a53429"}
 CARD = "src/ui/kit/Card.vue"
+PLAN_FOR_MORE = PLAN.split("- T1")[0] + "- T1 Add more\n  - covers: A1\n  - creates: more.py\n"
+EXAMPLE = "Ann begins with no points"
+EXAMPLE_TEST = f"""\
+import {{ ann, examplesFor }} from '../../engine/example'
+import {{ game }} from '../game'
+examplesFor(game)('{EXAMPLE}', (scene) => scene.expect('Her score', scene.G.scores[ann], 0))
+"""
 
 
-@pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    """A bare install of the release, whose source has since moved on to the working tree."""
-    folder = tmp_path_factory.mktemp("released")
-    source = Repo(folder / "didp")
-    source.root.mkdir()
-    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-    subprocess.run(["tar", "-x", "--exclude=tests"], cwd=source.root, input=archive, check=True)
-    source.git("init", "-q", "-b", "main")
-    source.commit()
-    copier_copy(source.root, folder / "project")
-    source.git("fetch", "-q", str(template_repository()))
-    source.git("read-tree", "-u", "--reset", "FETCH_HEAD")
-    source.commit()
-    return folder / "project"
+def install_release(version):
+    """A bare install of a release, whose source has since moved on to the working tree."""
+
+    def build(folder):
+        source = Repo(folder / "didp")
+        source.root.mkdir()
+        archive = subprocess.check_output(["git", "archive", RELEASES[version]], cwd=ROOT)
+        subprocess.run(["tar", "-x", "--exclude=tests"], cwd=source.root, input=archive, check=True)
+        source.git("init", "-q", "-b", "main")
+        source.commit()
+        copier_copy(source.root, folder / "project")
+        source.git("fetch", "-q", str(template_repository()))
+        source.git("read-tree", "-u", "--reset", "FETCH_HEAD")
+        source.commit()
+
+    return positions.reached(f"release-{RELEASES[version]}", build) / "project"
+
+
+@pytest.fixture
+def released():
+    return install_release("0.1")
+
+
+def application_from(version, root, config=CONFIG):
+    repo = project_from(install_release(version), root)
+    repo.git("init", "-q", "-b", "main")
+    add_application(repo)
+    repo.write(".didp/config.yaml", config)
+    repo.commit()
+    return repo
 
 
 def project_from(released, root):
@@ -57,10 +79,8 @@ def assert_is_a_fresh_install(repo, *besides):
     assert os.listdir(repo.root / ".didp/lib/didp") == ["__init__.py"]
 
 
-def test_in_mid_iteration_and_with_an_edited_template(released, tmp_path):
-    repo = project_from(released, tmp_path / "project")
-    repo.git("init", "-q", "-b", "main")
-    add_application(repo)
+def test_0_1_in_mid_iteration_and_with_an_edited_template(tmp_path):
+    repo = application_from("0.1", tmp_path / "project")
     record = ".didp/templates/archive.md.j2"
     repo.write(record, repo.read(record) + "Filed by our team.\n")
     reach(repo, "implementation")
@@ -76,7 +96,60 @@ def test_in_mid_iteration_and_with_an_edited_template(released, tmp_path):
     assert reach(repo, "complete").position() == ("continue", None, None)
 
 
-def test_in_mid_game(released, tmp_path):
+def test_0_2_in_mid_iteration(tmp_path):
+    repo = application_from("0.2", tmp_path / "project", CONFIG + "strict: true\n")
+    reach(repo, "implementation")
+    do_first_task(repo)
+    repo.ok("task", "done", "T1")
+
+    assert repo.ok("update")["problems"] == []
+
+    shutil.rmtree(repo.root / ".didp/lib/didp/__pycache__", ignore_errors=True)
+    assert_is_a_fresh_install(repo)
+    assert repo.position("resume") == ("resume", "implementation", "T2")
+    repo.launcher = False  # for speed
+    assert reach(repo, "complete").position() == ("continue", None, None)
+    assert [item["strength"] for item in repo.ok("report")["acceptance"]] == ["shown"]
+
+
+@pytest.mark.parametrize("version", RELEASES)
+def test_an_approval_without_the_key_strict_stands_and_only_later_work_is_strict(version, tmp_path):
+    repo = application_from(version, tmp_path / "project")
+    weak_spec = SPEC.replace(CHECK_APP, "true")
+    reach(repo, "spec_lock", spec=weak_spec).ok("approve")
+
+    repo.launcher = False  # the present code, with the workflows that the release installed
+    assert repo.ok("advance")["at"] == "implementation"
+    assert codes(reach(repo, "testing").ok("validate", "--fresh")["problems"]) == ["not_shown"]
+    reach(repo, "complete")
+
+    reach(repo, "implementation", spec=weak_spec, plan=PLAN_FOR_MORE, goal="More")
+    repo.write("more.py", "more = 1\n")
+    repo.ok("task", "done", "T1")
+    repo.ok("advance")
+    assert codes(repo.refused("advance")) == ["not_shown"]
+
+
+def test_0_2_in_mid_game(tmp_path):
+    repo = project_from(install_release("0.2"), tmp_path / "project")
+    link_packages(repo.root)
+    interview(repo).ok("advance")
+    repo.ok("example", "win", EXAMPLE)
+    game.write_own_rules(repo)
+
+    updated = repo.ok("update")
+
+    assert updated["problems"] == []
+    assert "src/shell/migrations.ts" in updated["then"]["update-game"]["changed"]
+    assert game.where(repo) == ("resume", "code_generated")
+    repo.launcher = False  # for speed
+    assert codes(repo.refused("advance")) == ["example_untested"]
+    repo.write("src/rules/examples/start.ts", EXAMPLE_TEST)
+    game.finish_phase(repo)
+    assert repo.ok("validate")["problems"] == []
+
+
+def test_0_1_in_mid_game(released, tmp_path):
     repo = project_from(released, tmp_path / "project")
     link_packages(repo.root)
     interview(repo).ok("advance")
@@ -91,6 +164,9 @@ def test_in_mid_game(released, tmp_path):
     assert "src/shell/touches.ts" in repo.ok("update-game")["changed"]
     game.write_own_rules(repo)
     assert repo.ok("advance")["at"] == "code_compiles"
+    repo.launcher = False  # for speed
+    game.finish_phase(repo)
+    assert game.where(repo) == ("continue", None)
 
 
 def test_a_finished_game_gets_the_present_starter(released, tmp_path):
