@@ -153,9 +153,16 @@ def test_a_run_of_brackets_is_text_and_a_link_after_it_is_a_link():
     assert plain("[" * 280_000 + " [a [b]](c)") == "[" * 280_000 + " a [b]"
 
 
-@pytest.mark.parametrize("before", [["status"], ["note", "risk", "Slow"]])
-def test_status_after_another_command_imports_no_parser(repo, before):
-    reach(repo, "implementation")
+@pytest.mark.parametrize(
+    ("phase", "before"),
+    [
+        ("implementation", ["status"]),
+        ("implementation", ["note", "risk", "Slow"]),
+        ("complete", ["status"]),
+    ],
+)
+def test_status_after_another_command_imports_no_parser(repo, phase, before):
+    reach(repo, phase)
     repo.ok(*before)
     command = [sys.executable, "-X", "importtime", "-m", "didp", "status"]
     environment = os.environ | {"PYTHONPATH": str(ROOT / "scripts")}

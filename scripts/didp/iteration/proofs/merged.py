@@ -10,15 +10,16 @@ from didp.engine.proofs.check_runner import is_source_code
 from didp.engine.proofs.context import ProofContext
 from didp.engine.registry import Role, provides
 from didp.engine.replay.past import Forgotten
+from didp.engine.storage.journal import parse_journal
 from didp.engine.storage.project import Project
 from didp.iteration.changes import base_refs, listed, own_changes, planned, work_files
 from didp.iteration.iteration import Iteration
-from didp.iteration.layout import record_of
-from didp.iteration.records import events_of
+from didp.iteration.layout import journal_of, record_of
 from didp.system import ci
 from didp.system.globs import compile_globs
 from didp.system.naming import Hashes
 from didp.system.problems import Problem
+from didp.text.decoding import FormatError
 
 
 def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
@@ -177,7 +178,12 @@ def _is_a_namesake(work: Iteration, ref: str) -> bool:
 
 
 def events_at(work: Iteration, ref: str) -> list[Event]:
-    return events_of(work.project, work.round.id, ref)
+    """Return the round's journal as `ref` has it. Empty if it is damaged or not there."""
+    project, path = work.project, journal_of(work.round.id)
+    with suppress(FormatError):
+        data = project.git.content(ref, path) or b""
+        return list(parse_journal(data, project.cache, f"{ref}:{path}").values())
+    return []
 
 
 def record_has_landed(project: Project, workflow: Workflow, id: str, at: str | None) -> bool:
