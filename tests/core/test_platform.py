@@ -18,7 +18,15 @@ POSIX_ONLY = (
 @pytest.mark.parametrize(
     ("pattern", "homes"),
     [
-        (POSIX_ONLY, {"system/posix.py"}),
+        # Linux's confinement is for that system alone.
+        (
+            POSIX_ONLY,
+            {
+                "system/posix.py",
+                "proving/confinement/seccomp.py",
+                "proving/confinement/supervisor.py",
+            },
+        ),
         # The game's server is started to outlive didp, which the runner never allows.
         (r"import subprocess|from subprocess", {"system/processes.py", "game/runtimes/server.py"}),
         # The shared cache is mended before there is an atomic.py to import.

@@ -31,6 +31,15 @@ def cache_home() -> str:
     return os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
 
 
+def temporary_home() -> str:
+    given = os.environ.get("TMPDIR", "")
+    return given if os.path.isdir(given) else "/tmp"
+
+
+def is_own(facts: os.stat_result) -> bool:
+    return facts.st_uid == os.getuid()
+
+
 def venv_python(venv: str) -> str:
     return os.path.join(venv, "bin", "python")
 

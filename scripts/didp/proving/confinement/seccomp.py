@@ -1,0 +1,102 @@
+"""Have Linux hold some system calls until this process has judged them.
+
+Landlock cannot tell one server from another, and it lets a file's mode and owner be changed.
+"""
+
+import ctypes
+import errno
+import fcntl
+import os
+import struct
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple, NoReturn
+
+from didp.proving.confinement.kernel import system_call
+
+
+class _Processor(NamedTuple):
+    audit_id: int
+    seccomp: int
+    held: dict[int, str]  # system calls, by number
+
+
+_PROCESSORS = {
+    "x86_64": _Processor(
+        0xC000003E,
+        317,
+        {42: "connect", 50: "listen", 76: "truncate", 90: "chmod", 92: "chown", 94: "lchown"}
+        | {260: "fchownat", 268: "fchmodat", 452: "fchmodat2"},
+    ),
+    "aarch64": _Processor(
+        0xC00000B7,
+        277,
+        {203: "connect", 201: "listen", 45: "truncate"}
+        | {54: "fchownat", 53: "fchmodat", 452: "fchmodat2"},
+    ),
+}
+_IO_URING_SETUP = 425  # a ring could connect with no system call, so programs have to do without
+_LOAD, _JUMP_IF_EQUAL, _RETURN = 0x20, 0x15, 0x06
+_NUMBER_OFFSET, _PROCESSOR_OFFSET = 0, 4
+_ALLOW, _HOLD, _FAIL_WITH = 0x7FFF0000, 0x7FC00000, 0x00050000
+_SET_FILTER, _NEW_LISTENER, _IGNORE_SIGNALS_WHILE_HELD = 1, 1 << 3, 1 << 5
+_RECEIVE, _ANSWER, _LET_THROUGH = 0xC0502100, 0xC0182101, 1
+_REQUEST = struct.Struct("QIIiIQ6Q")
+_LONGEST_PATH = 4096
+
+
+class HeldCall(NamedTuple):
+    name: str
+    process: int
+    arguments: list[int]
+
+    def memory(self, address: int, size: int) -> bytes:
+        with open(f"/proc/{self.process}/mem", "rb", buffering=0) as memory:
+            return os.pread(memory.fileno(), size, address)
+
+    def text(self, address: int) -> str:
+        return os.fsdecode(self.memory(address, _LONGEST_PATH).partition(b"\0")[0])
+
+    def descriptor(self, number: int) -> str:
+        """A path that leads to one of the caller's open files, or to its working folder."""
+        number = ctypes.c_int(number).value
+        return f"/proc/{self.process}/" + ("cwd" if number < 0 else f"fd/{number}")
+
+
+def hold_calls() -> int:
+    """Filter this thread, and all that it starts. Returns the descriptor for `answer_calls`."""
+    processor = _processor()
+    steps = [
+        (_LOAD, 0, 0, _PROCESSOR_OFFSET),
+        (_JUMP_IF_EQUAL, 1, 0, processor.audit_id),
+        (_RETURN, 0, 0, _ALLOW),
+        (_LOAD, 0, 0, _NUMBER_OFFSET),
+    ]
+    answers = dict.fromkeys(processor.held, _HOLD) | {_IO_URING_SETUP: _FAIL_WITH | errno.ENOSYS}
+    for number, answer in answers.items():
+        steps += [(_JUMP_IF_EQUAL, 0, 1, number), (_RETURN, 0, 0, answer)]
+    steps.append((_RETURN, 0, 0, _ALLOW))
+    code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
+    program = struct.pack("HP", len(steps), ctypes.addressof(code))
+    flags = _NEW_LISTENER | _IGNORE_SIGNALS_WHILE_HELD
+    return system_call(processor.seccomp, _SET_FILTER, flags, program)
+
+
+def answer_calls(listener: int, is_allowed: Callable[[HeldCall], bool]) -> NoReturn:
+    """Let each held call go on, or fail it. One that cannot be judged fails."""
+    names = _processor().held
+    while True:
+        with suppress(OSError):  # the caller has ended meanwhile
+            request = fcntl.ioctl(listener, _RECEIVE, bytes(_REQUEST.size))
+            id, process, _, number, _, _, *arguments = _REQUEST.unpack(request)
+            error, flags = -errno.EACCES, 0
+            with suppress(OSError, ValueError, OverflowError):
+                if is_allowed(HeldCall(names[number], process, arguments)):
+                    error, flags = 0, _LET_THROUGH
+            fcntl.ioctl(listener, _ANSWER, struct.pack("QqiI", id, 0, error, flags))
+
+
+def _processor() -> _Processor:
+    if (machine := os.uname().machine) not in _PROCESSORS:
+        raise OSError(f"didp has no filter for the processor {machine}")
+    return _PROCESSORS[machine]

@@ -1,0 +1,116 @@
+"""Make a folder hold exactly the given contents, touching only what differs."""
+
+import mmap
+import os
+import shutil
+import stat
+from typing import cast
+
+from didp.proving.workspace.contents import Contents, Copied, Entry, Folder, Link, Written
+from didp.proving.workspace.places import Places
+from didp.proving.workspace.settings import is_program
+from didp.proving.workspace.survey import BUILD_MARKERS
+from didp.system import posix
+from didp.system.temporary import remove
+
+_READ_WHOLE_BYTES = 8 << 20
+_LIBRARIES = (".so", ".dylib", ".node", ".wasm", ".jar")
+
+
+class Mirror:
+    """Undoes all that a run has done, so that no run depends on an earlier one.
+
+    A build folder stays, since its tool compares it with the sources and rebuilds only that much.
+    """
+
+    def __init__(self, places: Places) -> None:
+        self._places = places
+        self._laid: dict[str, tuple[Entry, object]] = {}  # with its stamp, by path
+        self._varying: set[str] = set()  # paths that have differed between versions
+        self.untranslatable: list[str] = []  # real files that were left out
+
+    def vary(self, path: str) -> None:
+        """Whenever this file is written, it is to be newer than anything that was built from it."""
+        self._varying.add(path)
+
+    def match(self, contents: Contents, folder: str) -> None:
+        wanted = contents.folders[folder]
+        is_right = set()
+        for found in list(os.scandir(folder)):
+            entry = wanted.get(found.name)
+            if _is_build_folder(found, entry):
+                is_right.add(found.name)
+            elif entry is None or self._laid.get(found.path) != (entry, _stamp(found.path)):
+                remove(found.path)
+            else:
+                is_right.add(found.name)
+                if isinstance(entry, Folder):
+                    self.match(contents, found.path)
+        for name, entry in wanted.items():
+            if name not in is_right and self._lay(entry, path := f"{folder}/{name}"):
+                self._laid[path] = (entry, _stamp(path))
+                if isinstance(entry, Folder):
+                    self.match(contents, path)
+
+    def _lay(self, entry: Entry, path: str) -> bool:
+        """False if it is left out."""
+        match entry:
+            case Folder():
+                os.mkdir(path)
+            case Link():
+                os.symlink(entry.target, path)
+            case Written():
+                _write(path, entry.data, entry.mode)
+            case Copied():
+                return self._copy(entry, path)
+        return True
+
+    def _copy(self, file: Copied, path: str) -> bool:
+        if file.source in self.untranslatable:
+            return False
+        try:
+            descriptor = os.open(file.source, os.O_RDONLY)
+        except (FileNotFoundError, PermissionError):
+            return False
+        try:
+            is_copied = self._copy_from(descriptor, file, path)
+        finally:
+            os.close(descriptor)
+        if not is_copied:
+            self.untranslatable.append(file.source)
+        elif path not in self._varying:
+            os.utime(path, ns=(file.facts.st_atime_ns, file.facts.st_mtime_ns))
+        return is_copied
+
+    def _copy_from(self, descriptor: int, file: Copied, path: str) -> bool:
+        size, mode = os.fstat(descriptor).st_size, stat.S_IMODE(file.facts.st_mode)
+        if size <= _READ_WHOLE_BYTES:
+            data = os.read(descriptor, size)
+        else:
+            data = cast(bytes, mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ))
+        if self._places.is_named_in(data):
+            if data.find(b"\0") < 0:
+                data = self._places.translated(data, is_package="/node_modules/" in file.source)
+            elif not (is_program(file.source) or file.source.endswith(_LIBRARIES)):
+                return False  # such as a database whose rows name the real uploads
+        if isinstance(data, bytes):
+            _write(path, data, mode)
+        else:
+            shutil.copy(file.source, path)
+        return True
+
+
+def _write(path: str, data: bytes, mode: int) -> None:
+    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+        file.write(data)
+
+
+def _stamp(path: str) -> object:
+    facts = os.lstat(path)
+    return facts.st_mode if stat.S_ISDIR(facts.st_mode) else posix.change_stamp(facts)
+
+
+def _is_build_folder(found: "os.DirEntry[str]", wanted: Entry | None) -> bool:
+    if not found.is_dir(follow_symlinks=False) or wanted not in (None, Folder()):
+        return False
+    return any(os.access(f"{found.path}/{name}", os.F_OK) for name in BUILD_MARKERS)

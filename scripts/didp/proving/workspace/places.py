@@ -1,0 +1,74 @@
+"""Where real paths lie in the workspace, and how a text that names them is made to lead there.
+
+The workspace repeats each full path under one folder, so relative paths and links stay right.
+"""
+
+import os
+import re
+from functools import cached_property
+
+_BEFORE = rb"(?:(?<![\w.@~*)}\]-])|(?<=-[A-Z]))"  # as in `-I/include`, but not in `./app`
+_AFTER = rb"(?![\w-]|\.\w)"
+
+
+class Places:
+    def __init__(self, top: str) -> None:
+        self._top = top
+        self._copies: dict[bytes, bytes] = {}  # by each way to spell the real path
+
+    def copy_of(self, real: str) -> str:
+        return self._top + real
+
+    def add(self, real: str, spelling: str | None = None) -> None:
+        """From now on, `real` is translated, also as it is written from the home folder."""
+        spellings = [real, spelling or real]
+        home = os.path.join(os.path.expanduser("~"), "")
+        if real.startswith(home):
+            spellings += [f"{name}/{real[len(home) :]}" for name in ("~", "$HOME", "${HOME}")]
+        copy = os.fsencode(self.copy_of(real))
+        self._copies |= dict.fromkeys(map(os.fsencode, spellings), copy)
+        for derived in ("_pattern", "_endings"):
+            self.__dict__.pop(derived, None)
+
+    def covers(self, real: str) -> bool:
+        path = os.fsencode(os.path.join(real, ""))
+        return any(path.startswith(place + b"/") for place in self._copies)
+
+    def is_named_in(self, data: bytes) -> bool:
+        return any(data.find(ending) >= 0 for ending in self._endings) and bool(
+            self._pattern.search(data)
+        )
+
+    def translated(self, data: bytes, *, is_package: bool = False) -> bytes:
+        """In somebody else's package, a path as short as `/app` means something else."""
+
+        def copy(found: re.Match[bytes]) -> bytes:
+            return found[0] if is_package and _is_short(found[0]) else self._copies[found[0]]
+
+        return self._pattern.sub(copy, data)
+
+    def translated_text(self, text: str) -> str:
+        return os.fsdecode(self.translated(os.fsencode(text)))
+
+    @cached_property
+    def _endings(self) -> set[bytes]:
+        """One of these is in any spelling, and they are far quicker to find than the pattern."""
+        paths = {spelling[spelling.index(b"/") :] for spelling in self._copies}
+        return {path for path in paths if not any(path.endswith(p) for p in paths - {path})}
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[bytes]:
+        spellings = sorted(self._copies, key=len, reverse=True)
+        return re.compile(b"%s(?:%s)%s" % (_BEFORE, b"|".join(map(_spelled, spellings)), _AFTER))
+
+
+def _is_short(spelling: bytes) -> bool:
+    return spelling.rfind(b"/") == 0
+
+
+def _spelled(spelling: bytes) -> bytes:
+    """In a project that lies at `/app`, `/app/login` is an address unless there is such a file."""
+    if not (_is_short(spelling) and os.path.isdir(spelling)):
+        return re.escape(spelling)
+    names = b"|".join(map(re.escape, os.listdir(spelling)))
+    return rb"%s(?:(?!/\w)|(?=/(?:%s)\b))" % (re.escape(spelling), names)

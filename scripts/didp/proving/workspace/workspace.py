@@ -1,0 +1,168 @@
+"""The one workspace of a command: show a version of the project in it, and run a line there."""
+
+import os
+import shutil
+import time
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from didp.proving.confinement.rules import Network, Rules
+from didp.proving.confinement.trial import confined, why_absent
+from didp.proving.terms import MARKS
+from didp.proving.workspace import python, variables
+from didp.proving.workspace.contents import Contents, Folder, Link, Written
+from didp.proving.workspace.mirror import Mirror
+from didp.proving.workspace.places import Places
+from didp.proving.workspace.survey import Survey
+from didp.system import posix, processes, shared_cache
+from didp.system.files import OldFile
+from didp.system.temporary import remove
+
+_FOLDER_VARIABLES = ("VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT", "CARGO_TARGET_DIR", "TOX_WORK_DIR")
+_SHARED_MEMORY = "/dev/shm"
+_CACHES_LAST_SECONDS = 30 * 24 * 3600
+_FULL_BYTES = 1 << 20
+
+
+class Workspace:
+    def __init__(self, project: Path, folder: str, lines: Iterable[str] = ()) -> None:
+        """`folder` is empty and private. `lines` are the commands, which may name data too."""
+        self.project, self._folder = project, folder
+        self.why_unconfined = why_absent()
+        self._top = f"{folder}/run"  # all that is put back before each run
+        os.mkdir(self._top)
+        self._contents = Contents(self._top)
+        self._places = Places(f"{self._top}/files")
+        self._mirror = Mirror(self._places)
+        self._scratch, self._marks = f"{self._top}/tmp", f"{self._top}/marks"
+        self._caches = _caches_folder() or f"{folder}/caches"
+        self.root = Path(self._places.copy_of(str(project)))
+
+        survey = Survey(self._contents, self._places)
+        survey.add_project(project)
+        survey.add_named_in("\n".join(lines), str(project))
+        self.environment = self._surroundings(survey)
+        self._too_large = [each.real for each in survey.too_large]
+        for each in survey.too_large:
+            # Under confinement it can be read where it is, and not written.
+            if self.is_confined and not each.is_build:
+                self._contents.add(self._places.copy_of(each.real), Link(each.real))
+        bytecode = f"{self._top}/bytecode"
+        python.keep_bytecode_apart(f"{self._caches}/{variables.BYTECODE}", folder, bytecode)
+        for empty in (self._scratch, self._marks, bytecode):
+            self._contents.add(empty, Folder())
+
+    @property
+    def is_confined(self) -> bool:
+        return self.why_unconfined is None
+
+    def show(self, version: Mapping[str, OldFile | None]) -> None:
+        """Hold the present files, except for those of `version`. None means no such file."""
+        contents = self._contents.copy()
+        for path, file in version.items():
+            place = f"{self.root}/{path}"
+            self._mirror.vary(place)
+            if file is None:
+                contents.remove(place)
+            else:
+                contents.add(place, self._entry_for(path, file))
+        contents.add(str(self.root), Folder(holds_sources=True))
+        self._mirror.match(contents, self._top)
+
+    def run(
+        self, line: str, seconds: float, network: Network | None, label: str
+    ) -> processes.Finished:
+        """Run a shell line. Without `network`, it is not confined even where it could be."""
+        command = posix.shell(self._places.translated_text(line))
+        if network and self.is_confined:
+            command = confined(command, Rules(self._writable(), network, f"{self._top}/refused"))
+        log = Path(self._folder, "log")
+        finished = processes.run(
+            command, self.root, seconds, environment=self.environment, log=log, label=label
+        )
+        if finished.status != 0 and self._has_filled_the_disk(finished):
+            raise OSError(f"there is no space left in {os.path.dirname(self._folder)}")
+        return finished
+
+    def take_marks(self) -> set[str]:
+        """The names of the probes that were passed since this was last asked."""
+        marks = set(os.listdir(self._marks)) if os.path.isdir(self._marks) else set()
+        for mark in marks:
+            remove(f"{self._marks}/{mark}")
+        return marks
+
+    def refused_services(self) -> list[str]:
+        """The addresses from which the last run was kept."""
+        with suppress(FileNotFoundError):
+            return sorted(set(os.fsdecode(Path(self._top, "refused").read_bytes()).splitlines()))
+        return []
+
+    def left_out(self) -> list[str]:
+        """What a check may miss here, each with the reason."""
+        state = "is too large to copy, so it is " + ("read-only" if self.is_confined else "absent")
+        large = [f"{self._shown(path)} {state}" for path in self._too_large]
+        why = "is absent, since it is binary and holds the project's full path"
+        return large + [f"{self._shown(path)} {why}" for path in self._mirror.untranslatable]
+
+    def _shown(self, real: str) -> str:
+        return real.removeprefix(f"{self.project}/")
+
+    def _entry_for(self, path: str, file: OldFile) -> Link | Written:
+        if file.is_link:
+            folder = os.path.dirname(self.project / path)
+            target = os.path.normpath(os.path.join(folder, os.fsdecode(file.data)))
+            return Link(posix.relative(target, folder))
+        data = file.data if b"\0" in file.data else self._places.translated(file.data)
+        data = data.replace(os.fsencode(MARKS), os.fsencode(self._marks))
+        return Written(data, 0o755 if file.is_executable else 0o644)
+
+    def _surroundings(self, survey: Survey) -> dict[str, str]:
+        """Complete the survey with the environments in use, and give the variables for a run."""
+        found = dict(os.environ, PWD=str(self.project))
+        if "VIRTUAL_ENV" not in found and (own := python.managed_environment(str(self.project))):
+            found["VIRTUAL_ENV"] = own
+        path = found.get("PATH", os.defpath).split(os.pathsep)
+        if interpreter := python.bare_interpreter(str(self.project)):
+            if python.environment_around(interpreter.executable):  # behind a version manager
+                path.insert(0, os.path.dirname(interpreter.executable))
+            else:
+                python.stand_in_for(interpreter, self._contents, f"{self._top}/python")
+                path.insert(0, f"{self._top}/python/bin")
+        named = [found[name] for name in _FOLDER_VARIABLES if os.path.isabs(found.get(name, ""))]
+        named += [os.path.dirname(f) for f in path if python.is_environment(os.path.dirname(f))]
+        for folder in filter(os.path.isabs, named):
+            survey.add_outside(os.path.realpath(folder), folder)
+        if os.path.realpath(logical := os.environ.get("PWD", "/")) == str(self.project):
+            self._places.add(str(self.project), logical)
+        survey.finish()
+        found["PATH"] = os.pathsep.join(path)
+        found = {name: self._places.translated_text(value) for name, value in found.items()}
+        return variables.redirected(found, self._scratch, self._caches, f"{self._folder}/builds")
+
+    def _writable(self) -> list[str]:
+        folders = [self._folder, self._caches]
+        # Locks between processes are files there. It stays shut if the user's files are there too.
+        has_files = any(str(p).startswith(_SHARED_MEMORY) for p in (self.project, self._folder))
+        if os.path.isdir(_SHARED_MEMORY) and not has_files:
+            folders.append(_SHARED_MEMORY)
+        return folders
+
+    def _has_filled_the_disk(self, finished: processes.Finished) -> bool:
+        """A tool that gives up removes what it wrote, so the disk may have some room again."""
+        is_said = b"no space left on device" in finished.stdout.lower()
+        return shutil.disk_usage(self._folder).free < _FULL_BYTES * (1000 if is_said else 1)
+
+
+def _caches_folder() -> str | None:
+    """Where tools keep downloads between commands. It starts afresh each month."""
+    folder = Path(shared_cache.user_cache(), "tools").resolve()
+    began = folder / "began"
+    with suppress(OSError):
+        if began.exists() and time.time() - began.stat().st_mtime > _CACHES_LAST_SECONDS:
+            remove(str(folder))
+        if not began.exists():
+            shared_cache.make_user_cache()
+            folder.mkdir(exist_ok=True)
+            began.touch()
+    return str(folder) if os.access(began, os.W_OK) else None
