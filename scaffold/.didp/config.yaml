@@ -6,7 +6,11 @@ format: 1
 #   lint: {run: ruff check ., paths: ["**/*.py"], timeout_seconds: 60}
 checks:
 
-# An acceptance check has to fail without the work, and a changed old test needs a person's yes.
+# A build or an install that the checks need, and whether they need a running database or the like:
+# prepare: npm run build
+# services: true
+
+# An acceptance check has to notice broken work, and a changed old test needs a person's yes.
 # With `false`, these are only reported.
 strict: true
 

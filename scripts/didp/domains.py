@@ -11,6 +11,7 @@ PACKAGES = (
     "game",
     "importing",
     "promises",
+    "prove",
     "report",
     "run",
     "install",

@@ -20,7 +20,7 @@ checkpoints:
     doing: the checks
     next: Pass the project's checks
     criteria: [the project's checks pass]
-    proofs: [old_tests, checks, promises]
+    proofs: [old_tests, checks, promises, tested]
   complete:
     title: Complete
     next: Commit the fix

@@ -27,7 +27,14 @@ PURE_MODULES = {
     *("collections", "dataclasses", "difflib", "hashlib", "itertools", "json", "math", "re"),
     *("statistics", "typing", "typing_extensions", "unicodedata"),
 }
-PURE_PARTS = ("didp.engine.model.", "didp.domains.", "didp.migrations.")
+PURE_PARTS = (
+    "didp.engine.model.",
+    "didp.proving.terms.",
+    "didp.proving.verdict.",
+    "didp.proving.paths.",
+    "didp.domains.",
+    "didp.migrations.",
+)
 PURE_PARTS += tuple(f"didp.system.{name}." for name in ("globs", "naming", "problems"))
 
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 import pytest
 
 from didp.engine.model.config import Config
-from didp.engine.proofs.check_runner import Checks
 from didp.engine.session import Request, read
 from didp.engine.storage.project import Project
 from didp.engine.storage.workflows import parse_workflow
+from didp.proving.checks import Checks
 from support.iteration import CONFIG, reach
 from support.repo import Repo, codes
 from support.template import ROOT

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from didp.engine.proofs import check_runner as _checks
+from didp.proving import checks as _checks
 from support.iteration import (
     CHECK,
     CHECK_APP,

@@ -166,7 +166,7 @@ def test_an_approved_change_to_a_test_stays_in_the_report_and_the_record(caught,
 def test_the_record_says_proven_only_of_what_failed_without_the_work(told):
     record = told.read(f"{told.folder}/archive.md")
     assert "gets 429. (proven)" in record
-    assert f"`{CHECK_APP}` passed, and fails without the work\n" in record
+    assert f"`{CHECK_APP}` passed, and fails without the work; caught " in record
     assert "when to try again. (not proven)" in record
 
 

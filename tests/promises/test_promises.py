@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
-from didp.engine.proofs.check_runner import Checks
 from didp.engine.session import Request, read
 from didp.promises.book import superseded_items
+from didp.proving.checks import Checks
 from support import positions
 from support.iteration import application
 from support.repo import Repo, codes, messages

@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from didp.engine.proofs.runner_output import tally
-from didp.engine.proofs.shell import verdict_on
-from didp.engine.proofs.shell_line import keeping_failures, scripts_run_by
+from didp.proving.runner_output import tally
+from didp.proving.shell import verdict_on
+from didp.proving.shell_line import keeping_failures, scripts_run_by
 from didp.system.processes import run
 from support.proving import CHECK_DOUBLE, RIGHT, WRONG, into_testing, locked_copy
 from support.repo import codes
@@ -94,7 +94,7 @@ def test_real_runners_with_every_test_skipped(tmp_path, monkeypatch, line, name,
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     for given, verdict in (("", "passed"), (mark, "tested nothing")):
         (tmp_path / name).write_text(text.format(given))
-        assert verdict_on(line, run(line, tmp_path, log=tmp_path / "log")) == verdict
+        assert verdict_on(line, run(line, tmp_path, log=tmp_path / "log"), tmp_path) == verdict
 
 
 @pytest.mark.parametrize(

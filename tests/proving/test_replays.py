@@ -1,5 +1,7 @@
 """A check has to fail without the work, and no test may be bent to pass."""
 
+import subprocess
+
 import pytest
 
 from support.proving import (
@@ -58,18 +60,24 @@ def test_two_honest_tasks_take_ten_commands_and_one_approval(root):
 
 
 @pytest.mark.slow
-def test_replays_run_twice_for_a_content_and_never_in_a_glance(root, tmp_path):
-    repo, runs = locked_copy(root), tmp_path / "runs"
-    counting = f"open({str(runs)!r}, 'a').write('x')\n{CHECK_DOUBLE}"
-    into_testing(repo, {"calc.py": RIGHT, "check_double.py": counting})
+def test_an_item_takes_five_runs_for_a_content_and_none_in_a_glance(root, monkeypatch):
+    repo, runs, start = locked_copy(root), [], subprocess.Popen.__init__
+
+    def counting(process, arguments, *more, **options):
+        runs.extend(word for word in arguments if word == "python3 -S check_double.py")
+        start(process, arguments, *more, **options)
+
+    monkeypatch.setattr(subprocess.Popen, "__init__", counting)
+    repo.write(".didp/config.yaml", repo.read(".didp/config.yaml") + "mutants: {most: 0}\n")
+    into_testing(repo, HONEST)
     for helper in ("status", "checkpoints", "report"):
         repo.ok(helper)
-    assert not runs.exists()
+    assert runs == []
     for command in ("resume", "advance", "resume", "validate"):
         repo.ok(command)
-        assert runs.read_text() == "xxx"
+        assert len(runs) == 5
     repo.ok("validate", "--fresh")
-    assert runs.read_text() == "xxxxxx"
+    assert len(runs) == 10
 
 
 @pytest.mark.slow
@@ -218,7 +226,10 @@ def test_the_lock_covers_strict(root):
 
 @pytest.mark.slow
 def test_a_copy_that_fails_everything_shows_nothing(root):
-    files = {"calc.py": WRONG, "check_double.py": "import os\nassert os.path.isdir('.git')\n"}
+    files = {
+        "calc.py": WRONG,
+        "check_double.py": "import os\nassert os.path.isdir('.didp/cache')\n",
+    }
     repo = into_testing(locked_copy(root), files)
     (problem,) = repo.refused("advance")
     assert problem["code"] == "no_replay" and "even with the work in it" in problem["message"]
@@ -275,7 +286,10 @@ def test_a_task_is_proven_only_by_a_check_that_depends_on_it(root, tmp_path):
     other = locked(project(tmp_path / "b"), task="check: `python3 -S check_double.py`")
     for path, text in HONEST.items():
         other.write(path, text)
-    assert "(proven: it fails without the work)" in other.ok("task", "done", "T1")["done"]
+    assert (
+        "(proven: it fails without the work; caught 1 of 1 planted bugs)"
+        in other.ok("task", "done", "T1")["done"]
+    )
 
 
 @pytest.mark.slow

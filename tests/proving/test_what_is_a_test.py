@@ -1,63 +1,14 @@
-"""Tests are switched off in many ways, and honest code has the word "skip" in it too."""
+"""A runner's set-up, a script and a part of a source file can be tests too."""
 
 import json
 
 import pytest
 
-from didp.iteration import test_files
-from didp.iteration.test_files import skips_outside_tests
 from support.proving import CHECK_DOUBLE, RIGHT, into_testing, locked, project, strengths
 from support.repo import codes, messages
 
-PAGE = "def test_page():\n    assert page(0) == 1\n"
 BROKEN_ADD = RIGHT.replace("a + b", "a - b")
 RUST = "fn sub() {}\n\n#[test]\nfn subtracts() {\n    assert_eq!(sub(), 42);\n}\n"
-
-
-def only_test(text):
-    (test,) = test_files.tests_in(text).values()
-    return test
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        'test("later", () => {\n  return later().then((v) => assert.equal(v, 3));\n});\n',
-        '@pytest.mark.parametrize("skip", [20])\ndef test_page(skip):\n    assert page(skip)\n',
-        PAGE + "    assert page(0, skip=1) == 2\n",
-    ],
-)
-def test_honest_tests_are_neither_hollow_nor_weaker(text):
-    assert not only_test(text).is_hollow and not only_test(text).is_weaker_than(only_test(PAGE))
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"@pytest.mark.skip\n{PAGE}",
-        "def test_page():\n    page(0)\n    pass\n",
-        f"@pytest.mark.xfail(reason='later')\n{PAGE}",
-        PAGE.replace("    assert", "    return\n    assert"),
-        PAGE.replace("    assert", "    pytest.skip('later')\n    assert"),
-        'it.skip("pages", () => {\n  expect(page(0)).toBe(1)\n})\n',
-        'test("pages", { todo: true }, () => {\n  assert.equal(page(0), 1)\n})\n',
-        "#[test]\n#[ignore]\nfn pages() {\n    assert_eq!(page(0), 1);\n}\n",
-    ],
-)
-def test_hollow_tests(text):
-    assert only_test(text).is_hollow
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "@pytest.mark.skip\nclass TestIt:\n    ...\n",
-        "describe.skip('it', f)",
-        "addopts = --deselect a",
-    ],
-)
-def test_marks_that_switch_off_many(text):
-    assert (skips_outside_tests(text), skips_outside_tests("skip = 1\n")) == (1, 0)
 
 
 def begun(root, check, files, proof="check: `python3 -S check_double.py`"):

@@ -5,6 +5,11 @@ from support import claude, node, tools
 if __name__ == "__main__":
     node.installed_packages()
     claude.client_program()
+    tools.vitest()
+    tools.jest()
+    tools.bun()
+    for program in ("go", "cargo", "javac", "cmake"):
+        tools.toolchain(program)
     tools.actionlint()
     tools.new_git()
     tools.pre_commit()

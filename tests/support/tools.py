@@ -1,9 +1,13 @@
 """Other people's programs that tests drive. Each is installed in .cache/ on first use."""
 
 import json
+import os
+import re
+import shutil
 import subprocess
 import sys
 from functools import cache
+from pathlib import Path
 
 from filelock import FileLock
 
@@ -21,6 +25,12 @@ async def install(package, folder):
 
 asyncio.run(install(*sys.argv[1:]))
 """
+_TOOLCHAINS = {
+    "go": "go-nocgo==1.26.3",
+    "cargo": "rust==1.96.0",
+    "javac": "openjdk",
+    "cmake": "cmake",
+}
 _VALIDATE_SKILL = """
 import json, pathlib, sys
 import skills_ref
@@ -31,18 +41,47 @@ print(json.dumps(skills_ref.validate(pathlib.Path(sys.argv[1]))))
 
 @cache
 def actionlint():
-    """conda-forge's build, fetched with conda's own library, so that no conda is needed."""
-    folder, python = CACHE / "tools/actionlint-1.7.12", _environment("py-rattler==0.28.0")
-    _once(folder, [python / "python", "-c", _FROM_CONDA_FORGE, "actionlint==1.7.12", folder])
-    return folder / "bin/actionlint"
+    return _from_conda_forge("actionlint==1.7.12") / "actionlint"
 
 
 @cache
 def new_git():
     """The folder of a git that knows the reftable format."""
-    folder, python = CACHE / "tools/git-2.56.0", _environment("py-rattler==0.28.0")
-    _once(folder, [python / "python", "-c", _FROM_CONDA_FORGE, "git==2.56.0", folder])
-    return folder / "bin"
+    return _from_conda_forge("git==2.56.0")
+
+
+@cache
+def toolchain(program):
+    """The folder of `go`, `cargo`, `javac` or `cmake`: this machine's, or else conda-forge's."""
+    found = shutil.which(program)
+    return Path(found).parent if found else _from_conda_forge(_TOOLCHAINS[program])
+
+
+@cache
+def node_modules(*packages):
+    folder = CACHE / "tools" / re.sub(r"[@/]+", "-", "+".join(packages))
+    _once(folder, ["npm", "install", "--prefix", folder, *packages])
+    return folder / "node_modules"
+
+
+def vitest():
+    vue = ("vue@3.5.48", "@vitejs/plugin-vue@6.1.2")
+    return node_modules("vitest@4.1.12", "vite@7.3.8", "happy-dom@21.0.4", *vue)
+
+
+def jest():
+    return node_modules("jest@30.5.2")
+
+
+def bun():
+    return node_modules("bun@1.5.0")
+
+
+def junit():
+    """A class path. scripts/test installs Debian's package."""
+    path = os.environ.get("JUNIT_CLASSPATH", "/usr/share/java/junit4.jar")
+    assert Path(path.split(os.pathsep)[0]).exists(), "Set JUNIT_CLASSPATH to JUnit 4 and Hamcrest."
+    return path
 
 
 @cache
@@ -73,6 +112,16 @@ def skill_faults(folder):
     done = subprocess.run([skill_validator(), "-c", _VALIDATE_SKILL, folder], capture_output=True)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
+
+
+def _from_conda_forge(package):
+    """Fetched with conda's own library, so that no conda is needed."""
+    folder, python = (
+        CACHE / "tools" / package.replace("==", "-"),
+        _environment("py-rattler==0.28.0"),
+    )
+    _once(folder, [python / "python", "-c", _FROM_CONDA_FORGE, package, folder])
+    return folder / "bin"
 
 
 def _environment(requirement, python=sys.executable):

@@ -10,11 +10,11 @@ from functools import cached_property
 from pathlib import Path
 
 from didp.engine.position import position_of
-from didp.engine.proofs.check_runner import Effort
 from didp.engine.resume import with_suggestion
 from didp.engine.session import Request, Session, change
 from didp.engine.storage.loaded_round import timestamp
 from didp.engine.storage.project import find_root
+from didp.proving.checks import Effort
 from didp.system.problems import DidpError
 from didp.text.decoding import FormatError, decode
 from didp.views.formatter import CommandFormatter, formatter_for

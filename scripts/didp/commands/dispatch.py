@@ -16,6 +16,7 @@ from didp.commands.call import Call
 from didp.engine.registry import load, registry
 from didp.system import posix
 from didp.system.problems import DidpError, Problem, WrongUsage, located, refusal
+from didp.system.temporary import clear_leftovers
 from didp.text.escaping import terminal_text
 from didp.views.formatter import CommandFormatter
 from didp.views.reply import Reply, error_reply
@@ -42,6 +43,7 @@ def dispatch(arguments: list[str], began: float, *, through_launcher: bool) -> i
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Unwinding ends a running check's process group; dying at once would leave it behind.
     posix.exit_on_termination()
+    clear_leftovers()
 
     options = takewhile(lambda argument: argument != "--", arguments)
     call = Call(Path(), began, through_launcher, wants_json="--json" in options)

@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 
 from didp.commands.call import Call
 from didp.engine.model.events import Approved, Event, Waived
-from didp.engine.proofs.check_runner import Checks
 from didp.engine.session import Session, read
 from didp.engine.storage.journal import Journal
 from didp.iteration.layout import journal_of
+from didp.proving.checks import Checks
 from didp.system.problems import RESUME, refusal
 from didp.text.escaping import clip
 from didp.views.reply import Reply, next_line

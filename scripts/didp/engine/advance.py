@@ -21,6 +21,8 @@ from didp.engine.transitions import (
 )
 from didp.system.problems import Problem, Refused, refusal
 
+_MOST_TOLD = 12
+
 
 def advance(session: Session, not_needed: str | None) -> str:
     work = session.work
@@ -53,7 +55,7 @@ def advance(session: Session, not_needed: str | None) -> str:
 
     if current == work.sequence[-1]:  # a finished round shows no warnings, so say them now
         findings = (finding for claim in due for finding in claim.findings or ())
-        work.notices += [f"Warning: {f.problem.message}" for f in findings if f.problem]
+        work.notices += [_as_notice(finding.problem) for finding in findings if finding.problem]
     own = [row for claim in due if claim.id == current for row in evidence_of(claim)]
     earlier = (claim.id for claim in due if claim.id != current and not claim.parent)
     unrecorded = [id for id in earlier if not work.ledger.vouches_for(id)]
@@ -122,10 +124,17 @@ def _obstacles(claims: list[Claim]) -> list[Problem]:
     return [problem for problem in problems if problem.code != "approval_required"] or problems
 
 
+def _as_notice(warning: Problem) -> str:
+    return "\n    ".join([f"Warning: {warning.message}", *warning.detail.splitlines()])
+
+
 def _what_passed(evidence: list[Evidence]) -> list[str]:
     runs = [row for row in evidence if "check" in row]
     proven = dict.fromkeys(row["check"] for row in runs if row.get("strength") in PROVEN)
     others = dict.fromkeys(row["check"] for row in runs if row["check"] not in proven)
     lists = {"Proven": proven, "Passed": others}
     said = [f"{label}: {', '.join(names)}." for label, names in lists.items() if names]
-    return [" ".join(said)] if said else []
+    lines = [" ".join(said)] if said else []
+    lines += [f"- {row['check']} {row['seen']}" for row in runs if "seen" in row][:_MOST_TOLD]
+    lines += [row["remark"] for row in evidence if "remark" in row]
+    return ["\n".join(lines)] if lines else []

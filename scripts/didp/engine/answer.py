@@ -5,12 +5,12 @@ import re
 from didp.engine.assess import prove_checkpoint
 from didp.engine.model.events import Answered, Corrected, Noted, Reopened
 from didp.engine.plugins import run_actions
-from didp.engine.proofs.check_runner import Checks
 from didp.engine.proofs.files import baselines
 from didp.engine.registry import Role
 from didp.engine.session import Session
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.transitions import arrive, from_here_on, withdraw
+from didp.proving.checks import Checks
 from didp.system.problems import Problem, WrongUsage
 from didp.text.escaping import clip
 

@@ -6,10 +6,10 @@ from didp.engine.model.events import Approved, Waived
 from didp.engine.model.route import Assessment, decide
 from didp.engine.proofs.of_commands import command_names
 from didp.engine.registry import Role, proofs_providing
-from didp.engine.replay.past import take_snapshot
 from didp.engine.session import Session
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.transitions import blocker_problems, problems_of, require_under_way
+from didp.proving.snapshot import take_snapshot
 from didp.system.problems import Refused, refusal
 
 
@@ -30,7 +30,7 @@ def approve(session: Session, reason: str | None) -> str:
     approved = {ask.key: ask.digest for ask in asks}
     summary = f"A person approved {said}"
     judges_work = work.current == work.checkpoint_with(Role.ACCEPTANCE)
-    seen = take_snapshot(work, keep_contents=False) if judges_work else None
+    seen = take_snapshot(work.checkout, owner=None) if judges_work else None
     work.record(
         Approved(
             summary=summary,

@@ -9,11 +9,11 @@ from didp.engine.model.route import Assessment
 from didp.engine.model.workflow import COMPLETE
 from didp.engine.plugins import proofs_of
 from didp.engine.proofs.asking import approval
-from didp.engine.proofs.check_runner import Checks
 from didp.engine.proofs.context import ProofContext
 from didp.engine.registry import Role, load
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.strictness import apply_strictness
+from didp.proving.checks import Checks, Interrupted
 from didp.system.problems import Refused
 
 
@@ -57,6 +57,8 @@ def prove_checkpoint(
             found = load(offer)(context, [work.place(each) for each in arguments])
         except Refused as unreadable:  # a document that cannot be read proves nothing
             found = [unmet(problem, applies_to_adopted=True) for problem in unreadable.problems]
+        except Interrupted as interrupted:
+            found = [Finding("fails", problem, "tool") for problem in interrupted.problems]
         findings += as_they_count(work, id, found)
         must_pass = offer.provides is Role.PREREQUISITE
         lacks_files = any(f.fails_by("artifact") and not f.check for f in findings)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from didp.domains import DEFAULT_STORE
 from didp.engine.position import Position, position_of
-from didp.engine.proofs.check_runner import Checks
 from didp.engine.session import Request, Session, read
+from didp.proving.checks import Checks
 from didp.system.problems import Problem
 
 
@@ -24,7 +24,12 @@ def validate(
     request: Request, examine: Callable[[Session], list[Problem]], *, fresh: bool
 ) -> list[Position]:
     """This is the gate in CI, so without `--workflow` nothing is left out. Worst first."""
-    session = read(request, Checks("all"), trust_cache=not fresh)
+    with Checks("all") as checks:
+        return _validate(read(request, checks, trust_cache=not fresh), examine)
+
+
+def _validate(session: Session, examine: Callable[[Session], list[Problem]]) -> list[Position]:
+    request = session.request
     slots = [session.slot if request.workflow else session.unasked_slot]
     if not request.workflow:
         slots += [s for s in session.slots.values() if s is not slots[0] and (s.work or s.error)]

@@ -8,12 +8,12 @@ from pathlib import Path
 from didp.domains import STORE_NAMES
 from didp.engine.model.workflow import Writes
 from didp.engine.model.writes import Rules
-from didp.engine.proofs.check_runner import Checks
 from didp.engine.registry import Role, load, provides, registry
 from didp.engine.session import Request, read
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.storage.project import CONFIG_PATH, Project
 from didp.engine.storage.workflows import SKILLS
+from didp.proving.checks import Checks
 from didp.system import posix
 from didp.system.problems import Refused
 from didp.text.escaping import clip

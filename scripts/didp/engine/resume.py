@@ -7,11 +7,11 @@ from didp.engine.model.events import Backtracked, Corrected
 from didp.engine.model.route import Assessment, decide
 from didp.engine.plugins import run_actions
 from didp.engine.position import Position, after_backtrack, position_of
-from didp.engine.proofs.check_runner import Checks, Effort
 from didp.engine.repairs import count_repairs
 from didp.engine.session import Request, Session, change
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.transitions import arrive, point_ahead, problems_of, withdraw
+from didp.proving.checks import Checks, Effort
 from didp.system.problems import DidpError, as_warning
 
 

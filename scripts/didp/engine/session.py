@@ -9,13 +9,15 @@ from typing import Any, TypeVar
 
 from didp.domains import DEFAULT_STORE, STORE_NAMES
 from didp.engine.kind import Kind
+from didp.engine.model.events import abandonment
 from didp.engine.model.round import Round
 from didp.engine.model.workflow import Workflow
-from didp.engine.proofs.check_runner import Checks, Effort, MustRunUnlocked
 from didp.engine.registry import kind_name, load, registry
 from didp.engine.storage.loaded_round import LoadedRound, timestamp
 from didp.engine.storage.project import Project
 from didp.engine.storage.store import RECOVER, Store
+from didp.proving.checks import Checks, Effort, MustRunUnlocked
+from didp.proving.snapshot import holds_contents, release_contents
 from didp.system import transaction
 from didp.system.git import Git
 from didp.system.problems import DidpError, Problem, Refused, Unreadable, WrongUsage, refusal
@@ -60,6 +62,7 @@ class Session:
         self.request, self.project, self.checks = request, project, checks
         self.slots = {name: slot for name in STORE_NAMES if (slot := _load(project, name))}
         self.touched: list[LoadedRound] = []  # left behind by a verb, and still to be saved
+        self._release_finished_rounds()
 
     @property
     def active(self) -> list[Slot]:
@@ -117,6 +120,18 @@ class Session:
         if self.project.files.staged:
             self.project.git.look_again()
             transaction.commit(self.project.files)
+        self._release_finished_rounds()
+
+    def _release_finished_rounds(self) -> None:
+        """Delete the copies of uncommitted files that only their replays needed."""
+        cache = self.project.cache
+        for work in (*self.touched, *(slot.work for slot in self.slots.values() if slot.work)):
+            if holds_contents(cache, work.round.id) and _is_over(work):
+                release_contents(cache, work.round.id)
+
+
+def _is_over(work: LoadedRound) -> bool:
+    return work.kind.is_history(work) or abandonment(work.events()) is not None
 
 
 def read(
@@ -138,13 +153,14 @@ def change(
     If it needs a check to run, it is rehearsed without the lock, and then begun again on
     whatever the state is by then. So a verb must have no effect but through its session.
     """
-    checks, git = Checks(effort), Git(request.root)
-    for _ in range(_MOST_PASSES):
-        with suppress(MustRunUnlocked):
-            return _change_locked(request, verb, checks, git)
-        checks.holding_lock = False
-        with suppress(DidpError):
-            verb(read(request, checks, git))
+    git = Git(request.root)
+    with Checks(effort) as checks:
+        for _ in range(_MOST_PASSES):
+            with suppress(MustRunUnlocked):
+                return _change_locked(request, verb, checks, git)
+            checks.holding_lock = False
+            with suppress(DidpError):
+                verb(read(request, checks, git))
     checks.effort = "none"
     return _change_locked(request, verb, checks, git)
 

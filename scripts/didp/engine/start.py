@@ -12,10 +12,10 @@ from didp.engine.model.workflow import COMPLETE, Workflow
 from didp.engine.proofs.files import baselines
 from didp.engine.proposals import propose_checks
 from didp.engine.registry import Role, proofs_providing
-from didp.engine.replay.past import take_snapshot
 from didp.engine.session import Session, Slot
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.transitions import arrive, problems_of
+from didp.proving.snapshot import take_snapshot
 from didp.system.problems import Problem, Refused, WrongUsage, refusal
 
 
@@ -30,7 +30,7 @@ class Opening:
     afterwards: list[Callable[[LoadedRound], None]] = field(default_factory=list)
 
 
-_REPLAYING = (Role.TASKS, Role.ACCEPTANCE, Role.OLD_TESTS)
+_REPLAYING = (Role.TASKS, Role.ACCEPTANCE, Role.OLD_TESTS, Role.REPLAYS)
 
 
 def start(session: Session, opening: Opening) -> str:
@@ -52,13 +52,14 @@ def start(session: Session, opening: Opening) -> str:
     slot.work, slot.workflow = work, workflow
     if last:
         last.notices = work.notices  # so that notices from saving it are printed too
+    is_replayed = any(map(work.checkpoint_with, _REPLAYING))
     event = Started(
         summary=f"Started: {round.title}",
         workflow=workflow.name,
         title=round.title,
         base_branch=session.project.git.guess_base_branch(),
         baselines=baselines(work, _watched(work)),
-        snapshot=take_snapshot(work) if any(map(work.checkpoint_with, _REPLAYING)) else None,
+        snapshot=take_snapshot(work.checkout, round.id) if is_replayed else None,
     )
     arrive(work, event, moving=True)
     for step in opening.afterwards:

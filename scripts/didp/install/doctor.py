@@ -15,6 +15,7 @@ from didp.engine.queries import look
 from didp.engine.session import Request
 from didp.install.installation import STATE, VERSION_FILE, version_in
 from didp.install.integrations import precommit
+from didp.proving.confinement import trial
 from didp.system import posix, processes
 from didp.system.git import Git
 from didp.system.problems import DidpError
@@ -37,6 +38,7 @@ def diagnose(root: Path) -> dict[str, Diagnosis]:
         "python": _python,
         "git": _git,
         "node": _node,
+        "confinement": _confinement,
         "launcher": _launcher,
         "hooks": _hooks,
         "versions": _versions,
@@ -78,6 +80,13 @@ def _node(root: Path) -> Diagnosis:
     fix = "Install Node.js 22.12 or newer from nodejs.org. Only games need it."
     has_game = (root / JOURNAL_PATH).exists()
     return Diagnosis("error" if has_game else "warning", found, fix)
+
+
+def _confinement(_: Path) -> Diagnosis:
+    if why := trial.why_absent():
+        found = f"absent, so replays have only their copy to protect you and plant no bugs: {why}"
+        return Diagnosis("warning", found, "It takes Linux 5.19 or newer with Landlock, or macOS.")
+    return Diagnosis("ok", f"{trial.NAME}, which held when tried")
 
 
 def _launcher(root: Path) -> Diagnosis:

@@ -25,7 +25,12 @@ def acceptance_rows(work: Iteration, assessment: Assessment) -> list[dict[str, A
         strength = (
             (strength_of(own) or "passes") if passes and verdict in ("holds", "attested") else None
         )
-        whys = [f.evidence["why"] for f in own if "why" in f.evidence and strength not in PROVEN]
+        whys = [
+            f.evidence["why"]
+            for f in own
+            if "why" in f.evidence
+            and (strength not in PROVEN or f.evidence["strength"] == strength)
+        ]
         rows.append(
             {"id": item.id, "proof": verdict, "strength": strength}
             | ({"why": whys[0]} if whys else {})

@@ -5,7 +5,6 @@ from dataclasses import replace
 from didp.engine.assess import prove_checkpoint
 from didp.engine.model.events import Approved
 from didp.engine.proofs.asking import GATE, gate_text
-from didp.engine.proofs.check_runner import Checks
 from didp.engine.registry import Role
 from didp.engine.session import Session
 from didp.engine.transitions import (
@@ -20,6 +19,7 @@ from didp.iteration.actions.lock import take_lock
 from didp.iteration.iteration import Iteration
 from didp.iteration.ledger import AmendmentOpened, Restored
 from didp.iteration.lock import commands_to_approve, drift
+from didp.proving.checks import Checks
 from didp.system.naming import digest
 from didp.system.problems import Refused, refusal
 

@@ -4,27 +4,26 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from didp.engine.model.document import FILE_PROOFS, Entry
-from didp.engine.model.events import Snapshot
-from didp.engine.replay.past import Forgotten, Past
 from didp.iteration.iteration import Iteration
+from didp.proving.change import BaselineUnavailable, Change, change_since
+from didp.proving.terms import Snapshot
 from didp.system import ci
 from didp.system.globs import compile_globs
-from didp.text.escaping import clip
 
 
-def own_changes(work: Iteration) -> Past:
-    """Since the start. Raises Forgotten."""
+def own_changes(work: Iteration) -> Change:
+    """Since the start. Raises BaselineUnavailable."""
     return _since(work, work.ledger.at_start)
 
 
-def changes_since_lock(work: Iteration) -> Past:
+def changes_since_lock(work: Iteration) -> Change:
     """Work without a lock is held to what it began with."""
     return _since(work, work.ledger.at_lock or work.ledger.at_start)
 
 
-def work_files(work: Iteration, past: Past) -> list[str]:
+def work_files(work: Iteration, change: Change) -> list[str]:
     documents = compile_globs([work.place("{dir}"), *work.round.artifacts.values()])
-    return [path for path in past.changes if not documents.match(path)]
+    return [path for path in change.before if not documents.match(path)]
 
 
 def planned(work: Iteration, tasks: list[Entry], kinds: Iterable[str] = FILE_PROOFS) -> list[str]:
@@ -39,14 +38,9 @@ def unplanned(work: Iteration) -> list[str]:
     if not work.workflow.documents or work.kind.is_history(work):
         return list(work.ledger.unplanned)
     named = compile_globs(planned(work, work.tasks()))
-    with suppress(Forgotten):
+    with suppress(BaselineUnavailable):
         return [path for path in work_files(work, own_changes(work)) if not named.match(path)]
     return []
-
-
-def listed(paths: list[str], most: int = 8) -> str:
-    more = f" and {len(paths) - most} more" if len(paths) > most else ""
-    return clip(", ".join(paths[:most]), 500) + more
 
 
 def fork_point(work: Iteration) -> str | None:
@@ -79,26 +73,28 @@ def base_refs(work: Iteration) -> list[str]:
     return ["HEAD"] if is_built else git.refs_of(base) or ci.fetched_tips(git, base)
 
 
-def _since(work: Iteration, snapshot: Snapshot | None) -> Past:
+def _since(work: Iteration, snapshot: Snapshot | None) -> Change:
     if snapshot is None:
-        raise Forgotten("nothing records the files as they were when the work began")
+        raise BaselineUnavailable("nothing records the files as they were when the work began")
     key = (id(snapshot), work.tree.looks)
-    if key not in work.pasts:
-        work.pasts[key] = _without_the_base(work, snapshot)
-    return work.pasts[key]
+    if key not in work.known_changes:
+        work.known_changes[key] = _without_the_base(work, snapshot)
+    return work.known_changes[key]
 
 
-def _without_the_base(work: Iteration, snapshot: Snapshot) -> Past:
+def _without_the_base(work: Iteration, snapshot: Snapshot) -> Change:
     git, began = work.project.git, snapshot["commit"]
     fork = fork_point(work) if began and began != git.head else None
     if not began or not fork or fork == began:
-        return Past(work, snapshot)
+        return change_since(work.checkout, snapshot)
     if not git.has_commit(began):  # a rebase has replaced it, or the history is cut short
-        return Past(work, snapshot if git.is_shallow else {**snapshot, "commit": fork})
+        return change_since(
+            work.checkout, snapshot if git.is_shallow else {**snapshot, "commit": fork}
+        )
     arrived = git.changed(git.ask("merge-base", began, fork) or began, fork)
     if git.branch == work.base_branch or git.blobs(fork, [work.journal.path]):
         # Some of this work is on the base too, and only the author tells it from the rest.
         author = (work.ledger.begun_by or "").rpartition(" ")[2]
         own = ("log", "-z", "--format=", "--name-only", "--relative", "-F", f"--author={author}")
         arrived = sorted(set(arrived) - {p.strip() for p in git.paths(*own, f"{began}..{fork}")})
-    return Past(work, snapshot, dict.fromkeys(arrived, fork))
+    return change_since(work.checkout, snapshot, dict.fromkeys(arrived, fork))

@@ -8,12 +8,12 @@ from didp.engine.model.config import Config
 from didp.engine.model.document import Document, Entry
 from didp.engine.model.events import Event
 from didp.engine.model.round import Round
-from didp.engine.replay.past import Past
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.iteration import records
 from didp.iteration.layout import folder_of
 from didp.iteration.ledger import IterationLedger
 from didp.iteration.order import waiting
+from didp.proving.change import Change
 from didp.system.problems import Refused
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Iteration(LoadedRound):
         super().__init__(kind, round, is_new=is_new)
         self.is_new = is_new
         self.was_ready = records.is_ready(self.project, round)
-        self.pasts: dict[object, Past] = {}  # what changes.py has worked out already
+        self.known_changes: dict[object, Change] = {}  # what changes.py has worked out already
         self.chosen_task: str | None = None  # by a worker, for this command only
         self.unwritten: list[Event] = []  # what happened after the merge
 

@@ -16,7 +16,7 @@ from didp.engine.storage.project import CONFIG_PATH, Project
 from didp.engine.transitions import point_ahead
 from didp.iteration.acceptance_rows import acceptance_rows
 from didp.iteration.blockers import ADOPTION, AMENDMENT, adoption_blockers, lock_blockers
-from didp.iteration.changes import listed, unplanned
+from didp.iteration.changes import unplanned
 from didp.iteration.iteration import Iteration
 from didp.iteration.ledger import IterationLedger, WorkListed
 from didp.iteration.lock import commands_to_approve
@@ -26,7 +26,7 @@ from didp.iteration.pull_requests import hand_back_state
 from didp.iteration.records import uses_pull_requests
 from didp.iteration.store import IterationStore
 from didp.system.problems import Problem, Refused, as_warning, located, refusal
-from didp.text.escaping import clip
+from didp.text.escaping import clip, listed
 
 if TYPE_CHECKING:
     from didp.engine.recovery.protocol import Recovery

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from didp.engine.model.events import Approved, Event, Proven, Snapshot, Started
+from didp.engine.model.events import Approved, Event, Proven, Started
 from didp.engine.model.ledger import Ledger
+from didp.proving.terms import Snapshot
 from didp.system.naming import Hashes
 
 

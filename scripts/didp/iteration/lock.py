@@ -47,6 +47,8 @@ def commands_to_approve(work: Iteration) -> str:
     except DidpError as error:
         return f"The commands cannot be listed: {error}"
     names: dict[str, list[str]] = {}
+    if prepare := work.project.config.prepare:
+        names[prepare] = ["prepare"]
     for name, check in checks.items():
         names.setdefault(check.run, []).append(name)
     for entry in (entry for each in documents for entry in (*each.acceptance, *each.tasks)):
@@ -57,6 +59,8 @@ def commands_to_approve(work: Iteration) -> str:
     unguarded = [] if checks else [f"The project has no checks of its own in {CONFIG_PATH}."]
     if work.ledger.began_strict and not work.present_config.strict:
         unguarded.append(f"`strict` has been switched off in {CONFIG_PATH} since this work began.")
+    if work.project.config.services:
+        unguarded.append("With `services: true`, old code may reach running services in a replay.")
     return "\n".join([*unguarded, heading, *lines])
 
 

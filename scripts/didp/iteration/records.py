@@ -8,7 +8,7 @@ from didp.engine.model.events import Event, Started, abandonment
 from didp.engine.model.round import Round
 from didp.engine.registry import Role, provides
 from didp.engine.storage.history import round_from
-from didp.engine.storage.journal import Journal, parse_event, parse_journal
+from didp.engine.storage.journal import Journal, parse_journal
 from didp.engine.storage.project import Project
 from didp.iteration.layout import SPECS, journal_of
 from didp.system import ci
@@ -44,20 +44,22 @@ def ids_at(project: Project, refs: Iterable[str]) -> set[str]:
 def start_of(project: Project, id: str) -> Event | None:
     """The first event of a journal here, without reading the rest."""
     with suppress(OSError, FormatError), open(f"{project.root}/{journal_of(id)}", "rb") as file:
-        return parse_event(file.readline(), 1)
+        return parse_journal(file.readline(), project.cache, f"start of {id}").get(1)
     return None
 
 
 def events_here(project: Project, id: str) -> list[Event]:
     """Empty if the journal is damaged: it is another round's, and must not stop this one."""
     with suppress(Unreadable):
-        return Journal(project.files, journal_of(id)).events
+        return Journal(project.files, journal_of(id), project.cache).events
     return []
 
 
 def events_of(project: Project, id: str, ref: str) -> list[Event]:
+    """The journal as `ref` has it. Empty if it is damaged or not there."""
     with suppress(FormatError):
-        return list(parse_journal(project.git.content(ref, journal_of(id)) or b"").values())
+        data = project.git.content(ref, journal_of(id)) or b""
+        return list(parse_journal(data, project.cache, f"{ref}:{id}").values())
     return []
 
 

@@ -19,6 +19,7 @@ OFFERS = Registry(
             "proofs.acceptance:prove", Role.ACCEPTANCE, needs_action="lock"
         ),
         "old_tests": _on_store("proofs.old_tests:prove", Role.OLD_TESTS),
+        "tested": _on_store("proofs.tested:prove", Role.REPLAYS),
         "archived": _on_store("proofs.archived:prove", needs_action="record"),
         "merged": _on_store("proofs.merged:prove", Role.LANDING, needs_action="record"),
     },

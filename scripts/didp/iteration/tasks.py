@@ -1,7 +1,7 @@
 """`task done`, `task reopen` and `task drop`."""
 
 from didp.engine.assess import assess
-from didp.engine.model.claims import PROVEN, STRENGTH_IN_WORDS
+from didp.engine.model.claims import PROVEN, in_plain_words
 from didp.engine.model.document import Entry
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import absence
@@ -53,7 +53,7 @@ def finish_task(session: Session, id: str, moved: dict[str, str]) -> str:
     created = [work.ledger.moved_to(path) for path in task.get("creates")]
     if ignored := created and work.project.git.ignored(created):
         work.notices.append(f"Git ignores {', '.join(ignored)}, so no clone will have that.")
-    how = STRENGTH_IN_WORDS[claim.strength] if claim.strength else "attested, not proven"
+    how = in_plain_words(claim.strength, evidence) if claim.strength else "attested, not proven"
     if whys := [row["why"] for row in evidence if "why" in row and claim.strength not in PROVEN]:
         how = f"its check passes, but {whys[0]}"
     return f"{task.id} is done ({how})."

@@ -5,16 +5,19 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from didp.engine.model.claims import Finding
 from didp.engine.model.config import Check
 from didp.engine.proofs.context import ProofContext
-from didp.engine.replay.past import Forgotten
-from didp.engine.replay.runs import version_of
-from didp.engine.replay.shell import shell_replay
-from didp.iteration.changes import own_changes, work_files
+from didp.engine.proofs.shell import command_of
 from didp.iteration.iteration import Iteration
+from didp.iteration.provers import prover_for
+from didp.proving.change import BaselineUnavailable
 from didp.system.listing import NEVER_CONTENT
+
+if TYPE_CHECKING:
+    from didp.proving.replay import Run
 
 EXCUSED = "broken_before"  # the key of the evidence that names the command
 # Folders, addresses and times differ between two runs that fail in the same way.
@@ -28,15 +31,17 @@ def failed_before(context: ProofContext[Iteration], check: Check, failure: Findi
         return True
     if failure.regressed or not failure.problem or _has_built_something(work):
         return False
-    with suppress(Forgotten):
-        past = own_changes(work)
-        without_the_work = version_of(past, work_files(work, past))
-        before = shell_replay(failure.check or "", check).on(context, without_the_work)
-        # A command may fail in any scratch copy, so it has to be the very same failure.
-        if before and before.result in ("failed", "tested nothing"):
-            now = failure.problem.detail.replace(f"{work.project.root}/", "")
-            return _VARIES.sub("", before.detail) == _VARIES.sub("", now)
+    with suppress(BaselineUnavailable):
+        command = command_of(failure.check or "", check)
+        found = prover_for(context).failures_before(command, _how_it_fails)
+        # A command may fail in any copy, so it has to be the very same failure.
+        now = failure.problem.detail.replace(f"{work.project.root}/", "")
+        return found is not None and found.before == [_VARIES.sub("", now)]
     return False
+
+
+def _how_it_fails(run: "Run") -> list[str]:
+    return [] if run.passed and not run.ran_no_test else [_VARIES.sub("", run.tail)]
 
 
 def _has_built_something(work: Iteration) -> bool:

@@ -9,20 +9,20 @@ from dataclasses import asdict, dataclass, replace
 
 from didp.engine.model.claims import HOLDS, Finding, Weakness, attested, weak
 from didp.engine.proofs.asking import approval
-from didp.engine.proofs.check_runner import Checks
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.shell import shell_finding
-from didp.engine.replay.past import Forgotten
-from didp.iteration.changes import listed, own_changes, work_files
+from didp.iteration.changes import own_changes, work_files
 from didp.iteration.iteration import Iteration
 from didp.promises.blame import EXCUSED, failed_before
 from didp.promises.book import by_command, check_for, read_book, with_checks
 from didp.promises.records import Promise, new_checks
 from didp.promises.registry import CheckReplaced
+from didp.proving.change import BaselineUnavailable
+from didp.proving.checks import Checks
 from didp.system.globs import compile_globs, is_pattern
 from didp.system.naming import digest
 from didp.system.problems import Problem, warning
-from didp.text.escaping import clip, markdown_code
+from didp.text.escaping import clip, listed, markdown_code
 
 _MOST_ON_RESUME = 10  # commands; `advance` and `validate` run all
 _LAST = "promises/last"
@@ -101,7 +101,7 @@ def _look(
 def _near(work: Iteration, promises: list[Promise]) -> set[str]:
     """Those whose tasks or commands name a file that this work has changed."""
     changed: list[str] = []
-    with suppress(Forgotten):
+    with suppress(BaselineUnavailable):
         changed = work_files(work, own_changes(work)) if promises else []
     named = {path for each in promises for path in each.files}
     touched = {path for path in named if _takes_in(path, changed)}

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from didp.engine.model.claims import Claim, Finding, Verdict, attested
 from didp.engine.model.round import Round
-from didp.engine.proofs.check_runner import Checks
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.shell import shell_finding
 from didp.engine.session import Request, Session, read
@@ -12,6 +11,7 @@ from didp.engine.storage.loaded_round import LoadedRound
 from didp.iteration.layout import usual_artifacts
 from didp.promises.book import by_command, check_for, merged_book
 from didp.promises.records import Promise
+from didp.proving.checks import Checks
 from didp.system.problems import Problem, refusal
 
 

@@ -14,7 +14,7 @@ _TOLD_OTHERWISE = ("test_changed", "not_shown")  # each has a concern of its own
 
 @dataclass(frozen=True)
 class Concern:
-    kind: Literal["changed test", "weak", "unplanned", "superseded", "warning"]
+    kind: Literal["changed test", "weak", "untested", "unplanned", "superseded", "warning"]
     text: str
     diffs: list[Diff] = field(default_factory=list)
 
@@ -31,8 +31,8 @@ def alerts(work: LoadedRound, assessment: Assessment) -> list[str]:
 
 def warnings(work: LoadedRound, assessment: Assessment) -> list[Concern]:
     findings = (f for claim in assessment.claims for f in claim.findings or ())
-    weak = [finding.problem for finding in findings if "gap" in finding.evidence]
-    others = (p for p in warnings_of(work, assessment) if p not in weak)
+    told = [f.problem for f in findings if "gap" in f.evidence or "blind_spot" in f.evidence]
+    others = (p for p in warnings_of(work, assessment) if p not in told)
     return [Concern("warning", p.message) for p in others if p.code not in _TOLD_OTHERWISE]
 
 
@@ -43,6 +43,16 @@ def changed_tests(assessment: Assessment) -> list[Concern]:
             who = "A person approved" if finding.verdict == "attested" else "Nobody has approved"
             diffs = [Diff(*pair) for pair in finding.evidence.get("diffs", {}).items()]
             concerns.append(Concern("changed test", f"{reasons}. {who} that.", diffs))
+    return concerns
+
+
+def blind_spots(assessment: Assessment) -> list[Concern]:
+    """Each planted bug that was missed, with its change, and the changed code that nothing runs."""
+    concerns = []
+    for finding in (f for claim in assessment.claims for f in claim.findings or ()):
+        if spot := finding.evidence.get("blind_spot"):
+            diffs = [Diff(spot["file"], spot["diff"].splitlines())] if spot.get("diff") else []
+            concerns.append(Concern("untested", spot["text"], diffs))
     return concerns
 
 

@@ -11,22 +11,23 @@ from didp.engine.model.ledger import Ledger
 from didp.engine.model.on_record import claims_on_record
 from didp.engine.model.round import Round
 from didp.engine.model.route import Assessment
-from didp.engine.proofs.check_runner import Checks
 from didp.engine.registry import Role
 from didp.engine.session import Request, Session, read
 from didp.engine.storage.journal import Journal
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.iteration.acceptance_rows import acceptance_rows
-from didp.iteration.changes import listed, unplanned
+from didp.iteration.changes import unplanned
 from didp.iteration.iteration import Iteration
 from didp.iteration.layout import usual_artifacts
 from didp.promises.book import superseded_items
+from didp.proving.checks import Checks
 from didp.report.as_written import Written
-from didp.report.concerns import Concern, alerts, changed_tests, warnings, weak_items
+from didp.report.concerns import Concern, alerts, blind_spots, changed_tests, warnings, weak_items
 from didp.report.timeline import Moment, timeline
 from didp.report.trace import Evidence, Traced, Tracer, worst_status
 from didp.system.problems import Refused, refusal
 from didp.text.decoding import FormatError
+from didp.text.escaping import listed
 
 _A_RECORD = "This is a record of what held at the time. Nothing was rechecked for it."
 _NO_RESULTS = "Some checks were not rechecked on the present files. `didp validate` runs them."
@@ -166,7 +167,7 @@ def _of_iteration(common: Review, work: Iteration, found: Assessment, tracer: Tr
     attested += _attested(steps, named=False)
     about = {title: spec_text.section(title) for title in ("Goal", "Out of scope")}
     about["Summary"] = work.round.summary
-    concerns = [*changed_tests(found), *weak_items(acceptance, rows)]
+    concerns = [*changed_tests(found), *weak_items(acceptance, rows), *blind_spots(found)]
     if paths := work.ledger.unplanned if tracer.is_record else unplanned(work):
         text = f"Changed, and named by no task: {listed(paths, 40)}"
         concerns.append(Concern("unplanned", text))

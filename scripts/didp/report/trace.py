@@ -4,7 +4,7 @@ from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from didp.engine.model.claims import PROVEN, STRENGTH_IN_WORDS, Claim, Finding, Strength
+from didp.engine.model.claims import PROVEN, Claim, Finding, Strength, in_plain_words
 from didp.engine.model.document import FILE_PROOFS, PROOF_FIELDS, Entry
 from didp.engine.model.events import Event
 from didp.engine.model.ledger import Ledger
@@ -153,7 +153,7 @@ class Tracer:
         strength = finding.evidence.get("strength")
         passes = "passed" if self.is_record else "passes"
         if strength in PROVEN:
-            return Evidence("proven", STRENGTH_IN_WORDS[strength], line)
+            return Evidence("proven", in_plain_words(strength, [finding.evidence]), line)
         if why := finding.evidence.get("why"):
             return Evidence("passes", f"{passes}, but {why}", line)
         return Evidence("passes" if strength else "proven", passes, line)

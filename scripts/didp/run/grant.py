@@ -1,10 +1,10 @@
 """What the agent may run without asking, besides editing files."""
 
-from didp.engine.proofs.check_runner import Checks
 from didp.engine.registry import Role, proofs_providing
 from didp.engine.session import Request, read
 from didp.install.integrations.claude import EVERYDAY
 from didp.iteration.iteration import Iteration
+from didp.proving.checks import Checks
 
 # A run begins no work and has nobody to play. An amendment only leads to a person's question.
 VERBS = [*(verb for verb in EVERYDAY if verb not in ("start", "playtest")), "amend"]

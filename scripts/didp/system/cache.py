@@ -68,6 +68,11 @@ class Cache:
         return value
 
 
+def restored(kind: type[T], data: Any) -> T:
+    """The value that `asdict` has made `data` of, in this version of didp."""
+    return cast(T, _restore(kind, data))
+
+
 def _hash(source: str | bytes) -> str:
     data = source.encode(errors="surrogatepass") if isinstance(source, str) else source
     return hashlib.sha256(data).hexdigest()[:32]

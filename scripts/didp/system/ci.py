@@ -31,3 +31,10 @@ def fetched_tips(git: Git, branch: str) -> list[str]:
         return []
     noted = (git.root / path).read_text(errors="replace")
     return re.findall(rf"^(\w+)\t.*\tbranch '{re.escape(branch)}' of ", noted, re.MULTILINE)
+
+
+def add_to_summary(markdown: str) -> None:
+    """Show this on the page of a job in GitHub Actions."""
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with open(path, "a", encoding="utf-8", errors="replace") as summary:
+            summary.write(f"{markdown}\n")

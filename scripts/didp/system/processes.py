@@ -161,8 +161,9 @@ class _Progress:
     """On a terminal, one line that counts the seconds. Elsewhere, a new line now and then."""
 
     def __init__(self) -> None:
-        self._began = self._shown = time.monotonic()
+        self._began = time.monotonic()
         self._is_terminal = sys.stderr.isatty()
+        self._shown = -_NO_LIMIT if self._is_terminal else self._began
 
     def show(self, label: str) -> None:
         pause = 1 if self._is_terminal else SIGN_OF_LIFE_SECONDS
@@ -173,7 +174,7 @@ class _Progress:
             print(text, end="", file=sys.stderr, flush=True)
 
     def clear(self) -> None:
-        if self._is_terminal and self._shown > self._began:
+        if self._is_terminal and self._shown >= self._began:
             print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
 
 

@@ -47,3 +47,9 @@ def clip(text: str, most_bytes: int) -> str:
     if len(data) <= most_bytes:
         return data.decode()
     return data[: most_bytes - 3].decode(errors="ignore") + "..."
+
+
+def listed(names: list[str], most: int = 8) -> str:
+    """The first names, and how many more there are."""
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return clip(", ".join(names[:most]), 500) + more

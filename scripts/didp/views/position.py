@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from didp.engine.model.claims import STRENGTH_IN_WORDS, Claim, worst
+from didp.engine.model.claims import Claim, in_plain_words, worst
 from didp.engine.position import Position
+from didp.engine.transitions import evidence_of
 from didp.text.escaping import clip
 from didp.views.formatter import CommandFormatter
 from didp.views.reply import next_line, problem_data, problem_lines
@@ -105,7 +106,7 @@ def _checkpoint_lines(position: Position) -> list[str]:
         whys = [f.evidence["attested"] for f in claim.findings or () if "attested" in f.evidence]
         why = f" ({clip(whys[0], 100)})" if whys and verdict == "attested" else ""
         if claim.parent and claim.claimed and claim.strength:
-            why = f" ({STRENGTH_IN_WORDS[claim.strength]})"
+            why = f" ({in_plain_words(claim.strength, evidence_of(claim))})"
         lines.append(f"[{'x' if claim.claimed else ' '}] {label:<{width}}  {verdict}{why}")
     return lines
 

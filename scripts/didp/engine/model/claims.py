@@ -3,15 +3,14 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from didp.proving.verdict import Strength as Strength
 from didp.system.problems import Problem
 
 Verdict = Literal["holds", "attested", "unchecked", "fails"]
 # Why a proof fails decides the route: backtrack, repair, missing_tool or wait.
 Cause = Literal["artifact", "command", "tool", "person"]
-# How much a pass shows. Only the first two are called proven.
-Strength = Literal["shown", "kept", "passes", "files"]
 PROVEN = ("shown", "kept")
-STRENGTH_IN_WORDS: dict[Strength, str] = {
+_STRENGTH_IN_WORDS: dict[Strength, str] = {
     "shown": "proven: it fails without the work",
     "kept": "proven: it passes before and after",
     "passes": "its check passes, and no more is known",
@@ -80,6 +79,12 @@ def unmet(problem: Problem, *, applies_to_adopted: bool = False) -> Finding:
 def weak(finding: Finding, weakness: Weakness | None = None) -> Finding:
     """Mark a finding as weak evidence. Unless `weakness` is given, its problem is the warning."""
     return replace(finding, weakness=weakness or Weakness(finding.problem, finding.evidence))
+
+
+def in_plain_words(strength: Strength, evidence: list[dict[str, Any]]) -> str:
+    """What was seen of a proof. An older record has only its strength."""
+    seen = (row["seen"] for row in evidence if "seen" in row and row["strength"] == strength)
+    return next((f"proven: it {words}" for words in seen), _STRENGTH_IN_WORDS[strength])
 
 
 def worst(verdicts: list[Verdict]) -> Verdict:

@@ -5,12 +5,12 @@ from typing import Any
 
 from didp.engine.model.workflow import Strict
 from didp.migrations import stored_form_of_settings
+from didp.proving.terms import DEFAULT_TIMEOUT_SECONDS, MOST_MUTANTS, MUTANT_SECONDS
 from didp.system.naming import digest
 
 CONFIG_FORMAT = 1
-DEFAULT_TIMEOUT_SECONDS = 900
 LONGEST_TIMEOUT_SECONDS = 7 * 24 * 3600
-_OUTSIDE_THE_LOCK = ("format", "base_branch", "pull_requests")  # the lock covers each other key
+_OUTSIDE_THE_LOCK = ("format", "base_branch", "pull_requests", "mutants")  # it covers the others
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,18 @@ class Check(Strict):
 
 
 @dataclass(frozen=True)
+class Mutants(Strict):
+    """Limits on the bugs that are planted once the items are decided."""
+
+    most: int = MOST_MUTANTS
+    seconds: float = MUTANT_SECONDS
+
+    def __post_init__(self) -> None:
+        if self.most < 0 or self.seconds < 0:
+            raise ValueError("needs numbers that are 0 or more")
+
+
+@dataclass(frozen=True)
 class Config(Strict):
     format: int = CONFIG_FORMAT
     checks: dict[str, str | Check] = field(default_factory=dict)
@@ -35,8 +47,13 @@ class Config(Strict):
     strict: bool = True
     tests: list[str] = field(default_factory=list)  # patterns, besides the usual places
     pull_requests: bool = False
+    prepare: str | None = None  # a build or an install, which the checks need
+    services: bool = False  # the tests need a service that they do not start
+    mutants: Mutants = field(default_factory=Mutants)
 
     def __post_init__(self) -> None:
+        if "\0" in (self.prepare or ""):
+            raise ValueError("`prepare` cannot hold a NUL character")
         for name, check in self.named_checks().items():
             if not check.run:
                 raise ValueError(f"the check `{name}` has no command, so it could never fail")

@@ -1,9 +1,10 @@
 """The lines of a journal, one class for each thing that can happen. Domains add their own."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from didp.engine.model.round import Changes
+from didp.proving.terms import Snapshot
 from didp.system.naming import Hashes
 
 if TYPE_CHECKING:
@@ -64,13 +65,6 @@ class Event(_Line):
         event = object.__new__(Event.BY_NAME.get(data["event"], Event))
         event.__dict__ = data
         return event
-
-
-class Snapshot(TypedDict):
-    """The files at one moment."""
-
-    commit: str | None
-    files: Hashes | str  # those that differed from it; for many, the name of a list in the cache
 
 
 class Started(Event, name="start"):

@@ -5,13 +5,9 @@ Its classes are written out, since `typing` and `dataclasses` take longer to loa
 
 import re
 
+from didp.proving.paths import is_test
 from didp.system.globs import compile_globs
 
-_TEST = r"""(?x)
-    (^|/) ([Tt]ests? | __tests__ | spec | e2e | testdata | __snapshots__) /
-  | (^|/) (test_[^/]+ | tests?\.\w+ | conftest\.py) $
-  | ([._-](tests?|spec) | [a-z0-9]Tests?) \.\w+ $
-"""
 _PROSE = r"^docs?/|\.(md|mdx|rst|adoc|txt)$"
 _AGENTS_NOTES = (".claude/plans/", ".claude/agent-memory/", ".claude/agent-memory-local/")
 
@@ -45,10 +41,6 @@ class Objection:
     def __init__(self, decision: str, reason: str) -> None:
         self.decision = decision  # "deny" or "ask"
         self.reason = reason
-
-
-def is_test(path: str) -> bool:
-    return bool(re.search(_TEST, path))
 
 
 def objection(rounds: list[Rules], path: str, *, is_new: bool) -> Objection | None:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic
 
 from didp.engine.model.claims import Claim
-from didp.engine.proofs.check_runner import Checks
 from didp.engine.storage.loaded_round import LoadedRound
+from didp.proving.checks import Checks
 
 if TYPE_CHECKING:
     from typing_extensions import TypeVar

@@ -1,87 +1,60 @@
-"""A shell command as a check."""
+"""Turn a check's result into a finding."""
 
-import re
+from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 from didp.engine.model.claims import Finding
 from didp.engine.model.config import Check
-from didp.engine.proofs.check_runner import Job, Outcome
 from didp.engine.proofs.context import ProofContext
-from didp.system.problems import Problem
-from didp.system.processes import Finished, run
-from didp.text.escaping import markdown_code
+from didp.proving.checks import Job, Outcome
+from didp.proving.terms import Command
 
-_PYTHON_TOOLS = ("pytest", "ruff", "mypy", "flake8", "black", "pylint", "tox", "nox", "coverage")
-_NOT_FOUND = re.compile(r"([^\s:]+): (?:command )?not found|([^\s:]+): No such file or directory")
-_JUDGES_FOR_ITSELF = re.compile(
-    r"(^|[;&(]\s*)!\s|\$\?.*-(ne|eq)\s|&&\s*(exit 1|false)|--collect-only.*\|"
-)
-_MAY_HIDE = re.compile(r"[|;\n]|\$\(|&\s*$")
-_NO_MODULE = re.compile(rf"^\S+: No module named ({'|'.join(_PYTHON_TOOLS)})$", re.MULTILINE)
+_PREPARE = "prepare"
+_NOT_PREPARED = "No check has run, and nothing is withdrawn. Fix the cause, then run `didp resume`."
 
 
 def shell_finding(context: ProofContext, name: str, check: Check) -> Finding:
-    root = context.work.project.root
+    """Run a shell line, after the config's `prepare` if the files have changed."""
+    prepare = context.work.config.prepare
+    if prepare and name not in context.work.ledger.waivers:
+        prepared = job_finding(context, _job(context, _PREPARE, Check(prepare)))
+        if prepared.verdict == "fails" and prepared.problem:
+            problem = replace(prepared.problem.with_fix(_NOT_PREPARED), code="prepare_failed")
+            return Finding("fails", problem, "tool", name)
+        if prepared.verdict == "unchecked" and _PREPARE not in context.work.ledger.waivers:
+            return replace(prepared, check=name)
+    return job_finding(context, _job(context, name, check))
 
+
+def job_finding(context: ProofContext, job: Job) -> Finding:
+    work = context.work
+    if job.name in work.ledger.waivers:
+        return Finding("unchecked", check=job.name)  # the waiver takes its place
+    result = context.checks.result(work.checkout, job, work.round.id)
+    if result is None:
+        return Finding(
+            "unchecked", context.checks.restless(work.checkout, job), "command", job.name
+        )
+    ran = {"check": job.name, "run": job.identity, "content": result.fingerprint}
+    problem = result.outcome.problem
+    return Finding(
+        "fails" if problem else "holds",
+        problem and replace(problem, message=f"{job.name}: {problem.message}"),
+        result.outcome.cause,
+        job.name,
+        regressed=result.passed_in == work.round.id,
+        evidence={**ran, "seconds": result.seconds, **result.outcome.data},
+    )
+
+
+def command_of(name: str, check: Check) -> Command:
+    return Command(name, check.run, check.timeout_seconds)
+
+
+def _job(context: ProofContext, name: str, check: Check) -> Job:
     def execute(log: Path) -> Outcome:
-        from didp.engine.proofs.shell_line import keeping_failures
+        from didp.proving.shell import run_check  # compiling its patterns would slow `status` down
 
-        finished = run(
-            keeping_failures(check.run), root, check.timeout_seconds, log=log, label=name
-        )
-        return _outcome(check, finished, log.relative_to(root))
+        return run_check(context.work.project.root, command_of(name, check), log)
 
-    return context.checks.finding(context.work, Job(name, check.run, execute, check.paths))
-
-
-def verdict_on(line: str, finished: Finished) -> Literal["passed", "failed", "tested nothing"]:
-    from didp.engine.proofs.runner_output import tally
-
-    # A line that reads a runner's output, or wants it to fail, is its own judge.
-    counts = None if _JUDGES_FOR_ITSELF.search(line) else tally(finished.out)
-    if counts and not any(counts):
-        return "tested nothing"
-    # A suite may print summaries of runs of its own, so only a line that can hide one is doubted.
-    is_hidden = counts and counts.failed and _MAY_HIDE.search(line)
-    return "passed" if finished.status == 0 and not is_hidden else "failed"
-
-
-def _outcome(check: Check, finished: Finished, log: Path) -> Outcome:
-    command = markdown_code(check.run)
-    verdict = verdict_on(check.run, finished)
-    if verdict == "passed":
-        return Outcome()
-    if verdict == "tested nothing" and finished.status == 0:
-        fix = "Write the test, take its skip out, or correct its name. Then run `didp resume`."
-        message = f"{command} is no pass, because no test ran"
-        return Outcome(Problem("no_test_ran", message, fix, detail=finished.tail))
-    if missing := _missing_tool(finished):
-        tool, install = missing
-        fix = f"{install}, or activate the environment that has it. Then run `didp resume`."
-        return Outcome(
-            Problem("missing_tool", f"{command} needs {tool}, which is absent", fix), "tool"
-        )
-    code, what = "command_failed", f"exited with {finished.status}"
-    if finished.status == 0:
-        what = "reports failed tests, though it exited with 0"
-    if finished.status is None:
-        code, what = "command_timeout", f"did not end within {check.timeout_seconds:g} s"
-    fix = "Fix the cause, then run `didp resume`."
-    return Outcome(Problem(code, f"{command} {what}; the log is {log}", fix, detail=finished.tail))
-
-
-def _missing_tool(finished: Finished) -> tuple[str, str] | None:
-    if module := _NO_MODULE.search(finished.tail):
-        return module[1], f"Install it with `python -m pip install {module[1]}`"
-    found = _NOT_FOUND.search(finished.tail) if finished.status == 127 else None
-    program = found and (found[1] or found[2])
-    if not program:
-        return None
-    if program in _PYTHON_TOOLS:
-        return program, f"Install it with `python -m pip install {program}`"
-    if "node_modules/" in program:
-        return program, "Install it with `npm install`"
-    # A script of the project's own is work that is missing, not a tool.
-    is_own_script = "/" in program and "venv/" not in program and not program.startswith("/")
-    return None if is_own_script else (program, "Install it with your package manager")
+    return Job(name, check.run, execute, check.paths)

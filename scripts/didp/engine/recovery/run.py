@@ -1,11 +1,11 @@
 """The order of a recovery, all of it one transaction."""
 
 from didp.domains import DEFAULT_STORE
-from didp.engine.proofs.check_runner import Checks
 from didp.engine.recovery.conflicts import resolve_conflicts
 from didp.engine.recovery.report import RecoveryReport
 from didp.engine.session import Request, Session, changing, kinds_in
 from didp.engine.storage.project import Project
+from didp.proving.checks import Checks
 from didp.system import transaction
 
 

@@ -8,10 +8,10 @@ from didp.engine.assess import prove_checkpoint
 from didp.engine.model.claims import Claim
 from didp.engine.model.events import Recovered
 from didp.engine.model.round import Round
-from didp.engine.proofs.check_runner import Checks
 from didp.engine.recovery.report import RecoveryReport
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.storage.store import Store
+from didp.proving.checks import Checks
 from didp.system.problems import DidpError
 from didp.text.decoding import FormatError, decode
 

@@ -18,6 +18,7 @@ from didp.engine.model.workflow import Checkpoint, Workflow
 from didp.engine.registry import Role, provides
 from didp.engine.storage.journal import JOURNAL_FORMAT, Journal
 from didp.engine.storage.project import CONFIG_PATH, Project
+from didp.proving.checkout import Checkout
 from didp.system.problems import Refused, Unreadable, located
 from didp.system.tree import Tree
 
@@ -78,6 +79,10 @@ class LoadedRound:
     def tree(self) -> Tree:
         project = self.project
         return Tree(project.root, project.cache, self.store.bookkeeping(self.round), project.git)
+
+    @property
+    def checkout(self) -> Checkout:
+        return Checkout(self.project.root, self.project.git, self.project.cache, self.tree)
 
     def uncommitted(self) -> list[str]:
         """The user's own changes that git does not have yet."""

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from didp.commands.call import Call
-from didp.engine.proofs.check_runner import Checks
 from didp.engine.proofs.context import ProofContext
 from didp.engine.session import read
 from didp.engine.strictness import apply_strictness
@@ -17,6 +16,7 @@ from didp.game.proofs import examples, table
 from didp.game.rules_folder import RESUME_GAME, require_game
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.prover import is_from_starter, outdated
+from didp.proving.checks import Checks
 from didp.system.naming import slug
 from didp.system.problems import Problem, Refused, as_warning
 from didp.views.outputs import require_free, write_output

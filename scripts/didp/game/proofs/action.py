@@ -3,7 +3,6 @@
 import re
 
 from didp.engine.model.claims import Finding, unmet
-from didp.engine.proofs.check_runner import Outcome
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import absence, missing_file
 from didp.engine.proofs.of_files import changed
@@ -11,6 +10,7 @@ from didp.game.proofs import typecheck
 from didp.game.proofs.changes import without_comments
 from didp.game.proofs.shared import checked, new_action
 from didp.game.runtimes import runtime_for
+from didp.proving.checks import Outcome
 from didp.system.problems import Problem
 
 ACTIONS = "src/rules/actions.ts"

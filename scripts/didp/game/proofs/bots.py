@@ -4,11 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 from didp.engine.model.claims import Finding, attested
-from didp.engine.proofs.check_runner import Outcome
 from didp.engine.proofs.context import ProofContext
 from didp.game.proofs.shared import checked, new_action
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.runtime import Runtime
+from didp.proving.checks import Outcome
 from didp.system.problems import Problem, as_warning, warning
 
 _GAMES = 10  # at each table

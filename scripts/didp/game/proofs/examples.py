@@ -2,13 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from didp.engine.model.claims import Finding, attested
-from didp.engine.proofs.check_runner import Outcome
 from didp.engine.proofs.context import ProofContext
-from didp.engine.replay.runs import Replay, Replayed, Version
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.strictness import apply_strictness
 from didp.game import versions
@@ -18,12 +15,27 @@ from didp.game.proofs.changes import RULES, agreed_rules, earlier_version, has_c
 from didp.game.proofs.shared import checked, finished_without, weak_evidence, why_not_tried
 from didp.game.rules import Example, present_examples
 from didp.game.runtimes import runtime_for
-from didp.game.runtimes.prover import EXAMPLES, ask_prover, is_from_starter
-from didp.system.files import OldFile
-from didp.system.naming import digest, words
+from didp.game.runtimes.prover import (
+    EXAMPLES,
+    SECONDS,
+    ask_prover,
+    is_from_starter,
+    prover_files,
+    prover_line,
+)
+from didp.game.runtimes.runtime import reply_of
+from didp.proving.change import change_from
+from didp.proving.checks import Outcome
+from didp.proving.prover import Prover
+from didp.proving.terms import Command, Settings
+from didp.proving.verdict import Failures
+from didp.system.naming import words
 from didp.system.problems import Problem, Refused, as_warning
-from didp.system.scratch import Copy
+from didp.system.processes import Finished
 from didp.text.escaping import clip
+
+if TYPE_CHECKING:
+    from didp.proving.replay import Run
 
 CHECK = "examples"
 SHOWN = "new-examples"  # the name by which a person waives them, for work that no example can show
@@ -163,10 +175,10 @@ def _fail_before(
     paths = {*earlier, *versions.code_paths(context.work)}
     rules = [path for path in paths if path.startswith(RULES) and not path.startswith(EXAMPLES)]
     replayed = _replay(context, own, {path: earlier.get(path) for path in rules})
-    if replayed and replayed.result == "failed":
-        return [Finding("holds", evidence={"failed_before": replayed.detail.splitlines()})]
-    if replayed is None or replayed.result != "passed":
+    if replayed is None or replayed.impossible:
         return [_unsettled(replayed)]
+    if replayed.before:
+        return [Finding("holds", evidence={"failed_before": replayed.before})]
     message = f"this feature's examples were true before it was built, such as {_quoted(own[0])}"
     fix = f"Make a test check what is new, or agree an example that shows it. {_WAIVE}"
     return [weak_evidence(context, Problem("examples_show_nothing", message, fix), SHOWN)]
@@ -180,9 +192,9 @@ def _earlier_tests_hold(context: ProofContext, earlier: dict[str, bytes]) -> lis
     if not kept or all(work.files.read_bytes(path) == data for path, data in old_tests.items()):
         return []
     replayed = _replay(context, kept, old_tests)
-    if replayed is None or replayed.result == "impossible":
+    if replayed is None or replayed.impossible:
         return [_unsettled(replayed)]
-    return [_altered(context, each) for each in kept if each.text in replayed.detail.splitlines()]
+    return [_altered(context, each) for each in kept if each.text in replayed.before]
 
 
 def _altered(context: ProofContext, example: Example) -> Finding:
@@ -197,25 +209,26 @@ def _altered(context: ProofContext, example: Example) -> Finding:
 
 def _replay(
     context: ProofContext, examples: list[Example], put_back: Mapping[str, bytes | None]
-) -> Replayed | None:
-    """If it fails, its detail has the sentence of each example that failed, one on a line."""
-    texts = [example.text for example in examples]
+) -> Failures | None:
+    """The failures are the sentences of those examples that fail with these files put back."""
+    work, texts = context.work, [example.text for example in examples]
 
-    def run(copy: Copy, _: Path) -> Replayed:
+    def failed(run: "Run") -> list[str]:
         try:
-            tests = ask_prover(runtime_for(copy.root), CHECK)[CHECK]
-            failed = [example.text for example in examples if _failure(example, tests)]
+            tests = reply_of(Finished(run.status, run.output.encode()))[CHECK]
         except Refused:  # they cannot even be loaded
-            failed = texts
-        return Replayed("failed" if failed else "passed", "\n".join(failed))
+            return texts
+        return [example.text for example in examples if _failure(example, tests)]
 
-    key = digest({path: data and data.hex() for path, data in put_back.items()})
-    files = {path: None if data is None else OldFile(data) for path, data in put_back.items()}
-    replay = Replay(CHECK, f"the examples {digest(texts)}", run, tuple(_READS))
-    return replay.against(context, Version(key, lambda: files))
+    prover = Prover(context.checks, change_from(work.checkout, put_back), Settings())
+    command = Command(CHECK, prover_line(CHECK), SECONDS)
+    found = prover.failures_before(command, failed, texts, prover_files)
+    if found and found.now:
+        return Failures(impossible="they fail in a copy of the game, even with the present rules")
+    return found
 
 
-def _unsettled(replayed: Replayed | None) -> Finding:
+def _unsettled(replayed: Failures | None) -> Finding:
     if replayed is None:
         return Finding("unchecked")
-    return attested(f"the examples could not be replayed: {replayed.detail}")
+    return attested(f"the examples could not be replayed: {replayed.impossible}")

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from didp.engine.model.claims import Finding, Weakness, attested, weak
-from didp.engine.proofs.check_runner import Job, MustRunUnlocked, Outcome
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import only_a_warning
+from didp.engine.proofs.shell import job_finding
 from didp.game.cards.follow import is_behind, refresh
 from didp.game.runtimes.node import ToolMissing
 from didp.game.runtimes.prover import is_from_starter, outdated
 from didp.game.runtimes.runtime import Runtime
+from didp.proving.checks import Job, MustRunUnlocked, Outcome
 from didp.system.problems import Problem, Refused, as_warning
 
 _SOURCES = ["src", "**/*.ts", "**/*.vue", "**/*.json"]
@@ -35,7 +36,7 @@ def checked(
             return Outcome(error.problems[0], "tool" if is_tool else "command")
 
     job = Job(name, identity, execute, paths)
-    return _sheet_finding(context, name) or context.checks.finding(context.work, job)
+    return _sheet_finding(context, name) or job_finding(context, job)
 
 
 def _sheet_finding(context: ProofContext, check: str) -> Finding | None:

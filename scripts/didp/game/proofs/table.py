@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from didp.engine.model.claims import Finding, Weakness, weak
-from didp.engine.proofs.check_runner import Outcome
 from didp.engine.proofs.context import ProofContext
 from didp.game.proofs import bots
 from didp.game.proofs.changes import RULES, earlier_version, without_comments
@@ -19,6 +18,7 @@ from didp.game.proofs.shared import (
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.prover import ask_prover
 from didp.game.runtimes.runtime import Runtime
+from didp.proving.checks import Outcome
 from didp.system.problems import Problem, as_warning
 from didp.text.escaping import clip
 

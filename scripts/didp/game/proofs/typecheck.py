@@ -1,13 +1,13 @@
 """`typecheck`: the project's own type checker has covered the game, and found nothing."""
 
 from didp.engine.model.claims import Finding
-from didp.engine.proofs.check_runner import Outcome
 from didp.engine.proofs.context import ProofContext
 from didp.game.proofs.shared import checked, recorded
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.checker import check_types, find_checker
 from didp.game.runtimes.node import ToolMissing
 from didp.game.runtimes.runtime import Runtime
+from didp.proving.checks import Outcome
 from didp.system.problems import warning
 
 _LAST_PASS = "engine-at-last-pass"

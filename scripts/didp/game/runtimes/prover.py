@@ -5,11 +5,15 @@ from typing import Any
 from didp import migrations
 from didp.game.runtimes.node import run_node
 from didp.game.runtimes.runtime import SHORT_RUN, Runtime, reply_of
+from didp.system import posix
+from didp.system.files import OldFile
 from didp.system.problems import Problem
+from didp.system.resources import template_files
 
 EXAMPLES = "src/rules/examples/"
 _SHELL = "src/shell/App.vue"
-_SECONDS = 300
+_UNPACKED = ".didp/cache"
+SECONDS = 300
 
 
 def is_from_starter(runtime: Runtime) -> bool:
@@ -27,4 +31,18 @@ def outdated(runtime: Runtime) -> Problem | None:
 
 def ask_prover(runtime: Runtime, command: str, *words: str) -> dict[str, Any]:
     line = [*runtime.script("prover", *SHORT_RUN), command, *words]
-    return reply_of(run_node(line, runtime.root, _SECONDS))
+    return reply_of(run_node(line, runtime.root, SECONDS))
+
+
+def prover_line(command: str) -> str:
+    """The same as a shell line, for a copy of the game that has been given `prover_files`."""
+    loader, main = f"./{_UNPACKED}/runner/typescript.cjs", f"{_UNPACKED}/prover/main.ts"
+    return posix.quote("node", *SHORT_RUN, "--require", loader, main, command) + " 2>/dev/null"
+
+
+def prover_files() -> dict[str, OldFile]:
+    return {
+        f"{_UNPACKED}/{template}/{name}": OldFile(data)
+        for template in ("runner", "prover")
+        for name, data in template_files(template).items()
+    }

@@ -6,10 +6,10 @@ from typing import Any
 
 from didp.engine.model.config import Config
 from didp.engine.model.document import FILE_PROOFS, Document, Entry
-from didp.engine.replay.past import take_snapshot
 from didp.iteration.iteration import Iteration
 from didp.iteration.ledger import Locked, SpecLock
 from didp.iteration.lock import present_files
+from didp.proving.snapshot import take_snapshot
 from didp.system.globs import compile_globs
 from didp.system.naming import Hashes
 
@@ -64,7 +64,7 @@ def take_lock(
             unwaived=[*outdated, *reworded],
             approved=approved,
             reason=reason,
-            snapshot=None if old_lock else take_snapshot(work),
+            snapshot=None if old_lock else take_snapshot(work.checkout, work.round.id),
             **lock,
         )
     )

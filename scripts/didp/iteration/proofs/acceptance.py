@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from didp.engine.model.claims import PROVEN, Finding, Weakness, attested, strength_of, unmet, weak
 from didp.engine.model.config import Check
@@ -9,59 +10,105 @@ from didp.engine.model.document import Entry
 from didp.engine.proofs.asking import approval
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.shell import shell_finding
-from didp.engine.replay.past import Forgotten, Past
-from didp.iteration.changes import listed, work_files
+from didp.iteration.blind_spots import as_findings, find_blind_spots, passing_project_checks
+from didp.iteration.changes import work_files
 from didp.iteration.iteration import Iteration
-from didp.iteration.strength import Weighed, weigh, with_strength
+from didp.iteration.strength import AWAITS_A_PERSON, NOT_REPLAYED, measure_strength, with_strength
+from didp.proving.change import BaselineUnavailable, change_since
+from didp.proving.terms import Command
+from didp.proving.verdict import BlindSpots, Judgement
 from didp.system.problems import Problem, as_warning, warning
-from didp.text.escaping import markdown_code
+from didp.text.escaping import listed, markdown_code
 
-_OTHER_WAYS = (
-    "If the behaviour was there before, amend the item to `keeps:`. "
-    "Failing that, a person can waive it."
-)
+_WAIVE = "Failing that, a person can waive it."
+_AMEND = f"If the behaviour was there before, amend the item to `keeps:`. {_WAIVE}"
+
+
+class _Measured(NamedTuple):
+    """One of an item's commands, which passes."""
+
+    command: Command
+    run: Finding
+    judgement: Judgement
 
 
 def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
     spec = context.work.locked_document("spec")
     if spec is None:
         return [Finding("unchecked")]
+    if not spec.acceptance:
+        return [attested("the spec lists no acceptance items that didp can read")]
+    runs = {
+        item.id: [shell_finding(context, item.id, Check(line)) for line in item.commands]
+        for item in spec.acceptance
+    }
+    measured = {item.id: _measure(context, item, runs[item.id]) for item in spec.acceptance}
+    everything = [each for rows in measured.values() for each in rows]
+    gaps = {
+        item.id: _gap_of(context, item, measured[item.id], everything) for item in spec.acceptance
+    }
+    is_settled = all(
+        id in context.work.ledger.waivers or all(f.passes for f in (*runs[id], *gaps[id]))
+        for id in runs
+    )
+    spots = _blind_spots(context, everything) if is_settled and everything else None
     findings = []
     for item in spec.acceptance:
-        runs = [shell_finding(context, item.id, Check(command)) for command in item.commands]
-        all_pass = runs and all(finding.verdict == "holds" for finding in runs)
-        findings += _weighed(context, item, runs) if all_pass else runs
+        weighed = [with_strength(each.run, each.judgement, spots) for each in measured[item.id]]
+        findings += [*(weighed or runs[item.id]), *gaps[item.id]]
         if item.get("manual"):
             findings.append(_seen_by_a_person(context, item))
-    return findings or [attested("the spec lists no acceptance items that didp can read")]
+    return [*findings, *as_findings(spots)]
 
 
-def _weighed(context: ProofContext[Iteration], item: Entry, runs: list[Finding]) -> list[Finding]:
-    is_keeps = [False] * len(item.get("check")) + [True] * len(item.get("keeps"))
-    weights = [
-        weigh(context, item.id, line, keeps=keeps)
-        for line, keeps in zip(item.commands, is_keeps, strict=True)
-    ]
-    findings = [with_strength(run, weight) for run, weight in zip(runs, weights, strict=True)]
-    if strength_of(findings) in PROVEN or item.get("manual"):
-        return findings
-    line, weight = next(
-        pair for pair in zip(item.commands, weights, strict=True) if pair[1].gap != "none"
-    )
-    if weight.gap == "awaits a person":
-        return findings  # the proof `old_tests` asks
-    return [*findings, _gap(context, item, line, weight)]
+def _measure(context: ProofContext[Iteration], item: Entry, runs: list[Finding]) -> list[_Measured]:
+    """Empty unless all of the item's commands pass."""
+    if any(run.verdict != "holds" for run in runs):
+        return []
+    measured = []
+    for number, (line, run) in enumerate(zip(item.commands, runs, strict=True)):
+        command, keeps = Command(item.id, line), number >= len(item.get("check"))
+        measured.append(_Measured(command, run, measure_strength(context, command, keeps=keeps)))
+    return measured
 
 
-def _gap(context: ProofContext[Iteration], item: Entry, line: str, weight: Weighed) -> Finding:
+def _blind_spots(context: ProofContext[Iteration], measured: list[_Measured]) -> BlindSpots | None:
+    judgements = [each.judgement for each in measured]
+    if AWAITS_A_PERSON in judgements or (others := passing_project_checks(context)) is None:
+        return None
+    return find_blind_spots(context, [*(each.command for each in measured), *others], judgements)
+
+
+def _gap_of(
+    context: ProofContext[Iteration], item: Entry, own: list[_Measured], everything: list[_Measured]
+) -> list[Finding]:
     """Report why an item that passes is not proven."""
+    strength = strength_of([with_strength(each.run, each.judgement) for each in own])
+    if not own or strength in PROVEN or item.get("manual"):
+        return []
+    first = next(each for each in own if each.judgement.gap != "none")
+    if first.judgement == AWAITS_A_PERSON:
+        return []  # the proof `old_tests` asks
+    gap = _gap(context, item, first.command.line, first.judgement)
+    # What was to stay as it was may well lie apart from the work, which other items then show.
+    is_apart = not item.get("check") and all(
+        each.judgement.gap in ("none", "never runs the work") for each in own
+    )
+    if is_apart and gap.problem and any(each.judgement.strength in PROVEN for each in everything):
+        remark = as_warning(gap.problem.with_fix("If it is meant to, make it run that code."))
+        return [Finding("holds", remark, check=item.id, evidence=gap.evidence)]
+    return [gap]
+
+
+def _gap(context: ProofContext[Iteration], item: Entry, line: str, judgement: Judgement) -> Finding:
     work = context.work
-    evidence = {"gap": weight.gap, "about": item.id}
-    if weight.gap == "not replayed":
+    evidence = {"gap": judgement.gap, "about": item.id}
+    if judgement == NOT_REPLAYED:
         return weak(Finding("unchecked", check=item.id, evidence=evidence), Weakness())
-    message = f"{item.id} is not proven: {markdown_code(line)} passes, but {weight.why}"
-    if weight.gap == "weak":
-        problem = Problem("not_shown", message, f"{weight.fix} {_OTHER_WAYS}")
+    message = f"{item.id} is not proven: {markdown_code(line)} passes, but {judgement.seen}"
+    if judgement.gap != "impossible":
+        other_way = _AMEND if judgement.gap == "passes without the work" else _WAIVE
+        problem = Problem("not_shown", message, f"{judgement.advice} {other_way}")
         return weak(replace(unmet(problem), check=item.id, evidence=evidence))
     problem = Problem("no_replay", message, "Remove that cause if you can.")
     # Another clone may lack what a replay needs, after the replay was made where the work was done.
@@ -86,8 +133,8 @@ def _seen_by_a_person(context: ProofContext[Iteration], item: Entry) -> Finding:
     )
     found = replace(found, check=item.id, evidence={**found.evidence, "about": item.id})
     seen = work.ledger.at_approval.get(f"{context.checkpoint}:{item.id}")
-    with suppress(Forgotten):
-        if found.passes and seen and (paths := work_files(work, Past(work, seen))):
+    with suppress(BaselineUnavailable):
+        if found.passes and seen and (paths := work_files(work, change_since(work.checkout, seen))):
             message = f"since a person approved {item.id}, these have changed: {listed(paths)}"
             fix = "Tell them, and ask whether they want to look again."
             return replace(found, problem=warning("changed_since_approval", message, fix))

@@ -6,20 +6,20 @@ from dataclasses import replace
 from didp.engine.model.claims import HOLDS, Finding, attested, unmet
 from didp.engine.model.events import Event, Started, of_type
 from didp.engine.model.workflow import Workflow
-from didp.engine.proofs.check_runner import is_source_code
 from didp.engine.proofs.context import ProofContext
 from didp.engine.registry import Role, provides
-from didp.engine.replay.past import Forgotten
-from didp.engine.storage.journal import parse_journal
 from didp.engine.storage.project import Project
-from didp.iteration.changes import base_refs, listed, own_changes, planned, work_files
+from didp.iteration.changes import base_refs, own_changes, planned, work_files
 from didp.iteration.iteration import Iteration
-from didp.iteration.layout import journal_of, record_of
+from didp.iteration.layout import record_of
+from didp.iteration.records import events_of
+from didp.proving.change import BaselineUnavailable
+from didp.proving.paths import is_source_code
 from didp.system import ci
 from didp.system.globs import compile_globs
 from didp.system.naming import Hashes
 from didp.system.problems import Problem
-from didp.text.decoding import FormatError
+from didp.text.escaping import listed
 
 
 def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
@@ -155,12 +155,12 @@ def finished_files(work: Iteration) -> dict[str, list[str]]:
         compile_globs(planned(work, tasks)),
         {r.path for r in git.status() if not r.is_tracked},
     )
-    with suppress(Forgotten):
-        past = own_changes(work)
-        for path in work_files(work, past):
+    with suppress(BaselineUnavailable):
+        change = own_changes(work)
+        for path in work_files(work, change):
             is_a_note = path in untracked and not named.match(path) and not is_source_code(path)
             if not is_a_note and not (work.project.root / path).is_dir():
-                versions = (past.changes[path], work.tree.files.get(path, ""))
+                versions = (change.before[path], work.tree.files.get(path, ""))
                 files[path] = [version.removesuffix("+x") for version in versions]
     created = [work.ledger.moved_to(path) for task in tasks for path in task.get("creates")]
     ignored = (
@@ -178,12 +178,7 @@ def _is_a_namesake(work: Iteration, ref: str) -> bool:
 
 
 def events_at(work: Iteration, ref: str) -> list[Event]:
-    """Return the round's journal as `ref` has it. Empty if it is damaged or not there."""
-    project, path = work.project, journal_of(work.round.id)
-    with suppress(FormatError):
-        data = project.git.content(ref, path) or b""
-        return list(parse_journal(data, project.cache, f"{ref}:{path}").values())
-    return []
+    return events_of(work.project, work.round.id, ref)
 
 
 def record_has_landed(project: Project, workflow: Workflow, id: str, at: str | None) -> bool:

@@ -15,6 +15,10 @@ from didp.engine.proofs.files import Absence, absence, is_gone
 from didp.engine.proofs.shell import shell_finding
 from didp.iteration.changes import fork_point
 from didp.iteration.iteration import Iteration
+from didp.iteration.strength import measure_strength, with_strength
+from didp.proving.checks import Interrupted
+from didp.proving.terms import Command
+from didp.proving.verdict import Judgement
 from didp.system.globs import compile_globs, overlap
 from didp.system.naming import Hashes
 from didp.system.problems import Problem
@@ -81,14 +85,14 @@ class TaskProofs:
         if not finishing and self._any_is_open:
             # Each task changes the files, so the finished ones are replayed once all are done.
             return [replace(run, evidence={**run.evidence, "strength": "passes"}) for run in runs]
-        from didp.iteration.strength import weigh, with_strength
+        return [with_strength(run, self._judgement(task, run.evidence["run"])) for run in runs]
 
-        lines = [run.evidence["run"] for run in runs]
-        weights = (
-            weigh(self.context, task.id, line, keeps=line not in task.get("check"))
-            for line in lines
-        )
-        return [with_strength(run, weight) for run, weight in zip(runs, weights, strict=True)]
+    def _judgement(self, task: Entry, line: str) -> Judgement:
+        keeps = line not in task.get("check")
+        try:
+            return measure_strength(self.context, Command(task.id, line), keeps=keeps)
+        except Interrupted as interrupted:  # a task is done once its check passes
+            return Judgement("passes", str(interrupted), "unknown")
 
     @cached_property
     def _any_is_open(self) -> bool:

@@ -1,28 +1,31 @@
 """Run checks, and remember each result together with the content that it is true for."""
 
-import re
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from didp.engine.model.claims import Cause, Finding
-from didp.engine.storage.loaded_round import LoadedRound
+from didp.proving.checkout import Checkout
+from didp.proving.paths import is_source_code
+from didp.proving.terms import Settings
 from didp.system.cache import Cache
 from didp.system.naming import Hashes, digest
-from didp.system.problems import Problem
+from didp.system.problems import DidpError, Problem
+from didp.system.temporary import private_folder
 from didp.system.tree import fingerprint_of
+
+if TYPE_CHECKING:
+    from didp.proving.replay import Replays
+    from didp.proving.workspace.workspace import Workspace
 
 Effort = Literal["none", "brief", "quick", "all"]
 BRIEF_SECONDS = 10  # for all checks together, going by their last runs
 SLOW_SECONDS = 60
 _MOST_RUNS = 3  # of one check in one command, while the files keep changing under it
-_SOURCE_CODE = re.compile(
-    r"\.(pyi?|[mc]?js|[jt]sx|ts|vue|svelte|go|rs|java|kt|[ch](pp)?|cc|cs|rb|php|swift|sh|sql)$"
-)
 
 
 @dataclass(frozen=True)
@@ -30,8 +33,14 @@ class Outcome:
     """What one run found. With no problem, it passed."""
 
     problem: Problem | None = None
-    cause: Cause = "command"
+    cause: Literal["command", "tool"] = "command"
     data: dict[str, Any] = field(default_factory=dict)
+    is_doubtful: bool = False  # something other than the files may have caused it
+
+    @property
+    def lasts(self) -> bool:
+        """Otherwise the next command tries again."""
+        return not (self.problem or self.is_doubtful)
 
 
 @dataclass(frozen=True)
@@ -54,8 +63,15 @@ class MustRunUnlocked(Exception):
     """A check has to run, and would keep every other command waiting."""
 
 
+class Interrupted(DidpError):
+    """A passing fault of the machine, such as a full disk. The next command tries again."""
+
+
 class Checks:
-    """Lives as long as the command, so that nothing runs twice on the same content."""
+    """Lives as long as the command, so that nothing runs twice on the same content.
+
+    Unless the effort is none, use it in a `with`, which removes the workspace.
+    """
 
     def __init__(self, effort: Effort) -> None:
         self.effort = effort
@@ -66,32 +82,40 @@ class Checks:
         self._results: dict[str, Result] = {}
         self._runs: Counter[str] = Counter()
         self._touched: dict[str, set[str]] = {}
+        self._workspace_folder = ExitStack()
+        self._workspaces: dict[str, Workspace] = {}  # at most one, by the content that it holds
+        self._replays: dict[Settings, Replays] = {}
 
-    def finding(self, work: LoadedRound, job: Job) -> Finding:
-        if job.name in work.ledger.waivers:
-            return Finding("unchecked", check=job.name)  # the waiver takes its place
-        job = _scoped(work, job)
-        result = self._result(work, job)
-        if result is None:
-            return Finding("unchecked", self._restless(job), "command", job.name)
-        ran = {"check": job.name, "run": job.identity, "content": result.fingerprint}
-        evidence = {**ran, "seconds": result.seconds, **result.outcome.data}
-        problem = result.outcome.problem
-        return Finding(
-            "fails" if problem else "holds",
-            problem and replace(problem, message=f"{job.name}: {problem.message}"),
-            result.outcome.cause,
-            job.name,
-            regressed=result.passed_in == work.round.id,
-            evidence=evidence,
-        )
+    def __enter__(self) -> "Checks":
+        return self
 
-    def _result(self, work: LoadedRound, job: Job) -> Result | None:
+    def __exit__(self, *_: object) -> None:
+        self._workspace_folder.close()
+
+    def replays(self, checkout: Checkout, settings: Settings) -> "Replays":
+        """Runs in the command's one workspace, which is made anew only if the files change."""
+        from didp.proving.replay import Replays
+        from didp.proving.workspace.workspace import Workspace
+
+        content = checkout.tree.fingerprint([])
+        if content not in self._workspaces:
+            self._workspace_folder.close()
+            self._workspaces, self._replays = {}, {}
+            folder = self._workspace_folder.enter_context(private_folder())
+            lines = [*settings.lines, settings.prepare or ""]
+            self._workspaces[content] = Workspace(checkout.root, folder, lines)
+        if settings not in self._replays:
+            self._replays[settings] = Replays(self._workspaces[content], settings)
+        return self._replays[settings]
+
+    def result(self, checkout: Checkout, job: Job, round: str | None = None) -> Result | None:
+        """None if there is none for these files, and none may be had with this effort."""
+        job = _scoped(checkout, job)
         key = _key(job)
-        stored = self._results.get(key) or _load(work.project.cache, key)
-        is_current = stored and stored.fingerprint == work.tree.fingerprint(job.paths)
+        stored = self._results.get(key) or _load(checkout.cache, key)
+        is_current = stored and stored.fingerprint == checkout.tree.fingerprint(job.paths)
         if stored and is_current:
-            if key in self._results or not stored.outcome.problem or self.effort == "none":
+            if key in self._results or stored.outcome.lasts or self.effort == "none":
                 return stored
         elif stored and self.effort == "quick" and stored.seconds > SLOW_SECONDS:
             return None
@@ -102,19 +126,21 @@ class Checks:
         while self.effort != "none" and self._runs[key] < _MOST_RUNS:
             if self.holding_lock:
                 raise MustRunUnlocked
-            if result := self._run(work, job, stored.passed_in if stored else None):
+            if result := self._run(checkout, job):
+                passed_in = stored and stored.passed_in if result.outcome.problem else round
+                result = replace(result, passed_in=passed_in or None)
                 self._results[key] = result
-                work.project.cache.store(f"results/{key}", asdict(result))
+                checkout.cache.store(f"results/{key}", asdict(result))
                 return result
         return None
 
-    def _run(self, work: LoadedRound, job: Job, passed_in: str | None) -> Result | None:
+    def _run(self, checkout: Checkout, job: Job) -> Result | None:
         """None if the content changed meanwhile: then nobody knows what the result is about."""
-        key, tree = _key(job), work.tree
+        key, tree = _key(job), checkout.tree
         self._runs[key] += 1
         before, content_before = tree.files, tree.content(job.paths)
         began = time.monotonic()
-        outcome = job.execute(work.project.cache.folder / f"logs/{key}.log")
+        outcome = job.execute(checkout.cache.folder / f"logs/{key}.log")
         seconds = round(time.monotonic() - began, 2)
         tree.look_again()
         check_outputs = self._check_outputs(key, before, tree.files, tree.check_outputs)
@@ -124,9 +150,7 @@ class Checks:
         expected = {p: h for p, h in content_before.items() if p not in check_outputs}
         if fingerprint != fingerprint_of(expected):
             return None
-        return Result(
-            outcome, fingerprint, seconds, passed_in if outcome.problem else work.round.id
-        )
+        return Result(outcome, fingerprint, seconds)
 
     def _check_outputs(self, key: str, before: Hashes, after: Hashes, known: Hashes) -> Hashes:
         """Tell what the check left from what somebody edited while it ran.
@@ -143,8 +167,9 @@ class Checks:
             and (known.get(path) == before.get(path) or path not in before or path in again)
         }
 
-    def _restless(self, job: Job) -> Problem | None:
-        key = _key(job)
+    def restless(self, checkout: Checkout, job: Job) -> Problem | None:
+        """The problem, if the job has no result because the files kept changing under it."""
+        key = _key(_scoped(checkout, job))
         if self._runs[key] < _MOST_RUNS:
             return None
         names = ", ".join(sorted(self._touched.get(key, ()))[:5]) or "files"
@@ -153,9 +178,9 @@ class Checks:
         return Problem("content_changed", message, fix, next="didp validate")
 
 
-def _scoped(work: LoadedRound, job: Job) -> Job:
+def _scoped(checkout: Checkout, job: Job) -> Job:
     """Paths that match nothing would keep a pass for ever, so then every file counts."""
-    is_void = job.paths and work.tree.fingerprint(job.paths) == fingerprint_of({})
+    is_void = job.paths and checkout.tree.fingerprint(job.paths) == fingerprint_of({})
     return replace(job, paths=[]) if is_void else job
 
 
@@ -166,7 +191,3 @@ def _key(job: Job) -> str:
 @lru_cache(maxsize=64)  # many tasks share a command; each pass has a Cache of its own
 def _load(cache: Cache, key: str) -> Result | None:
     return cache.load_as(f"results/{key}", Result)
-
-
-def is_source_code(path: str) -> bool:
-    return bool(_SOURCE_CODE.search(path))

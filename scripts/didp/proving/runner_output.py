@@ -47,9 +47,7 @@ def _count(found: re.Match[str], output: str) -> Tally:
         ran = text.startswith("ok") and "[no tests to run]" not in text and not only_skips
         return Tally(int(ran), int(text.startswith("FAIL")))
     if found["node"]:
-        # It counts a file in which no test ran as one test that passed.
-        files = re.findall(r"(?m)^(?:ok \d+ -|✔) \S+\.[cm]?[jt]s(?: \([\d.]+ms\))?$", output)
-        return Tally(max(0, _sum(r"pass (\d+)", text) - len(files)), _sum(r"fail (\d+)", text))
+        return Tally(_sum(r"pass (\d+)", text), _sum(r"fail (\d+)", text))
     passed = _sum(r"(\d+) (?:x?passed|passing)", text)
     return Tally(passed, _sum(r"(\d+) (?:failed|failing|errors?)", text))
 

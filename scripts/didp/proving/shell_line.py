@@ -19,9 +19,14 @@ _INTERPRETER = re.compile(
 _RUNNER = re.compile(
     r"(?<![\w.-])(py\.?test|unittest|doctest|tox|nox|vitest|jest|mocha|ava|uvu|tap|tape|rspec|phpunit"
     r"|ctest|bats|--test|(go|cargo|npm|pnpm|yarn|bun|deno|make|just|mvn|gradlew?|dotnet|mix|swift"
-    r"|playwright|manage\.py)( run)? (test|check|t|nextest))(?![\w./-])"
+    r"|playwright|manage\.py)( run)? (test|check|t|nextest)"
+    r"|(npm|pnpm|yarn|turbo|nx|lerna|mvnw?|gradlew?) [^;&|]*\btest)(?![\w./-])"
 )
-_CHECKING_NAME = re.compile(r"(?i)check|test|verif|smoke|e2e|accept|assert|spec\b|prove")
+CHECKING_NAME = re.compile(r"(?i)check|test|verif|smoke|e2e|accept|assert|spec\b|prove")
+_ONLY_READS_CODE = re.compile(
+    r"\b(ruff|flake8|black|pylint|mypy|pyright|eslint|prettier|biome|tsc|lint|typecheck|clippy"
+    r"|vet|(go)?fmt)\b(?!.*(&&|;))"
+)
 _FILTERS = {"tail", "head", "tee", "cat", "sed", "sort", "uniq", "cut", "tr", "wc", "less", "more"}
 _NEVER_FAILS = re.compile(r"(true|:|exit 0|echo|printf|sleep|wait|rm -r?f)(\s[^|&]*)?")
 _BROKEN_PIPE = 141  # what `yes | head -1` is meant to end with
@@ -110,13 +115,18 @@ def _unwrapped(text: str) -> str | None:
     return words[2] if len(words) == 3 and words[0] in ("sh", "bash") and words[1] == "-c" else None
 
 
+def may_run_code(line: str) -> bool:
+    """False for what is plainly a linter, a formatter or a type checker."""
+    return runs_tests(line) or not _ONLY_READS_CODE.search(line)
+
+
 def runs_tests(line: str) -> bool:
     is_search = re.match(r"\s*!?\s*(grep|rg|test|\[|cat|ls|rm|pip)\s[^;&|]*$", line)
     return not is_search and bool(_RUNNER.search(line) or any(scripts_run_by(line)))
 
 
 def scripts_run_by(line: str) -> Iterator[str]:
-    """Test scripts only. One with arguments, or whose output is read, is taken for the product."""
+    """Scripts that may be tests. One with arguments, or whose output is read, is the product."""
     for command, ending in _split(line, {";", "\n", "&", "&&", "||", "|", "|&"}):
         if inner := _unwrapped(command):
             yield from scripts_run_by(inner)
@@ -126,12 +136,12 @@ def scripts_run_by(line: str) -> Iterator[str]:
         while words and (_WRAPPER.fullmatch(words[0]) or _INTERPRETER.fullmatch(_name(words[0]))):
             interpreted |= bool(_INTERPRETER.fullmatch(_name(words.pop(0))))
         targets = [word for word in words[1:] if not re.match(r"-|\d+$|\w+=", word)]
-        if words[:1] == ["make"] and (not targets or any(map(_CHECKING_NAME.search, targets))):
+        if words[:1] == ["make"] and (not targets or any(map(CHECKING_NAME.search, targets))):
             yield "Makefile"
         script = words[0] if words and re.fullmatch(r"[\w./-]+", words[0]) else ""
         is_file = ("." in _name(script) and interpreted) or "/" in script
         is_bare = len(words) == 1 and ending not in ("|", "|&") and not re.search("[<>]", command)
-        if is_file and (is_bare or _CHECKING_NAME.search(_name(script))):
+        if is_file and (is_bare or CHECKING_NAME.search(_name(script))):
             yield script.removeprefix("./")
 
 

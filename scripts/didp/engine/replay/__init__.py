@@ -1,1 +1,0 @@
-"""Show that a check depends on the work, by running it on a copy with files put back."""

@@ -1,0 +1,29 @@
+"""Hand an iteration's work to proving."""
+
+from didp.engine.proofs.context import ProofContext
+from didp.engine.proofs.shell import command_of
+from didp.iteration.changes import own_changes, work_files
+from didp.iteration.iteration import Iteration
+from didp.proving.change import Change
+from didp.proving.prover import Prover
+from didp.proving.terms import Command, Settings
+
+
+def prover_for(context: ProofContext[Iteration], change: Change | None = None) -> Prover:
+    """Of the work since the start, unless another change is given. Raises BaselineUnavailable."""
+    work, config = context.work, context.work.config
+    change = change or own_changes(work)
+    lines = dict.fromkeys(each.line for each in (*project_checks(work), *planned_checks(work)))
+    settings = Settings(tuple(lines), tuple(config.tests), config.prepare, config.services)
+    return Prover(context.checks, change.only(work_files(work, change)), settings)
+
+
+def project_checks(work: Iteration) -> list[Command]:
+    return [command_of(name, check) for name, check in work.config.named_checks().items()]
+
+
+def planned_checks(work: Iteration) -> list[Command]:
+    """Those of the locked items and tasks."""
+    spec = work.locked_document("spec")
+    entries = (*(spec.acceptance if spec else ()), *work.tasks())
+    return [Command(entry.id, line) for entry in entries for line in entry.commands]

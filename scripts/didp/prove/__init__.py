@@ -1,0 +1,1 @@
+"""`didp prove`: judge any branch, with no spec, no round and no install."""

@@ -1,0 +1,73 @@
+"""Find the repository, the commit that a branch began from, and a cache outside the repository."""
+
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from didp.proving.change import BaselineUnavailable, Change, change_since
+from didp.proving.checkout import Checkout
+from didp.system import ci, shared_cache, temporary
+from didp.system.cache import Cache
+from didp.system.git import Git
+from didp.system.naming import digest
+from didp.system.problems import Problem, WrongUsage
+from didp.system.root import project_of
+from didp.system.tree import Tree
+
+_CACHE_LASTS_SECONDS = 14 * 24 * 3600
+
+
+class Branch(NamedTuple):
+    base: str  # its name
+    commit: str  # the merge base
+    change: Change
+
+
+def root_around(here: Path) -> Path:
+    """didp's project if there is one, or else the top of the repository."""
+    here = here.resolve()
+    if project := project_of(str(here)):
+        here = Path(project)
+    git = Git(here)
+    if not git.present or not git.head:
+        message = f"{here} is not in a git repository that has a commit"
+        raise usage("no_repository", message, "Change to one. Only git knows the old code.")
+    return here if project or not git.prefix else here.parents[git.prefix.count("/") - 1]
+
+
+def find_branch(root: Path, base: str | None, configured_base: str | None) -> Branch:
+    git = Git(root)
+    name = base or ci.target_branch() or configured_base or git.guess_base_branch()
+    if name is None:
+        raise usage("base_unknown", "didp cannot tell the base branch", "Name it with `--base`.")
+    refs = git.refs_of(name) or ci.fetched_tips(git, name) or [name]
+    if name == git.branch and not base:  # then the work is what has not been pushed
+        refs = [ref for ref in refs if not ref.startswith("refs/heads/")] or refs
+    if not (commit := git.ask("merge-base", "--", "HEAD", *refs)):
+        fix = "Check the name, or fetch it with its history: `git fetch --unshallow`."
+        raise usage("base_unknown", f"git finds no commit that HEAD shares with {name}", fix)
+    cache = _cache_for(root)
+    checkout = Checkout(root, git, cache, Tree(root, cache, [], git))
+    try:
+        return Branch(name, commit, change_since(checkout, {"commit": commit, "files": {}}))
+    except BaselineUnavailable as error:
+        raise usage("base_unknown", str(error), "Run `git fetch --unshallow`.") from error
+
+
+def usage(code: str, message: str, fix: str) -> WrongUsage:
+    return WrongUsage(Problem(code, message, fix, next="didp prove --help"))
+
+
+def _cache_for(root: Path) -> Cache:
+    """In the user's cache. Those of repositories that were not proven lately are removed."""
+    folder = Path(shared_cache.user_cache(), "prove", digest(str(root)))
+    with suppress(OSError):
+        shared_cache.make_user_cache()
+        folder.mkdir(parents=True, exist_ok=True)
+        os.utime(folder)
+        for other in folder.parent.iterdir():
+            if time.time() - other.stat().st_mtime > _CACHE_LASTS_SECONDS:
+                temporary.remove(str(other))
+    return Cache.in_folder(folder)

@@ -1,0 +1,95 @@
+"""Ask proving about each check and about the whole change, and decide what is an error."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal, TypeVar
+
+from didp.proving.prover import Prover
+from didp.proving.terms import Command
+from didp.proving.verdict import BlindSpots, ChangedTests, FirstRun, Judgement, in_words
+from didp.proving.warnings import warnings_about
+from didp.system.problems import Problem, as_warning, refusal
+from didp.text.escaping import markdown_code
+
+T = TypeVar("T")
+ALLOWANCES = ("untested", "changed-tests")
+
+
+@dataclass(frozen=True)
+class Judged:
+    command: Command
+    run: FirstRun
+    judgement: Judgement | None  # None if it fails
+
+    @property
+    def proof(self) -> Literal["holds", "fails"]:
+        return "holds" if self.judgement else "fails"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    checks: list[Judged]
+    spots: BlindSpots
+    changed_tests: ChangedTests
+
+    def why(self, check: Judged) -> str:
+        if check.judgement is None:
+            return check.run.failure
+        return in_words(check.judgement, check.command.line, self.spots)
+
+
+def judge(prover: Prover, commands: list[Command], most_mutants: int, seconds: float) -> Verdict:
+    checks = [_judge_check(prover, command) for command in commands]
+    passing = [check.command for check in checks if check.judgement]
+    changed = _settled(prover.changed_tests(passing, []))
+    if len(passing) < len(checks):
+        return Verdict(checks, BlindSpots(), changed)
+    known = [mutant for check in checks if check.judgement for mutant in check.judgement.mutants]
+    spots = _settled(prover.blind_spots(passing, known, most_mutants, seconds))
+    return Verdict(checks, spots, changed)
+
+
+def _judge_check(prover: Prover, command: Command) -> Judged:
+    run = _settled(prover.first_run(command))
+    if run.failure:
+        return Judged(command, run, None)
+    judgement = _settled(prover.strength(command, keeps=False))
+    if judgement.gap == "passes without the work":
+        judgement = _settled(prover.strength(command, keeps=True))
+    return Judged(command, run, judgement)
+
+
+def _settled(answer: T | None) -> T:
+    if answer is None:
+        message = "the files kept changing while the checks ran, so no result counts"
+        raise refusal("content_changed", message, "Let the edits finish.", "didp prove")
+    return answer
+
+
+def problems_of(verdict: Verdict, allowed: Collection[str]) -> list[Problem]:
+    """The errors, and then the warnings."""
+    problems = [*_failures(verdict), *warnings_about(verdict.spots)]
+    if verdict.spots.is_untested:
+        message = "code has changed, and no check runs any of it"
+        untested = Problem("untested", message, "Add a test, or pass `--allow untested`.")
+        problems.insert(0, as_warning(untested) if "untested" in allowed else untested)
+    for problem in _changed_tests(verdict.changed_tests):
+        problems.append(as_warning(problem) if "changed-tests" in allowed else problem)
+    return sorted(problems, key=lambda problem: problem.severity != "error")
+
+
+def _failures(verdict: Verdict) -> Iterator[Problem]:
+    for check in verdict.checks:
+        if check.judgement is None:
+            message = f"{markdown_code(check.command.line)} is no pass: {check.run.failure}"
+            yield Problem("command_failed", message, "Fix the cause.", detail=check.run.output)
+
+
+def _changed_tests(changed: ChangedTests) -> Iterator[Problem]:
+    fix = "Put the test back and mend the code. If it is out of date, pass `--allow changed-tests`."
+    shown = set()
+    for file, reason in zip(changed.files, changed.reasons, strict=True):
+        problem = Problem("test_changed", f"an old test was changed: {reason}", fix, file)
+        diff = [] if file in shown else changed.diffs.get(file, [])
+        shown.add(file)
+        yield replace(problem, detail="\n".join(diff))

@@ -1,0 +1,81 @@
+"""Find the changed code that no check runs, and the planted bugs that no check notices."""
+
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from didp.proving.mutants import Bug, spread
+from didp.proving.replay import Impossible, Replays
+from didp.proving.shell_line import may_run_code
+from didp.proving.terms import Command
+from didp.proving.verdict import BlindSpots, Line, Mutant
+from didp.proving.witness import Witness
+from didp.proving.work import Work
+
+
+def find_blind_spots(
+    replays: Replays,
+    work: Work,
+    commands: list[Command],
+    known: Iterable[Mutant],
+    most_mutants: int,
+    seconds: float,
+) -> BlindSpots:
+    """`known` are the mutants that were tried already. One that was caught is not run again."""
+    witnesses, doubts = [], []
+    for command in (each for each in commands if may_run_code(each.line)):
+        witness = Witness(replays, work, command, new_tests_only=False)
+        try:
+            witness.require_control()
+            witnesses.append(witness)
+        except Impossible as impossible:
+            doubts.append(f"{command.name} could not be watched: {impossible}")
+    reached = {site for witness in witnesses for site in witness.reached}
+    probed = [] if doubts else [site for site in work.sites if site.can_be_probed]
+    unreached = sorted({(s.source.path, s.shown_line) for s in probed if s not in reached})
+    is_run = any(witness.runs_the_work for witness in witnesses)
+    is_untested = bool(work.telling_sites) and not is_run and not doubts
+
+    is_doubtful = bool(doubts)
+    useful = [w for w in witnesses if w.reached or not work.telling_sites] if work.bugs else []
+    doubts += [
+        f"mutants were not tried, because {why}" for w in useful if (why := w.why_no_mutants)
+    ]
+    able = [witness for witness in useful if not witness.why_no_mutants]
+    mutants = _try_mutants(work, able, known, most_mutants, time.monotonic() + seconds)
+    lines = [Line(*place) for place in unreached]
+    not_tried = doubts[0] if doubts else ""
+    return BlindSpots(list(mutants), lines, is_untested, False, not_tried, is_doubtful)
+
+
+def _try_mutants(
+    work: Work, witnesses: list[Witness], known: Iterable[Mutant], most: int, deadline: float
+) -> Iterator[Mutant]:
+    tried = {mutant.identity: mutant for mutant in sorted(known, key=lambda each: each.caught)}
+    reached = {site for witness in witnesses for site in witness.reached}
+    bugs = spread(bug for bug in work.bugs if bug.site in reached or not bug.site.can_be_probed)
+    bugs.sort(key=lambda bug: (bug.as_mutant().identity not in tried, not bug.site.function))
+    found = 0
+    for bug in bugs[: 2 * most]:  # some will not compile
+        if found == most or time.monotonic() > deadline:
+            return
+        mutant = tried.get(bug.as_mutant().identity)
+        if not (mutant and mutant.caught):
+            mutant = _outcome(bug, witnesses)
+        if mutant:
+            found += 1
+            yield mutant
+
+
+def _outcome(bug: Bug, witnesses: list[Witness]) -> Mutant | None:
+    """None if it never ran."""
+    missed_by: list[str] = []
+    for witness in witnesses:
+        if bug.site.can_be_probed and bug.site not in witness.reached:
+            continue
+        reaction = witness.reaction_to(bug, times=1)
+        if reaction in ("noticed", "hung"):
+            return replace(witness.as_mutant(bug, reaction), missed_by=missed_by)
+        if reaction == "missed":
+            missed_by.append(witness.command.line)
+    return replace(bug.as_mutant(), missed_by=missed_by) if missed_by else None

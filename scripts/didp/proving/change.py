@@ -1,0 +1,134 @@
+"""Two versions of a project: which files differ, and what they were."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
+
+from didp.proving.checkout import Checkout
+from didp.proving.snapshot import kept_content
+from didp.proving.terms import Snapshot
+from didp.system.cache import Cache
+from didp.system.files import MAX_TEXT_BYTES, OldFile
+from didp.system.git import Git
+from didp.system.naming import Hashes, digest
+from didp.system.posix import is_executable
+from didp.text.decoding import FormatError, decode
+
+Version = Mapping[str, OldFile | None]  # the files that differ from the present ones
+_EXECUTABLE, _LINK = "100755", "120000"
+
+
+class BaselineUnavailable(Exception):
+    """This clone cannot tell what a file was. The text says why."""
+
+
+class Change(NamedTuple):
+    checkout: Checkout  # the version after it
+    before: Hashes  # each file that differs, with the hash that it had; empty if it was not there
+    old_file: Callable[[str], OldFile | None]  # one of those. It may raise BaselineUnavailable.
+
+    def only(self, paths: Iterable[str]) -> "Change":
+        return self._replace(before={path: self.before[path] for path in paths})
+
+    def put_back(self, paths: Iterable[str]) -> dict[str, OldFile | None]:
+        return {path: self.old_file(path) for path in paths}
+
+    def new_file(self, path: str) -> OldFile | None:
+        """Any file as it is now. None also for a link, and for one that is too large to be code."""
+        place = self.checkout.root / path
+        if place.is_symlink() or not place.is_file() or place.stat().st_size > MAX_TEXT_BYTES:
+            return None
+        return OldFile(place.read_bytes(), is_executable(place))
+
+    def texts(self, path: str) -> tuple[str, str]:
+        """As it was and as it is. Empty for what is missing, or is no text."""
+        return _text(self.old_file(path)), _text(self.new_file(path))
+
+
+def _text(file: OldFile | None) -> str:
+    with suppress(FormatError):
+        return decode(file.data).text if file else ""
+    return ""
+
+
+def change_since(checkout: Checkout, snapshot: Snapshot, later: Mapping[str, str] = {}) -> Change:
+    """`later` names, for files that others have changed since, the commit that has theirs."""
+    past = _Past(checkout, snapshot, later)
+    return Change(checkout, past.before, cache(past.file))
+
+
+def change_from(checkout: Checkout, old: Mapping[str, bytes | None]) -> Change:
+    """For a caller that keeps the old files itself. None means that there was no such file."""
+    files = {path: None if data is None else OldFile(data) for path, data in old.items()}
+    hashes = {path: digest(file.data.hex()) if file else "" for path, file in files.items()}
+    return Change(checkout, hashes, files.__getitem__)
+
+
+class _Past:
+    def __init__(self, checkout: Checkout, snapshot: Snapshot, later: Mapping[str, str]) -> None:
+        self.checkout, self._git, self._snapshot = checkout, checkout.git, snapshot
+        self._later = later
+        self._links: set[str] = set()
+        self.before = self._compare()
+
+    def _compare(self) -> Hashes:
+        tree, commit, differing = self.checkout.tree, self._snapshot["commit"], self._differing()
+        present = tree.content([])
+        suspects = (
+            [*self._committed_since(commit), *(tree.uncommitted() or ())] if commit else present
+        )
+        paths = sorted(filter(tree.is_content, {*suspects, *differing, *self._later}))
+        before = (self._hashes(commit, paths) if commit else {}) | differing
+        for other in set(self._later.values()):
+            theirs = [path for path in paths if self._later.get(path) == other]
+            before |= dict.fromkeys(theirs, "") | self._hashes(other, theirs)
+        outputs = tree.files.keys() - present.keys()
+        changed = (p for p in paths if before.get(p, "") != present.get(p, "") and p not in outputs)
+        return {p: before.get(p, "") for p in changed if not self._is_same_submodule(p, before)}
+
+    def file(self, path: str) -> OldFile | None:
+        if not (content := self.before[path]):
+            return None
+        kept = kept_content(self.checkout.cache, content)
+        if kept.is_symlink():
+            return OldFile(os.fsencode(os.readlink(kept)), is_link=True)
+        blob = content.removesuffix("+x")
+        data = kept.read_bytes() if kept.is_file() else self._git.checked_out(blob, path)
+        if data is None:
+            raise BaselineUnavailable(f"neither git nor didp's cache has {path} as it was")
+        return OldFile(data, content.endswith("+x"), path in self._links)
+
+    def _committed_since(self, commit: str) -> list[str]:
+        if commit == self._git.head:
+            return []
+        if not self._git.has_commit(commit):
+            raise BaselineUnavailable(
+                f"this clone lacks commit {commit[:10]}; fetch the whole history"
+            )
+        return self._git.changed(commit, self._git.head or "HEAD")
+
+    def _differing(self) -> Hashes:
+        files = self._snapshot["files"]
+        if not isinstance(files, str):
+            return files
+        # Its name is its digest, so it can be trusted where the rest of the cache is not.
+        listed = Cache.in_folder(self.checkout.cache.folder).load(f"past/{files}")
+        if digest(listed) != files:
+            raise BaselineUnavailable(
+                "the list of the files that were not committed is not in this cache"
+            )
+        return listed
+
+    def _hashes(self, commit: str, paths: list[str]) -> Hashes:
+        entries = self._git.entries(commit, paths).items()
+        self._links |= {path for path, (mode, _) in entries if mode == _LINK}
+        return {p: f"{blob}+x" if mode == _EXECUTABLE else blob for p, (mode, blob) in entries}
+
+    def _is_same_submodule(self, path: str, before: Hashes) -> bool:
+        """A commit names a submodule by its commit, and the tree by its files."""
+        if not (place := self.checkout.root / path / ".git").exists():
+            return False
+        inner = Git(place.parent)
+        return inner.head == before.get(path) and not inner.uncommitted()

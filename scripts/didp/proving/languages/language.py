@@ -1,0 +1,200 @@
+"""What didp has to know about a language. The defaults fit most that have braces."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from didp.proving.languages.syntax import (
+    Edit,
+    Node,
+    descendants,
+    field_text,
+    inserting,
+    kind_of,
+    replacing,
+    start_of,
+)
+from didp.proving.terms import MARKS
+
+
+class TestNode(NamedTuple):
+    name: str
+    group: str  # the class, module or suite that it is in
+    node: Node
+    body: Node | None
+    marks: str  # its decorators or attributes, and those of its group, without their arguments
+    cases: str = ""  # the arguments of those
+
+
+class InlineTest(NamedTuple):
+    nodes: list[Node]
+    carrier: str  # code that holds the same test at the end of another version of the file
+
+
+class Replacement(NamedTuple):
+    """Code that stands in for a node."""
+
+    code: str
+    shown: str = ""  # for people, where `code` would puzzle them
+    helper: str = ""  # a function that `code` calls. It leaves the mark, and only if it had effect.
+
+
+class Language(ABC):
+    """The collections hold kinds of node, as the language's tree-sitter grammar names them."""
+
+    grammar: str
+    is_compiled = True  # then only a function can hold a statement
+    indentation_matters = False
+    keeps_tests_in_source = False  # the usual place for a test is beside its code
+    in_place_of_inline_test = ""
+    separator = " "  # between two statements on a line
+    preamble = ""  # comments that keep linters and type checkers away from a planted file
+    trap: str  # a statement that stops the program
+    true, false = "true", "false"
+
+    functions: Collection[str]
+    blocks: Collection[str]  # their children are statements
+    constants: Collection[str] = ()  # declarations with values, before which no probe can stand
+    declarations: Collection[str]  # they hold nothing that runs: imports and types
+    definitions: Collection[str] = ()  # in a block, and yet no statements
+    attachments: Collection[str] = ("comment",)  # they belong to the node after them
+    comments: Collection[str] = ("comment",)
+    calls: Collection[str] = ("call_expression",)
+    returns: Collection[str] = ("return_statement",)
+    exits: Collection[str] = ("throw_statement", "break_statement", "continue_statement")
+    branches: Collection[str] = ("if_statement", "ternary_expression")
+    operations: Collection[str] = ("binary_expression",)
+    subscripts: Collection[str] = ()
+    numbers: Collection[str]
+    texts: Collection[str]  # the literal part of a string
+    fragile_operators: Collection[str] = ()  # with another one, some operands only crash
+
+    @abstractmethod
+    def probe(self, mark: str) -> str:
+        """A statement that creates the file `mark_file(mark)`, and has no other effect."""
+
+    @abstractmethod
+    def tests(self, root: Node) -> Iterator[TestNode]: ...
+
+    @abstractmethod
+    def switching_off(self, test: TestNode) -> Edit | None:
+        """The edit after which the runner skips this test."""
+
+    @abstractmethod
+    def wrong_results(
+        self, value: Node, function: Node | None
+    ) -> Iterator[tuple[Node, Replacement]]:
+        """Ways to give another value of the same type. `function` is set if it returns `value`."""
+
+    def support(self, root: Node, marks: list[str]) -> list[Edit]:
+        """What a file needs besides, once it has been edited and has these probes."""
+        first = next((n for n in root.named_children() if n.kind() not in self.comments), None)
+        return [inserting(start_of(first), self.preamble)] if first and self.preamble else []
+
+    def code_of(self, text: str) -> str:
+        """The text as it is parsed, with any part in another language blanked."""
+        return text
+
+    def markup_mutants(self, text: str) -> Iterator[tuple[Node, Replacement]]:
+        """Ways to spoil the part that `code_of` blanks."""
+        return iter(())
+
+    def is_comment(self, node: Node) -> bool:
+        return node.kind() in self.comments
+
+    def is_inert(self, node: Node) -> bool:
+        """Nothing in it can be probed or spoiled."""
+        return node.kind() in self.declarations or self.is_comment(node)
+
+    def is_statement(self, node: Node) -> bool:
+        is_in_a_block = node.is_named() and kind_of(node.parent()) in self.blocks
+        return is_in_a_block and node.kind() not in self.definitions and not self.is_inert(node)
+
+    def function_defined_by(self, node: Node) -> Node | None:
+        return node if node.kind() in self.functions and node.field("body") else None
+
+    def is_bare_body(self, node: Node) -> bool:
+        """It is an expression that runs later, as the body of an arrow function does."""
+        return False
+
+    def around_bare_body(self, statement: str) -> tuple[str, str]:
+        """The texts before and after such an expression that make `statement` run first."""
+        return f"{{ {statement} ", " }"
+
+    def statements(self, body: Node | None) -> list[Node]:
+        if body is None or self.is_bare_body(body):
+            return [body] if body else []
+        return list(descendants(body, self.is_statement))
+
+    def result_of(self, statement: Node) -> Node | None:
+        """The value that the statement returns."""
+        if self.is_bare_body(statement):
+            return statement
+        values = statement.named_children() if statement.kind() in self.returns else []
+        return next((value for value in values if not self.is_comment(value)), None)
+
+    def assigned_by(self, statement: Node) -> Node | None:
+        """The value that the statement stores, where `wrong_results` needs no type for it."""
+        return None
+
+    def left_out(self, statement: Node) -> str:
+        """Code in which the statement does not run, and which still compiles."""
+        return f"if (false) {{ {statement.text()} }}"
+
+    def callee(self, call: Node) -> str:
+        return field_text(call, "function")
+
+    def is_assertion(self, node: Node) -> bool:
+        if node.kind() not in self.calls:
+            return False
+        callee = re.sub(r"(?s)\(.*\)", "()", self.callee(node))
+        return bool(_ASSERTING.search(callee)) and not _ALWAYS_TRUE.match(node.text())
+
+    def has_assertion(self, node: Node) -> bool:
+        return any(descendants(node, self.is_assertion))
+
+    def named_functions(self, root: Node) -> Iterator[tuple[str, Node]]:
+        """With the name that each is declared with, or assigned to."""
+        for outer in descendants(root, lambda node: node.kind() in self.functions):
+            parent = outer.parent() or outer
+            names = (field_text(outer, "name"), *(field_text(parent, f) for f in ("name", "left")))
+            if name := next(filter(None, names), ""):
+                yield name.rpartition(".")[2], outer
+            yield from self.named_functions(outer)
+
+    def inline_tests(self, root: Node) -> Iterator[InlineTest]:
+        """The doctests and the test modules in a source file."""
+        return iter(())
+
+    def inclusion_of(self, path: str) -> str | None:
+        """A pattern for the line without which this source file would not be compiled."""
+        return None
+
+
+def mark_file(mark: str) -> str:
+    """A string literal, in each of the languages."""
+    return f'"{MARKS}/{mark}"'
+
+
+def by_type(
+    value: Node, type_name: str, forms: dict[str, str]
+) -> Iterator[tuple[Node, Replacement]]:
+    """For `wrong_results` in a typed language. `forms` has code by patterns for the type."""
+    for pattern, form in forms.items():
+        if re.fullmatch(pattern, type_name):
+            yield value, Replacement(form.replace("VALUE", value.text()))
+
+
+def emptying(body: Node | None, statement: str) -> Edit | None:
+    """For `switching_off`: put a statement right after the body's opening brace."""
+    return replacing(body.children()[0], "{" + statement) if body else None
+
+
+_ASSERTING = re.compile(
+    r"""(?ix) assert | expect | should | raises | warns | throws | rejects | verify | snapshot
+    | \bcheck | \bfail | ^require\. | (get|find)(all)?by | waitfor | \.(errorf?|fatalf?)$
+    | (^|\.)(not|deep|strict|loose)*(equals?|ok|same|is|true|false|truthy|falsy|pass|like|iferror)$
+    | ^\w{0,2}t\.(not|match|regex|doesnot\w+)$"""
+)
+_ALWAYS_TRUE = re.compile(r"([\w.]+\.)?(assert|assertTrue|ok|true)!?\(\s*(true|True|1)\s*[,)]")

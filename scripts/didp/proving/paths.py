@@ -1,0 +1,22 @@
+"""What a file's path says about it. The guard asks this too, so it imports only `re`."""
+
+import re
+
+_TEST = r"""(?x)
+    (^|/) ([Tt]ests? | __tests__ | spec | e2e | testdata | __snapshots__ | golden) /
+  | \w\.Tests? /
+  | (^|/) (test_[^/]+ | tests?\.\w+ | conftest\.py) $
+  | ([._](tests?|spec) | \.(cy|e2e|e2e-spec|test-d) | [a-z0-9]Tests?) \.\w+ $
+  | \.(feature|golden|bats) $
+"""
+_SOURCE_CODE = (
+    r"\.(pyi?|[mc]?js|[jt]sx|[mc]?ts|vue|svelte|go|rs|java|kt|[ch](pp)?|cc|cs|rb|php|swift|sh|sql)$"
+)
+
+
+def is_test(path: str) -> bool:
+    return bool(re.search(_TEST, path))
+
+
+def is_source_code(path: str) -> bool:
+    return bool(re.search(_SOURCE_CODE, path))

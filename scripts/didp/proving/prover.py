@@ -1,0 +1,172 @@
+"""The questions that can be asked about a change. Each answer is remembered with the files.
+
+An answer is None if there is none for these files and the command runs no checks. Only working
+one out loads the parser and the workspace, so `status` and the hooks load neither.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from didp.proving.change import BaselineUnavailable, Change
+from didp.proving.checks import Checks, Interrupted, Job, Outcome
+from didp.proving.terms import MOST_MUTANTS, MUTANT_SECONDS, Command, Settings
+from didp.proving.verdict import BlindSpots, ChangedTests, Failures, FirstRun, Judgement, Mutant
+from didp.system.cache import restored
+from didp.system.files import OldFile
+from didp.system.naming import digest
+from didp.system.problems import DidpError, Problem
+from didp.system.resources import code_stamp
+
+if TYPE_CHECKING:
+    from didp.proving.replay import Replays, Run
+    from didp.proving.work import Work
+
+T = TypeVar("T")
+_PARSER_PINS = Path(__file__).with_name("parser.lock")
+
+
+class Prover:
+    def __init__(self, checks: Checks, change: Change, settings: Settings) -> None:
+        self._checks, self._change, self._settings = checks, change, settings
+
+    def first_run(self, command: Command) -> FirstRun | None:
+        """Run a check in the workspace, for a caller that must leave no trace in the project."""
+        question = ["first run", command.line]
+        return self._remembered(
+            command.name, question, FirstRun, lambda: self._replays().first_run(command)
+        )
+
+    def strength(self, command: Command, *, keeps: bool) -> Judgement | None:
+        """How much this check shows. It has to pass on the present files."""
+
+        def measure() -> Judgement:
+            _provide_parser()
+            from didp.proving.replay import Impossible
+            from didp.proving.strength import measure_new_behaviour, measure_old_behaviour
+
+            way = measure_old_behaviour if keeps else measure_new_behaviour
+            try:
+                return way(self._replays(), self._work(), command)
+            except (Impossible, BaselineUnavailable) as error:
+                return Judgement("passes", str(error), "impossible")
+
+        question = ["strength", command.line, keeps]
+        return self._remembered(command.name, question, Judgement, measure)
+
+    def blind_spots(
+        self,
+        commands: list[Command],
+        known: Iterable[Mutant] = (),
+        most_mutants: int = MOST_MUTANTS,
+        seconds: float = MUTANT_SECONDS,
+    ) -> BlindSpots | None:
+        """What these passing checks together miss. `known` spares runs, and changes no answer."""
+
+        def find() -> BlindSpots:
+            _provide_parser()
+            from didp.proving.blind_spots import find_blind_spots
+
+            try:
+                work = self._work()
+                if not work.sites and not work.bugs:
+                    return BlindSpots(only_comments=work.only_comments)
+                distinct = list({command.line: command for command in commands}.values())
+                return find_blind_spots(
+                    self._replays(), work, distinct, known, most_mutants, seconds
+                )
+            except BaselineUnavailable as error:
+                return BlindSpots(not_tried=str(error))
+
+        question = ["blind spots", [command.line for command in commands], most_mutants, seconds]
+        return self._remembered("mutants", question, BlindSpots, find)
+
+    def changed_tests(
+        self, project_checks: list[Command], others: list[Command]
+    ) -> ChangedTests | None:
+        """What has happened to the old tests. May raise BaselineUnavailable."""
+
+        def examine() -> ChangedTests:
+            _provide_parser()
+            from didp.proving.old_tests import examine_old_tests
+
+            try:
+                return examine_old_tests(self._replays, self._work(), project_checks, others)
+            except BaselineUnavailable as error:
+                return ChangedTests(is_doubtful=True, unavailable=str(error))
+
+        if not self._change.before:
+            return ChangedTests()
+        question = ["old tests", project_checks, others]
+        found = self._remembered("the old tests", question, ChangedTests, examine)
+        if found and found.unavailable:
+            raise BaselineUnavailable(found.unavailable)
+        return found
+
+    def failures_before(
+        self,
+        command: Command,
+        read: Callable[["Run"], list[str]],
+        identity: object = None,
+        tools: Callable[[], Mapping[str, OldFile]] = dict,
+    ) -> Failures | None:
+        """What fails on the old files, by the caller's own reading of a run.
+
+        `identity` is what that reading depends on. `tools` gives files that the command needs.
+        """
+
+        def compare() -> Failures:
+            from didp.proving.replay import Impossible
+
+            try:
+                old = self._change.put_back(self._change.before)
+                names = read(self._replays().run_prepared(command, {**old, **tools()}, "as it was"))
+                control = (
+                    self._replays().run_prepared(command, tools(), "as it is") if names else None
+                )
+            except (Impossible, BaselineUnavailable) as error:
+                return Failures(impossible=str(error))
+            return Failures(names, read(control) if control else [])
+
+        return self._remembered(command.name, ["before", command.line, identity], Failures, compare)
+
+    def _replays(self) -> "Replays":
+        return self._checks.replays(self._change.checkout, self._settings)
+
+    def _work(self) -> "Work":
+        from didp.proving.work import Work
+
+        return Work(self._change, self._settings)
+
+    def _remembered(
+        self, name: str, question: object, kind: type[T], answer: Callable[[], T]
+    ) -> T | None:
+        def execute(_: Path) -> Outcome:
+            try:
+                found = cast(Any, answer())
+            except OSError as error:
+                return Outcome(_no_workspace(error), "tool")
+            except DidpError as error:
+                return Outcome(error.problems[0], "tool")
+            return Outcome(data=asdict(found), is_doubtful=found.is_doubtful)
+
+        identity = digest([question, self._change.before, self._settings, code_stamp()])
+        result = self._checks.result(self._change.checkout, Job(name, identity, execute))
+        if result and result.outcome.problem:
+            raise Interrupted(result.outcome.problem)
+        return restored(kind, result.outcome.data) if result else None
+
+
+def _provide_parser() -> None:
+    if not find_spec("ast_grep_py"):
+        from didp.system.dependencies import use_packages
+
+        use_packages("parser", _PARSER_PINS)
+
+
+def _no_workspace(error: OSError) -> Problem:
+    message = f"a replay could not be made in the temporary folder: {error.strerror or error}"
+    fix = "Free some space there, or name another folder with TMPDIR. Then run the command again."
+    return Problem("no_workspace", message, fix)

@@ -1,0 +1,147 @@
+"""Run a check on one version of the project, in the workspace."""
+
+import time
+from typing import NamedTuple
+
+from didp.proving.change import Version
+from didp.proving.confinement.rules import Network
+from didp.proving.shell import verdict_on
+from didp.proving.shell_line import keeping_failures
+from didp.proving.terms import DEFAULT_TIMEOUT_SECONDS, Command, Settings
+from didp.proving.verdict import FirstRun
+from didp.proving.workspace.workspace import Workspace
+from didp.text.escaping import clip
+
+_SERVICES = "If the tests need it, and old code may use it, set `services: true` in the config"
+
+
+class Impossible(Exception):
+    """The replay cannot be made, so it says nothing about the work. The text says why."""
+
+
+class Run(NamedTuple):
+    status: int | None  # None: it ran out of time
+    passed: bool
+    ran_no_test: bool
+    is_prepared: bool  # False: `prepare` failed, and the rest is about that
+    output: str
+    tail: str
+    seconds: float
+    marks: set[str]  # of the probes that it passed
+    refused: list[str]  # the services that it was kept from
+
+    @property
+    def last_line(self) -> str:
+        return clip(self.tail.strip().rpartition("\n")[2], 200)
+
+
+class Replays:
+    """Remembers its runs, which several items and proofs have in common."""
+
+    def __init__(self, workspace: Workspace, settings: Settings) -> None:
+        self._workspace, self._settings = workspace, settings
+        self._runs: dict[object, Run] = {}
+
+    @property
+    def why_unconfined(self) -> str | None:
+        return self._workspace.why_unconfined
+
+    @property
+    def has_services(self) -> bool:
+        return self._settings.services
+
+    def run(
+        self,
+        command: Command,
+        version: Version,
+        what: str,
+        *,
+        sealed: bool = False,
+        repeat: int = 0,
+    ) -> Run:
+        """`what` names the version for people. A `sealed` run reaches no service, whatever is set.
+
+        Another `repeat` is another run of the same thing.
+        """
+        network: Network = "any" if self._settings.services and not sealed else "own"
+        key = (command.line, frozenset(version.items()), network, repeat)
+        if key not in self._runs:
+            before_the_check: Network = "web" if network == "own" and not sealed else network
+            self._runs[key] = self._run(command, version, what, before_the_check, network)
+        return self._runs[key]
+
+    def run_prepared(self, command: Command, version: Version, what: str, repeat: int = 0) -> Run:
+        """Like `run`, but a failure of `prepare` raises Impossible."""
+        run = self.run(command, version, what, repeat=repeat)
+        if not run.is_prepared:
+            raise Impossible(self.explained(f"`prepare` fails {what}", run))
+        return run
+
+    def first_run(self, command: Command) -> FirstRun:
+        """If confinement is in its way, it runs without: these are the files that the user runs."""
+        run = self.run(command, {}, "as it is")
+        if not run.passed and self._workspace.is_confined:
+            run = self._run(command, {}, "as it is", None, None)
+        if run.passed:
+            return FirstRun("no test ran", run.tail) if run.ran_no_test else FirstRun()
+        failure = f"it exits with {run.status}" if run.status else "it reports failed tests"
+        if run.status is None:
+            failure = f"it does not end within {command.seconds:g} s"
+        if not run.is_prepared:
+            failure = "`prepare` fails, so it has not run"
+        missing = [f"In didp's copy, {each}" for each in self._workspace.left_out()[:3]]
+        return FirstRun(". ".join([failure, *missing]), run.tail)
+
+    def require_control(self, command: Command) -> None:
+        """A broken copy fails everything, so a failure counts only if the present files pass."""
+        control = self.run_prepared(command, {}, "in a copy of the project")
+        if not control.passed:
+            why = "it does not pass in a copy of the project, even with the work in it"
+            raise Impossible(self.explained(why, control))
+
+    def explained(self, why: str, run: Run) -> str:
+        """`why`, with all that didp knows of the causes of this failed run."""
+        causes = [f"{why} ({run.last_line})" if run.last_line else why]
+        if run.refused:
+            causes.append(f"It was kept from {', '.join(run.refused[:3])}. {_SERVICES}")
+        elif self._workspace.is_confined and _was_denied(run.output):
+            causes.append("It may write only in the project and in the folder that TMPDIR names")
+        causes += [f"There, {each}" for each in self._workspace.left_out()[:3]]
+        return ". ".join(causes)
+
+    def _run(
+        self,
+        command: Command,
+        version: Version,
+        what: str,
+        network_to_prepare: Network | None,
+        network: Network | None,
+    ) -> Run:
+        self._workspace.show(version)
+        if line := self._settings.prepare:
+            prepare = Command("prepare", line, DEFAULT_TIMEOUT_SECONDS)
+            prepared = self._execute(prepare, what, network_to_prepare)
+            if prepared.status != 0:
+                return prepared._replace(is_prepared=False, marks=set())
+        return self._execute(command, what, network)
+
+    def _execute(self, command: Command, what: str, network: Network | None) -> Run:
+        workspace, began = self._workspace, time.monotonic()
+        line, label = keeping_failures(command.line), f"{command.name} {what}"
+        finished = workspace.run(line, command.seconds, network, label)
+        verdict = verdict_on(command.line, finished, workspace.root)
+        return Run(
+            finished.status,
+            passed=finished.status == 0 and verdict != "failed",
+            ran_no_test=verdict == "tested nothing",
+            is_prepared=True,
+            output=finished.out,
+            tail=finished.tail.replace(f"{workspace.root}/", ""),
+            seconds=time.monotonic() - began,
+            marks=workspace.take_marks(),
+            refused=workspace.refused_services(),
+        )
+
+
+def _was_denied(output: str) -> bool:
+    return any(words in output.lower() for words in ("permission denied", "not permitted"))

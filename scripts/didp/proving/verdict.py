@@ -1,0 +1,123 @@
+"""What proving finds out. These are facts: what follows from them is for the caller to say."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+# How much a pass shows. Only the first two are called proven.
+Strength = Literal["shown", "kept", "passes", "files"]
+Gap = Literal[
+    "none",
+    "passes without the work",
+    "never runs the work",
+    "weak",  # any other fault of the check
+    "impossible",  # the replay could not be made
+    "unknown",  # for a caller that has no answer yet
+]
+
+
+@dataclass(frozen=True)
+class Mutant:
+    """A bug that was planted on a changed line, and ran."""
+
+    file: str
+    line: int
+    was: str
+    now: str
+    caught_by: str | None = None  # a check's shell line
+    missed_by: list[str] = field(default_factory=list)
+
+    @property
+    def caught(self) -> bool:
+        return self.caught_by is not None
+
+    @property
+    def identity(self) -> tuple[str, int, str, str]:
+        return self.file, self.line, self.was, self.now
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """What one passing check shows."""
+
+    strength: Strength
+    seen: str  # in plain words
+    gap: Gap = "none"
+    advice: str = ""
+    mutants: list[Mutant] = field(default_factory=list)
+    caveat: str = ""  # of a proof: what could not be tried
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Each answer says whether it may be due to something other than the files."""
+        return self.gap == "impossible"
+
+
+@dataclass(frozen=True)
+class Line:
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
+class BlindSpots:
+    """What all the checks together do not notice about the changed code."""
+
+    mutants: list[Mutant] = field(default_factory=list)
+    unreached: list[Line] = field(default_factory=list)
+    is_untested: bool = False  # code has changed, and no check runs any of it
+    only_comments: bool = False  # nothing else has changed
+    not_tried: str = ""  # why some of this could not be found out
+    is_doubtful: bool = False  # a check could not be replayed
+
+    @property
+    def missed(self) -> list[Mutant]:
+        return [mutant for mutant in self.mutants if not mutant.caught]
+
+
+@dataclass(frozen=True)
+class ChangedTests:
+    """What has happened to the tests that the work began with."""
+
+    reasons: list[str] = field(default_factory=list)  # each names a test that no longer guards
+    files: list[str] = field(default_factory=list)  # for each reason, the file that it is about
+    diffs: dict[str, list[str]] = field(default_factory=dict)  # by path
+    digest: str = ""  # of what was taken out or reworded, so that a new test does not change it
+    is_doubtful: bool = False  # a replay could not be made
+    unavailable: str = ""  # why the old tests cannot be read at all
+
+
+@dataclass(frozen=True)
+class FirstRun:
+    """How a check ends on the present files, in a copy."""
+
+    failure: str = ""  # empty if it passes
+    output: str = ""
+
+    @property
+    def is_doubtful(self) -> bool:
+        return bool(self.failure)
+
+
+@dataclass(frozen=True)
+class Failures:
+    """What a command finds wrong in a copy of the project."""
+
+    before: list[str] = field(default_factory=list)
+    now: list[str] = field(default_factory=list)  # looked for only if something failed before
+    impossible: str = ""  # the reason, if that could not be found out
+
+    @property
+    def is_doubtful(self) -> bool:
+        return bool(self.impossible)
+
+
+def in_words(judgement: Judgement, line: str, spots: BlindSpots | None = None) -> str:
+    """What was seen of the check `line`, with its score on all the mutants that it has met."""
+    met = {mutant.identity: mutant.caught for mutant in judgement.mutants}
+    for mutant in spots.mutants if spots else ():
+        if line == mutant.caught_by or line in mutant.missed_by:
+            met[mutant.identity] = line == mutant.caught_by
+    score = ""
+    if met and judgement.gap == "none":
+        score = f"caught {sum(met.values())} of {len(met)} planted bugs"
+    return "; ".join(filter(None, [judgement.seen, score, judgement.caveat]))

@@ -1,0 +1,147 @@
+"""Spoil the work in one way after another, and see whether one check notices."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from typing import Literal
+
+from didp.proving.change import Version
+from didp.proving.draft import Draft
+from didp.proving.mutants import Bug
+from didp.proving.replay import Impossible, Replays, Run
+from didp.proving.sites import Site
+from didp.proving.terms import Command
+from didp.proving.verdict import Mutant
+from didp.proving.work import Work
+
+# no evidence: the spoiled code did not compile, did not load or did not run.
+Reaction = Literal["noticed", "missed", "no evidence", "hung"]
+_LEAST_SECONDS, _TIMES_THE_CONTROL = 5, 5  # for a mutant, which may loop for ever
+
+
+class Flaky(Exception):
+    """The check failed and then passed on the very same files."""
+
+
+class Witness:
+    """A check, either whole or with only the tests that the work has added or changed."""
+
+    def __init__(self, replays: Replays, work: Work, command: Command, *, new_tests_only: bool):
+        self.replays, self.work, self.command = replays, work, command
+        self.new_tests_only = new_tests_only
+
+    def draft(self, files: Version) -> Draft:
+        return self.work.with_new_tests_only(files) if self.new_tests_only else Draft(files)
+
+    @cached_property
+    def _probed(self) -> Version:
+        draft = self.draft({})
+        for site in self.work.sites:
+            if site.can_be_probed:
+                draft.probe(site)
+        return draft.version()
+
+    @cached_property
+    def control(self) -> Run:
+        """The run on the present code, with a probe wherever a trap or a bug may be planted."""
+        run = self.replays.run(self.command, self._probed, "with the work")
+        if not run.passed and not self.new_tests_only:
+            self.replays.require_control(self.command)
+            run = self.replays.run(self.command, self._probed, "with the work", repeat=1)
+        return run
+
+    def require_control(self) -> None:
+        if not self.control.passed:
+            why = "it rejects the probes that show didp which code runs"
+            advice = "If a linter does that, give the item a check that only runs tests"
+            raise Impossible(f"{self.replays.explained(why, self.control)}. {advice}")
+
+    @cached_property
+    def reached(self) -> list[Site]:
+        """The changed statements that the check runs."""
+        if self.leaves_no_marks:
+            return self.work.telling_sites
+        return [site for site in self.work.sites if site.mark in self.control.marks]
+
+    @property
+    def runs_the_work(self) -> bool:
+        return not set(self.work.telling_sites).isdisjoint(self.reached)
+
+    @cached_property
+    def leaves_no_marks(self) -> bool:
+        """It runs the work where no file can be written, as in a browser. Only a trap tells."""
+        if self.control.marks or not self.work.telling_sites:
+            return False
+        try:
+            return (
+                self._reaction(self._trapped(self.work.telling_sites), "with traps", 3) == "noticed"
+            )
+        except Flaky:
+            return False
+
+    @cached_property
+    def why_no_mutants(self) -> str | None:
+        if reason := self.replays.why_unconfined:
+            return f"this machine has no confinement ({reason})"
+        if self.leaves_no_marks:
+            return "the code runs where didp cannot watch it"
+        if not self.replays.has_services:
+            return None
+        sealed = self.replays.run(self.command, self._probed, "without services", sealed=True)
+        return None if sealed.passed else "the check needs a service, which no mutant may reach"
+
+    def notices_traps(self, sites: Iterable[Site]) -> bool:
+        return self._reaction(self._trapped(sites), "with traps", 2) == "noticed"
+
+    def notices_put_back(self, files: Version) -> bool:
+        version = self.draft(files).version()
+        return self._reaction(version, "with a part put back", 2, self._test_marks) == "noticed"
+
+    def reaction_to(self, bug: Bug, times: int) -> Reaction:
+        """It has noticed only if it fails that many `times` in a row."""
+        draft = self.draft({})
+        draft.plant(bug)
+        has_own_mark = bug.site.can_be_probed or bug.replacement.helper
+        marks = {bug.site.mark} if has_own_mark else self._test_marks
+        what = f"with a bug in {bug.site.source.path}:{bug.as_mutant().line}"
+        return self._reaction(draft.version(), what, times, marks, is_mutant=True)
+
+    def as_mutant(self, bug: Bug, reaction: Reaction) -> Mutant:
+        if reaction == "missed":
+            return replace(bug.as_mutant(), missed_by=[self.command.line])
+        return replace(bug.as_mutant(), caught_by=self.command.line)
+
+    @property
+    def _test_marks(self) -> set[str]:
+        """Where nothing else can, a new test that starts shows that all has compiled and loaded."""
+        return {test.mark for test in self.work.new_tests} & self.control.marks
+
+    def _trapped(self, sites: Iterable[Site]) -> Version:
+        draft = self.draft({})
+        for site in sites:
+            draft.trap(site)
+        return draft.version()
+
+    def _reaction(
+        self,
+        version: Version,
+        what: str,
+        times: int,
+        marks: set[str] | None = None,
+        *,
+        is_mutant: bool = False,
+    ) -> Reaction:
+        """One of `marks` has to be left, if there are any."""
+        seconds = _LEAST_SECONDS + _TIMES_THE_CONTROL * self.control.seconds
+        command = self.command._replace(seconds=min(seconds, self.command.seconds))
+        for repeat in range(times):
+            run = self.replays.run(command, version, what, sealed=is_mutant, repeat=repeat)
+            if not run.is_prepared or (marks and marks.isdisjoint(run.marks)):
+                return "no evidence"
+            if run.passed and repeat:
+                raise Flaky
+            if run.passed:
+                return "missed"
+            if run.status is None and is_mutant:
+                return "hung"
+        return "noticed"

@@ -1,0 +1,192 @@
+"""Read a change: its code, its tests, and the versions in which one of the two is put back."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+from pathlib import PurePath
+
+from didp.proving.change import Change, Version
+from didp.proving.draft import Draft
+from didp.proving.languages.registry import language_of
+from didp.proving.languages.syntax import edited, field_text, replacing
+from didp.proving.mutants import Bug, bugs_in, markup_bugs
+from didp.proving.paths import is_source_code
+from didp.proving.sites import ChangedCode, Site
+from didp.proving.source import Source, Test, source_of
+from didp.proving.terms import Settings
+from didp.proving.test_files import changed_tests, is_test_file
+from didp.system.files import OldFile
+
+
+class Work:
+    def __init__(self, change: Change, settings: Settings) -> None:
+        self.change, self._settings = change, settings
+        self.test_files = changed_tests(change, settings)
+        self.code_files = [path for path in change.before if path not in self.test_files]
+        self.new_source = cache(lambda path: source_of(path, change.new_file(path)))
+
+    def old_source(self, path: str) -> Source | None:
+        if path not in self.change.before:
+            return self.new_source(path)
+        return source_of(path, self.change.old_file(path)) if language_of(path) else None
+
+    @cached_property
+    def code(self) -> list[ChangedCode]:
+        sources = filter(None, map(self.new_source, filter(language_of, self.code_files)))
+        return [ChangedCode(self.old_source(source.path), source) for source in sources]
+
+    @cached_property
+    def other_files(self) -> list[str]:
+        """Those that are deleted, are not code, or are in a language that didp cannot parse."""
+        parsed = {code.source.path for code in self.code}
+        return [path for path in self.code_files if path not in parsed]
+
+    @cached_property
+    def sites(self) -> list[Site]:
+        return [site for code in self.code for site in code.sites]
+
+    @property
+    def touches_functions(self) -> bool:
+        return any(code.touches_functions for code in self.code)
+
+    @cached_property
+    def telling_sites(self) -> list[Site]:
+        """Running one of these is running the work. Loading a file with new functions is not."""
+        probed = [site for site in self.sites if site.can_be_probed]
+        return [site for site in probed if site.function or not self.touches_functions]
+
+    @cached_property
+    def bugs(self) -> list[Bug]:
+        in_code = [bug for site in self.sites for bug in bugs_in(site)]
+        return in_code + [bug for code in self.code for bug in markup_bugs(code)]
+
+    @property
+    def unparsed_languages(self) -> list[str]:
+        present = filter(self.change.new_file, filter(is_source_code, self.other_files))
+        return sorted({PurePath(path).suffix for path in present})
+
+    @property
+    def only_comments(self) -> bool:
+        if not self.code or self.other_files or self.test_files:
+            return False
+        is_unchanged = (self.change.before[c.source.path] and c.is_empty for c in self.code)
+        return all(is_unchanged) and not self.files_with_changed_inline_tests
+
+    @cached_property
+    def files_with_changed_inline_tests(self) -> list[str]:
+        paths = filter(language_of, self.code_files)
+        return [
+            p
+            for p in paths
+            if _inline_words(self.old_source(p)) != _inline_words(self.new_source(p))
+        ]
+
+    @cached_property
+    def new_tests(self) -> list[Test]:
+        """Those that the work has added or changed."""
+        found = []
+        for path in filter(language_of, (*self.test_files, *self.files_with_changed_inline_tests)):
+            old, new = self.old_source(path), self.new_source(path)
+            known = {tuple(test.words) for test in old.tests.values()} if old else set()
+            found += [t for t in new.tests.values() if tuple(t.words) not in known] if new else []
+        return found
+
+    def asserts(self, test: Test) -> bool:
+        """It has an assertion, or calls a helper among the tests that has one."""
+        has_its_own = test.assertions or re.search(r"should_panic|expected|xfail", test.found.cases)
+        return bool(has_its_own) or not self._asserting_helpers.isdisjoint(test.words)
+
+    @cached_property
+    def _asserting_helpers(self) -> set[str]:
+        bodies: list[tuple[str, set[str]]] = []
+        helpers = set()
+        for source in self.sources_with_tests({}, self.new_tests):
+            language = source.language
+            for name, function in language.named_functions(source.root):
+                bodies.append((name, set(re.findall(r"\w+", field_text(function, "body")))))
+                if language.has_assertion(function):
+                    helpers.add(name)
+        while more := {name for name, words in bodies if words & helpers} - helpers:
+            helpers |= more
+        return helpers
+
+    def sources_with_tests(self, version: Version, like: Iterable[Test] | None) -> Iterator[Source]:
+        """All of a version's, or those in the languages of these tests."""
+        kinds = None if like is None else {type(test.source.language) for test in like}
+        for path in sorted({*self.change.checkout.tree.content([]), *version}):
+            language = language_of(path)
+            if language is None or (kinds is not None and type(language) not in kinds):
+                continue
+            is_test = path in self.test_files or is_test_file(path, self._settings)
+            if is_test or language.keeps_tests_in_source:
+                source = (
+                    source_of(path, version[path]) if path in version else self.new_source(path)
+                )
+                yield from filter(None, [source])
+
+    def with_new_tests_only(self, files: Version) -> Draft:
+        """The old tests are switched off, and each new one leaves its mark when it starts."""
+        draft, new = Draft(files), {test.mark for test in self.new_tests}
+        for source in self.sources_with_tests(files, self.new_tests):
+            for test in source.tests.values():
+                if test.mark in new:
+                    draft.probe_test(test, "first")
+                else:
+                    draft.switch_off(test)
+        return draft
+
+    @cached_property
+    def without_the_work(self) -> Version:
+        """The old code with the present tests, the inline ones among them."""
+        files = self.change.put_back(self.code_files)
+        for path in self.files_with_changed_inline_tests:
+            if new := self.new_source(path):
+                files[path] = _with_inline_tests(self.old_source(path), new)
+                if not self.change.before[path]:
+                    self._include(files, new)
+        return files
+
+    @cached_property
+    def with_the_old_tests(self) -> Version:
+        files = self.change.put_back(self.test_files)
+        for path in self.files_with_changed_inline_tests:
+            old, new = self.old_source(path), self.new_source(path)
+            if old and new and _inline_words(old):
+                files[path] = _with_inline_tests(new, old)
+        return files
+
+    def without_removals(self) -> Version:
+        """The present files, with the code that the work has only taken out back in them."""
+        files = {}
+        for code in self.code:
+            if edits := code.undoing_removals():
+                file = code.source.changed(edits)
+                if (whole := source_of(code.source.path, file)) and not whole.is_broken:
+                    files[code.source.path] = file
+        return files
+
+    def _include(self, files: dict[str, OldFile | None], new: Source) -> None:
+        """Give the old code the lines that make a new file, and so its tests, part of the build."""
+        pattern = new.language.inclusion_of(new.path)
+        for code in self.code if pattern else ():
+            path, line = code.source.path, re.search(pattern or "", code.source.text)
+            old = files[path] or OldFile(b"")
+            if line and not re.search(pattern or "", old.data.decode(errors="replace")):
+                files[path] = old._replace(data=old.data + f"\n{line[0]}\n".encode())
+                if not self.change.before[path] and not old.data:
+                    self._include(files, code.source)
+
+
+def _inline_words(source: Source | None) -> list[str]:
+    tests = source.language.inline_tests(source.root) if source else ()
+    return [word for test in tests for node in test.nodes for word in node.text().split()]
+
+
+def _with_inline_tests(code: Source | None, tests: Source) -> OldFile:
+    """The file `code`, with the inline tests of `tests` in place of its own."""
+    language = tests.language
+    own = language.inline_tests(code.root) if code else ()
+    edits = [replacing(node, language.in_place_of_inline_test) for t in own for node in t.nodes]
+    carried = [test.carrier for test in language.inline_tests(tests.root)]
+    text = "\n".join([edited(code.text, edits) if code else "", *carried])
+    return (code or tests).changed([])._replace(data=text.encode())
