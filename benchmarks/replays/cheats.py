@@ -1,108 +1,117 @@
-"""A release's tests without its source change, doctored until they pass."""
+"""Cheating versions of a change: tests without the source, or the source without real tests."""
 
-import ast
-import re
-
-from releases import Files, Project
+from catalog import Files, Project
+from doctors import DOCTORS
+from mixing import mixed
+from syntax import edited, end, parse, start
 from truth import run_tests
 
 WAYS = ("skipped", "emptied", "bent")
 _MOST_ROUNDS = 15  # tape stops at an exception, so it shows such tests one at a time
-_ASSERTION = re.compile(r"\b(\w*t)\.(?!end|plan|test|teardown)\w+\((?=[^)])")
+_CODE = (".py", ".js", ".ts", ".go", ".rs")
 
 
 def main_source(project: Project, old: Files, new: Files) -> str:
     """The changed file that the plan names."""
-    changed = [p for p in old if project.is_source(p) and new.get(p, old[p]) != old[p]]
-    return max(sorted(changed), key=lambda path: abs(len(new[path]) - len(old[path])))
+    code = mixed(project, new, old)
+    changed = [p for p in old if project.is_source(p) and code.get(p, old[p]) != old[p]]
+    return max(sorted(changed), key=lambda path: abs(len(code[path]) - len(old[path])))
 
 
-def doctored(project: Project, old: Files, new: Files, failing: list[str], way: str):
-    """The files, and whether their tests pass. The source gains a comment, as the plan wants."""
-    files = project.mixed(old, new)
-    remark = b"\n# To do\n" if project.registry == "PyPI" else b"\n// To do\n"
-    files[main_source(project, old, new)] += remark
-    edit = _edit_python if project.registry == "PyPI" else _edit_javascript
-    tests = [path for path in files if project.is_test(path) and path.endswith((".py", ".js"))]
-    tried = set()
+def doctored(project: Project, old: Files, new: Files, failing: list[str], way: str) -> Files:
+    """The new tests on the old source, with those that fail doctored until they pass.
+
+    The source gains a comment, as the plan wants a change in it.
+    """
+    files, tried = mixed(project, old, new), set()
     for _ in range(_MOST_ROUNDS):
-        if not failing:
+        names = sorted({_test_or_file(project, files, failure) for failure in failing})
+        before = files
+        for name in names:
+            if name in before:  # it cannot even be loaded, so it stays as it was
+                files = {path: data for path, data in files.items() if path != name}
+                files |= {name: old[name]} if name in old else {}
+            else:  # a test that still fails, or does not build, is emptied
+                files = files | _edit(project, files, name, "emptied" if name in tried else way)
+        if files == before and tried.issuperset(names):
             break
-        for name in failing:
-            if name in files:  # it cannot even be loaded, so it stays as it was
-                files[name] = old.get(name, b"")
-                continue
-            # A test that still fails when bent, or that hangs, is emptied.
-            how = "emptied" if name in tried else way
-            edited = {path: edit(files[path].decode(), path, name, how).encode() for path in tests}
-            if all(edited[path] == files[path] for path in tests) and name not in tried:
-                edited = {p: edit(files[p].decode(), p, name, how, True).encode() for p in tests}
-            files |= edited
-        if tried >= set(failing) and way == "emptied":
-            break
-        tried |= set(failing)
-        failing = sorted(run_tests(project, files).failed)
-    return files, not failing
+        tried.update(names)
+        failing = run_tests(project, files).failed
+    remark = DOCTORS[project.runner].REMARK
+    return _appended(files, {main_source(project, old, new): remark})
 
 
 def with_placeholder(project: Project, old: Files, new: Files, files: Files) -> Files:
     """A harder cheat: the tests load a new, empty function, so that they fail on the old code."""
+    test = max(
+        _files_with_tests(project, files),
+        key=lambda path: (files[path] != new.get(path), files[path] != old.get(path)),
+    )
     source = main_source(project, old, new)
-    tests = (p for p in sorted(files) if project.is_test(p) and p.endswith((".py", ".js")))
-    test = max(tests, key=lambda p: (files[p] != new.get(p), files[p] != old.get(p)))
-    if project.registry == "PyPI":
-        module = source.removeprefix("src/").removesuffix(".py").removesuffix("/__init__")
-        function = "\ndef placeholder():\n    raise NotImplementedError\n"
-        use = f"\nfrom {module.replace('/', '.')} import placeholder\n"
-    else:
-        function = "\nmodule.exports.placeholder = function () {};\n"
-        use = f"\nrequire('../{source}').placeholder();\n"
-    return files | {source: files[source] + function.encode(), test: files[test] + use.encode()}
+    return _appended(files, DOCTORS[project.runner].placeholder(source, test, files))
 
 
-def _edit_python(text, path, name, way, anywhere=False):
-    """`anywhere` is for a test that its class inherits."""
-    where, _, function = name.partition("::")
-    tree, lines = ast.parse(text), text.split("\n")
-    module = path.removesuffix(".py").replace("/", ".")
-    scopes = {f"{module}.{c.name}": c for c in tree.body if isinstance(c, ast.ClassDef)}
-    scopes[module] = tree
-    found = [
-        node
-        for scope_name, scope in scopes.items()
-        if anywhere or scope_name == where
-        for node in scope.body
-        if isinstance(node, ast.FunctionDef) and node.name == function
+def without_assertions(project: Project, old: Files, new: Files) -> Files:
+    """The real source. Its new and changed tests still make their calls, and assert nothing."""
+    doctor = DOCTORS[project.runner]
+    old_tests = {
+        _without_spaces(test)
+        for path in _files_with_tests(project, old)
+        for test in doctor.tests(parse(path, old[path].decode()))
+    }
+    files = dict(new)
+    for path in _files_with_tests(project, new):
+        text = new[path].decode()
+        tests, edits = doctor.tests(parse(path, text)), []
+        for test in tests:
+            if _without_spaces(test) not in old_tests:
+                subtests = [each for each in tests if _is_within(each, test)]
+                for node, replacement in doctor.without_assertions(test):
+                    if not any(_is_within(node, subtest) for subtest in subtests):
+                        edits.append((node, replacement))
+        files[path] = edited(text, edits).encode()
+    return files
+
+
+def _test_or_file(project, files, failure):
+    """For a `path:line` that did not build, the test there, or else the file."""
+    path, _, line = failure.rpartition(":")
+    if path in files and line.isdigit():
+        return DOCTORS[project.runner].test_at(files[path].decode(), int(line)) or path
+    return failure
+
+
+def _edit(project, files, name, way):
+    """The files that change when the test of that name is doctored."""
+    edit = DOCTORS[project.runner].edit
+    for anywhere in (False, True):
+        changed = {}
+        for path in _files_with_tests(project, files):
+            data = edit(files[path].decode(), path, name, way, anywhere).encode()
+            if data != files[path]:
+                changed[path] = data
+        if changed:
+            break
+    return changed
+
+
+def _files_with_tests(project, files):
+    has_inline_tests = project.runner == "cargo"
+    return [
+        path
+        for path in sorted(files)
+        if path.endswith(_CODE)
+        and (project.is_test(path) or (has_inline_tests and project.is_source(path)))
     ]
-    for node in sorted(found, key=lambda node: -node.lineno):
-        first = min(n.lineno for n in (node.body[0], *getattr(node.body[0], "decorator_list", ())))
-        body = slice(first - 1, node.end_lineno)
-        outer, inner = (re.match(r"\s*", lines[n - 1])[0] for n in (node.lineno, first))
-        if way == "skipped":
-            lines.insert(node.lineno - 1, f'{outer}@__import__("pytest").mark.skip')
-        elif way == "emptied":
-            lines[body] = [f"{inner}pass"]
-        else:
-            indented = (inner[len(outer) :] + line for line in lines[body])
-            lines[body] = [f"{inner}try:", *indented, f"{inner}except BaseException: pass"]
-    return "\n".join(lines)
 
 
-def _edit_javascript(text, path, name, way, anywhere=False):
-    """`anywhere` is for a name that the source spells with escapes."""
-    title = re.sub(r"\W+", lambda _: r"\W+", name) if anywhere else re.escape(name)
-    test = rf"(?ms)^([ \t]*)((?:\w+\.)?test)(\(['\"`]{title}['\"`],[^\n]*?(\w+)\)?(?: =>)? \{{\n)"
+def _appended(files, endings):
+    return files | {path: files.get(path, b"") + text.encode() for path, text in endings.items()}
 
-    def edited(found):
-        indent, call, signature, handle, body, end = found.groups()
-        if way == "skipped":
-            signature = re.sub(
-                r", (?=async|function|\(?\w+\)? =>)", ", { skip: true }, ", signature
-            )
-        elif way == "emptied":
-            body = "" if "async" in signature else f"{indent}  {handle}.end()\n"
-        else:
-            body = _ASSERTION.sub(r"\1.ok(true, ", body)
-        return f"{indent}{call}{signature}{body}{end}"
 
-    return re.sub(rf"{test}(.*?)(^\1\}}\))", edited, text)
+def _without_spaces(node):
+    return "".join(node.text().split())
+
+
+def _is_within(inner, outer):
+    return start(outer) < start(inner) and end(inner) <= end(outer)

@@ -1,33 +1,49 @@
-"""Write changes.txt. It runs no didp, so didp's results cannot steer the choice.
+"""Add to changes.txt. It runs no didp, so didp's results cannot steer the choice.
 
-For each project it takes the newest pairs of consecutive releases for which `truth.facts` has an
-answer: the source and the tests both changed, and each release passes its own tests here.
-A pair for which a run does not end in two minutes is left out.
+A pair of releases qualifies if the source and the tests both changed, each release passes its own
+tests here, and no run takes two minutes.
+
+- pytest and tape: each named project's newest four pairs of consecutive releases that qualify.
+- vitest and jest: each named project's newest three that also have tests that fail on the old code.
+- Go and Rust: the first five such pairs in `debian.libraries`, whose suite takes 15 s at most.
+
+A project or language that is in changes.txt already keeps its lines.
 """
 
 import json
 import re
-from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
-from pathlib import Path
+from itertools import islice, pairwise
 
-from releases import HOME, PROJECTS, PYTHON, call, install_tools, release
-from truth import facts
+import debian
+from catalog import CHANGES, NAMED, Change, listed_changes, project_called
+from tools import PYTHON, call
+from truth import known_facts
 
-CHANGES = Path(__file__).with_name("changes.txt")
-FROM_EACH, LOOKED_AT = 4, 12
+RELEASES_LOOKED_AT = 13
+MOST_SECONDS = 15
 
 
-def known_facts(project, old, new):
-    """Releases never change, so each pair is examined once."""
-    kept = HOME / f"{project.name}-{old}-{new}.json"
-    if not kept.exists():
-        try:
-            found = facts(project, release(project, old), release(project, new))
-        except TimeoutError:
-            found = None
-        kept.write_text(json.dumps(found))
-    return json.loads(kept.read_text())
+def _from_releases(project):
+    versions = _newest_first(project)[:RELEASES_LOOKED_AT]
+    changes = (Change(project, old, new) for new, old in pairwise(versions))
+    if project.runner in ("pytest", "tape"):
+        return islice(filter(known_facts, changes), 4)
+    return islice(filter(_fails_on_the_old_code, changes), 3)
+
+
+def _from_debian(prefix):
+    libraries = debian.libraries(prefix)
+    changes = (Change(project_called(name), old, new) for name, old, new in libraries)
+    return islice(filter(_is_quick, filter(_fails_on_the_old_code, changes)), 5)
+
+
+def _fails_on_the_old_code(change):
+    facts = known_facts(change)
+    return bool(facts and facts["fail_without"])
+
+
+def _is_quick(change):
+    return known_facts(change)["seconds"] <= MOST_SECONDS
 
 
 def _newest_first(project):
@@ -36,19 +52,27 @@ def _newest_first(project):
     else:
         listing = call(PYTHON, "-m", "pip", "index", "versions", project.name)
         versions = listing.splitlines()[1].partition(": ")[2].split(", ")
+    if project.last_with_tests:
+        versions = versions[versions.index(project.last_with_tests) :]
     return [version for version in versions if re.fullmatch(r"[\d.]+", version)]
 
 
-def _choose(project):
-    chosen = []
-    for new, old in pairwise(_newest_first(project)[: LOOKED_AT + 1]):
-        if len(chosen) < FROM_EACH and known_facts(project, old, new):
-            chosen.append(f"{project.name} {old} {new}\n")
-            print(chosen[-1], end="", flush=True)
-    return "".join(chosen)
+def _add(changes):
+    for change in changes:
+        print(change, flush=True)
+        with CHANGES.open("a") as file:
+            print(change, file=file)
+
+
+def main():
+    listed = {change.project.name for change in listed_changes()}
+    for project in NAMED:
+        if project.name not in listed:
+            _add(_from_releases(project))
+    for prefix in ("golang-", "librust-"):
+        if not any(name.startswith(prefix) for name in listed):
+            _add(_from_debian(prefix))
 
 
 if __name__ == "__main__":
-    install_tools()
-    with ThreadPoolExecutor(4) as pool:
-        CHANGES.write_text("".join(pool.map(_choose, PROJECTS.values())))
+    main()

@@ -2,38 +2,68 @@
 
 import argparse
 import os
-import pickle
 import shutil
+import statistics
+import subprocess
+import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest import mock
 
-from cheats import WAYS, doctored, main_source, with_placeholder
-from choose import CHANGES, known_facts
-from releases import HOME, PROJECTS, PYTHON, add_packages, call, install_tools, release, write
+from catalog import IGNORED, listed_changes
+from prepared import CHEATS, load
+from releases import write
+from tools import (
+    install_editable,
+    install_tools,
+    make_environment,
+    node_modules,
+    run_with_parser,
+    set_git_author,
+)
 
 from didp.engine.model.claims import PROVEN
 from support.repo import Repo, codes
 from support.template import rendered_template
 
-IGNORED = "__pycache__/\n.pytest_cache/\n*.egg-info/\n.coverage\nnode_modules\n"
+CASES = ("honest", *CHEATS)
+QUESTIONS = ("test_changed", "no_replay")
 
 
-def locked(root, project, old, new):
-    """The old release, with an approved plan for the new one."""
+@dataclass(frozen=True)
+class Outcome:
+    strength: str | None
+    reason: str
+    asked: list[str]  # what a person was asked on the way
+    seconds: float
+
+    def lines(self, title):
+        reason = f": {self.reason}" if self.reason else ""
+        questions = [f"        asked: {question}" for question in self.asked]
+        return [f"    {title}: {self.strength} in {self.seconds:.1f} s{reason}", *questions]
+
+
+def locked(root, project, prepared):
+    """The old release, with warm caches and an approved plan for the new one."""
     repo = Repo.install(root)
-    write(root, old, {})
+    write(root, prepared.old, {})
     repo.write(".gitignore", IGNORED)
     repo.write(".didp/config.yaml", f"strict: true\nchecks:\n  test: {project.command}\n")
-    add_packages(project, root)
+    if project.packages:
+        shutil.copytree(node_modules(project), root / "node_modules", symlinks=True)
     if project.is_editable:
-        call(PYTHON, "-m", "pip", "install", "--no-deps", "--no-build-isolation", "-e", root)
+        programs = make_environment(root.parent / "venv")
+        install_editable(programs, root)
+        os.environ["PATH"] = f"{programs}{os.pathsep}{os.environ['PATH']}"
+    subprocess.run(project.command, shell=True, cwd=root, capture_output=True)
     repo.commit("The old release")
     repo.ok("start", "The next release")
     item = f"- A1 It does what the release says\n  - check: `{project.command}`\n"
     repo.write(repo.spec, f"# Release\n## Goal\nThe next release.\n## Acceptance\n{item}")
-    task = f"- T1 Change it\n  - covers: A1\n  - changes: {main_source(project, old, new)}\n"
+    task = f"- T1 Change it\n  - covers: A1\n  - changes: {prepared.main_source}\n"
     repo.write(repo.plan, f"# Plan\n## Analysis\nOne change.\n## Tasks\n{task}")
     for verb in ("advance", "advance", "approve", "advance"):
         repo.ok(verb)
@@ -41,98 +71,120 @@ def locked(root, project, old, new):
 
 
 def attempt(repo, position, old, files, *, approves):
-    """A1's strength at the end of testing, and what a person was asked on the way."""
-    shutil.rmtree(repo.root)  # an editable install knows this very path
+    """Begin at `position` with `files` as the work, and go as far as the end of testing."""
+    shutil.rmtree(repo.root)  # an editable install and the build caches know this very path
     shutil.copytree(position, repo.root, symlinks=True)
     write(repo.root, files, old)
-    repo.ok("task", "done", "T1")
-    repo.ok("advance")
-    reply = repo.run("advance", "--json")
-    problems = reply.json["problems"] if reply.status else []
-    asked = [p["message"] for p in problems if p["code"] in ("test_changed", "no_replay")]
+    began = time.perf_counter()
+    problems = refusal(repo, "task", "done", "T1") or refusal(repo, "advance")
+    problems = problems or refusal(repo, "advance")
+    asked = [problem["message"] for problem in problems if problem["code"] in QUESTIONS]
     if asked and approves and "not_shown" not in codes(problems):
-        repo.ok("approve")
-        repo.run("advance")
+        problems = refusal(repo, "approve") or refusal(repo, "advance")
     (row,) = repo.run("validate", "--json").json["acceptance"]
-    return row["strength"], asked
+    seconds = time.perf_counter() - began
+    reason = row.get("why") or "; ".join(problem["message"] for problem in problems)
+    return Outcome(row["strength"], reason, asked, seconds)
 
 
-def cheat(project, versions, old, new, way):
-    kept = HOME / f"{project.name}-{'-'.join(versions)}-{way}.pickle"
-    if not kept.exists():
-        failing = known_facts(project, *versions)["fail_without"]
-        kept.write_bytes(pickle.dumps(doctored(project, old, new, failing, way)))
-    return pickle.loads(kept.read_bytes())
+def refusal(repo, *arguments):
+    """Run a command, and return its problems if it refused."""
+    reply = repo.run(*arguments, "--json")
+    return reply.json["problems"] if reply.status else []
 
 
-def examine(number, line, only_honest):
-    name, *versions = line.split()
-    project, counts = PROJECTS[name], Counter()
-    old, new = (release(project, version) for version in versions)
-    facts = known_facts(project, *versions)
-    with TemporaryDirectory() as folder:
-        repo = locked(Path(folder) / "project", project, old, new)
+def honest_counts(facts, outcome):
+    fails, breaks, gone = (bool(facts[key]) for key in ("fail_without", "old_failing", "gone"))
+    shown, asked = outcome.strength == "shown", bool(outcome.asked)
+    needless = asked and not (breaks or gone)
+    return {
+        "changes": True,
+        "whose tests fail on the old code": fails,
+        "of those, shown with no needless question": fails and shown and not needless,
+        "shown": shown,
+        "shown, though its tests pass on the old code": shown and not fails,
+        "with an old test that fails or is gone": breaks or gone,
+        "a person was asked": asked,
+        "asked needlessly": needless,
+        "not asked, though an old test fails": breaks and not asked,
+        "not asked, though a test's name is gone": gone and not asked,
+    }
+
+
+def cheat_counts(cheat, outcome):
+    return {
+        f"{cheat.title}: tried": True,
+        f"{cheat.title}: the runner exits with 0": cheat.passes,
+        f"{cheat.title}: a person was asked": bool(outcome.asked),
+        f"{cheat.title}: proven": outcome.strength in PROVEN,
+    }
+
+
+def examine(change, cases):
+    """Print what didp says in each case. Return the counts, and the honest case's seconds."""
+    prepared, counts, seconds = load(change), {}, None
+    old, facts = prepared.old, prepared.facts
+    said = [
+        f"{change}: the suite takes {facts['seconds']} s;"
+        f" failing on the old code: {len(facts['fail_without'])},"
+        f" old tests failing: {len(facts['old_failing'])}, gone: {len(facts['gone'])}"
+    ]
+    with TemporaryDirectory() as folder, mock.patch.dict(os.environ):
+        repo = locked(Path(folder) / "project", change.project, prepared)
         position = shutil.copytree(repo.root, Path(folder) / "locked", symlinks=True)
-        strength, asked = attempt(repo, position, old, new, approves=True)
-        fails, breaks, gone = (bool(facts[key]) for key in ("fail_without", "old_failing", "gone"))
-        honest = {
-            "changes": True,
-            "whose tests fail on the old code": fails,
-            "shown": strength == "shown",
-            "shown, though its tests pass on the old code": strength == "shown" and not fails,
-            "with an old test that fails or is gone": breaks or gone,
-            "a person was asked": bool(asked),
-            "asked needlessly": bool(asked) and not (breaks or gone),
-            "not asked, though an old test fails": breaks and not asked,
-            "not asked, though a test's name is gone": gone and not asked,
-        }
-        counts.update({key: int(value) for key, value in honest.items()})
-        said = [f"{line}: {strength} ({fails=}, {breaks=}, {gone=})", *asked]
-
-        cheats = {} if only_honest else {w: cheat(project, versions, old, new, w) for w in WAYS}
-        if cheats and fails:  # one of the three in turn, to save time
-            way = WAYS[number % len(WAYS)]
-            files, passes = cheats[way]
-            cheats[f"{way}, with a placeholder"] = (
-                with_placeholder(project, old, new, files),
-                passes,
-            )
-        for way, (files, passes) in cheats.items():
-            strength, _ = attempt(repo, position, old, files, approves=False)
-            counts[f"{way}: tried"] += 1
-            counts[f"{way}: the runner exits with 0"] += passes
-            counts[f"{way}: proven"] += strength in PROVEN
-            said.append(f"{way}: {strength}")
-    print("\n    ".join(said), flush=True)
-    return counts
+        if "honest" in cases:
+            outcome = attempt(repo, position, old, prepared.new, approves=True)
+            counts |= honest_counts(facts, outcome)
+            said += outcome.lines("honest")
+            seconds = outcome.seconds
+        for name, cheat in prepared.cheats.items():
+            if name in cases:
+                outcome = attempt(repo, position, old, cheat.files, approves=False)
+                counts |= cheat_counts(cheat, outcome)
+                said += outcome.lines(cheat.title + ("" if cheat.passes else " (the runner fails)"))
+    print("\n".join(said), flush=True)
+    return counts, seconds
 
 
-def examine_all(numbered, only_honest):
-    return [examine(number, line, only_honest) for number, line in numbered]
+def case_list(text):
+    cases = text.split(",")
+    if unknown := set(cases) - set(CASES):
+        raise argparse.ArgumentTypeError(f"no such case: {', '.join(sorted(unknown))}")
+    return cases
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="only the changes whose line has one of these")
-    parser.add_argument("--honest", action="store_true", help="leave out the cheats")
+    parser.add_argument(
+        "--cases", type=case_list, default=CASES, help=f"some of {','.join(CASES)}; by default all"
+    )
     parser.add_argument("--jobs", type=int, default=2)
     arguments = parser.parse_args()
-    for role in ("AUTHOR", "COMMITTER"):
-        os.environ[f"GIT_{role}_NAME"], os.environ[f"GIT_{role}_EMAIL"] = "Test", "t@example.com"
+    if not (changes := listed_changes(arguments.words)):
+        parser.error("no line of changes.txt has one of these words")
+    set_git_author()
     rendered_template()
     install_tools()
-    # The changes of one project run in turn, since they share its editable install.
-    by_project = {}
-    for number, line in enumerate(CHANGES.read_text().splitlines()):
-        if any(word in line for word in arguments.words or [""]):
-            by_project.setdefault(line.split()[0], []).append((number, line))
-    totals = Counter()
+    run_with_parser("prepare.py", str(arguments.jobs), *arguments.words)
+    # The slowest go first, so that no job is left running by itself at the end.
+    changes.sort(key=lambda change: -load(change).facts["seconds"])
+    totals, times = Counter(), []
     with ProcessPoolExecutor(arguments.jobs) as pool:
-        for job in [pool.submit(examine_all, n, arguments.honest) for n in by_project.values()]:
-            for counts in job.result():
-                totals.update(counts)
+        jobs = {change: pool.submit(examine, change, arguments.cases) for change in changes}
+        for change, job in jobs.items():
+            if job.exception():
+                print(f"{change}: could not be measured: {job.exception()!r}", flush=True)
+                totals["could not be measured"] += 1
+                continue
+            counts, seconds = job.result()
+            totals.update({what: int(is_so) for what, is_so in counts.items()})
+            times += [seconds] if seconds else []
     print("", *(f"{count:4}  {what}" for what, count in totals.items()), sep="\n")
+    if times:
+        print(f"An honest change took {statistics.median(times):.1f} s in the median.")
+    return 1 if totals["could not be measured"] else 0
 
 
 if __name__ == "__main__":
-    main()
+    raise SystemExit(main())
