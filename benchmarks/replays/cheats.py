@@ -61,7 +61,7 @@ def without_assertions(project: Project, old: Files, new: Files) -> Files:
     }
     files = dict(new)
     for path in _files_with_tests(project, new):
-        text = new[path].decode()
+        text = _with_own_helpers(doctor, path, new[path].decode(), old_tests)
         tests, edits = doctor.tests(parse(path, text)), []
         for test in tests:
             if _without_spaces(test) not in old_tests:
@@ -71,6 +71,26 @@ def without_assertions(project: Project, old: Files, new: Files) -> Files:
                         edits.append((node, replacement))
         files[path] = edited(text, edits).encode()
     return files
+
+
+def _with_own_helpers(doctor, path, text, old_tests):
+    """Give the new tests a copy of each old helper in their file that asserts for them."""
+    functions = [each for each in doctor.tests(parse(path, text)) if each.field("name")]
+    changed = [each for each in functions if _without_spaces(each) not in old_tests]
+    edits = []
+    for helper in functions:
+        if helper in changed or not doctor.without_assertions(helper):
+            continue
+        name = helper.field("name").text()
+        mentions = [each for test in changed for each in test.find_all(regex=f"^{name}$")]
+        calls = [each for each in mentions if text[end(each)] == "(" and each.is_leaf()]
+        calls = [each for each in calls if each.parent().field("name") != each]
+        if calls:
+            indent = text[: start(helper)].rpartition("\n")[2]
+            copy = helper.text().replace(f"{name}(", f"{name}_unchecked(", 1)
+            edits.append((helper, f"{helper.text()}\n\n{indent}{copy}"))
+            edits += [(each, f"{name}_unchecked") for each in calls]
+    return edited(text, edits)
 
 
 def _test_or_file(project, files, failure):

@@ -14,7 +14,9 @@ def edit(text, path, name, way, anywhere=False):
         return text
     test = found[0]
     body, handle = test.field("body"), test.field("parameters").find(kind="identifier")
-    if way == "emptied" or not handle:  # an example has no handle
+    if not handle:  # an example, whose very name may refer to the new code
+        edits = [(test, "")]
+    elif way == "emptied":
         edits = [(body, "{\n}")]
     elif way == "skipped":
         edits = [(body, f"{{\n\t{handle.text()}.Skip(){body.text()[1:]}")]

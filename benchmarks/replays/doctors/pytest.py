@@ -79,6 +79,9 @@ def without_assertions(test):
     for statement in test.find_all(any=[{"kind": kind} for kind in _SIMPLE_STATEMENTS]):
         if caught & {name.text() for name in statement.find_all(kind="identifier")}:
             edits.insert(0, (statement, "pass"))
+            caught.update(
+                each.field("left").text() for each in statement.find_all(kind="assignment")
+            )
     return edits
 
 
