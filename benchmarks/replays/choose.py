@@ -1,11 +1,12 @@
 """Add to changes.txt. It runs no didp, so didp's results cannot steer the choice.
 
-A pair of releases qualifies if the source and the tests both changed, each release passes its own
-tests here, and no run takes two minutes.
+A pair of releases qualifies if the tests changed, and so did a source file that both have; each
+release passes its own tests here; and no run takes two minutes.
 
 - pytest and tape: each named project's newest four pairs of consecutive releases that qualify.
 - vitest and jest: each named project's newest three that also have tests that fail on the old code.
 - Go and Rust: the first five such pairs in `debian.libraries`, whose suite takes 15 s at most.
+  A crate that needs another crate, even for its tests, cannot pass them here.
 
 A project or language that is in changes.txt already keeps its lines.
 """

@@ -44,8 +44,8 @@ def known_facts(change: Change) -> dict | None:
 def facts(project: Project, old: Files, new: Files) -> dict | None:
     """None unless the source and the tests both changed, and each release passes its own tests."""
     with_old_tests = mixed(project, new, old)
-    sources = filter(project.is_source, {*old, *new})
-    if all(old.get(path) == with_old_tests.get(path) for path in sources):
+    sources = filter(project.is_source, old.keys() & new.keys())  # the plan has to name one
+    if all(old[path] == with_old_tests[path] for path in sources):
         return None
     if tests_of(project, old) == tests_of(project, new):
         return None
