@@ -171,8 +171,8 @@ def main():
     changes.sort(key=lambda change: -load(change).facts["seconds"])
     totals, times = Counter(), []
     with ProcessPoolExecutor(arguments.jobs) as pool:
-        jobs = {change: pool.submit(examine, change, arguments.cases) for change in changes}
-        for change, job in jobs.items():
+        jobs = [pool.submit(examine, change, arguments.cases) for change in changes]
+        for change, job in zip(changes, jobs, strict=True):
             if job.exception():
                 print(f"{change}: could not be measured: {job.exception()!r}", flush=True)
                 totals["could not be measured"] += 1
