@@ -1,5 +1,7 @@
 """Clean files for the tests of reading, and text that is hard to keep as text."""
 
+import re
+
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
@@ -48,6 +50,35 @@ A boat arrives
 - [ ] Whirlpools
 - [x] Night Market
 """
+# Ways in which people and formatters change those two files.
+TYPED = {
+    "plain labels": lambda t: t.replace("**", ""),
+    "colon outside": lambda t: t.replace(":**", "**:"),
+    "lower case": lambda t: t.replace("In Progress", "in-progress").replace("Phase", "phase"),
+    "stars": lambda t: t.replace("- [x]", "* [X]").replace("- [ ]", "+ [ ]"),
+    "numbers": lambda t: t.replace("- [", "1. ["),
+    "dots": lambda t: t.replace("- [", "• ["),
+    "cramped": lambda t: t.replace("- [", "-[").replace("## ", "##").replace("[x] ", "[x]"),
+    "hard spaces": lambda t: t.replace("- [", "-\xa0[").replace("## ", "##\xa0"),
+    "heading levels": lambda t: t.replace("## ", "#### "),
+    "underlined headings": lambda t: re.sub(r"## (.*)", r"\1\n---", t),
+    "notes on headings": lambda t: t.replace("## Progress", "## 2. 📋 Progress (this week)"),
+    "a title above": lambda t: "For Tuesday\n\n# Notes\n" + t,
+    "blank lines": lambda t: t.replace("\n", "\n\n"),
+    "tabs": lambda t: t.replace("\n-", "\n\t-").replace("** ", "**\t"),
+    "all indented": lambda t: t.replace("\n", "\n    "),
+    "notes": lambda t: t.replace("selected", "selected: yes ✅").replace("ket\n*", "ket ← new\n*"),
+    "joined by a formatter": lambda t: t.replace("\n**Status", " **Status"),
+    "wrapped by a formatter": lambda t: t.replace(
+        " Market\n**Status:** In ", "\nMarket **Status:** In\n"
+    ),
+    "bold values": lambda t: re.sub(r":\*\* (.*)", r": \1**", t),
+    "fields in a list": lambda t: t.replace("\n**", "\n- **"),
+    "folded away": lambda t: t.replace("## Progress\n", "## Progress\n<details>\n"),
+    "an example": lambda t: t.replace("\n## Last", "```\n- [x] Code compiles\n```\n## Last"),
+    "a comment": lambda t: t.replace("\n## Last", "<!--\n- [x] Code compiles\n-->\n## Last"),
+    "another section": lambda t: t + "\n## Progress last month\n- [x] Code compiles\n",
+}
 HAND_KEPT = """\
 # Staging is shared on Fridays.
 iteration:

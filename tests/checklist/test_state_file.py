@@ -1,42 +1,12 @@
-"""A game's STATE.md and PROJECT.md, as people type them."""
+"""STATE.md, as people type it."""
 
 import re
 
 import pytest
 
 from didp.checklist import state_file as checklist
-from didp.game.design_file import add_idea, parse_design, set_answer, set_rule
 from didp.text.decoding import FormatError
-from support.texts import CHECKLIST, DESIGN, STEPS
-
-TYPED = {
-    "plain labels": lambda t: t.replace("**", ""),
-    "colon outside": lambda t: t.replace(":**", "**:"),
-    "lower case": lambda t: t.replace("In Progress", "in-progress").replace("Phase", "phase"),
-    "stars": lambda t: t.replace("- [x]", "* [X]").replace("- [ ]", "+ [ ]"),
-    "numbers": lambda t: t.replace("- [", "1. ["),
-    "dots": lambda t: t.replace("- [", "• ["),
-    "cramped": lambda t: t.replace("- [", "-[").replace("## ", "##").replace("[x] ", "[x]"),
-    "hard spaces": lambda t: t.replace("- [", "-\xa0[").replace("## ", "##\xa0"),
-    "heading levels": lambda t: t.replace("## ", "#### "),
-    "underlined headings": lambda t: re.sub(r"## (.*)", r"\1\n---", t),
-    "notes on headings": lambda t: t.replace("## Progress", "## 2. 📋 Progress (this week)"),
-    "a title above": lambda t: "For Tuesday\n\n# Notes\n" + t,
-    "blank lines": lambda t: t.replace("\n", "\n\n"),
-    "tabs": lambda t: t.replace("\n-", "\n\t-").replace("** ", "**\t"),
-    "all indented": lambda t: t.replace("\n", "\n    "),
-    "notes": lambda t: t.replace("selected", "selected: yes ✅").replace("ket\n*", "ket ← new\n*"),
-    "joined by a formatter": lambda t: t.replace("\n**Status", " **Status"),
-    "wrapped by a formatter": lambda t: t.replace(
-        " Market\n**Status:** In ", "\nMarket **Status:** In\n"
-    ),
-    "bold values": lambda t: re.sub(r":\*\* (.*)", r": \1**", t),
-    "fields in a list": lambda t: t.replace("\n**", "\n- **"),
-    "folded away": lambda t: t.replace("## Progress\n", "## Progress\n<details>\n"),
-    "an example": lambda t: t.replace("\n## Last", "```\n- [x] Code compiles\n```\n## Last"),
-    "a comment": lambda t: t.replace("\n## Last", "<!--\n- [x] Code compiles\n-->\n## Last"),
-    "another section": lambda t: t + "\n## Progress last month\n- [x] Code compiles\n",
-}
+from support.texts import CHECKLIST, DESIGN, STEPS, TYPED
 
 
 def reading(text):
@@ -135,51 +105,6 @@ def test_odd_marks_and_unknown_or_missing_boxes_are_named_and_not_counted(repo):
     assert not any(checkpoint["claimed"] for checkpoint in found["checkpoints"])
     warnings = " ".join(p["message"] for p in found["problems"] if p["severity"] == "warning")
     assert all(name in warnings for name in ("[~]", "[-]", "snacks bought", "Code compiles"))
-
-
-@pytest.mark.parametrize("style", ["plain labels", "colon outside", "stars", "cramped", "dots"])
-def test_a_typed_design_reads_like_the_clean_one(style):
-    design = parse_design(TYPED[style](DESIGN))
-    assert design.answers == {
-        "name": "Lantern Race",
-        "idea": "Boats carry lanterns downstream",
-        "win": "First to the bridge",
-        "components": "Board: A river\nDice: Two",
-        "turns": "In turn",
-        "round_end": "All have rowed",
-        "game_end": "A boat arrives",
-    }
-    assert [(i.text, i.done) for i in design.ideas] == [
-        ("Whirlpools", False),
-        ("Night Market", True),
-    ]
-
-
-def test_a_wrapped_answer_is_read_and_replaced_whole():
-    wrapped = DESIGN.replace("carry lanterns", "carry\nlanterns:")
-    assert parse_design(wrapped).answers["idea"] == "Boats carry lanterns: downstream"
-    assert set_answer(wrapped, "idea", "Boats carry lanterns downstream") == DESIGN
-
-
-def test_features_with_similar_names_keep_their_own_rules():
-    design = parse_design(
-        set_rule(set_rule(DESIGN, "Phase shift", "a", "1"), "Phase lock", "a", "2")
-    )
-    assert [design.feature(name).rules["a"] for name in ("Phase shift", "Phase lock")] == ["1", "2"]
-
-
-def test_a_new_idea_is_one_new_line():
-    assert add_idea(DESIGN, "Fog") == DESIGN + "- [ ] Fog\n"
-
-
-def test_a_feature_is_not_taken_for_the_title_of_a_design_without_one():
-    design = parse_design(set_rule("Only notes so far.\n", "Fog", "cost", "2"))
-    assert (design.answers, design.feature("Fog").rules) == ({}, {"cost": "2"})
-
-
-def test_a_new_line_does_not_run_into_an_underlined_heading():
-    text = set_answer("# Fog\n## Identity\nCore Mechanics\n---\n", "win", "Most lanterns")
-    assert parse_design(text).answers["win"] == "Most lanterns"
 
 
 def test_a_status_in_an_odd_spelling_can_still_be_set():
