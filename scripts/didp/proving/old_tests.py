@@ -61,12 +61,14 @@ def examine_old_tests(
             if edits:
                 text = f"{command.name} cannot be replayed with the old tests: {impossible}"
                 reasons.append(Reason(old[0], text))
-    reasons += [reason for reason in replay.reasons() if reason not in reasons]
+    reasons += [reason for reason in replay.switched_off() if reason not in reasons]
     if failing:
         which = f"checks {listed(failing)} fail" if failing[1:] else f"check {failing[0]} fails"
         reasons.append(
             Reason((old or paths)[0], f"with the old {listed(old or paths, 3)}, the {which}")
         )
+    else:
+        reasons += replay.unreplayed_inline_tests()
     words, files = [reason.text for reason in reasons], [reason.file for reason in reasons]
     reworded = [
         each.heir.words for each in successions if each.heir and _is_reworded_inline(work, each)
@@ -158,13 +160,16 @@ class _OldTestsReplay:
         self._replays().require_control(command)
         return self._replays().run_prepared(command, old_files, what).passed
 
-    def reasons(self) -> Iterator[Reason]:
+    def switched_off(self) -> Iterator[Reason]:
         heirs = {each.old.mark: each.heir for each in self._successions}
         for mark, test in self._old_tests.items():
             heir = heirs.get(mark, test)
             if heir and mark in self._ran_before and heir.mark not in self._run_now:
                 yield _switched_off(test)
-        for each in self._successions:  # no check has run it, so its text has to do
+
+    def unreplayed_inline_tests(self) -> Iterator[Reason]:
+        """Those that were reworded and that no check runs, so that their text has to do."""
+        for each in self._successions:
             if _is_reworded_inline(self._work, each) and each.old.mark not in self._ran_before:
                 path = each.old.source.path
                 yield Reason(path, f"{each.old.name} is reworded in {path}")

@@ -92,9 +92,13 @@ def _examine(work: Iteration, checks: Checks, moment: tuple[int, int]) -> Change
         planned(work, work.tasks(), ["deletes"]) if work.ledger.approvals else []
     )
     change = change.only(p for p in change.before if not agreed.match(p) or work.files.exists(p))
+    prover = prover_for(ProofContext(work, checks, "", []), change)
+    everything = project_checks(work), planned_checks(work)
     own, others = (
         [command for command in commands if command.name not in work.ledger.waivers]
-        for commands in (project_checks(work), planned_checks(work))
+        for commands in everything
     )
-    others = [command for command in others if command.line not in {each.line for each in own}]
-    return prover_for(ProofContext(work, checks, "", []), change).changed_tests(own, others)
+    found = prover.changed_tests(own, others)
+    if found is None and checks.effort == "none":  # right after a waiver, the question still stands
+        return prover.changed_tests(*everything)
+    return found
