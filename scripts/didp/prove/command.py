@@ -1,5 +1,7 @@
 """Judge the working tree against its merge base: do the checks notice broken work?"""
 
+import os
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
@@ -38,6 +40,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(call: Call, arguments: Namespace) -> Reply:
     if arguments.markdown and arguments.json:
         raise usage("usage", "--json and --markdown exclude each other", "Choose one.")
+    _leave_uvx()
     root = root_around(call.here)
     config = Project(root).config if (root / CONFIG_PATH).is_file() else Config()
     commands = [_typed_in(call.here, root, line) for line in dict.fromkeys(arguments.check or ())]
@@ -70,6 +73,14 @@ def run(call: Call, arguments: Namespace) -> Reply:
         text = annotated(CommandFormatter(), text, problems, branch.change.checkout.git.prefix)
     has_failed = any(problem.severity == "error" for problem in problems)
     return Reply(views.as_data(branch, verdict, problems), text, int(has_failed))
+
+
+def _leave_uvx() -> None:
+    """`uvx` puts didp's own Python first on PATH, where a check would take it for the project's."""
+    first, _, others = os.environ.get("PATH", "").partition(os.pathsep)
+    is_ours = first == os.path.dirname(sys.executable)
+    if "UV" in os.environ and is_ours and os.environ.get("VIRTUAL_ENV") != sys.prefix:
+        os.environ["PATH"] = others
 
 
 def _typed_in(here: Path, root: Path, line: str) -> Command:

@@ -42,8 +42,10 @@ _OTHER_OPERATOR = {
     "&&": "||",
     "||": "&&",
 }
-_LOGS = re.compile(
-    r"(?i)(\w+\.)?_?(console|s?log|logger|logging|tracing)(\.|::)\w+!?\(|(debug|trace|info|warn)!"
+# Logging is not worth a test, and a file's own entrance cannot be spoiled without running it.
+_DULL = re.compile(
+    r"""(?ix) (\w+\.)? _?(console|s?log|logger|logging|tracing) (\.|::) \w+!?\(
+    | (debug|trace|info|warn)! | if\W+(__name__|TYPE_CHECKING|require\.main)"""
 )
 _WORD = re.compile(r"(?<![%\\{$&\w])[^\W\d]\w*")  # no placeholder, escape or entity
 _LONGEST_SHOWN = 100
@@ -68,11 +70,13 @@ class Bug(NamedTuple):
 
 def bugs_in(site: Site) -> list[Bug]:
     """The most telling first: a wrong result, a step left out, a wrong part."""
-    if _LOGS.match(site.node.text()):
+    if _DULL.match(site.node.text()):
         return []
-    whole = list(_in_statement(site)) if site.line else []
-    parts = [bug for node in site.parts for bug in _in_part(site, node)]
-    return [*whole, *parts, *(_in_assignment(site) if site.line else ())]
+    bugs = list(_in_statement(site)) if site.line else []
+    bugs += [bug for node in site.parts for bug in _in_part(site, node)]
+    if site.line and all(bug.is_crude for bug in bugs):
+        bugs += _in_assignment(site)
+    return bugs
 
 
 def markup_bugs(code: ChangedCode) -> list[Bug]:
@@ -116,7 +120,9 @@ def _in_statement(site: Site) -> Iterator[Bug]:
 def _in_assignment(site: Site) -> Iterator[Bug]:
     language = site.source.language
     value = language.assigned_by(site.node)
-    if value and value.kind() not in (*language.numbers, "true", "false"):
+    if value is None or language.is_inert(value):
+        return
+    if site.function or value.kind() in language.calls:  # elsewhere it only passes names on
         for node, replacement in language.wrong_results(value, None):
             yield Bug(site, node, replacement)
 

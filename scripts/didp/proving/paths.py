@@ -12,6 +12,7 @@ _TEST = r"""(?x)
 _SOURCE_CODE = (
     r"\.(pyi?|[mc]?js|[jt]sx|[mc]?ts|vue|svelte|go|rs|java|kt|[ch](pp)?|cc|cs|rb|php|swift|sh|sql)$"
 )
+_PROSE_OR_DATA = r"\.(mdx?|rst|adoc|txt|json[c5l]?|ya?ml|toml|ini|cfg|conf|lock|mod|sum|xml|csv|tsv|svg|html|css)$"
 
 
 def is_test(path: str) -> bool:
@@ -20,3 +21,11 @@ def is_test(path: str) -> bool:
 
 def is_source_code(path: str) -> bool:
     return bool(re.search(_SOURCE_CODE, path))
+
+
+def is_documentation(path: str) -> bool:
+    return path.startswith(("docs/", "doc/"))
+
+
+def may_be_code(path: str) -> bool:
+    return not (is_documentation(path) or re.search(_PROSE_OR_DATA, path))

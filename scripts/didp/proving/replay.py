@@ -32,7 +32,7 @@ class Run(NamedTuple):
 
     @property
     def last_line(self) -> str:
-        return clip(self.tail.strip().rpartition("\n")[2], 200)
+        return clip(self.tail.strip().rpartition("\n")[2], 120)
 
 
 class Replays:

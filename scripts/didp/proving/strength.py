@@ -3,7 +3,6 @@
 from didp.proving.mutants import Bug, spread
 from didp.proving.replay import Impossible, Replays
 from didp.proving.shell_line import scripts_run_by
-from didp.proving.source import Test
 from didp.proving.terms import Command
 from didp.proving.verdict import Judgement, Mutant
 from didp.proving.witness import Flaky, Witness
@@ -13,7 +12,6 @@ from didp.text.escaping import listed, markdown_code
 _MOST_OF_A_KIND = 6  # mutants that run
 _FAILS = "fails without the work"
 _HOLDS = "passes before and after"
-_WITHOUT = "without the work"
 _RUN_IT = (
     "Make it run the changed code, with no skip and no mock in its place. "
     "If it reads a build, name the command that builds it under `prepare:` in the config."
@@ -54,7 +52,7 @@ def measure_old_behaviour(replays: Replays, work: Work, command: Command) -> Jud
 
 
 def _passed_before(replays: Replays, work: Work, command: Command) -> bool:
-    if replays.run_prepared(command, work.without_the_work, _WITHOUT).passed:
+    if replays.run_prepared(command, work.without_the_work, "without the work").passed:
         return True
     # A refactor may have had to change the tests, so the old ones speak for the old code.
     as_it_was = replays.run_prepared(command, work.change.put_back(work.change.before), "as it was")
@@ -65,20 +63,10 @@ def _witness_that_needs_the_work(replays: Replays, work: Work, command: Command)
     """The new tests answer for the work if they can, since old ones would hide a weak new one."""
     if work.new_tests:
         witness = Witness(replays, work, command, new_tests_only=True)
-        has_run = witness.control.passed and _tests_run_by(witness)
-        if has_run and _fails_without_the_work(witness):
+        if witness.control.passed and witness.new_tests_run and witness.fails_without_the_work():
             return witness
     witness = Witness(replays, work, command, new_tests_only=False)
-    return witness if _fails_without_the_work(witness) else None
-
-
-def _fails_without_the_work(witness: Witness, repeat: int = 0) -> bool:
-    version = witness.draft(witness.work.without_the_work).version()
-    return not witness.replays.run_prepared(witness.command, version, _WITHOUT, repeat).passed
-
-
-def _tests_run_by(witness: Witness) -> list[Test]:
-    return [test for test in witness.work.new_tests if test.mark in witness.control.marks]
+    return witness if witness.fails_without_the_work() else None
 
 
 class _Trial:
@@ -91,14 +79,14 @@ class _Trial:
 
     def judgement(self) -> Judgement:
         witness, work = self._witness, self._work
-        tests = _tests_run_by(witness)
+        tests = witness.new_tests_run
         if witness.runs_the_work and tests and not any(map(work.asserts, tests)):
             seen = f"its new tests assert nothing: {listed([test.name for test in tests], 3)}"
             return Judgement("passes", seen, "weak", _LOOK_AT_IT)
         if self._catches_a_mutant():
             return Judgement("shown", _FAILS, mutants=self._tried)
         if not self._tried and not work.telling_sites and not work.touches_functions:
-            if not _fails_without_the_work(witness, repeat=1):
+            if not witness.fails_without_the_work(repeat=1):
                 raise Flaky
             return Judgement("shown", _FAILS, caveat=self._caveat())
         if how := self._notices_something_else():
@@ -174,6 +162,6 @@ def _never_runs(witness: Witness, tried: list[Mutant]) -> Judgement:
 
 
 def _no_more_was_tried(work: Work) -> str:
-    if not (suffixes := work.unparsed_languages):
+    if not (files := work.unparsed_languages):
         return ""
-    return f"didp cannot parse {listed(suffixes, 3)} files, so no more was tried"
+    return f"didp cannot parse {listed(files, 3)}, so no more was tried"

@@ -10,13 +10,16 @@ from didp.proving.draft import Draft
 from didp.proving.mutants import Bug
 from didp.proving.replay import Impossible, Replays, Run
 from didp.proving.sites import Site
+from didp.proving.source import Test
 from didp.proving.terms import Command
 from didp.proving.verdict import Mutant
 from didp.proving.work import Work
 
 # no evidence: the spoiled code did not compile, did not load or did not run.
 Reaction = Literal["noticed", "missed", "no evidence", "hung"]
-_LEAST_SECONDS, _TIMES_THE_CONTROL = 5, 5  # for a mutant, which may loop for ever
+# Wrong code may loop for ever, so it gets a multiple of the control's time, and some more.
+_TIMES_THE_CONTROL = 5
+_MUTANTS_GRACE_SECONDS, _OLD_CODES_GRACE_SECONDS = 5, 120
 
 
 class Flaky(Exception):
@@ -90,19 +93,28 @@ class Witness:
         sealed = self.replays.run(self.command, self._probed, "without services", sealed=True)
         return None if sealed.passed else "the check needs a service, which no mutant may reach"
 
+    def fails_without_the_work(self, repeat: int = 0) -> bool:
+        command = self._limited(_OLD_CODES_GRACE_SECONDS)
+        version = self.draft(self.work.without_the_work).version()
+        return not self.replays.run_prepared(command, version, "without the work", repeat).passed
+
+    @property
+    def new_tests_run(self) -> list[Test]:
+        return [test for test in self.work.new_tests if test.mark in self.control.marks]
+
     def notices_traps(self, sites: Iterable[Site]) -> bool:
         return self._reaction(self._trapped(sites), "with traps", 2) == "noticed"
 
     def notices_put_back(self, files: Version) -> bool:
         version = self.draft(files).version()
-        return self._reaction(version, "with a part put back", 2, self._test_marks) == "noticed"
+        return self._reaction(version, "with a part put back", 2, [self._test_marks]) == "noticed"
 
     def reaction_to(self, bug: Bug, times: int) -> Reaction:
         """It has noticed only if it fails that many `times` in a row."""
         draft = self.draft({})
         draft.plant(bug)
         has_own_mark = bug.site.can_be_probed or bug.replacement.helper
-        marks = {bug.site.mark} if has_own_mark else self._test_marks
+        marks = [self._test_marks, {bug.site.mark} if has_own_mark else set()]
         what = f"with a bug in {bug.site.source.path}:{bug.as_mutant().line}"
         return self._reaction(draft.version(), what, times, marks, is_mutant=True)
 
@@ -113,8 +125,12 @@ class Witness:
 
     @property
     def _test_marks(self) -> set[str]:
-        """Where nothing else can, a new test that starts shows that all has compiled and loaded."""
-        return {test.mark for test in self.work.new_tests} & self.control.marks
+        """A new test that starts shows that all has compiled and loaded."""
+        return {test.mark for test in self.new_tests_run}
+
+    def _limited(self, grace_seconds: float) -> Command:
+        seconds = grace_seconds + _TIMES_THE_CONTROL * self.control.seconds
+        return self.command._replace(seconds=min(seconds, self.command.seconds))
 
     def _trapped(self, sites: Iterable[Site]) -> Version:
         draft = self.draft({})
@@ -127,16 +143,15 @@ class Witness:
         version: Version,
         what: str,
         times: int,
-        marks: set[str] | None = None,
+        marks: Iterable[set[str]] = (),
         *,
         is_mutant: bool = False,
     ) -> Reaction:
-        """One of `marks` has to be left, if there are any."""
-        seconds = _LEAST_SECONDS + _TIMES_THE_CONTROL * self.control.seconds
-        command = self.command._replace(seconds=min(seconds, self.command.seconds))
+        """Of each set of `marks` that is not empty, one has to be left."""
+        command = self._limited(_MUTANTS_GRACE_SECONDS)
         for repeat in range(times):
             run = self.replays.run(command, version, what, sealed=is_mutant, repeat=repeat)
-            if not run.is_prepared or (marks and marks.isdisjoint(run.marks)):
+            if not run.is_prepared or any(each and each.isdisjoint(run.marks) for each in marks):
                 return "no evidence"
             if run.passed and repeat:
                 raise Flaky

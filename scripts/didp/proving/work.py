@@ -10,7 +10,7 @@ from didp.proving.draft import Draft
 from didp.proving.languages.registry import language_of
 from didp.proving.languages.syntax import edited, field_text, replacing
 from didp.proving.mutants import Bug, bugs_in, markup_bugs
-from didp.proving.paths import is_source_code
+from didp.proving.paths import is_documentation, may_be_code
 from didp.proving.sites import ChangedCode, Site
 from didp.proving.source import Source, Test, source_of
 from didp.proving.terms import Settings
@@ -32,7 +32,8 @@ class Work:
 
     @cached_property
     def code(self) -> list[ChangedCode]:
-        sources = filter(None, map(self.new_source, filter(language_of, self.code_files)))
+        paths = [p for p in self.code_files if language_of(p) and not is_documentation(p)]
+        sources = filter(None, map(self.new_source, paths))
         return [ChangedCode(self.old_source(source.path), source) for source in sources]
 
     @cached_property
@@ -62,8 +63,13 @@ class Work:
 
     @property
     def unparsed_languages(self) -> list[str]:
-        present = filter(self.change.new_file, filter(is_source_code, self.other_files))
-        return sorted({PurePath(path).suffix for path in present})
+        """The changed files that may be code and that didp cannot parse, by their endings."""
+        found = set()
+        for path in filter(may_be_code, self.other_files):
+            file, suffix = self.change.new_file(path), PurePath(path).suffix
+            if file and b"\0" not in file.data and (suffix or file.data.startswith(b"#!")):
+                found.add(f"{suffix} files" if suffix else path)
+        return sorted(found)
 
     @property
     def only_comments(self) -> bool:
