@@ -7,6 +7,7 @@ import pytest
 
 from didp.commands.dispatch import command_names
 from support.manual import blocks, follow
+from support.plain import changed
 from support.proving import hurried
 from support.repo import Repo
 from support.template import ROOT, template_repository
@@ -27,16 +28,34 @@ def empty(tmp_path):
 
 
 @pytest.mark.slow
+def test_the_readme_proves_a_branch_with_one_command(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    code = "def total(price, count):\n    return price * count\n"
+    discount = "    if count >= 10:\n        return price * count * 9 // 10\n    return"
+    test = "from shop import total\n\n\ndef test_one():\n    assert total(5, 1) == 5\n"
+    work = {
+        "shop.py": code.replace("    return", discount),
+        "test_shop.py": test + "\n\ndef test_many():\n    assert total(5, 20) == 90\n",
+    }
+    repo = changed(tmp_path, {"shop.py": code, "test_shop.py": test}, work)
+    transcript = blocks("README.md")[0]
+    follow(repo, [transcript])
+    # The check's Python is the project's, which has pytest, and not the one that uvx has made.
+    command = transcript[2].splitlines()[0].replace("'pytest", "'python -m pytest")
+    follow(repo, [("", "sh", command.removeprefix("$ ") + " --mutants 0")])
+
+
+@pytest.mark.slow
 def test_the_readme_installs_and_its_transcript_is_real(empty, monkeypatch):
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-    transcript, install, _ = blocks("README.md")
+    _, install, transcript, _ = blocks("README.md")
     follow(empty, [install])
     follow(hurried(empty), [transcript])
 
 
 @pytest.mark.slow
 def test_the_readme_bootstraps_a_project_from_a_new_clone(tmp_path):
-    bootstrap, test = blocks("README.md")[2][2].splitlines()
+    bootstrap, test = blocks("README.md")[3][2].splitlines()
     clone = Repo(shutil.copytree(template_repository(), tmp_path / "didp"))
     follow(clone, [("", "sh", bootstrap)])
     assert Repo(tmp_path / "my-project", launcher=True).position() == ("start", None, None)

@@ -12,7 +12,8 @@ _TEST = r"""(?x)
 _SOURCE_CODE = (
     r"\.(pyi?|[mc]?js|[jt]sx|[mc]?ts|vue|svelte|go|rs|java|kt|[ch](pp)?|cc|cs|rb|php|swift|sh|sql)$"
 )
-_PROSE_OR_DATA = r"\.(mdx?|rst|adoc|txt|json[c5l]?|ya?ml|toml|ini|cfg|conf|lock|mod|sum|xml|csv|tsv|svg|html|css)$"
+_PROSE_OR_DATA = r"""(?x) \.(mdx? | rst | adoc | txt | html | css | svg | xml | [ct]sv | json[c5l]?
+    | ya?ml | toml | ini | cfg | conf | lock | mod | sum) $"""
 
 
 def is_test(path: str) -> bool:
