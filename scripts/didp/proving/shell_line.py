@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterator
+from posixpath import join, normpath
 
 _TOKEN = re.compile(
     r"""(?sx) \\. | '[^']*' | "(?:\\.|[^"\\])*" | `[^`]*` | \d*[<>]&[\d-]* | &>>?
@@ -125,24 +126,26 @@ def runs_tests(line: str) -> bool:
     return not is_search and bool(_RUNNER.search(line) or any(scripts_run_by(line)))
 
 
-def scripts_run_by(line: str) -> Iterator[str]:
+def scripts_run_by(line: str, folder: str = "") -> Iterator[str]:
     """Scripts that may be tests. One with arguments, or whose output is read, is the product."""
     for command, ending in _split(line, {";", "\n", "&", "&&", "||", "|", "|&"}):
         if inner := _unwrapped(command):
-            yield from scripts_run_by(inner)
+            yield from scripts_run_by(inner, folder)
             continue
         words = [word for word in _words(command) if not re.match(r"\d*[<>]|&>", word)]
+        if len(words) == 2 and words[0] == "cd":
+            folder = join(folder, words[1])
         interpreted = False
         while words and (_WRAPPER.fullmatch(words[0]) or _INTERPRETER.fullmatch(_name(words[0]))):
             interpreted |= bool(_INTERPRETER.fullmatch(_name(words.pop(0))))
         targets = [word for word in words[1:] if not re.match(r"-|\d+$|\w+=", word)]
         if words[:1] == ["make"] and (not targets or any(map(CHECKING_NAME.search, targets))):
-            yield "Makefile"
+            yield normpath(join(folder, "Makefile"))
         script = words[0] if words and re.fullmatch(r"[\w./-]+", words[0]) else ""
         is_file = ("." in _name(script) and interpreted) or "/" in script
         is_bare = len(words) == 1 and ending not in ("|", "|&") and not re.search("[<>]", command)
         if is_file and (is_bare or CHECKING_NAME.search(_name(script))):
-            yield script.removeprefix("./")
+            yield normpath(join(folder, script))
 
 
 def _name(path: str) -> str:
