@@ -1,6 +1,7 @@
 [
 {"s": "scripts/didp/__init__.py", "d": "scripts/didp/__init__.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/__main__.py", "d": "scripts/didp/__main__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/call.py", "d": "scripts/didp/call.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/checklist/__init__.py", "d": "scripts/didp/checklist/__init__.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/checklist/kind.py", "d": "scripts/didp/checklist/kind.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/checklist/recovery.py", "d": "scripts/didp/checklist/recovery.py", "part": "bundle", "game": false},
@@ -13,7 +14,6 @@
 {"s": "scripts/didp/commands/advance.py", "d": "scripts/didp/commands/advance.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/commands/answer.py", "d": "scripts/didp/commands/answer.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/commands/approve.py", "d": "scripts/didp/commands/approve.py", "part": "bundle", "game": false},
-{"s": "scripts/didp/commands/call.py", "d": "scripts/didp/commands/call.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/commands/checkpoints.py", "d": "scripts/didp/commands/checkpoints.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/commands/dispatch.py", "d": "scripts/didp/commands/dispatch.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/commands/log.py", "d": "scripts/didp/commands/log.py", "part": "bundle", "game": false},

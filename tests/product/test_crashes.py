@@ -188,7 +188,7 @@ def test_a_fault_at_any_write_leaves_the_state_from_before_or_after(tmp_path, co
 
 def test_every_command_that_commits_has_a_scene():
     commits = re.compile(r"\.perform\(|(?<![\w.])change\(|transaction\.commit\(")
-    shared = ("didp.commands.call", "didp.engine.session")
+    shared = ("didp.call", "didp.engine.session")
 
     def source(module):
         text = inspect.getsource(module)

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from didp.commands.call import Call, add_reason
+from didp.call import Call, add_reason
 from didp.engine.abandon import abandon
 from didp.views.reply import Reply
 

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.engine.queries import look
 from didp.views.position import positions_data, table_text
 from didp.views.reply import Reply

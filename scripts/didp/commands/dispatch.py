@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from didp import __version__
-from didp.commands.call import Call
+from didp.call import Call
 from didp.engine.registry import load, registry
 from didp.system import posix
 from didp.system.problems import DidpError, Problem, WrongUsage, located, refusal

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.engine.model.events import Approved, Event, Waived
 from didp.engine.session import Session, read
 from didp.engine.storage.journal import Journal

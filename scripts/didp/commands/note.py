@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from didp.commands.call import Call, text_argument
+from didp.call import Call, text_argument
 from didp.engine.answer import note
 from didp.views.reply import Reply
 

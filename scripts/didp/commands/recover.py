@@ -4,7 +4,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.engine.queries import look
 from didp.engine.recovery.conflicts import merge_for_git
 from didp.engine.recovery.report import RecoveryReport

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.engine.resume import resume
 from didp.views.block import full_block
 from didp.views.position import position_data

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from didp.commands.call import Call, text_argument
+from didp.call import Call, text_argument
 from didp.engine.registry import load, registry
 from didp.engine.session import Session
 from didp.engine.start import Opening, start

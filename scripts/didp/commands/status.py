@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.engine.queries import look
 from didp.views.block import short_block
 from didp.views.position import closing_line, positions_data

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.engine.queries import validate
 from didp.engine.session import Session
 from didp.iteration.gate import examine

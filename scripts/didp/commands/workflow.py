@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.engine.model.workflow import Workflow
 from didp.engine.queries import look
 from didp.engine.storage.project import Project

@@ -24,8 +24,8 @@ def run(call: HookCall) -> str:
 
 
 def _approve(hook: HookCall, words: str) -> str:
+    from didp.call import Call
     from didp.commands import approve
-    from didp.commands.call import Call
     from didp.engine.queries import look
     from didp.system.problems import DidpError, Problem, WrongUsage
     from didp.views.reply import error_reply

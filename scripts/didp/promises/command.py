@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from typing import Any
 
-from didp.commands.call import Call, text_argument
+from didp.call import Call, text_argument
 from didp.engine.model.claims import Verdict
 from didp.promises.listing import Listing, list_promises
 from didp.promises.records import Promise

@@ -5,8 +5,8 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
+from didp.call import Call
 from didp.checklist.store import JOURNAL_PATH
-from didp.commands.call import Call
 from didp.engine.model.config import Config
 from didp.engine.proofs.shell import command_of
 from didp.engine.storage.project import CONFIG_PATH, Project

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.report.review import review
 from didp.report.views import review_markdown, review_page
 from didp.views.outputs import PAGES, write_output

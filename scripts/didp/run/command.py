@@ -5,7 +5,7 @@ import sys
 from argparse import REMAINDER, ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.run.clients import CLIENTS
 from didp.run.clients.client import AnyCommand, Client
 from didp.run.conversation import Conversation

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.engine.session import changing
 from didp.game.cards.follow import bring_in
 from didp.game.cards.generate import require_room

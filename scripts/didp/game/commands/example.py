@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from didp.commands.call import Call, text_argument
+from didp.call import Call, text_argument
 from didp.engine.answer import put_back_foundations, save_answer
 from didp.engine.session import Session
 from didp.game.design_store import read_design

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.game.cards.follow import refresh
 from didp.game.playtest import USUAL_PORT, playtest, stop_playtest
 from didp.game.rules_folder import require_game

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.engine.storage.project import Project
 from didp.game.cards.grid import key_of
 from didp.game.cards.link import Link, read_link

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.engine.session import change
 from didp.game.cards.follow import refresh
 from didp.game.reports.file import Report, read_report

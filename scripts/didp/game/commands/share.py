@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.engine.proofs.context import ProofContext
 from didp.engine.session import read
 from didp.engine.strictness import apply_strictness

@@ -3,7 +3,7 @@
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.game.balance.simulate import SimulationOptions, replay, simulate
 from didp.game.balance.trials import read_trials
 from didp.game.balance.views import Comparison, balance_page, balance_reply, replay_reply

@@ -4,7 +4,7 @@ import time
 from argparse import Namespace
 from dataclasses import replace
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.engine.advance import advance
 from didp.engine.answer import save_answer
 from didp.engine.session import Session, change

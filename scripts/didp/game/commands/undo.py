@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.game.undo import undo
 from didp.views.reply import Reply
 

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.game.starter_record import RECORD
 from didp.game.update import update_game
 from didp.views.reply import Reply, next_line, problem_data, problem_lines

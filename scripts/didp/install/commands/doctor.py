@@ -3,7 +3,7 @@
 from argparse import Namespace
 from dataclasses import asdict
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.install.doctor import diagnose
 from didp.text.escaping import clip
 from didp.views.reply import Reply, next_line

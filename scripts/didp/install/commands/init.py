@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.install.install import install
 from didp.install.installation import has_games
 from didp.system import posix

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.install.integrations.targets import SetupResult, set_up, targets
 from didp.views.reply import Reply, next_line, problem_data, problem_lines
 

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.engine.session import changing
 from didp.system import transaction
 from didp.system.problems import refusal

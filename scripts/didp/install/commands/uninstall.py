@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.install.integrations.targets import undo_every_setup
 from didp.install.uninstall import require_checksums, uninstall
 from didp.views.reply import Reply, next_line, problem_data, problem_lines

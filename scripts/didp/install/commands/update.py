@@ -4,7 +4,7 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields
 from typing import Any
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.install.after_update import commands_due, run_updated
 from didp.install.update import as_source, update
 from didp.system.problems import Problem

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.iteration.amend import restore
 from didp.views.reply import Reply
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-from didp.commands.call import Call
+from didp.call import Call
 from didp.engine.session import changing
 from didp.engine.storage.project import Project
 from didp.iteration.layout import ROADMAP_PATH

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from didp.commands.call import Call, add_reason
+from didp.call import Call, add_reason
 from didp.iteration.tasks import drop_task, finish_task, reopen_task
 from didp.system.problems import Problem, WrongUsage
 from didp.views.reply import Reply
