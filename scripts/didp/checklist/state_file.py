@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NoReturn, TypeVar
 
-from didp.system.naming import words
 from didp.text.decoding import FormatError
 from didp.text.escaping import markdown_text
 from didp.text.markdown import (
@@ -19,6 +18,7 @@ from didp.text.markdown import (
     replace_body,
     replace_lines,
 )
+from didp.text.naming import words
 
 T = TypeVar("T")
 CURRENT, PROGRESS, LAST, NEXT = "Current Phase", "Progress", "Last Action", "Next Steps"

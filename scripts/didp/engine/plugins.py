@@ -7,8 +7,8 @@ from didp.engine.model.workflow import Workflow
 from didp.engine.registry import Offer, Role, load, provides, registry
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.storage.workflow_rules import Keys, WorkflowMistake
-from didp.system.naming import suggestion
 from didp.system.problems import Refused, located
+from didp.text.naming import suggestion
 
 Sort = Literal["proof", "action"]
 _CODE_IF_UNKNOWN = {"proof": "unknown_proof", "action": "unknown_chore"}  # scripts match on these

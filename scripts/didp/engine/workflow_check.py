@@ -19,9 +19,10 @@ from didp.engine.storage.workflow_rules import (
     structure_faults,
 )
 from didp.engine.storage.workflows import parse_shape, workflow_folders, workflow_text
-from didp.system.naming import suggestion
+from didp.system.files import format_problem
 from didp.system.problems import DidpError, Problem, as_warning, located
 from didp.text.decoding import FormatError, decode
+from didp.text.naming import suggestion
 from didp.text.yaml_tree import parse
 
 _DOCUMENTS = ("spec", "plan", "roadmap", "ingest")
@@ -36,7 +37,7 @@ def check_workflows(project: Project) -> dict[str, tuple[Workflow | None, list[P
         try:
             workflow = parse_shape(text := workflow_text(project.root, folder))
         except FormatError as error:
-            checked[folder] = None, [error.problem(path)]
+            checked[folder] = None, [format_problem(error, path)]
             continue
         earlier = [(place, other) for place, (other, _) in checked.items() if other]
         tree, places = parse(text), _places(project, workflow)
@@ -136,7 +137,7 @@ def _step_problems(project: Project, folder: str, places: list[str]) -> Iterator
         try:
             lines = decode(place.read_bytes() if place.is_file() else b"").text.splitlines()
         except FormatError as error:
-            yield error.problem(path)
+            yield format_problem(error, path)
             continue
         for number, line in enumerate(lines, 1):
             for cause, fix in _unknown_places(line, places, is_path=False):

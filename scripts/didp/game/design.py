@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cache
 
-from didp.system.naming import words
+from didp.text.naming import words
 
 FIRST_PHASE, FIRST_EXAMPLES = "Initial Generation", "Examples"  # its title, and its section
 

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 
 from didp.game.design import FIRST_EXAMPLES, FIRST_PHASE, Design, Feature, Idea, is_section_of
-from didp.system.naming import words
 from didp.text.escaping import markdown_text
 from didp.text.markdown import (
     Section,
@@ -15,6 +14,7 @@ from didp.text.markdown import (
     replace_body,
     replace_lines,
 )
+from didp.text.naming import words
 
 UNTITLED = "Untitled Game"
 IDENTITY, MECHANICS, IDEAS = "Identity", "Core Mechanics", "Deferred Ideas"

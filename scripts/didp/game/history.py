@@ -8,9 +8,9 @@ from didp.game.design_file import heading_words, parse_design
 from didp.game.design_store import DESIGN_PATH, HISTORY_PATH
 from didp.game.options import REMOVED, same_work
 from didp.system.files import Files
-from didp.system.naming import words
 from didp.text.escaping import markdown_text
 from didp.text.markdown import Section, outline
+from didp.text.naming import words
 
 _MARK = f" ({REMOVED})"
 

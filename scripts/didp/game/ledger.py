@@ -7,7 +7,7 @@ from didp.engine.model.events import Answered, Event, Noted, Proven, Started
 from didp.engine.model.ledger import Ledger
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.game.rules_folder import USUAL_RULES, rules_folder
-from didp.system.naming import Hashes
+from didp.text.naming import Hashes
 
 KeptAs = Literal["before", "playable", "after"]
 

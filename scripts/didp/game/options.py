@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from didp.system.naming import words
+from didp.text.naming import words
 
 Origin = Literal["fix", "backlog", "new idea", "from the bots"]  # the most urgent first
 REMOVED = "tried and removed"

@@ -11,7 +11,7 @@ from didp.engine.storage.project import Project
 from didp.game.design import Design, Feature
 from didp.game.design_store import read_design
 from didp.game.options import REMOVED
-from didp.system.naming import words
+from didp.text.naming import words
 
 DROPPED = "No longer applies"
 _EXAMPLE = re.compile(r"(?P<before>.*?)\bexample\b(?: (?P<number>\d+)\b)?(?P<after>.*)")

@@ -13,9 +13,9 @@ from didp.game.design import is_section_of
 from didp.game.design_store import DESIGN_PATH, HISTORY_PATH, name_the_screen, read_design
 from didp.game.ledger import Built, not_undone
 from didp.game.starter_record import outdated_warnings
-from didp.system.naming import words
 from didp.system.problems import refusal
 from didp.system.resources import render
+from didp.text.naming import words
 
 _FEEDBACK = {"works": "Worked in the playtest", "fix": "Needs fixing", "idea": "Put off"}
 

@@ -12,10 +12,10 @@ from didp.game.ledger import Kept, KeptAs, Undone, Updated
 from didp.game.merging import carry_over
 from didp.game.rules_folder import USUAL_RULES
 from didp.system.files import Files
-from didp.system.naming import digest
 from didp.system.problems import Refused, refusal
 from didp.system.three_way import same_text
 from didp.text.decoding import decode
+from didp.text.naming import digest
 
 FOLDER = ".didp/versions"
 MOST_BYTES = 1 << 30

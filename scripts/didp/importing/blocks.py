@@ -7,9 +7,9 @@ from typing import Literal
 
 from markdown_it.token import Token
 
-from didp.system.naming import words
 from didp.text.commonmark import tokens_of
 from didp.text.markdown import plain
+from didp.text.naming import words
 
 BlockKind = Literal["heading", "item", "paragraph", "row", "code", "comment", "rule"]
 _LABEL_LEVEL = 7  # a line such as `Acceptance criteria:` heads what follows it, below any heading

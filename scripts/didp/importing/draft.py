@@ -10,9 +10,9 @@ from didp.importing.clarified import is_open_point
 from didp.importing.links import give_ids, link
 from didp.importing.recognise import Found, entries_in, section_for, section_named
 from didp.importing.source import Source, SourceFile
-from didp.system.naming import words
 from didp.text.escaping import clip, fence_for, markdown_code, markdown_text
 from didp.text.markdown import plain
+from didp.text.naming import words
 
 _LISTS = ("Acceptance", "Tasks")
 _TITLE_PREFIX = re.compile(

@@ -20,8 +20,8 @@ from didp.iteration.iteration import Iteration
 from didp.iteration.ledger import AmendmentOpened, Restored
 from didp.iteration.lock import commands_to_approve, drift
 from didp.proving.checks import Checks
-from didp.system.naming import digest
 from didp.system.problems import Refused, refusal
+from didp.text.naming import digest
 
 
 def amend(session: Session, reason: str) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from didp.engine.model.events import Approved, Event, Proven, Started
 from didp.engine.model.ledger import Ledger
 from didp.proving.terms import Snapshot
-from didp.system.naming import Hashes
+from didp.text.naming import Hashes
 
 
 class LockedFile(NamedTuple):

@@ -22,9 +22,9 @@ from didp.iteration.state_format import (
     IterationState,
 )
 from didp.system.files import MAX_TEXT_BYTES
-from didp.system.naming import slug, suggestion, words
 from didp.system.problems import Unreadable, located, refusal
 from didp.text.decoding import FormatError
+from didp.text.naming import slug, suggestion, words
 
 if TYPE_CHECKING:
     from didp.text.yaml_edit import Value

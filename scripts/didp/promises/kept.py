@@ -20,9 +20,9 @@ from didp.promises.registry import CheckReplaced
 from didp.proving.change import BaselineUnavailable
 from didp.proving.checks import Checks
 from didp.system.globs import compile_globs, is_pattern
-from didp.system.naming import digest
 from didp.system.problems import Problem, warning
 from didp.text.escaping import clip, listed, markdown_code
+from didp.text.naming import digest
 
 _MOST_ON_RESUME = 10  # commands; `advance` and `validate` run all
 _LAST = "promises/last"

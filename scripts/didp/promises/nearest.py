@@ -7,9 +7,9 @@ from contextlib import suppress
 from didp.iteration.iteration import Iteration
 from didp.promises.book import Book, read_book
 from didp.promises.records import Promise
-from didp.system.naming import words
 from didp.system.problems import Refused
 from didp.text.escaping import clip
+from didp.text.naming import words
 
 _MOST_SHOWN = 4
 _STEM_LETTERS = 5

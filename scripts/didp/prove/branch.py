@@ -11,10 +11,10 @@ from didp.proving.checkout import Checkout
 from didp.system import ci, shared_cache, temporary
 from didp.system.cache import Cache
 from didp.system.git import Git
-from didp.system.naming import digest
 from didp.system.problems import Problem, WrongUsage
 from didp.system.root import project_of
 from didp.system.tree import Tree
+from didp.text.naming import digest
 
 _CACHE_LASTS_SECONDS = 14 * 24 * 3600
 

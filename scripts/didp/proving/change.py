@@ -12,9 +12,9 @@ from didp.proving.terms import Snapshot
 from didp.system.cache import Cache
 from didp.system.files import MAX_TEXT_BYTES, OldFile
 from didp.system.git import Git
-from didp.system.naming import Hashes, digest
 from didp.system.posix import is_executable
 from didp.text.decoding import FormatError, decode
+from didp.text.naming import Hashes, digest
 
 Version = Mapping[str, OldFile | None]  # the files that differ from the present ones
 _EXECUTABLE, _LINK = "100755", "120000"

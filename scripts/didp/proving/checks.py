@@ -13,10 +13,10 @@ from didp.proving.checkout import Checkout
 from didp.proving.paths import is_source_code
 from didp.proving.terms import Settings
 from didp.system.cache import Cache
-from didp.system.naming import Hashes, digest
 from didp.system.problems import DidpError, Problem
 from didp.system.temporary import private_folder
 from didp.system.tree import fingerprint_of
+from didp.text.naming import Hashes, digest
 
 if TYPE_CHECKING:
     from didp.proving.replay import Replays

@@ -14,8 +14,8 @@ from didp.proving.terms import Command
 from didp.proving.test_files import is_set_up, old_commands
 from didp.proving.verdict import ChangedTests
 from didp.proving.work import Work
-from didp.system.naming import digest
 from didp.text.escaping import listed
+from didp.text.naming import digest
 
 _DIFF_LINES = 40
 _MOST_FILES = 8  # that are named once those lines are used up

@@ -16,9 +16,9 @@ from didp.proving.terms import MOST_MUTANTS, MUTANT_SECONDS, Command, Settings
 from didp.proving.verdict import BlindSpots, ChangedTests, Failures, FirstRun, Judgement, Mutant
 from didp.system.cache import restored
 from didp.system.files import OldFile
-from didp.system.naming import digest
 from didp.system.problems import DidpError, Problem
 from didp.system.resources import code_stamp
+from didp.text.naming import digest
 
 if TYPE_CHECKING:
     from didp.proving.replay import Replays, Run

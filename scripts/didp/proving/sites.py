@@ -7,7 +7,7 @@ from functools import cached_property
 
 from didp.proving.languages.syntax import Edit, Node, inserting, line_of, lines_of, start_of
 from didp.proving.source import Source
-from didp.system.naming import digest
+from didp.text.naming import digest
 
 
 @dataclass(eq=False)

@@ -12,7 +12,7 @@ from didp.proving.checkout import Checkout
 from didp.proving.terms import Snapshot
 from didp.system import posix
 from didp.system.cache import Cache
-from didp.system.naming import Hashes, digest
+from didp.text.naming import Hashes, digest
 
 _MOST_LISTED = 200
 _MOST_KEPT_BYTES = 200 << 20

@@ -20,7 +20,7 @@ from didp.proving.languages.syntax import (
     start_of,
 )
 from didp.system.files import OldFile
-from didp.system.naming import digest
+from didp.text.naming import digest
 
 _SWITCHED_OFF = re.compile(
     r"(?i)skip|xfail|expectedFailure|ignore|disabled|\b(todo|fixme|fails|failing|x(it|test|describe))\b"

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, TypedDict
 
-from didp.system.naming import Hashes
+from didp.text.naming import Hashes
 
 DEFAULT_TIMEOUT_SECONDS = 900
 MOST_MUTANTS = 8

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from didp.system.cache import Cache
-from didp.system.problems import Refused, located
+from didp.system.problems import RESUME, Problem, Refused, located
 from didp.text.decoding import Codec, FormatError, Saved, codec_of, decode, decode_as
 
 T = TypeVar("T")
@@ -27,6 +27,13 @@ class OldFile(NamedTuple):
 @dataclass(frozen=True)
 class _Encoding:
     codec: Codec
+
+
+def format_problem(error: FormatError, file: str, way_out: str = "") -> Problem:
+    """The problem to report when a reader has raised `error` for this file."""
+    command = "didp update" if error.code == "newer_format" else RESUME
+    fix = f"{error.fix} {way_out}".strip()
+    return located(error.code, file, error.line, error.cause, fix, command)
 
 
 class Files:
@@ -118,7 +125,7 @@ class Files:
         try:
             data = saved.encode(text)
         except FormatError as error:
-            raise Refused(error.problem(path)) from error
+            raise Refused(format_problem(error, path)) from error
         if data != before:
             self.write_bytes(path, data)
 

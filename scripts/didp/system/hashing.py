@@ -9,8 +9,8 @@ from pathlib import Path
 
 from didp.system.cache import Cache
 from didp.system.git import Git
-from didp.system.naming import Hashes, digest
 from didp.system.posix import change_stamp
+from didp.text.naming import Hashes, digest
 
 _CHUNK_BYTES = 1 << 20
 _SMALL_BYTES = 64 * 1024

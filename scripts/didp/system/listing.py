@@ -12,8 +12,8 @@ from pathlib import Path
 from didp.system.cache import Cache
 from didp.system.git import Git, Uncommitted
 from didp.system.hashing import combined_hash, hash_files
-from didp.system.naming import Hashes, digest
 from didp.system.posix import is_executable, relative
+from didp.text.naming import Hashes, digest
 
 NEVER_CONTENT = frozenset(
     {".git", ".didp", "node_modules", ".venv", ".tox", ".DS_Store"}

@@ -10,8 +10,8 @@ from didp.system.git import Git
 from didp.system.globs import compile_globs, is_pattern
 from didp.system.hashing import combined_hash, folded, hash_files
 from didp.system.listing import NEVER_CONTENT, Listing
-from didp.system.naming import Hashes, digest
 from didp.system.posix import relative
+from didp.text.naming import Hashes, digest
 
 
 class Tree:

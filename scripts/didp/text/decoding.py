@@ -9,8 +9,6 @@ from collections import defaultdict, deque
 from dataclasses import dataclass
 from typing import Any, Literal, cast
 
-from didp.system.problems import RESUME, Problem, located
-
 Codec = Literal["utf_8", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be", "cp1252"]
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
@@ -28,11 +26,6 @@ class FormatError(Exception):
     def __init__(self, code: str, line: int | None, cause: str, fix: str) -> None:
         super().__init__(cause)
         self.code, self.line, self.cause, self.fix = code, line, cause, fix
-
-    def problem(self, file: str, way_out: str = "") -> Problem:
-        command = "didp update" if self.code == "newer_format" else RESUME
-        fix = f"{self.fix} {way_out}".strip()
-        return located(self.code, file, self.line, self.cause, fix, command)
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from markdown_it.token import Token
 
-from didp.system.naming import words
 from didp.text.commonmark import LINE_BREAK, inline_tokens, tokens_of
+from didp.text.naming import words
 
 CHECKBOX = re.compile(r"\\?\[(?P<mark>[^\]\\]{0,3})\\?\](?![(\[])\s*")
 _PLACEHOLDERS = {"", "todo", "tbd"}

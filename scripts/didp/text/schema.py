@@ -10,8 +10,8 @@ from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import TypeAdapter, ValidationError
 
-from didp.system.naming import suggestion, words
 from didp.text.decoding import FormatError
+from didp.text.naming import suggestion, words
 from didp.text.yaml_tree import Node, as_text
 
 T = TypeVar("T")

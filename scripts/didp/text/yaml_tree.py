@@ -9,8 +9,8 @@ from typing import Any, Literal
 
 import yaml
 
-from didp.system.naming import words
 from didp.text.decoding import FormatError, line_at, refuse_conflict_markers
+from didp.text.naming import words
 
 MAX_DEPTH = 64
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

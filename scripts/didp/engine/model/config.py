@@ -6,7 +6,7 @@ from typing import Any
 from didp.engine.model.workflow import Strict
 from didp.migrations import stored_form_of_settings
 from didp.proving.terms import DEFAULT_TIMEOUT_SECONDS, MOST_MUTANTS, MUTANT_SECONDS
-from didp.system.naming import digest
+from didp.text.naming import digest
 
 CONFIG_FORMAT = 1
 LONGEST_TIMEOUT_SECONDS = 7 * 24 * 3600

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from didp.system.naming import words
+from didp.text.naming import words
 
 FILE_PROOFS = ("creates", "changes", "deletes")
 PROOF_FIELDS = (*FILE_PROOFS, "check", "keeps", "manual")

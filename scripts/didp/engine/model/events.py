@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from didp.engine.model.round import Changes
 from didp.proving.terms import Snapshot
-from didp.system.naming import Hashes
+from didp.text.naming import Hashes
 
 if TYPE_CHECKING:
     from typing_extensions import dataclass_transform

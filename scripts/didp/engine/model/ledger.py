@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from didp.engine.model import events
 from didp.engine.model.events import Evidence
-from didp.system.naming import Hashes
+from didp.text.naming import Hashes
 
 
 class Failure(NamedTuple):

@@ -4,8 +4,8 @@ from didp.engine.model.claims import HOLDS, Ask, Finding, attested
 from didp.engine.proofs.context import ProofContext
 from didp.engine.registry import Role, provides
 from didp.engine.storage.loaded_round import LoadedRound
-from didp.system.naming import digest
 from didp.system.problems import Problem
+from didp.text.naming import digest
 
 GATE = "gate"
 APPROVE = "Ask the person. Only they run `didp approve`."

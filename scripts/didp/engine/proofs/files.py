@@ -10,8 +10,8 @@ from didp.engine.model.claims import Finding, unmet
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.system.globs import compile_globs, is_pattern
 from didp.system.hashing import combined_hash
-from didp.system.naming import Hashes
 from didp.system.problems import Problem, as_warning, located
+from didp.text.naming import Hashes
 
 _MOST_LISTED = 200
 WHOLE = "*"  # in a baseline: one hash for more files than a journal line should list

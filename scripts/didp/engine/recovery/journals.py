@@ -13,6 +13,7 @@ from didp.engine.recovery.report import RecoveryReport
 from didp.engine.storage.history import round_from
 from didp.engine.storage.journal import MALFORMED, Journal, dump_event, parse_event
 from didp.engine.storage.store import Store
+from didp.system.files import format_problem
 from didp.system.problems import Refused
 from didp.text.decoding import FormatError, decode_utf8
 
@@ -106,7 +107,7 @@ def _whole_event(kind: Kind[Any], path: str, line: str, number: int) -> Event | 
         event = parse_event(line, number)
     except FormatError as error:
         if error.code == "newer_format":
-            raise Refused(error.problem(path)) from error
+            raise Refused(format_problem(error, path)) from error
         return None
     with suppress(*MALFORMED):
         kind.ledger_type().apply(event)

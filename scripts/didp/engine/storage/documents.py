@@ -16,9 +16,9 @@ from didp.engine.model.document import (
     Heading,
     is_section,
 )
-from didp.system.naming import digest
 from didp.text.commonmark import inline_tokens, tokens_of
 from didp.text.markdown import CHECKBOX, Item, Section, labelled, outline, plain
+from didp.text.naming import digest
 
 _ID_FIELDS = ("covers", "after", "supersedes")
 _FIELDS = (*_ID_FIELDS, "depends on", *PROOF_FIELDS)

@@ -11,12 +11,12 @@ from didp.engine.model.document import Document
 from didp.engine.model.workflow import Workflow
 from didp.engine.storage.workflows import read_workflows
 from didp.system.cache import Cache
-from didp.system.files import Files
+from didp.system.files import Files, format_problem
 from didp.system.git import Git
-from didp.system.naming import suggestion
 from didp.system.problems import DidpError, Problem, Refused, located, refusal
 from didp.system.root import project_of
 from didp.text.decoding import FormatError
+from didp.text.naming import suggestion
 
 T = TypeVar("T")
 CONFIG_PATH = ".didp/config.yaml"
@@ -38,7 +38,8 @@ def reading(path: str, error: type[DidpError] = Refused, way_out: str = "") -> I
     try:
         yield
     except FormatError as found:
-        raise error(found.problem(path, "" if found.code == "newer_format" else way_out)) from found
+        advice = "" if found.code == "newer_format" else way_out
+        raise error(format_problem(found, path, advice)) from found
 
 
 class Project:

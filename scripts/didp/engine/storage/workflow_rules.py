@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from didp.domains import DEFAULT_STORE
 from didp.engine.model.workflow import COMPLETE, Workflow
 from didp.engine.registry import registry
-from didp.system.naming import suggestion, words
+from didp.text.naming import suggestion, words
 
 Keys = tuple[str | int, ...]
 _ID = re.compile(r"[^\W_][\w-]*")

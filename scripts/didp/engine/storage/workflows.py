@@ -8,7 +8,7 @@ from didp.domains import SHIPPED_SKILLS
 from didp.engine.model.workflow import WORKFLOW_FORMAT, Workflow
 from didp.engine.storage.workflow_rules import WorkflowMistake, clashes, structure_faults
 from didp.system.cache import Cache
-from didp.system.files import Files
+from didp.system.files import Files, format_problem
 from didp.system.problems import Problem
 from didp.text.decoding import FormatError
 
@@ -40,7 +40,7 @@ def read_workflows(
                 raise _in_text(fault, text)
             found[workflow.name] = (folder, workflow)
         except FormatError as error:
-            problems.append(error.problem(f"{folder}/workflow.yaml"))
+            problems.append(format_problem(error, f"{folder}/workflow.yaml"))
     return found, problems
 
 

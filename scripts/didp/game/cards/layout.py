@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from didp.game.cards.grid import Cell, Grid, Row, key_of
 from didp.game.cards.mistakes import Mistake, quoted
 from didp.game.cards.values import readings
-from didp.system.naming import words
+from didp.text.naming import words
 
 _REMARK = ("#", "//", "--", "==", "``")
 _TOTAL = {"total", "totals", "sum", "summe", "gesamt", "totaal", "totale", "suma", "итого", "合計"}

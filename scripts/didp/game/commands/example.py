@@ -8,9 +8,9 @@ from didp.engine.session import Session
 from didp.game.design_store import read_design
 from didp.game.ledger import GamePhase
 from didp.game.rules import DROPPED, present_examples, stated_examples
-from didp.system.naming import words
 from didp.system.problems import Problem, WrongUsage, refusal
 from didp.text.escaping import clip
+from didp.text.naming import words
 from didp.views.reply import Reply
 
 

@@ -13,8 +13,8 @@ from didp.game.design_store import game_name
 from didp.game.printing.page import printout
 from didp.game.rules import present_rules
 from didp.game.rules_folder import RESUME_GAME
-from didp.system.naming import slug
 from didp.system.problems import refusal
+from didp.text.naming import slug
 from didp.views.outputs import write_output
 from didp.views.reply import Reply, next_line
 

@@ -17,8 +17,8 @@ from didp.game.rules_folder import RESUME_GAME, require_game
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.prover import is_from_starter, outdated
 from didp.proving.checks import Checks
-from didp.system.naming import slug
 from didp.system.problems import Problem, Refused, as_warning
+from didp.text.naming import slug
 from didp.views.outputs import require_free, write_output
 from didp.views.reply import Reply, next_line, problem_data, problem_lines
 

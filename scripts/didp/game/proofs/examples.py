@@ -29,10 +29,10 @@ from didp.proving.checks import Outcome
 from didp.proving.prover import Prover
 from didp.proving.terms import Command, Settings
 from didp.proving.verdict import Failures
-from didp.system.naming import words
 from didp.system.problems import Problem, Refused, as_warning
 from didp.system.processes import Finished
 from didp.text.escaping import clip
+from didp.text.naming import words
 
 if TYPE_CHECKING:
     from didp.proving.replay import Run

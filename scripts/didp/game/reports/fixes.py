@@ -8,9 +8,9 @@ from didp.engine.session import Session
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.game.options import same_work
 from didp.game.runtimes.prover import EXAMPLES
-from didp.system.naming import digest
 from didp.system.problems import Problem, warning
 from didp.text.decoding import FormatError
+from didp.text.naming import digest
 
 
 def add_fix(session: Session, text: str, position: dict[str, Any]) -> str:

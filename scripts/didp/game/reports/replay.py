@@ -13,9 +13,9 @@ from didp.game.reports.file import Report
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.node import find_node, run_node
 from didp.game.runtimes.runtime import reply_of
-from didp.system.naming import words
 from didp.system.problems import refusal
 from didp.text.escaping import clip
+from didp.text.naming import words
 
 _SECONDS = 100
 _NOT_RULES = re.compile(r"(^|/)\.|examples|\.test\.")

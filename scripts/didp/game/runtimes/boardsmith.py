@@ -9,8 +9,8 @@ from didp.game.rules_folder import rules_folder
 from didp.game.runtimes.node import ToolMissing, find_node, run_node
 from didp.game.runtimes.runtime import HOUR, Option, Runtime, flags, no_answer, reply_of
 from didp.system.git import Git
-from didp.system.naming import digest
 from didp.system.problems import Problem, refusal
+from didp.text.naming import digest
 
 _PROGRAM = "node_modules/boardsmith/bin/boardsmith.js"
 _SIMULATE_OPTIONS = ("games", "seed", "players")

@@ -5,9 +5,9 @@ from didp.install.integrations.setup import Setup
 from didp.iteration.layout import ROADMAP_PATH, journal_of
 from didp.system import posix
 from didp.system.git import Git
-from didp.system.naming import digest
 from didp.system.problems import refusal
 from didp.system.resources import HAS_GAMES
+from didp.text.naming import digest
 
 _ATTRIBUTES = ".gitattributes"
 _ITERATION_FILES = (STATE, ROADMAP_PATH, journal_of("*"))

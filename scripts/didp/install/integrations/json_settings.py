@@ -6,6 +6,7 @@ from typing import Any
 
 from didp.engine.storage.project import reading
 from didp.install.integrations.setup import Setup
+from didp.system.files import format_problem
 from didp.system.problems import Problem, Refused, located
 from didp.text import json_edit
 from didp.text.decoding import FormatError
@@ -36,7 +37,7 @@ class JsonSettings:
                     text = json_edit.add(text, way, self._ours(way))
                     added += [] if way in added else [way]
         except FormatError as error:
-            raise self._by_hand(error.problem(self.path)) from error
+            raise self._by_hand(format_problem(error, self.path)) from error
         except Refused as error:
             raise self._by_hand(error.problems[0]) from error
         setup.write(self.path, text)

@@ -11,7 +11,7 @@ from didp.iteration.ledger import Locked, SpecLock
 from didp.iteration.lock import present_files
 from didp.proving.snapshot import take_snapshot
 from didp.system.globs import compile_globs
-from didp.system.naming import Hashes
+from didp.text.naming import Hashes
 
 LOCK_FORMAT = 1
 

@@ -12,8 +12,8 @@ from didp.iteration.acceptance_rows import acceptance_rows
 from didp.iteration.changes import unplanned
 from didp.iteration.iteration import Iteration
 from didp.iteration.roadmap.updates import add_entry
-from didp.system.naming import digest
 from didp.system.resources import render
+from didp.text.naming import digest
 
 # What people add below this line survives when the record is written again.
 _END = "<!-- didp rewrites what is above this line. Add your own notes below it. -->\n"

@@ -17,9 +17,9 @@ from didp.proving.change import BaselineUnavailable
 from didp.proving.paths import is_source_code
 from didp.system import ci
 from didp.system.globs import compile_globs
-from didp.system.naming import Hashes
 from didp.system.problems import Problem
 from didp.text.escaping import listed
+from didp.text.naming import Hashes
 
 
 def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:

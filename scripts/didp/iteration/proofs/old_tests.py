@@ -16,8 +16,8 @@ from didp.proving.change import BaselineUnavailable
 from didp.proving.checks import Checks
 from didp.proving.verdict import ChangedTests
 from didp.system.globs import compile_globs
-from didp.system.naming import digest
 from didp.system.problems import Problem, warning
+from didp.text.naming import digest
 
 _KEY = "old tests"
 _FIX = (

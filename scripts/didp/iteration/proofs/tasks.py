@@ -20,8 +20,8 @@ from didp.proving.checks import Interrupted
 from didp.proving.terms import Command
 from didp.proving.verdict import Judgement
 from didp.system.globs import compile_globs, overlap
-from didp.system.naming import Hashes
 from didp.system.problems import Problem
+from didp.text.naming import Hashes
 
 _MAY_BE_EMPTY = re.compile(r"(^|/)(__init__\.pyi?|py\.typed|\.\w+)$")
 

@@ -38,6 +38,7 @@ from didp.iteration.recovery.collisions import separate
 from didp.iteration.recovery.select_iteration import iteration_ids, pick_iteration
 from didp.iteration.state_format import STATE_FORMAT
 from didp.iteration.store import IterationStore
+from didp.system.files import format_problem
 from didp.system.problems import DidpError, Refused, refusal
 from didp.system.resources import render
 from didp.text.decoding import FormatError
@@ -128,7 +129,7 @@ def _present(report: RecoveryReport, store: IterationStore) -> Version | None:
     remains = report.remains_of(store.path)
     if (stated := _FORMAT.search(remains)) and int(stated[1]) > STATE_FORMAT:
         newer = FormatError("newer_format", None, "a newer didp wrote this", "Run `didp update`.")
-        raise Refused(newer.problem(store.path))
+        raise Refused(format_problem(newer, store.path))
     try:
         round = store.read_file()
     except DidpError as error:
