@@ -74,7 +74,7 @@ def prove_checkpoint(
         excuse.evidence["not_needed"] = event.not_needed
         findings = _lost_since(event, findings) or [excuse]
     claim = Claim(id, work.checkpoint(id).title, context.claimed, findings)
-    return [claim, *work.kind.task_claims(work, id, replace(context, checks=checks))]
+    return [claim, *work.kind.task_claims(work, id, checks, earlier)]
 
 
 def added_criteria(work: LoadedRound) -> list[str]:
@@ -113,7 +113,7 @@ def _lost_foundations(work: LoadedRound, checks: Checks) -> list[Claim]:
 
 def _unseen(work: LoadedRound, id: str) -> list[Claim]:
     claim = Claim(id, work.checkpoint(id).title, id in work.round.claimed)
-    return [claim, *work.kind.task_claims(work, id, None)]
+    return [claim, *work.kind.task_claims(work, id, None, [])]
 
 
 def _history(work: LoadedRound) -> list[Claim]:

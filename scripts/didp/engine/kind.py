@@ -7,17 +7,33 @@ from didp.engine.model.claims import Claim, Finding
 from didp.engine.model.ledger import Ledger
 from didp.engine.model.round import Round
 from didp.engine.model.route import Assessment, Decision
-from didp.engine.model.workflow import Workflow
-from didp.engine.proofs.context import ProofContext
-from didp.engine.storage.loaded_round import LoadedRound
+from didp.engine.model.workflow import Checkpoint, Workflow
 from didp.engine.storage.store import Store
+from didp.proving.checks import Checks
 from didp.system.problems import Problem, refusal
 from didp.text.escaping import clip
 
 if TYPE_CHECKING:
     from didp.engine.recovery.protocol import Recovery
 
-W = TypeVar("W", bound=LoadedRound)
+
+class Work(Protocol):
+    """What a kind's default answers need of a round. `LoadedRound` has it, and holds its kind."""
+
+    round: Round
+
+    @property
+    def ledger(self) -> Ledger: ...
+
+    @property
+    def current(self) -> str | None: ...
+
+    def checkpoint(self, id: str) -> Checkpoint: ...
+
+    def save(self) -> None: ...
+
+
+W = TypeVar("W", bound=Work)
 
 
 class Kind(Protocol[W]):
@@ -45,8 +61,10 @@ class Kind(Protocol[W]):
     def has_earlier_version(self, work: W) -> bool:
         return work.round.number > 1
 
-    def task_claims(self, work: W, id: str, context: ProofContext[W] | None) -> list[Claim]:
-        """Without a context, nothing is proven."""
+    def task_claims(
+        self, work: W, id: str, checks: Checks | None, earlier: list[Claim]
+    ) -> list[Claim]:
+        """The claims of this checkpoint's tasks. Without `checks`, nothing is proven."""
         return []
 
     # What a person has to settle.

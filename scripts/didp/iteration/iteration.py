@@ -2,8 +2,9 @@
 
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from didp.engine.kind import Kind
 from didp.engine.model.config import Config
 from didp.engine.model.document import Document, Entry
 from didp.engine.model.events import Event
@@ -16,14 +17,11 @@ from didp.iteration.order import waiting
 from didp.proving.change import Change
 from didp.system.problems import Refused
 
-if TYPE_CHECKING:
-    from didp.engine.kind import Kind
-
 
 class Iteration(LoadedRound):
     ledger: IterationLedger
 
-    def __init__(self, kind: "Kind[Any]", round: Round, *, is_new: bool = False) -> None:
+    def __init__(self, kind: Kind[Any], round: Round, *, is_new: bool = False) -> None:
         super().__init__(kind, round, is_new=is_new)
         self.is_new = is_new
         self.was_ready = records.is_ready(self.project, round)

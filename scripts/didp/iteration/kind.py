@@ -25,6 +25,7 @@ from didp.iteration.proofs.tasks import task_claims
 from didp.iteration.pull_requests import hand_back_state
 from didp.iteration.records import uses_pull_requests
 from didp.iteration.store import IterationStore
+from didp.proving.checks import Checks
 from didp.system.problems import Problem, Refused, as_warning, located, refusal
 from didp.text.escaping import clip, listed
 
@@ -96,9 +97,12 @@ class IterationKind(Kind[Iteration]):
         return has_ended or self.has_landed(work)
 
     def task_claims(
-        self, work: Iteration, id: str, context: ProofContext[Iteration] | None
+        self, work: Iteration, id: str, checks: Checks | None, earlier: list[Claim]
     ) -> list[Claim]:
-        return task_claims(work, id, context) if provides(work.checkpoint(id), Role.TASKS) else []
+        if not provides(work.checkpoint(id), Role.TASKS):
+            return []
+        context = ProofContext(work, checks, id, earlier) if checks else None
+        return task_claims(work, id, context)
 
     def blockers(self, work: Iteration, claims: list[Claim]) -> list[Finding]:
         # A false claim is withdrawn first, and may take the claim of a lock with it.

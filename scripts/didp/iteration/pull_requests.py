@@ -3,52 +3,16 @@
 Its state file goes back to what the branch began with, and its round is read from its journal.
 """
 
-from typing import TYPE_CHECKING
-
 from didp.engine.model.events import Corrected, abandonment
-from didp.engine.model.round import Round
-from didp.engine.storage.journal import Journal
-from didp.engine.storage.project import Project
 from didp.iteration import records
 from didp.iteration.changes import fork_point
 from didp.iteration.iteration import Iteration
-from didp.iteration.layout import journal_of
+from didp.iteration.store import IterationStore
 from didp.system.problems import DidpError
 from didp.text.decoding import FormatError, decode
 
-if TYPE_CHECKING:
-    from didp.iteration.store import IterationStore
 
-
-def round_on_record(project: Project, stated: Round | None) -> Round | None:
-    """The round that this branch is about, if that is another one than the state file's.
-
-    It is the latest that waits for its merge or, if none does, the latest that was merged.
-    """
-    bases = records.trunk_refs(project)
-    is_busy = stated is not None and not records.is_ready(project, stated)
-    if stated and is_busy and not _is_on(project, bases, stated.id):
-        return None
-    here = records.ids_here(project)
-
-    def latest_first(ids: set[str]) -> list[str]:
-        return records.latest_first(ids, lambda id: records.start_of(project, id))
-
-    last = [] if is_busy else latest_first(here)[:1]
-    for id in [*latest_first(here - records.ids_at(project, bases)), *last]:
-        if stated and id == stated.id:
-            return None
-        journal = Journal(project.files, journal_of(id), project.cache)
-        if round := records.ready_round(project, journal.events):
-            return round
-    return None
-
-
-def _is_on(project: Project, refs: list[str], id: str) -> bool:
-    return any(project.git.blobs(ref, [journal_of(id)]) for ref in refs)
-
-
-def hand_back_state(store: "IterationStore", work: Iteration) -> None:
+def hand_back_state(store: IterationStore, work: Iteration) -> None:
     """Put the state file back as the branch found it, once the round needs it no longer."""
     project, round = work.project, work.round
     is_given_up = bool(abandonment(work.events()))

@@ -82,6 +82,34 @@ def ready_round(project: Project, events: list[Event]) -> Round | None:
     return round if is_ready(project, round) else None
 
 
+def round_on_record(project: Project, stated: Round | None) -> Round | None:
+    """The round that this branch is about, if that is another one than the state file's.
+
+    It is the latest that waits for its merge or, if none does, the latest that was merged.
+    """
+    bases = trunk_refs(project)
+    is_busy = stated is not None and not is_ready(project, stated)
+    if stated and is_busy and not _is_on(project, bases, stated.id):
+        return None
+    here = ids_here(project)
+
+    def by_start(ids: set[str]) -> list[str]:
+        return latest_first(ids, lambda id: start_of(project, id))
+
+    last = [] if is_busy else by_start(here)[:1]
+    for id in [*by_start(here - ids_at(project, bases)), *last]:
+        if stated and id == stated.id:
+            return None
+        journal = Journal(project.files, journal_of(id), project.cache)
+        if round := ready_round(project, journal.events):
+            return round
+    return None
+
+
+def _is_on(project: Project, refs: list[str], id: str) -> bool:
+    return any(project.git.blobs(ref, [journal_of(id)]) for ref in refs)
+
+
 def latest_first(ids: Iterable[str], start: Callable[[str], Event | None]) -> list[str]:
     """An id begins with its day, so only the last few have to be opened."""
     starts = {id: start(id) for id in sorted(ids, key=_day_first)[-_MOST_OPENED:]}

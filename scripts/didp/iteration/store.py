@@ -12,8 +12,7 @@ from didp.engine.storage.journal import MAX_JOURNAL_BYTES, peek_at_first_event
 from didp.engine.storage.project import reading
 from didp.engine.storage.store import RECOVER, Store
 from didp.iteration.layout import ID, SPECS, folder_of, journal_of, own_files, usual_artifacts
-from didp.iteration.pull_requests import round_on_record
-from didp.iteration.records import is_ready, uses_pull_requests
+from didp.iteration.records import is_ready, round_on_record, uses_pull_requests
 from didp.iteration.state_format import (
     STATE_FORMAT,
     Artifacts,

@@ -7,11 +7,12 @@ from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from didp.proving.checkout import Checkout
 from didp.proving.paths import is_source_code
 from didp.proving.terms import Settings
+from didp.proving.verdict import Outcome
 from didp.system.cache import Cache
 from didp.system.problems import DidpError, Problem
 from didp.system.temporary import private_folder
@@ -26,21 +27,6 @@ Effort = Literal["none", "brief", "quick", "all"]
 BRIEF_SECONDS = 10  # for all checks together, going by their last runs
 SLOW_SECONDS = 60
 _MOST_RUNS = 3  # of one check in one command, while the files keep changing under it
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What one run found. With no problem, it passed."""
-
-    problem: Problem | None = None
-    cause: Literal["command", "tool"] = "command"
-    data: dict[str, Any] = field(default_factory=dict)
-    is_doubtful: bool = False  # something other than the files may have caused it
-
-    @property
-    def lasts(self) -> bool:
-        """Otherwise the next command tries again."""
-        return not (self.problem or self.is_doubtful)
 
 
 @dataclass(frozen=True)

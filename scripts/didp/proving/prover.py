@@ -11,9 +11,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from didp.proving.change import BaselineUnavailable, Change
-from didp.proving.checks import Checks, Interrupted, Job, Outcome
+from didp.proving.checks import Checks, Interrupted, Job
 from didp.proving.terms import MOST_MUTANTS, MUTANT_SECONDS, Command, Settings
-from didp.proving.verdict import BlindSpots, ChangedTests, Failures, FirstRun, Judgement, Mutant
+from didp.proving.verdict import (
+    BlindSpots,
+    ChangedTests,
+    Failures,
+    FirstRun,
+    Judgement,
+    Mutant,
+    Outcome,
+)
 from didp.system.cache import restored
 from didp.system.files import OldFile
 from didp.system.problems import DidpError, Problem

@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 from typing import Literal
 
-from didp.proving.checks import Outcome
 from didp.proving.runner_output import tally
 from didp.proving.shell_line import keeping_failures
 from didp.proving.terms import Command
+from didp.proving.verdict import Outcome
 from didp.system.problems import Problem
 from didp.system.processes import Finished, run
 from didp.text.escaping import markdown_code

@@ -1,7 +1,9 @@
 """What proving finds out. These are facts: what follows from them is for the caller to say."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
+
+from didp.system.problems import Problem
 
 # How much a pass shows. Only the first two are called proven.
 Strength = Literal["shown", "kept", "passes", "files"]
@@ -13,6 +15,21 @@ Gap = Literal[
     "impossible",  # the replay could not be made
     "unknown",  # for a caller that has no answer yet
 ]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one run found. With no problem, it passed."""
+
+    problem: Problem | None = None
+    cause: Literal["command", "tool"] = "command"
+    data: dict[str, Any] = field(default_factory=dict)
+    is_doubtful: bool = False  # something other than the files may have caused it
+
+    @property
+    def lasts(self) -> bool:
+        """Otherwise the next command tries again."""
+        return not (self.problem or self.is_doubtful)
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ from pathlib import Path
 from didp.engine.model.claims import Finding
 from didp.engine.model.config import Check
 from didp.engine.proofs.context import ProofContext
-from didp.proving.checks import Job, Outcome
+from didp.proving.checks import Job
 from didp.proving.terms import Command
+from didp.proving.verdict import Outcome
 
 _PREPARE = "prepare"
 _NOT_PREPARED = "No check has run, and nothing is withdrawn. Fix the cause, then run `didp resume`."

@@ -7,12 +7,14 @@ from copy import deepcopy
 from dataclasses import replace
 from datetime import datetime, timezone
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from didp import migrations
+from didp.engine.kind import Kind
 from didp.engine.model.config import CONFIG_FORMAT, Config
 from didp.engine.model.document import Entry
 from didp.engine.model.events import Adopted, Event, Started
+from didp.engine.model.ledger import Ledger
 from didp.engine.model.round import Changes, Round, changes_between
 from didp.engine.model.workflow import Checkpoint, Workflow
 from didp.engine.registry import Role, provides
@@ -28,14 +30,10 @@ def timestamp(seconds: float | None = None) -> str:
     return moment.isoformat(timespec="milliseconds")
 
 
-if TYPE_CHECKING:
-    from didp.engine.kind import Kind
-
-
 class LoadedRound:
     """Verbs change `round`, say why with `record`, and leave the writing to `save`."""
 
-    def __init__(self, kind: "Kind[Any]", round: Round, *, is_new: bool = False) -> None:
+    def __init__(self, kind: Kind[Any], round: Round, *, is_new: bool = False) -> None:
         self.kind, self.round = kind, round
         self.store = store = kind.store
         self.project: Project = store.project
@@ -43,7 +41,7 @@ class LoadedRound:
         self.workflow: Workflow = self.project.workflow(round.workflow)
         self.sequence = self.workflow.sequence(round.number)
         self.journal = Journal(self.files, store.journal_path(round), self.project.cache)
-        self.ledger = kind.ledger_type()
+        self.ledger: Ledger = kind.ledger_type()
         if not is_new:
             self.journal.fold(round.id, self.ledger)
         self.notices: list[str] = []

@@ -10,7 +10,7 @@ from didp.game.proofs import typecheck
 from didp.game.proofs.changes import without_comments
 from didp.game.proofs.shared import checked, new_action
 from didp.game.runtimes import runtime_for
-from didp.proving.checks import Outcome
+from didp.proving.verdict import Outcome
 from didp.system.problems import Problem
 
 ACTIONS = "src/rules/actions.ts"

@@ -8,7 +8,7 @@ from didp.engine.proofs.context import ProofContext
 from didp.game.proofs.shared import checked, new_action
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.runtime import Runtime
-from didp.proving.checks import Outcome
+from didp.proving.verdict import Outcome
 from didp.system.problems import Problem, as_warning, warning
 
 _GAMES = 10  # at each table

@@ -25,10 +25,9 @@ from didp.game.runtimes.prover import (
 )
 from didp.game.runtimes.runtime import reply_of
 from didp.proving.change import change_from
-from didp.proving.checks import Outcome
 from didp.proving.prover import Prover
 from didp.proving.terms import Command, Settings
-from didp.proving.verdict import Failures
+from didp.proving.verdict import Failures, Outcome
 from didp.system.problems import Problem, Refused, as_warning
 from didp.system.processes import Finished
 from didp.text.escaping import clip

@@ -13,7 +13,8 @@ from didp.game.cards.follow import is_behind, refresh
 from didp.game.runtimes.node import ToolMissing
 from didp.game.runtimes.prover import is_from_starter, outdated
 from didp.game.runtimes.runtime import Runtime
-from didp.proving.checks import Job, MustRunUnlocked, Outcome
+from didp.proving.checks import Job, MustRunUnlocked
+from didp.proving.verdict import Outcome
 from didp.system.problems import Problem, Refused, as_warning
 
 _SOURCES = ["src", "**/*.ts", "**/*.vue", "**/*.json"]

@@ -18,7 +18,7 @@ from didp.game.proofs.shared import (
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.prover import ask_prover
 from didp.game.runtimes.runtime import Runtime
-from didp.proving.checks import Outcome
+from didp.proving.verdict import Outcome
 from didp.system.problems import Problem, as_warning
 from didp.text.escaping import clip
 

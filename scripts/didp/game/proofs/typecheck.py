@@ -7,7 +7,7 @@ from didp.game.runtimes import runtime_for
 from didp.game.runtimes.checker import check_types, find_checker
 from didp.game.runtimes.node import ToolMissing
 from didp.game.runtimes.runtime import Runtime
-from didp.proving.checks import Outcome
+from didp.proving.verdict import Outcome
 from didp.system.problems import warning
 
 _LAST_PASS = "engine-at-last-pass"

@@ -7,11 +7,12 @@ import json
 import re
 from typing import Any
 
+from didp.engine.kind import Kind
 from didp.engine.model.events import Event
 from didp.engine.recovery.journals import as_journal, salvage
 from didp.engine.recovery.merging import Sides, merged
 from didp.engine.recovery.report import RecoveryReport
-from didp.iteration.kind import IterationKind
+from didp.iteration.iteration import Iteration
 from didp.iteration.layout import ROADMAP_PATH, folder_of, ingest_of
 from didp.iteration.store import IterationStore
 from didp.system.git import Git
@@ -20,9 +21,8 @@ from didp.system.problems import refusal
 _OWN_WORDS = ("text", "summary", "title", "reason", "decisions", "risks", "evidence")
 
 
-def separate(report: RecoveryReport, id: str) -> None:
+def separate(report: RecoveryReport, kind: Kind[Iteration], id: str) -> None:
     project, git = report.project, report.project.git
-    kind = IterationKind(project)
     mine, other = _commits(git, id)
     number = 2
     while project.files.exists(folder_of(f"{id}-{number}")):

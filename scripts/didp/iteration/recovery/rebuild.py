@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
+from didp.engine.kind import Kind
 from didp.engine.model.events import (
     Abandoned,
     Backtracked,
@@ -30,7 +31,6 @@ from didp.engine.registry import Role
 from didp.engine.storage.journal import MALFORMED, Journal
 from didp.engine.transitions import arrive, from_here_on, withdraw
 from didp.iteration.iteration import Iteration
-from didp.iteration.kind import IterationKind
 from didp.iteration.layout import ROADMAP_PATH, journal_of
 from didp.iteration.ledger import Locked, LockedFile
 from didp.iteration.proofs.merged import record_has_landed
@@ -52,38 +52,40 @@ _ASKS_AT_EACH_STEP = re.compile(r"^\W*auto_advance\W+(?:f|no|off)", re.MULTILINE
 
 
 class IterationRecovery(Recovery):
-    def __init__(self, kind: IterationKind) -> None:
+    def __init__(self, kind: Kind[Iteration]) -> None:
+        self.kind = kind
         self.project = kind.store.project
 
     def recover(self, report: RecoveryReport, wanted_id: str | None) -> None:
         store = IterationStore(report.project)
         present = _present(report, store)
         for id in iteration_ids(report.project):
-            _mend(report, journal_of(id))
+            mend_journal(report, self.kind, journal_of(id))
         if wanted_id and wanted_id not in iteration_ids(report.project):
             fix = "Give `--id` the name of a folder in specs/."
             raise refusal("unknown_id", f"there is no iteration `{wanted_id}`", fix)
         if present is None or (wanted_id and wanted_id != (present.round and present.round.id)):
-            _rebuild_state(report, store, wanted_id, present)
+            _rebuild_state(report, self.kind, store, wanted_id, present)
         elif present.round:
-            _complete_journal(report, store, present.round)
+            _complete_journal(report, self.kind, store, present.round)
 
     def start_afresh(self, report: RecoveryReport) -> None:
         store = IterationStore(report.project)
         present = _present(report, store)
         with suppress(DidpError):
             if present and (waiting := store.read()) and store.on_record and not waiting.complete:
-                _give_up(report, store, waiting.id)
+                _give_up(report, self.kind, store, waiting.id)
                 report.say(journal_of(waiting.id), "fresh", "is given up; the code is as it was")
                 return
         if present and present.round is None:
             return
         committed = next(committed_versions(store), None)
         for each in iteration_ids(report.project):
-            _mend(report, journal_of(each))
-        id = present.round.id if present and present.round else pick_iteration(report, committed)
+            mend_journal(report, self.kind, journal_of(each))
+        stated = present.round if present else None
+        id = stated.id if stated else pick_iteration(report, self.kind, committed)
         if id:
-            _give_up(report, store, id)
+            _give_up(report, self.kind, store, id)
         _lay_down(report, store, present or committed, None)
         report.say(store.path, "fresh", "is idle again; specs/ and the code are as they were")
 
@@ -100,7 +102,7 @@ class IterationRecovery(Recovery):
         return len(starts) == 2 and starts[0] != starts[1]
 
     def separate(self, report: RecoveryReport, journal: str) -> None:
-        separate(report, journal.split("/")[1])
+        separate(report, self.kind, journal.split("/")[1])
 
     def _has_ended(self, round: Round) -> bool:
         workflow = self.project.workflow(round.workflow)
@@ -108,15 +110,11 @@ class IterationRecovery(Recovery):
         return round.complete or record_has_landed(self.project, workflow, round.id, at)
 
 
-def _mend(report: RecoveryReport, journal: str, needs: str | None = None) -> None:
-    mend_journal(report, IterationKind(report.project), journal, needs=needs)
-
-
-def _give_up(report: RecoveryReport, store: IterationStore, id: str) -> None:
+def _give_up(report: RecoveryReport, kind: Kind[Iteration], store: IterationStore, id: str) -> None:
     """Unless its journal says so, a later recovery would take the iteration up again."""
     with suppress(DidpError):
         round = replayed_round(store, journal_of(id), id)
-        work = IterationKind(store.project).load(round) if round and not round.complete else None
+        work = kind.load(round) if round and not round.complete else None
         if work and not abandonment(work.events()):
             reason = "didp recover --fresh"
             work.record(Abandoned(summary="Abandoned for a fresh start", reason=reason))
@@ -143,18 +141,22 @@ def _present(report: RecoveryReport, store: IterationStore) -> Version | None:
 
 
 def _rebuild_state(
-    report: RecoveryReport, store: IterationStore, wanted: str | None, present: Version | None
+    report: RecoveryReport,
+    kind: Kind[Iteration],
+    store: IterationStore,
+    wanted: str | None,
+    present: Version | None,
 ) -> None:
     committed = next(committed_versions(store), None)
     layout = present or committed
-    id = wanted or pick_iteration(report, committed)
+    id = wanted or pick_iteration(report, kind, committed)
     if id is None:
         _lay_down(report, store, layout, None)
         source: Source = "git" if committed and not committed.round else "journal"
         report.say(store.path, source, "is idle, since no iteration is under way")
         return
 
-    _mend(report, journal_of(id), needs=id)
+    mend_journal(report, kind, journal_of(id), needs=id)
     if wanted and abandonment(Journal(store.files, journal_of(id)).events):
         fix = "Begin a new one with `didp start '<goal>'`."
         raise refusal("abandoned", f"{id} was abandoned", fix)
@@ -176,7 +178,7 @@ def _rebuild_state(
     report.say(store.path, source, f"rebuilt for {id} from {said}")
     lost = f"{HAND_EDITS} {since}" if since else "the notes, and progress that no file proves"
     report.lost.append(f"{store.path}: {lost}")
-    _complete_journal(report, store, round, rebuilt_from=source)
+    _complete_journal(report, kind, store, round, rebuilt_from=source)
 
 
 def _lay_down(
@@ -213,17 +215,21 @@ def _from_documents(store: IterationStore, id: str) -> Round:
 
 
 def _complete_journal(
-    report: RecoveryReport, store: IterationStore, round: Round, rebuilt_from: Source | None = None
+    report: RecoveryReport,
+    kind: Kind[Iteration],
+    store: IterationStore,
+    round: Round,
+    rebuilt_from: Source | None = None,
 ) -> None:
     """Give the state a journal that can stand behind it, and record the recovery there."""
     path = store.journal_path(round)
     if not round.versioned:  # kept by hand: it needs none
         return
-    _mend(report, path, needs=round.id)
+    mend_journal(report, kind, path, needs=round.id)
     is_lost = not Journal(store.files, path).of_round(round.id)
     if not (is_lost or rebuilt_from or any(each.file == path for each in report.mended)):
         return
-    work = IterationKind(store.project).load(round, is_new=is_lost)
+    work = kind.load(round, is_new=is_lost)
     if is_lost:
         summary = f"Began a new journal for: {round.title}"
         base = store.project.git.guess_base_branch()

@@ -2,12 +2,13 @@
 
 import re
 
+from didp.engine.kind import Kind
 from didp.engine.model.events import Event, abandonment
 from didp.engine.recovery.journals import salvage
 from didp.engine.recovery.report import RecoveryReport
 from didp.engine.recovery.states import Version
 from didp.engine.storage.project import Project
-from didp.iteration.kind import IterationKind
+from didp.iteration.iteration import Iteration
 from didp.iteration.layout import ID, folder_of, journal_of, record_of
 from didp.iteration.store import IterationStore
 
@@ -30,14 +31,16 @@ def iteration_ids(project: Project) -> list[str]:
     )
 
 
-def pick_iteration(report: RecoveryReport, committed: Version | None) -> str | None:
+def pick_iteration(
+    report: RecoveryReport, kind: Kind[Iteration], committed: Version | None
+) -> str | None:
     """None: the project was idle."""
-    id = _pick(report, committed)
-    given_up = id and abandonment(_whole_events(report, id))
+    id = _pick(report, kind, committed)
+    given_up = id and abandonment(_whole_events(report, kind, id))
     return None if given_up else id
 
 
-def _pick(report: RecoveryReport, committed: Version | None) -> str | None:
+def _pick(report: RecoveryReport, kind: Kind[Iteration], committed: Version | None) -> str | None:
     project = report.project
     ids = iteration_ids(project)
     remains = report.remains_of(IterationStore.path)
@@ -56,11 +59,11 @@ def _pick(report: RecoveryReport, committed: Version | None) -> str | None:
         ever = {path for commit in commits for path in project.git.blobs(commit, journals)}
         ids = [id for id in ids if id != last and journal_of(id) not in ever]
         ids = [id for id in ids if not project.git.blobs(committed.commit, [folder_of(id)])]
-    return max(ids, key=lambda id: _last_heard_of(report, id), default=last)
+    return max(ids, key=lambda id: _last_heard_of(report, kind, id), default=last)
 
 
-def _last_heard_of(report: RecoveryReport, id: str) -> tuple[str, str]:
-    if events := _whole_events(report, id):
+def _last_heard_of(report: RecoveryReport, kind: Kind[Iteration], id: str) -> tuple[str, str]:
+    if events := _whole_events(report, kind, id):
         return events[-1].at, id
     day = re.search(r"\d{4}-\d\d-\d\d", id)
     # With its journal gone too, one that has no record is the likeliest of its day.
@@ -73,6 +76,6 @@ def _has_our_journal(project: Project, name: str) -> bool:
     return place.is_file() and b'{"event": "' in place.read_bytes()
 
 
-def _whole_events(report: RecoveryReport, id: str) -> list[Event]:
+def _whole_events(report: RecoveryReport, kind: Kind[Iteration], id: str) -> list[Event]:
     path = journal_of(id)
-    return salvage(IterationKind(report.project), path, report.bytes_of(path)).events
+    return salvage(kind, path, report.bytes_of(path)).events
