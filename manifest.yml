@@ -297,6 +297,7 @@
 {"s": "scripts/didp/proving/checkout.py", "d": "scripts/didp/proving/checkout.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/proving/checks.py", "d": "scripts/didp/proving/checks.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/proving/confinement/__init__.py", "d": "scripts/didp/proving/confinement/__init__.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/proving/confinement/attributes.py", "d": "scripts/didp/proving/confinement/attributes.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/proving/confinement/connections.py", "d": "scripts/didp/proving/confinement/connections.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/proving/confinement/kernel.py", "d": "scripts/didp/proving/confinement/kernel.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/proving/confinement/landlock.py", "d": "scripts/didp/proving/confinement/landlock.py", "part": "bundle", "game": false},

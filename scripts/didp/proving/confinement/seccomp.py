@@ -1,6 +1,6 @@
 """Have Linux hold some system calls until this process has judged them.
 
-Landlock cannot tell one server from another, and it lets a file's mode and owner be changed.
+Landlock cannot tell one server from another, and it lets a file's attributes be changed.
 """
 
 import ctypes
@@ -25,14 +25,21 @@ _PROCESSORS = {
     "x86_64": _Processor(
         0xC000003E,
         317,
-        {42: "connect", 50: "listen", 76: "truncate", 90: "chmod", 92: "chown", 94: "lchown"}
-        | {260: "fchownat", 268: "fchmodat", 452: "fchmodat2"},
+        {42: "connect", 50: "listen", 76: "truncate"}
+        | {90: "chmod", 91: "fchmod", 268: "fchmodat", 452: "fchmodat2"}
+        | {92: "chown", 93: "fchown", 94: "lchown", 260: "fchownat"}
+        | {132: "utime", 235: "utimes", 261: "futimesat", 280: "utimensat"}
+        | {188: "setxattr", 189: "lsetxattr", 190: "fsetxattr"}
+        | {197: "removexattr", 198: "lremovexattr", 199: "fremovexattr"},
     ),
     "aarch64": _Processor(
         0xC00000B7,
         277,
         {203: "connect", 201: "listen", 45: "truncate"}
-        | {54: "fchownat", 53: "fchmodat", 452: "fchmodat2"},
+        | {52: "fchmod", 53: "fchmodat", 452: "fchmodat2"}
+        | {54: "fchownat", 55: "fchown", 88: "utimensat"}
+        | {5: "setxattr", 6: "lsetxattr", 7: "fsetxattr"}
+        | {14: "removexattr", 15: "lremovexattr", 16: "fremovexattr"},
     ),
 }
 _IO_URING_SETUP = 425  # a ring could connect with no system call, so programs have to do without

@@ -11,12 +11,10 @@ from contextlib import suppress
 from functools import partial
 from threading import Thread
 
-from didp.proving.confinement import kernel, landlock, seccomp
+from didp.proving.confinement import attributes, kernel, landlock, seccomp
 from didp.proving.confinement.connections import Connections
 from didp.proving.confinement.rules import Rules
 from didp.proving.confinement.seccomp import HeldCall
-
-_NO_FOLLOW = 0x100
 
 
 def main() -> None:
@@ -47,20 +45,7 @@ def _is_allowed(rules: Rules, connections: Connections, call: HeldCall) -> bool:
     if call.name == "listen":
         connections.note_server(call)
         return True
-    return rules.may_write(_file_changed_by(call))
-
-
-def _file_changed_by(call: HeldCall) -> str:
-    is_from_a_folder = call.name in ("fchmodat", "fchmodat2", "fchownat")
-    folder, pointer = call.arguments[:2] if is_from_a_folder else (-1, call.arguments[0])
-    named = call.text(pointer).replace("/proc/self/", f"/proc/{call.process}/")
-    path = os.path.join(call.descriptor(folder), named)
-    follows_no_link = call.name == "lchown" or (
-        call.name == "fchownat" and call.arguments[4] & _NO_FOLLOW
-    )
-    if follows_no_link and os.path.islink(path):
-        return os.path.realpath(os.path.dirname(path))
-    return os.path.realpath(path)
+    return attributes.may_change(rules, call)
 
 
 def _run(command: list[str]) -> int:
