@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 class Folder(NamedTuple):
     holds_sources: bool = False  # git does not ignore it
+    mode: int = 0o755
 
 
 class Copied(NamedTuple):

@@ -56,7 +56,7 @@ class Mirror:
         """False if it is left out."""
         match entry:
             case Folder():
-                os.mkdir(path)
+                os.mkdir(path, entry.mode | stat.S_IRWXU)
             case Link():
                 os.symlink(entry.target, path)
             case Written():
@@ -101,8 +101,13 @@ class Mirror:
 
 
 def _write(path: str, data: bytes, mode: int) -> None:
-    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
-        file.write(data)
+    """A file object would cost three more system calls, for each of many thousand files."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
+    try:
+        while data:
+            data = data[os.write(descriptor, data) :]
+    finally:
+        os.close(descriptor)
 
 
 def _stamp(path: str) -> object:
@@ -111,6 +116,7 @@ def _stamp(path: str) -> object:
 
 
 def _is_build_folder(found: "os.DirEntry[str]", wanted: Entry | None) -> bool:
-    if not found.is_dir(follow_symlinks=False) or wanted not in (None, Folder()):
+    is_ignored = wanted is None or (isinstance(wanted, Folder) and not wanted.holds_sources)
+    if not is_ignored or not found.is_dir(follow_symlinks=False):
         return False
     return any(os.access(f"{found.path}/{name}", os.F_OK) for name in BUILD_MARKERS)

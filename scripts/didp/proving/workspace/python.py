@@ -62,12 +62,14 @@ def keep_bytecode_apart(shared: str, workspace: str, own: str) -> None:
     """Have the bytecode of the workspace's files go to `own`, and only that of packages stay.
 
     Python trusts bytecode by its source's size and second, which two versions can share.
+    Call this before each run, since `shared` is a cache that anybody may empty.
     """
     link = Path(shared + workspace)
     link.parent.mkdir(parents=True, exist_ok=True)
     for earlier in link.parent.glob(f"{temporary.PREFIX}*"):
-        if not os.path.isdir(str(earlier).removeprefix(shared)):
-            earlier.unlink(missing_ok=True)
+        if earlier == link or not os.path.isdir(str(earlier).removeprefix(shared)):
+            with suppress(OSError):  # another command is clearing it too
+                temporary.remove(str(earlier))
     link.symlink_to(own)
 
 

@@ -12,14 +12,17 @@ _SETTINGS = re.compile(
     r"""(?x) ^\.env | \.(env|ini|toml|cfg|conf|ya?ml|json|properties)$ | ^go\.(mod|work)$
     | (^|[._-])(settings|config)\.\w+$"""
 )
-# These describe other machines.
-_ELSEWHERE = re.compile(r"/\.(github|gitlab|circleci|devcontainer|travis)|compose[\w.-]*\.ya?ml$")
+# These describe other machines, or where a template came from.
+_ELSEWHERE = re.compile(
+    r"/\.(github|gitlab|circleci|devcontainer|travis|copier-answers)|compose[\w.-]*\.ya?ml$"
+)
 _START = r"(?:~|\$HOME|\$\{HOME\}|\.\.)?/"
 _PATH = re.compile(rf"(?<![\w.~}}-]){_START}[\w.@+-][\w.@+/-]*")
 _PATH_WITH_SPACES = re.compile(rf"""(?m)(?:["']|[=:] *)(?:\w+:/+?)?({_START}\w[^"'\r\n]*)""")
 _SYSTEM = re.compile(
     r"""(?x) ((/usr)?(/local)? /(s?bin|lib(32|64|exec)?|share|include|etc) | /dev(?!/shm/)
-    | /run(?!/media/) | /(boot|nix|proc|snap|sys|Applications|Library|System)) (/|$)"""
+    | /run(?!/media/) | /(boot|nix|proc|snap|sys|Applications|Library|System)) (/|$)
+    | /(usr(/local)? | var(/(cache|lib|log|tmp))? | home | Users | opt | tmp) $"""
 )
 _STARTS_OF_PROGRAMS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"#!")
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 from collections.abc import Iterable
 from contextlib import suppress
 from glob import escape, glob
@@ -84,20 +85,23 @@ class Survey:
             self._waiting = []
             for real in sorted(sizes, key=sizes.__getitem__):
                 is_build = _is_build(real)
-                if sizes[real] > min(self._room, _MOST_BYTES if is_build else _MOST_DATA_BYTES):
+                if sizes[real] > self._room_for(real):
                     self.too_large.append(TooLarge(real, is_build))
                     continue
                 self._room -= sizes[real]
                 self._add(real, holds_sources=False, reads_settings=not is_build)
 
+    def _room_for(self, real: str) -> int:
+        return min(self._room, _MOST_BYTES if _is_build(real) else _MOST_DATA_BYTES)
+
     def _size(self, real: str) -> int:
         """Counting stops once it is too large. Packages are always taken."""
         if os.path.basename(real) == "node_modules" or python.is_environment(real):
             return 0
-        total, folders = 0, [real]
+        total, folders, room = 0, [real], self._room_for(real)
         with suppress(OSError):
             total = os.lstat(real).st_size
-        while folders and total <= self._room and not os.path.islink(real):
+        while folders and total <= room and not os.path.islink(real):
             for entry in _entries(folders.pop()):
                 with suppress(OSError):
                     total += max(entry.stat(follow_symlinks=False).st_size, _SMALLEST_FILE_BYTES)
@@ -117,7 +121,9 @@ class Survey:
             self._add_file(real, reads_settings)
 
     def _add_folder(self, real: str, *, holds_sources: bool, reads_settings: bool) -> None:
-        self._contents.add(self._places.copy_of(real), Folder(holds_sources))
+        with suppress(FileNotFoundError):
+            mode = stat.S_IMODE(os.stat(real).st_mode)
+            self._contents.add(self._places.copy_of(real), Folder(holds_sources, mode))
         for entry in _entries(real):
             if entry.name == ".git":
                 self._add_repository(entry.path)

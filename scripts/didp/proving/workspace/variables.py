@@ -6,7 +6,7 @@ from pathlib import Path
 
 from didp.system import posix
 
-BYTECODE = "bytecode"
+BYTECODE, RUNTIME = "bytecode", "runtime"
 # Downloads and compiled dependencies, which later commands may use again.
 _CACHES = {
     "PYTHONPYCACHEPREFIX": BYTECODE,
@@ -28,6 +28,7 @@ _SCRATCH = {
     "TEMP": "",
     "XDG_CACHE_HOME": "cache",
     "XDG_STATE_HOME": "state",
+    "XDG_RUNTIME_DIR": RUNTIME,
     "POETRY_VIRTUALENVS_PATH": "environments",
     "WORKON_HOME": "environments",
     "HATCH_DATA_DIR": "hatch",
@@ -72,6 +73,15 @@ def redirected(variables: dict[str, str], scratch: str, caches: str, builds: str
     found |= {name: f"{found.get(name, '')} {more}".strip() for name, more in options.items()}
     found["PATH"] = os.pathsep.join([f"{scratch}/bin", found.get("PATH", os.defpath)])
     return found
+
+
+def runtime_sockets() -> dict[str, str]:
+    """The real paths of the services in XDG_RUNTIME_DIR, such as Podman, by their names there."""
+    folder = Path(os.environ.get("XDG_RUNTIME_DIR") or os.devnull)
+    with suppress(OSError):
+        found = [*folder.glob("*"), *folder.glob("*/*.sock")]
+        return {posix.relative(path, folder): str(path) for path in found if path.is_socket()}
+    return {}
 
 
 def _shared_cargo_folders() -> list[str]:

@@ -1,6 +1,7 @@
 """The one workspace of a command: show a version of the project in it, and run a line there."""
 
 import os
+import re
 import shutil
 import time
 from collections.abc import Iterable, Mapping
@@ -20,6 +21,7 @@ from didp.system.files import OldFile
 from didp.system.temporary import remove
 
 _FOLDER_VARIABLES = ("VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT", "CARGO_TARGET_DIR", "TOX_WORK_DIR")
+_UV_ON_THE_SYSTEM = re.compile(r"\buv pip\b.*\s--system\b")
 _SHARED_MEMORY = "/dev/shm"
 _CACHES_LAST_SECONDS = 30 * 24 * 3600
 _FULL_BYTES = 1 << 20
@@ -41,17 +43,21 @@ class Workspace:
 
         survey = Survey(self._contents, self._places)
         survey.add_project(project)
-        survey.add_named_in("\n".join(lines), str(project))
-        self.environment = self._surroundings(survey)
+        commands = "\n".join(lines)
+        survey.add_named_in(commands, str(project))
+        self.environment = self._surroundings(survey, commands)
         self._too_large = [each.real for each in survey.too_large]
         for each in survey.too_large:
             # Under confinement it can be read where it is, and not written.
             if self.is_confined and not each.is_build:
                 self._contents.add(self._places.copy_of(each.real), Link(each.real))
-        bytecode = f"{self._top}/bytecode"
-        python.keep_bytecode_apart(f"{self._caches}/{variables.BYTECODE}", folder, bytecode)
-        for empty in (self._scratch, self._marks, bytecode):
+        self._bytecode = f"{self._top}/bytecode"
+        for empty in (self._scratch, self._marks, self._bytecode):
             self._contents.add(empty, Folder())
+        runtime = f"{self._scratch}/{variables.RUNTIME}"
+        self._contents.add(runtime, Folder(mode=0o700))
+        for name, socket in variables.runtime_sockets().items():
+            self._contents.add(f"{runtime}/{name}", Link(socket))
 
     @property
     def is_confined(self) -> bool:
@@ -69,6 +75,8 @@ class Workspace:
                 contents.add(place, self._entry_for(path, file))
         contents.add(str(self.root), Folder(holds_sources=True))
         self._mirror.match(contents, self._top)
+        shared_bytecode = f"{self._caches}/{variables.BYTECODE}"
+        python.keep_bytecode_apart(shared_bytecode, self._folder, self._bytecode)
 
     def run(
         self, line: str, seconds: float, network: Network | None, label: str
@@ -117,7 +125,7 @@ class Workspace:
         data = data.replace(os.fsencode(MARKS), os.fsencode(self._marks))
         return Written(data, 0o755 if file.is_executable else 0o644)
 
-    def _surroundings(self, survey: Survey) -> dict[str, str]:
+    def _surroundings(self, survey: Survey, commands: str) -> dict[str, str]:
         """Complete the survey with the environments in use, and give the variables for a run."""
         found = dict(os.environ, PWD=str(self.project))
         if "VIRTUAL_ENV" not in found and (own := python.managed_environment(str(self.project))):
@@ -129,6 +137,10 @@ class Workspace:
             else:
                 python.stand_in_for(interpreter, self._contents, f"{self._top}/python")
                 path.insert(0, f"{self._top}/python/bin")
+        if "UV_SYSTEM_PYTHON" in found or _UV_ON_THE_SYSTEM.search(commands):
+            # uv would look past the thin environment for the real Python.
+            thin = f"{path[0]}/python3" if interpreter else shutil.which("python3")
+            found["UV_PYTHON"] = thin or ""
         named = [found[name] for name in _FOLDER_VARIABLES if os.path.isabs(found.get(name, ""))]
         named += [os.path.dirname(f) for f in path if python.is_environment(os.path.dirname(f))]
         for folder in filter(os.path.isabs, named):
