@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from didp.system import posix
 
 PREFIX = "didp-scratch-"
+_THREADS, _FILES_FOR_A_THREAD = 16, 200
 
 
 @contextmanager
@@ -52,15 +53,33 @@ def _remove_unless_locked(folder: str) -> None:
 
 def remove(path: str) -> None:
     """Delete a file or a whole folder, also one that was made read-only. No link is followed."""
-    mode = os.lstat(path).st_mode
-    if not stat.S_ISDIR(mode):
+    if not stat.S_ISDIR(os.lstat(path).st_mode):
         os.unlink(path)
         return
-    if mode & stat.S_IRWXU != stat.S_IRWXU:
-        posix.make_private(path)
-    for entry in list(os.scandir(path)):
-        if entry.is_dir(follow_symlinks=False):
-            remove(entry.path)
-        else:
-            os.unlink(entry.path)
-    os.rmdir(path)
+    folders = [path]
+    files: list[str] = []
+    for folder in folders:  # the list grows, with each folder after its parent
+        if os.lstat(folder).st_mode & stat.S_IRWXU != stat.S_IRWXU:
+            posix.make_private(folder)
+        for entry in list(os.scandir(folder)):
+            (folders if entry.is_dir(follow_symlinks=False) else files).append(entry.path)
+    _unlink_all(files)
+    for folder in reversed(folders):
+        os.rmdir(folder)
+
+
+def _unlink_all(files: list[str]) -> None:
+    """Some file systems wait for the disk with each file. Threads share those waits."""
+    if len(files) <= _FILES_FOR_A_THREAD:
+        _unlink(files)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    starts = range(0, len(files), _FILES_FOR_A_THREAD)
+    with ThreadPoolExecutor(_THREADS) as threads:
+        list(threads.map(_unlink, (files[at : at + _FILES_FOR_A_THREAD] for at in starts)))
+
+
+def _unlink(files: list[str]) -> None:
+    for file in files:
+        os.unlink(file)
