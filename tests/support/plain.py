@@ -52,6 +52,12 @@ def strength(repo, line, *, keeps=False, **settings):
     return ask(repo, [line], question, **settings)
 
 
+def judge(repo, line, **settings):
+    """The judgement of a check that need not pass in the workspace."""
+    command = Command("A1", line)
+    return ask(repo, [line], lambda prover: prover.strength(command, keeps=False), **settings)
+
+
 def old_tests(repo, line):
     """The reasons for which a person has to look at the old tests."""
     found = ask(repo, [line], lambda prover: prover.changed_tests([Command("test", line)], []))

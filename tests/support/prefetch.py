@@ -8,6 +8,10 @@ if __name__ == "__main__":
     tools.vitest()
     tools.jest()
     tools.bun()
+    tools.pnpm()
+    tools.poetry()
+    tools.tox()
+    tools.bubblewrap()
     for program in ("go", "cargo", "javac", "cmake"):
         tools.toolchain(program)
     tools.actionlint()

@@ -77,6 +77,25 @@ def bun():
     return node_modules("bun@1.5.0")
 
 
+def pnpm():
+    return node_modules("pnpm@12.31.0") / ".bin/pnpm"
+
+
+@cache
+def poetry():
+    return _environment("poetry==2.5.4") / "poetry"
+
+
+@cache
+def tox():
+    return _environment("tox==4.71.1") / "tox"
+
+
+@cache
+def bubblewrap():
+    return shutil.which("bwrap") or _from_conda_forge("bubblewrap==0.11.1") / "bwrap"
+
+
 def junit():
     """A class path. scripts/test installs Debian's package."""
     path = os.environ.get("JUNIT_CLASSPATH", "/usr/share/java/junit4.jar")
