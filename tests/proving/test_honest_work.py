@@ -131,8 +131,9 @@ def test_node_on_a_file_of_plain_asserts(tmp_path):
             "src/lib.rs": f"{CRATE['src/lib.rs']}\n/// ```\n/// assert_eq!(calc::double(21), 42);\n"
             f"/// ```\n{RUST_DOUBLE}"
         },
+        {"src/lib.rs": CRATE["src/lib.rs"] + RUST_DOUBLE.replace("fn", "const fn") + RUST_TEST},
     ],
-    ids=["inline", "in a new module", "doctest"],
+    ids=["inline", "in a new module", "doctest", "const"],
 )
 def test_rust(tmp_path, monkeypatch, work):
     use(monkeypatch, "cargo")
@@ -241,6 +242,25 @@ def test_the_script_that_a_check_runs_can_be_the_product(tmp_path):
 def test_work_of_other_shapes(tmp_path, before, after, check, words):
     work = {"calc.py": after, "check.py": f"import calc\n{check}\n"}
     assert_shown(changed(tmp_path, {"calc.py": before}, work), "python3 -S check.py", words)
+
+
+@slow
+def test_a_call_that_was_replaced_to_stop_its_effect(tmp_path):
+    code = "def stop(pool, workers):\n    workers.clear()\n"
+    test = "from pool import stop\n\n\ndef test_stop():\n    workers = [1]\n"
+    test += "    stop([], workers)\n    assert workers == [1]\n"
+    work = {"pool.py": code.replace("workers.clear", "pool.clear"), "test_pool.py": test}
+    words = "fails without the work, and with only its edits to existing code undone"
+    assert_shown(changed(tmp_path, {"pool.py": code}, work), PYTEST, words)
+
+
+@slow
+def test_a_test_that_no_probe_can_get_past(tmp_path):
+    test = TEST_DOUBLE + "    assert double.__code__.co_names == ()\n"
+    repo = changed(tmp_path, CALCULATOR, {"calc.py": RIGHT, "test_double.py": test})
+    assert_shown(repo, PYTEST)
+    repo.edit("test_double.py", "== 42", "is not None")
+    assert strength(repo, PYTEST).strength == "passes"
 
 
 @slow

@@ -81,9 +81,8 @@ def _conclusion(verdict: Verdict, problems: list[Problem]) -> str:
         return "The checks pass. Only comments have changed."
     if verdict.changed_tests.reasons:
         return "The checks pass, but old tests were changed."
-    doubt = verdict.spots.not_tried if verdict.spots.is_doubtful else ""
     if "shown" in strengths:
-        return f"Proven: a check needs this change. {doubt}".strip()
+        return "Proven: a check needs this change."
     if "kept" in strengths:
         return "The checks pass before and after: they show no new behaviour."
     return "The checks pass, and prove nothing about this change."

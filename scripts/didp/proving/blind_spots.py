@@ -22,38 +22,36 @@ def find_blind_spots(
     seconds: float,
 ) -> BlindSpots:
     """`known` are the mutants that were tried already. One that was caught is not run again."""
-    witnesses, doubts = [], []
+    witnesses, doubts, is_doubtful = [], [], False
     for command in (each for each in commands if may_run_code(each.line)):
         witness = Witness(replays, work, command, new_tests_only=False)
         try:
-            witness.require_control()
-            witnesses.append(witness)
+            if witness.is_blind:
+                doubts.append(f"{command.name} rejects the probes that show which code it runs")
+            else:
+                witnesses.append(witness)
         except Impossible as impossible:
             doubts.append(f"{command.name} could not be watched: {impossible}")
+            is_doubtful = True
     reached = {site for witness in witnesses for site in witness.reached}
     probed = [] if doubts else [site for site in work.sites if site.can_be_probed]
     unreached = sorted({(s.source.path, s.shown_line) for s in probed if s not in reached})
     is_run = any(witness.runs_the_work for witness in witnesses)
     is_untested = bool(work.telling_sites) and not is_run and not doubts
 
-    is_doubtful = bool(doubts)
     useful = [w for w in witnesses if w.reached or not work.telling_sites] if work.bugs else []
-    doubts += [
-        f"mutants were not tried, because {why}" for w in useful if (why := w.why_no_mutants)
-    ]
-    able = [witness for witness in useful if not witness.why_no_mutants]
+    able = [witness for witness in useful if not witness.why_no_mutants and not doubts]
     mutants = _try_mutants(work, able, known, most_mutants, time.monotonic() + seconds)
     lines = [Line(*place) for place in unreached]
-    not_tried = doubts[0] if doubts else ""
-    return BlindSpots(list(mutants), lines, is_untested, False, not_tried, is_doubtful)
+    unwatched = doubts[0] if doubts else ""
+    return BlindSpots(list(mutants), lines, is_untested, False, unwatched, is_doubtful)
 
 
 def _try_mutants(
     work: Work, witnesses: list[Witness], known: Iterable[Mutant], most: int, deadline: float
 ) -> Iterator[Mutant]:
     tried = {mutant.identity: mutant for mutant in sorted(known, key=lambda each: each.caught)}
-    reached = {site for witness in witnesses for site in witness.reached}
-    bugs = spread(bug for bug in work.bugs if bug.site in reached or not bug.site.can_be_probed)
+    bugs = spread(bug for bug in work.bugs if any(each.may_run(bug) for each in witnesses))
     bugs.sort(key=lambda bug: (bug.as_mutant().identity not in tried, not bug.site.function))
     found = 0
     for bug in bugs[: 2 * most]:  # some will not compile
@@ -71,7 +69,7 @@ def _outcome(bug: Bug, witnesses: list[Witness]) -> Mutant | None:
     """None if it never ran."""
     missed_by: list[str] = []
     for witness in witnesses:
-        if bug.site.can_be_probed and bug.site not in witness.reached:
+        if not witness.may_run(bug):
             continue
         reaction = witness.reaction_to(bug, times=1)
         if reaction in ("noticed", "hung"):

@@ -44,16 +44,16 @@ class Draft:
         if edit := test.source.language.switching_off(test.found):
             self.edit(test.source, [edit])
 
-    def plant(self, bug: Bug) -> None:
-        """Where its site can be probed, the site's mark shows that the bug has run."""
+    def plant(self, bug: Bug, *, with_probe: bool) -> None:
+        """With a probe or a helper, the site's mark shows that the bug has run."""
         site, source = bug.site, bug.site.source
         if bug.replacement.helper:
             outermost = [bug.node, *bug.node.ancestors()][-2]
             helper = bug.replacement.helper.replace("PROBE", self._probe(source, site.mark))
             self.edit(source, [inserting(start_of(outermost), helper)])
-        elif site.function:
+        elif with_probe and site.function:
             self.probe(site)
-        elif site.can_be_probed:  # afterwards, so that a file which fails to load leaves no mark
+        elif with_probe:  # afterwards, so that a file which fails to load leaves no mark
             self.edit(source, [source.after(site.node, self._probe(source, site.mark))])
         self.edit(source, [replacing(bug.node, bug.replacement.code)])
 

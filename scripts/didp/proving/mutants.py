@@ -58,6 +58,13 @@ class Bug(NamedTuple):
     # It is likely to make the code crash, which even a test that looks at nothing would notice.
     is_crude: bool = False
 
+    @property
+    def is_about_the_outcome(self) -> bool:
+        """It makes a result wrong, or a function that is new."""
+        site = self.site
+        is_result = site.source.language.result_of(site.node) is not None
+        return site.function is not None and (is_result or site.is_in_new_function)
+
     def as_mutant(self) -> Mutant:
         """Shown with the rest of its line, unless that is long or the bug takes several."""
         text, start, end = self.site.source.text, start_of(self.node), end_of(self.node)
@@ -115,6 +122,8 @@ def _in_statement(site: Site) -> Iterator[Bug]:
         is_setting_up = statement.text().startswith("super")
         replacement = Replacement(language.left_out(statement), "(left out)")
         yield Bug(site, statement, replacement, is_crude=is_setting_up)
+    elif kind_of(step) in language.assignments:
+        yield Bug(site, statement, Replacement(language.left_out(statement), "(left out)"), True)
 
 
 def _in_assignment(site: Site) -> Iterator[Bug]:

@@ -86,7 +86,7 @@ class Prover:
                     self._replays(), work, distinct, known, most_mutants, seconds
                 )
             except BaselineUnavailable as error:
-                return BlindSpots(not_tried=str(error))
+                return BlindSpots(unwatched=str(error), is_doubtful=True)
 
         question = ["blind spots", [command.line for command in commands], most_mutants, seconds]
         return self._remembered("mutants", question, BlindSpots, find)

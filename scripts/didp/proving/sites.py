@@ -1,11 +1,14 @@
 """Find the statements that a change has touched in one file."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
 
-from didp.proving.languages.syntax import Edit, Node, inserting, line_of, lines_of, start_of
+from didp.proving.languages.syntax import Edit, Node, line_of, lines_of, start_of
 from didp.proving.source import Source
 from didp.text.naming import digest
 
@@ -18,6 +21,7 @@ class Site:
     node: Node
     function: Node | None  # None: it runs when the file is loaded, if at all
     can_be_probed: bool = True
+    is_in_new_function: bool = False  # or in one whose signature has changed
     line: int = 0  # the first that has changed; 0 if only its function has
     parts: list[Node] = field(default_factory=list)  # its nodes on changed lines
 
@@ -30,6 +34,14 @@ class Site:
         return self.line or line_of(self.node)
 
 
+class _Hunk(NamedTuple):
+    """The numbers of lines of code."""
+
+    after: int  # the last line before it, in the new text
+    old: list[int]
+    new: list[int]
+
+
 class ChangedCode:
     """Compares lines of code, so comments and empty lines are no change."""
 
@@ -37,10 +49,12 @@ class ChangedCode:
         self.source, self._old = new, old
         self.touches_functions = False
         self._sites: dict[tuple[int, str], Site] = {}
-        self.lines: list[int] = []  # that are new or reworded
-        self._removals: list[tuple[int, list[int]]] = []  # the line before each, and the old lines
-        self._compare(old.code_lines if old else {}, new.code_lines)
-        self._touched = sorted([*self.lines, *(line for line, _ in self._removals)])
+        self._hunks = list(self._compare(old.code_lines if old else {}, new.code_lines))
+        self._removals = [hunk for hunk in self._hunks if not hunk.new]
+        self.lines = [line for hunk in self._hunks for line in hunk.new]  # new or reworded
+        self._touched = sorted([*self.lines, *(hunk.after for hunk in self._removals)])
+        # Those on which something begins that a test could import.
+        self._naming_lines = set(map(line_of, new.root.named_children()))
         self._visit(new.root)
 
     @property
@@ -51,29 +65,34 @@ class ChangedCode:
     def is_empty(self) -> bool:
         return not self._touched
 
-    def undoing_removals(self) -> list[Edit]:
-        """An import stays out, since it may name what is gone, and then nothing would load."""
+    def undoing(self, *, edits_too: bool) -> list[Edit]:
+        """Put back the removed code, and maybe the edited code, with every new name left in place.
+
+        An import stays out, since it may name what is gone, and then nothing would load.
+        """
         if self._old is None:
             return []
         inert = filter(self._old.language.is_inert, self._old.root.named_children())
         imports = {line for node in inert for line in lines_of(node)}
-        old, new = self._old.text.split("\n"), self.source.text.split("\n")
+        old_text = self._old.text.split("\n")
+        starts = [0, *accumulate(len(line) + 1 for line in self.source.text.split("\n"))]
         edits = []
-        for after, lines in self._removals:
-            if not imports.issuperset(lines):
-                place = min(sum(len(line) + 1 for line in new[:after]), len(self.source.text))
-                edits.append(inserting(place, "\n".join(["", *old[lines[0] - 1 : lines[-1]], ""])))
+        for after, old, new in self._hunks:
+            is_wanted = not new or (edits_too and self._naming_lines.isdisjoint(new))
+            if is_wanted and not (old and imports.issuperset(old)):
+                start, end = (new[0] - 1, new[-1]) if new else (after, after)
+                lines = old_text[old[0] - 1 : old[-1]] if old else []
+                edits.append(Edit(starts[start], starts[end], "\n".join(["", *lines, ""])))
         return edits
 
-    def _compare(self, old: dict[int, str], new: dict[int, str]) -> None:
+    @staticmethod
+    def _compare(old: dict[int, str], new: dict[int, str]) -> Iterator[_Hunk]:
         old_numbers, new_numbers = list(old), list(new)
         matcher = SequenceMatcher(None, list(old.values()), list(new.values()), autojunk=False)
         for step, old_start, old_end, start, end in matcher.get_opcodes():
-            if step == "delete":
+            if step != "equal":
                 after = new_numbers[start - 1] if start else 0
-                self._removals.append((after, old_numbers[old_start:old_end]))
-            elif step != "equal":
-                self.lines += new_numbers[start:end]
+                yield _Hunk(after, old_numbers[old_start:old_end], new_numbers[start:end])
 
     def _visit(self, root: Node) -> None:
         language = self.source.language
@@ -83,10 +102,9 @@ class ChangedCode:
             if _first_in(self._touched, lines_of(node)) is None or language.is_inert(node):
                 continue
             if language.is_statement(node) or language.is_bare_body(node):
-                can_be_probed = function is not None or not language.is_compiled
-                site = self._site_at(node, function, can_be_probed)
+                site = self._site_at(node, function)
             elif function is None and node.kind() in language.constants:
-                site = self._site_at(node, None, can_be_probed=False)
+                site = Site(self.source, node, None, can_be_probed=False)
             if defined := language.function_defined_by(node):
                 function, site = defined, self._entrance(defined, lines_of(node))
             if site and (line := _first_in(self.lines, lines_of(node))):
@@ -96,16 +114,20 @@ class ChangedCode:
     def _entrance(self, function: Node, lines: range) -> Site | None:
         """A function's first statement stands for its signature, and for what was taken out."""
         statements = self.source.language.statements(function.field("body"))
-        has_lost_code = any(self._is_removal_in(lines, after, old) for after, old in self._removals)
+        has_lost_code = any(self._is_removal_in(lines, hunk) for hunk in self._removals)
+        body = function.field("body") or function
+        if function.field("name"):
+            self._naming_lines.update(range(lines[0], max(line_of(body), line_of(function) + 1)))
         self.touches_functions |= has_lost_code or _first_in(self.lines, lines) is not None
         if not statements:
             return None
-        site = self._site_at(statements[0], function, can_be_probed=True)
+        site = self._site_at(statements[0], function)
         if has_lost_code:
             self._keep(site)
         return site
 
-    def _is_removal_in(self, function: range, after: int, old_lines: list[int]) -> bool:
+    def _is_removal_in(self, function: range, removal: _Hunk) -> bool:
+        after, old_lines, _ = removal
         if after != function[-1] or self._old is None:
             return after in function
         # With no closing brace, only the depth tells whether the removed lines were its last.
@@ -113,9 +135,14 @@ class ChangedCode:
         is_deeper = _depth(first_removed) > _depth(signature.get(function[0], ""))
         return self.source.language.indentation_matters and is_deeper
 
-    def _site_at(self, node: Node, function: Node | None, can_be_probed: bool) -> Site:
-        known = self._sites.get((start_of(node), node.kind()))
-        return known or Site(self.source, node, function, can_be_probed)
+    def _site_at(self, node: Node, function: Node | None) -> Site:
+        if known := self._sites.get((start_of(node), node.kind())):
+            return known
+        language = self.source.language
+        can_hold_one = function is not None or not language.is_compiled
+        site = Site(self.source, node, function, can_hold_one and language.takes_probes(node))
+        site.is_in_new_function = function is not None and line_of(function) in self.lines
+        return site
 
     def _note(self, site: Site, node: Node, line: int) -> None:
         """A statement has changed if one of its own words stands on a changed line."""

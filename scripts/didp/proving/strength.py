@@ -28,7 +28,8 @@ def measure_new_behaviour(replays: Replays, work: Work, command: Command) -> Jud
             seen += f" ({listed(scripts, 3)} counts as a test, because a check runs it)"
         advice = "Make it test the new behaviour, so that it fails on the old code."
         return Judgement("passes", seen, "passes without the work", advice)
-    witness.require_control()
+    if not witness.control.passed:
+        witness.require_sight()
     try:
         return _Trial(witness).judgement()
     except Flaky:
@@ -45,7 +46,7 @@ def measure_old_behaviour(replays: Replays, work: Work, command: Command) -> Jud
     if not work.telling_sites:
         return Judgement("kept", _HOLDS, caveat=_no_more_was_tried(work))
     witness = Witness(replays, work, command, new_tests_only=False)
-    witness.require_control()
+    witness.require_sight()
     if not witness.runs_the_work:
         return _never_runs(witness, [])
     return Judgement("kept", f"{_HOLDS}, and runs the changed code")
@@ -75,12 +76,17 @@ class _Trial:
     def __init__(self, witness: Witness) -> None:
         self._witness, self._work = witness, witness.work
         self._tried: list[Mutant] = []
-        self._has_missed_in_a_function = False
+        self._missed: list[Bug] = []
+        self._ignores_the_outcome = False  # then a crash that it notices says nothing more
 
     def judgement(self) -> Judgement:
         witness, work = self._witness, self._work
         tests = witness.new_tests_run
-        if witness.runs_the_work and tests and not any(map(work.asserts, tests)):
+        if (
+            (witness.runs_the_work or witness.is_blind)
+            and tests
+            and not any(map(work.asserts, tests))
+        ):
             seen = f"its new tests assert nothing: {listed([test.name for test in tests], 3)}"
             return Judgement("passes", seen, "weak", _LOOK_AT_IT)
         if self._catches_a_mutant():
@@ -95,18 +101,16 @@ class _Trial:
 
     def _catches_a_mutant(self) -> bool:
         witness = self._witness
-        reached = set(witness.reached)
-        bugs = [bug for bug in self._work.bugs if bug.site in reached or not bug.site.can_be_probed]
+        bugs = list(filter(witness.may_run, self._work.bugs))
         if not bugs or witness.why_no_mutants:
             return False
         in_functions = [bug for bug in bugs if bug.site.function]
         if self._catches_one_of([bug for bug in in_functions if not bug.is_crude]):
             return True
-        # If wrong values go unnoticed, a crash that is noticed says nothing more.
-        if not self._tried and self._catches_one_of([bug for bug in in_functions if bug.is_crude]):
-            return True
-        self._has_missed_in_a_function = bool(self._tried)
-        return self._catches_one_of([bug for bug in bugs if not bug.site.function])
+        self._ignores_the_outcome = any(bug.is_about_the_outcome for bug in self._missed)
+        crude = [] if self._ignores_the_outcome else [bug for bug in in_functions if bug.is_crude]
+        outside = [bug for bug in bugs if not bug.site.function]
+        return self._catches_one_of(crude) or self._catches_one_of(outside)
 
     def _catches_one_of(self, bugs: list[Bug]) -> bool:
         most = len(self._tried) + _MOST_OF_A_KIND
@@ -115,6 +119,8 @@ class _Trial:
             reaction = self._witness.reaction_to(bug, times=3 if self._tried else 2)
             if reaction in ("noticed", "missed"):
                 self._tried.append(self._witness.as_mutant(bug, reaction))
+            if reaction == "missed":
+                self._missed.append(bug)
             if reaction == "noticed" or len(self._tried) == most:
                 return reaction == "noticed"
         return False
@@ -123,10 +129,16 @@ class _Trial:
         witness, work = self._witness, self._work
         if work.other_files and witness.notices_put_back(work.change.put_back(work.other_files)):
             return f"with only {listed(work.other_files, 3)} put back"
-        if (restored := work.without_removals()) and witness.notices_put_back(restored):
+        removals = work.undone(edits_too=False)
+        if removals and witness.notices_put_back(removals):
             return "with only the removed code put back"
-        has_missed = self._has_missed_in_a_function if work.touches_functions else self._tried
-        sites = [site for site in witness.reached if site in work.telling_sites]
+        edits = (
+            work.undone(edits_too=True) if self._missed and not self._ignores_the_outcome else {}
+        )
+        if edits and witness.notices_put_back(edits):
+            return "with only its edits to existing code undone"
+        has_missed = any(bug.site in work.telling_sites for bug in self._missed)
+        sites = [site for site in work.telling_sites if site in witness.reached]
         if sites and not has_missed and witness.notices_traps(sites):
             return "when the changed code is made to stop"
         return None
@@ -137,7 +149,8 @@ class _Trial:
 
     def _weak(self) -> Judgement:
         witness = self._witness
-        if self._work.touches_functions and not witness.runs_the_work:
+        witness.require_sight()
+        if self._work.telling_sites and not witness.runs_the_work:
             return _never_runs(witness, self._tried)
         if self._tried:
             first, count = self._tried[0], len(self._tried)

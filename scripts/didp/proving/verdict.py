@@ -83,7 +83,7 @@ class BlindSpots:
     unreached: list[Line] = field(default_factory=list)
     is_untested: bool = False  # code has changed, and no check runs any of it
     only_comments: bool = False  # nothing else has changed
-    not_tried: str = ""  # why some of this could not be found out
+    unwatched: str = ""  # why it is not known which code a check runs
     is_doubtful: bool = False  # a check could not be replayed
 
     @property

@@ -14,7 +14,13 @@ def warnings_about(spots: BlindSpots) -> list[Problem]:
     problems = [_missed(mutant) for mutant in spots.missed]
     by_file = groupby(spots.unreached, key=lambda place: place.file)
     unreached = [_unreached(file, [place.line for place in places]) for file, places in by_file]
-    return [as_warning(problem) for problem in (*problems, *unreached[:_MOST_FILES])]
+    problems += unreached[:_MOST_FILES]
+    if more := [problem.file or "" for problem in unreached[_MOST_FILES:]]:
+        problems.append(Problem("unreached", f"nor some changed lines of {listed(more)}", _TEST_IT))
+    if spots.unwatched:
+        message = f"didp cannot tell what the checks miss: {spots.unwatched}"
+        problems.append(Problem("unwatched", message, "Read the tests yourself."))
+    return list(map(as_warning, problems))
 
 
 def _missed(mutant: Mutant) -> Problem:

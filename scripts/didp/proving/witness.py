@@ -32,6 +32,8 @@ class Witness:
     def __init__(self, replays: Replays, work: Work, command: Command, *, new_tests_only: bool):
         self.replays, self.work, self.command = replays, work, command
         self.new_tests_only = new_tests_only
+        # The new tests fail with probes in the code, as one that counts allocations does.
+        self._rejects_probes = False
 
     def draft(self, files: Version) -> Draft:
         return self.work.with_new_tests_only(files) if self.new_tests_only else Draft(files)
@@ -48,32 +50,45 @@ class Witness:
     def control(self) -> Run:
         """The run on the present code, with a probe wherever a trap or a bug may be planted."""
         run = self.replays.run(self.command, self._probed, "with the work")
-        if not run.passed and not self.new_tests_only:
+        if not run.passed and self.new_tests_only:
+            run = self.replays.run(self.command, self.draft({}).version(), "with the work")
+            self._rejects_probes = run.passed
+        elif not run.passed:
             self.replays.require_control(self.command)
             run = self.replays.run(self.command, self._probed, "with the work", repeat=1)
         return run
 
-    def require_control(self) -> None:
-        if not self.control.passed:
+    @property
+    def is_blind(self) -> bool:
+        """Nothing tells which code the check runs."""
+        return not self.control.passed or self._rejects_probes
+
+    def require_sight(self) -> None:
+        if self.is_blind:
             why = "it rejects the probes that show didp which code runs"
             advice = "If a linter does that, give the item a check that only runs tests"
             raise Impossible(f"{self.replays.explained(why, self.control)}. {advice}")
 
     @cached_property
-    def reached(self) -> list[Site]:
+    def reached(self) -> set[Site]:
         """The changed statements that the check runs."""
         if self.leaves_no_marks:
-            return self.work.telling_sites
-        return [site for site in self.work.sites if site.mark in self.control.marks]
+            return set(self.work.telling_sites)
+        return {site for site in self.work.sites if site.mark in self.control.marks}
+
+    def may_run(self, bug: Bug) -> bool:
+        if self.is_blind:
+            return not bug.replacement.helper  # which is as much in the way as a probe
+        return bug.site in self.reached or not bug.site.can_be_probed
 
     @property
     def runs_the_work(self) -> bool:
-        return not set(self.work.telling_sites).isdisjoint(self.reached)
+        return not self.reached.isdisjoint(self.work.telling_sites)
 
     @cached_property
     def leaves_no_marks(self) -> bool:
         """It runs the work where no file can be written, as in a browser. Only a trap tells."""
-        if self.control.marks or not self.work.telling_sites:
+        if self.control.marks or self.is_blind or not self.work.telling_sites:
             return False
         try:
             return (
@@ -90,7 +105,9 @@ class Witness:
             return "the code runs where didp cannot watch it"
         if not self.replays.has_services:
             return None
-        sealed = self.replays.run(self.command, self._probed, "without services", sealed=True)
+        sealed = self.replays.run(
+            self.command, self.draft({}).version(), "without services", sealed=True
+        )
         return None if sealed.passed else "the check needs a service, which no mutant may reach"
 
     def fails_without_the_work(self, repeat: int = 0) -> bool:
@@ -112,8 +129,9 @@ class Witness:
     def reaction_to(self, bug: Bug, times: int) -> Reaction:
         """It has noticed only if it fails that many `times` in a row."""
         draft = self.draft({})
-        draft.plant(bug)
-        has_own_mark = bug.site.can_be_probed or bug.replacement.helper
+        with_probe = bug.site.can_be_probed and not self.is_blind
+        draft.plant(bug, with_probe=with_probe)
+        has_own_mark = with_probe or bug.replacement.helper
         marks = [self._test_marks, {bug.site.mark} if has_own_mark else set()]
         what = f"with a bug in {bug.site.source.path}:{bug.as_mutant().line}"
         return self._reaction(draft.version(), what, times, marks, is_mutant=True)

@@ -161,11 +161,11 @@ class Work:
                 files[path] = _with_inline_tests(new, old)
         return files
 
-    def without_removals(self) -> Version:
-        """The present files, with the code that the work has only taken out back in them."""
+    def undone(self, *, edits_too: bool) -> Version:
+        """The present files, with the removed code back in them, and maybe the edited code too."""
         files = {}
         for code in self.code:
-            if edits := code.undoing_removals():
+            if edits := code.undoing(edits_too=edits_too):
                 file = code.source.changed(edits)
                 if (whole := source_of(code.source.path, file)) and not whole.is_broken:
                     files[code.source.path] = file

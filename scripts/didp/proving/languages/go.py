@@ -40,6 +40,7 @@ class Go(Language):
     constants = ("const_spec", "var_spec")
     declarations = ("import_declaration", "package_clause", "type_declaration", "empty_statement")
     exits = ("break_statement", "continue_statement")
+    assignments = ("assignment_statement", "inc_statement", "dec_statement")
     branches = ("if_statement",)
     operations = ("binary_expression", "assignment_statement")
     subscripts = ("index_expression", "slice_expression")

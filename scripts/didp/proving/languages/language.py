@@ -63,6 +63,7 @@ class Language(ABC):
     calls: Collection[str] = ("call_expression",)
     returns: Collection[str] = ("return_statement",)
     exits: Collection[str] = ("throw_statement", "break_statement", "continue_statement")
+    assignments: Collection[str] = ("assignment_expression", "update_expression")
     branches: Collection[str] = ("if_statement", "ternary_expression")
     operations: Collection[str] = ("binary_expression",)
     subscripts: Collection[str] = ()
@@ -110,6 +111,9 @@ class Language(ABC):
     def is_statement(self, node: Node) -> bool:
         is_in_a_block = node.is_named() and kind_of(node.parent()) in self.blocks
         return is_in_a_block and node.kind() not in self.definitions and not self.is_inert(node)
+
+    def takes_probes(self, statement: Node) -> bool:
+        return True
 
     def function_defined_by(self, node: Node) -> Node | None:
         return node if node.kind() in self.functions and node.field("body") else None

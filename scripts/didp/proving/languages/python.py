@@ -51,6 +51,7 @@ class Python(Language):
     definitions = ("function_definition", "class_definition", "decorated_definition", "case_clause")
     calls = ("call",)
     exits = ("raise_statement", "break_statement", "continue_statement")
+    assignments = ("augmented_assignment",)
     branches = ("if_statement", "elif_clause")
     operations = (
         *("binary_operator", "comparison_operator", "boolean_operator", "augmented_assignment"),

@@ -46,6 +46,7 @@ class Rust(Language):
     calls = ("call_expression", "macro_invocation")
     returns = ("return_expression",)
     exits = ("break_expression", "continue_expression")
+    assignments = ("assignment_expression", "compound_assignment_expr")
     branches = ("if_expression",)
     operations = ("binary_expression", "compound_assignment_expr")
     subscripts = ("index_expression",)
@@ -60,8 +61,12 @@ class Rust(Language):
     def is_inert(self, node: Node) -> bool:
         return super().is_inert(node) or bool(_FOR_TESTS.search(_attributes(node)))
 
-    def is_statement(self, node: Node) -> bool:
-        return super().is_statement(node) and not _runs_when_compiled(node)
+    def takes_probes(self, statement: Node) -> bool:
+        """Not where the compiler runs it."""
+        for around in statement.ancestors():
+            if around.kind() in ("function_item", *self.constants):
+                return not re.match(r"(pub(\(.*?\))? )?(const|static)\b", around.text())
+        return False
 
     def is_bare_body(self, node: Node) -> bool:
         parent = node.parent()
@@ -70,7 +75,7 @@ class Rust(Language):
         body = parent.field("value" if parent.kind() == "match_arm" else "body")
         is_body = body is not None and body.range() == node.range()
         is_deferred = parent.kind() in ("closure_expression", "match_arm")
-        return is_deferred and is_body and not _runs_when_compiled(node)
+        return is_deferred and is_body
 
     def result_of(self, statement: Node) -> Node | None:
         """The last expression of a function is its result, and so is that of a branch there."""
@@ -148,10 +153,3 @@ def _attributes(item: Node) -> str:
 
 def _is_documentation(node: Node | None) -> bool:
     return node is not None and node.text().startswith(("///", "//!"))
-
-
-def _runs_when_compiled(node: Node) -> bool:
-    for around in node.ancestors():
-        if around.kind() == "function_item":
-            return bool(re.match(r"(pub\S* )?const\b", around.text()))
-    return True
