@@ -51,7 +51,8 @@ def locked(root, project, prepared):
     repo = Repo.install(root)
     write(root, prepared.old, {})
     repo.write(".gitignore", IGNORED)
-    repo.write(".didp/config.yaml", f"strict: true\nchecks:\n  test: {project.command}\n")
+    # Further mutants decide nothing, and beside_mutmut.py times them.
+    repo.write(".didp/config.yaml", f"mutants: {{most: 0}}\nchecks:\n  test: {project.command}\n")
     if project.packages:
         shutil.copytree(node_modules(project), root / "node_modules", symlinks=True)
     if project.is_editable:

@@ -139,7 +139,7 @@ class _Trial:
             return "with only its edits to existing code undone"
         has_missed = any(bug.site in work.telling_sites for bug in self._missed)
         sites = [site for site in work.telling_sites if site in witness.reached]
-        if sites and not has_missed and witness.notices_traps(sites):
+        if sites and not (has_missed or witness.is_blind) and witness.notices_traps(sites):
             return "when the changed code is made to stop"
         return None
 
@@ -149,7 +149,8 @@ class _Trial:
 
     def _weak(self) -> Judgement:
         witness = self._witness
-        witness.require_sight()
+        if not witness.runs_the_work or not self._tried:
+            witness.require_sight()
         if self._work.telling_sites and not witness.runs_the_work:
             return _never_runs(witness, self._tried)
         if self._tried:

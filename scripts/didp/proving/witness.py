@@ -46,10 +46,14 @@ class Witness:
                 draft.probe(site)
         return draft.version()
 
+    @property
+    def _probed_run(self) -> Run:
+        return self.replays.run(self.command, self._probed, "with the work")
+
     @cached_property
     def control(self) -> Run:
         """The run on the present code, with a probe wherever a trap or a bug may be planted."""
-        run = self.replays.run(self.command, self._probed, "with the work")
+        run = self._probed_run
         if not run.passed and self.new_tests_only:
             run = self.replays.run(self.command, self.draft({}).version(), "with the work")
             self._rejects_probes = run.passed
@@ -60,7 +64,7 @@ class Witness:
 
     @property
     def is_blind(self) -> bool:
-        """Nothing tells which code the check runs."""
+        """It does not pass with probes, so a trap's failure would say nothing."""
         return not self.control.passed or self._rejects_probes
 
     def require_sight(self) -> None:
@@ -74,12 +78,14 @@ class Witness:
         """The changed statements that the check runs."""
         if self.leaves_no_marks:
             return set(self.work.telling_sites)
-        return {site for site in self.work.sites if site.mark in self.control.marks}
+        marks = self.control.marks | self._probed_run.marks
+        return {site for site in self.work.sites if site.mark in marks}
 
     def may_run(self, bug: Bug) -> bool:
-        if self.is_blind:
-            return not bug.replacement.helper  # which is as much in the way as a probe
-        return bug.site in self.reached or not bug.site.can_be_probed
+        if self.is_blind and bug.replacement.helper:  # it is as much in the way as a probe
+            return False
+        is_unknown = not bug.site.can_be_probed or (self.is_blind and not self.reached)
+        return is_unknown or bug.site in self.reached
 
     @property
     def runs_the_work(self) -> bool:

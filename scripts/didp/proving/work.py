@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
+from itertools import chain
 from pathlib import PurePath
 
 from didp.proving.change import Change, Version
 from didp.proving.draft import Draft
 from didp.proving.languages.registry import language_of
-from didp.proving.languages.syntax import edited, field_text, replacing
+from didp.proving.languages.syntax import edited, end_of, replacing, start_of
 from didp.proving.mutants import Bug, bugs_in, markup_bugs
 from didp.proving.paths import is_documentation, may_be_code
 from didp.proving.sites import ChangedCode, Site
@@ -100,19 +101,26 @@ class Work:
     def asserts(self, test: Test) -> bool:
         """It has an assertion, or calls a helper among the tests that has one."""
         has_its_own = test.assertions or re.search(r"should_panic|expected|xfail", test.found.cases)
-        return bool(has_its_own) or not self._asserting_helpers.isdisjoint(test.words)
+        called = test.source.language.names_called_in(test.found.node)
+        return bool(has_its_own) or not self._asserting_helpers.isdisjoint(called)
 
     @cached_property
     def _asserting_helpers(self) -> set[str]:
-        bodies: list[tuple[str, set[str]]] = []
+        callers: list[tuple[str, set[str]]] = []
         helpers = set()
         for source in self.sources_with_tests({}, self.new_tests):
-            language = source.language
-            for name, function in language.named_functions(source.root):
-                bodies.append((name, set(re.findall(r"\w+", field_text(function, "body")))))
-                if language.has_assertion(function):
+            language, parts = source.language, [source.root]
+            if not self._is_test_file(source.path):
+                parts = [node for test in language.inline_tests(source.root) for node in test.nodes]
+            nodes = [test.found.node for test in source.tests.values()]
+            in_tests = [range(start_of(node), end_of(node)) for node in nodes]
+            for name, function in chain.from_iterable(map(language.named_functions, parts)):
+                if any(start_of(function) in span for span in in_tests):
+                    continue  # it is that test's own
+                callers.append((name, language.names_called_in(function)))
+                if language.is_for_asserting(function):
                     helpers.add(name)
-        while more := {name for name, words in bodies if words & helpers} - helpers:
+        while more := {name for name, called in callers if called & helpers} - helpers:
             helpers |= more
         return helpers
 
@@ -123,12 +131,14 @@ class Work:
             language = language_of(path)
             if language is None or (kinds is not None and type(language) not in kinds):
                 continue
-            is_test = path in self.test_files or is_test_file(path, self._settings)
-            if is_test or language.keeps_tests_in_source:
+            if self._is_test_file(path) or language.keeps_tests_in_source:
                 source = (
                     source_of(path, version[path]) if path in version else self.new_source(path)
                 )
                 yield from filter(None, [source])
+
+    def _is_test_file(self, path: str) -> bool:
+        return path in self.test_files or is_test_file(path, self._settings)
 
     def with_new_tests_only(self, files: Version) -> Draft:
         """The old tests are switched off, and each new one leaves its mark when it starts."""

@@ -22,6 +22,7 @@ PROBE return other; }}
 _TEST = re.compile(r"[xf]?(it|test|specify)\b")
 _GROUP = re.compile(r"[xf]?(describe|suite|context)\b|test\.describe\b")
 _NO_TEST = re.compile(r"\.(describe|before\w*|after\w*|step|extend|use|on\w+)\b")
+_ASSERTS = re.compile(r"(?i)(not|deep|strict)*(equal|ok|match|is)$")  # imported by name
 _TITLES = ("string", "template_string")
 
 
@@ -105,7 +106,12 @@ class JavaScript(Language):
         is_chai = node.kind() == "member_expression" and re.search(
             r"\.should\b|^expect\(", node.text()
         )
-        return bool(is_chai) or node.kind() == "throw_statement" or super().is_assertion(node)
+        is_bare_assert = node.kind() == "call_expression" and _ASSERTS.match(self.callee(node))
+        return (
+            bool(is_chai or is_bare_assert)
+            or node.kind() == "throw_statement"
+            or super().is_assertion(node)
+        )
 
     def tests(self, root: Node) -> Iterator[TestNode]:
         for call in root.find_all(kind="call_expression", regex=r"^[xf]?(it|test|specify)\b"):

@@ -155,8 +155,17 @@ class Language(ABC):
         callee = re.sub(r"(?s)\(.*\)", "()", self.callee(node))
         return bool(_ASSERTING.search(callee)) and not _ALWAYS_TRUE.match(node.text())
 
-    def has_assertion(self, node: Node) -> bool:
-        return any(descendants(node, self.is_assertion))
+    def names_called_in(self, node: Node) -> set[str]:
+        calls = (call for kind in self.calls for call in node.find_all(kind=kind))
+        return {re.split(r"\W", self.callee(call))[-1] for call in calls}
+
+    def is_for_asserting(self, function: Node) -> bool:
+        """One that returns something and throws only guards its own input."""
+        found = list(descendants(function, self.is_assertion))
+        returns = descendants(function, lambda node: node.kind() in self.returns)
+        if any(map(self.result_of, returns)):
+            return any(node.kind() not in self.exits for node in found)
+        return bool(found)
 
     def named_functions(self, root: Node) -> Iterator[tuple[str, Node]]:
         """With the name that each is declared with, or assigned to."""
@@ -196,9 +205,11 @@ def emptying(body: Node | None, statement: str) -> Edit | None:
 
 
 _ASSERTING = re.compile(
-    r"""(?ix) assert | expect | should | raises | warns | throws | rejects | verify | snapshot
-    | \bcheck | \bfail | ^require\. | (get|find)(all)?by | waitfor | \.(errorf?|fatalf?)$
-    | (^|\.)(not|deep|strict|loose)*(equals?|ok|same|is|true|false|truthy|falsy|pass|like|iferror)$
-    | ^\w{0,2}t\.(not|match|regex|doesnot\w+)$"""
+    r"""(?x) [aA]ssert | ^require\.
+    | \b(expect(TypeOf)?|should|raises|warns|throws|rejects|verify|fail|snapshot|waitFor)\b
+    | \b(get|find)(All)?By[A-Z]
+    # A method of the handle that a runner passes to its tests, unless it only steers the run.
+    | ^(s*t|tt|t\d|tb|tap)\.(?!(?i:end|plan|log|run|test|parallel|helper|skip|timeout|comment
+        |teardown|cleanup|tempdir|setenv|name|context|mock|diagnostic|before|after))\w+$"""
 )
 _ALWAYS_TRUE = re.compile(r"([\w.]+\.)?(assert|assertTrue|ok|true)!?\(\s*(true|True|1)\s*[,)]")

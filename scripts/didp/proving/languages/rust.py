@@ -103,7 +103,7 @@ class Rust(Language):
 
     def is_assertion(self, node: Node) -> bool:
         return node.kind() == "macro_invocation" and not re.match(
-            r"(e?print(ln)?|format|vec|dbg|write(ln)?)!|assert!\(true\b", node.text()
+            r"(e?print(ln)?|format|matches|vec|dbg|write(ln)?)!|assert!\(true\b", node.text()
         )
 
     def tests(self, root: Node) -> Iterator[TestNode]:
