@@ -13,11 +13,14 @@ from didp.system.files import OldFile
 from didp.system.temporary import private_folder
 
 FILES, ROUNDS = 10_000, 5
-NODE = "vite@7 vitest@4 typescript@5 eslint@9 typescript-eslint@8 prettier@3 react@19 react-dom@19"
+NODE = (
+    "vite@7 vitest@4 jsdom@26 jest@30 webpack@5 typescript@5 eslint@9 typescript-eslint@8 "
+    "prettier@3 react@19 react-dom@19 express@5 lodash@4 date-fns@4"
+)
 PYTHON = "django pandas sqlalchemy requests pytest mypy ruff"
 SETUPS = {
     "no packages": "true",
-    "node_modules": f"npm install --silent --prefix . {NODE} jsdom@26 express@5 lodash@4",
+    "node_modules": f"npm install --silent --prefix . {NODE}",
     "a virtual environment": f"uv venv -q && uv pip install -q --python .venv {PYTHON}",
 }
 
