@@ -10,7 +10,7 @@ from didp.proving.terms import Command
 from didp.proving.verdict import Failures
 from didp.proving.workspace.workspace import Workspace
 from support import stacks, tools
-from support.plain import ADD, CALCULATOR, PYTEST, ask, changed, strength
+from support.plain import ADD, CALCULATOR, PYTEST, ask, changed, judge, strength
 from support.proving import CHECK_DOUBLE, RIGHT
 from support.repo import Repo
 from support.stacks import PYTHON_CODE, PYTHON_WORK, UNITTEST, Stack, pyproject
@@ -152,6 +152,23 @@ def test_cargo_builds_only_what_differs(tmp_path, monkeypatch, home, outputs):
     assert_shown(tmp_path, stacks.cargo(monkeypatch, home))
     assert all("Compiling x" in output for output in outputs[:3])
     assert not any("Compiling steady" in output for output in outputs[1:])
+
+
+def test_a_compiled_test_does_not_run_the_real_program(tmp_path, monkeypatch, home):
+    """Cargo writes the program's full path into the test, and does not rebuild it for a new one."""
+    stack = stacks.cargo(monkeypatch, home)
+    test = (
+        "#[test]\nfn doubles() {\n"
+        '    let mut x = std::process::Command::new(env!("CARGO_BIN_EXE_x"));\n'
+        '    assert_eq!(x.output().unwrap().stdout, b"42\\n");\n}\n'
+    )
+    check = "cd cli && cargo test --offline --test doubles"
+    repo = with_the_work(
+        tmp_path, stack._replace(files=stack.files | {"cli/tests/doubles.rs": test})
+    )
+    shell(repo.root, check)
+    assert strength(repo, check).strength == "shown"
+    assert "cli/target/ has to be built again" in judge(repo, "cli/target/debug/x").seen
 
 
 def test_cmake_builds_only_what_differs(tmp_path, monkeypatch, home, outputs):

@@ -23,15 +23,26 @@ class Mirror:
     A build folder stays, since its tool compares it with the sources and rebuilds only that much.
     """
 
-    def __init__(self, places: Places) -> None:
+    def __init__(self, places: Places, builds: list[str]) -> None:
         self._places = places
+        self._builds = tuple(f"{folder}/" for folder in builds)
         self._laid: dict[str, tuple[Entry, object]] = {}  # with its stamp, by path
         self._varying: set[str] = set()  # paths that have differed between versions
-        self.untranslatable: list[str] = []  # real files that were left out
+        self._untranslatable: set[str] = set()  # real files that were left out
 
     def vary(self, path: str) -> None:
         """Whenever this file is written, it is to be newer than anything that was built from it."""
         self._varying.add(path)
+
+    def left_out(self) -> tuple[list[str], list[str]]:
+        """The files that could not be translated, and the build folders that were not built."""
+        files = sorted(self._untranslatable)
+        unbuilt = []
+        for build in self._builds:
+            copies = [self._places.copy_of(file) for file in files if file.startswith(build)]
+            if copies and not any(map(os.path.exists, copies)):
+                unbuilt.append(build)
+        return [file for file in files if not file.startswith(self._builds)], unbuilt
 
     def match(self, contents: Contents, folder: str) -> None:
         wanted = contents.folders[folder]
@@ -66,7 +77,7 @@ class Mirror:
         return True
 
     def _copy(self, file: Copied, path: str) -> bool:
-        if file.source in self.untranslatable:
+        if file.source in self._untranslatable:
             return False
         try:
             descriptor = os.open(file.source, os.O_RDONLY)
@@ -77,7 +88,7 @@ class Mirror:
         finally:
             os.close(descriptor)
         if not is_copied:
-            self.untranslatable.append(file.source)
+            self._untranslatable.add(file.source)
         elif path not in self._varying:
             os.utime(path, ns=(file.facts.st_atime_ns, file.facts.st_mtime_ns))
         return is_copied
@@ -91,13 +102,19 @@ class Mirror:
         if self._places.is_named_in(data):
             if data.find(b"\0") < 0:
                 data = self._places.translated(data, is_package="/node_modules/" in file.source)
-            elif not (is_program(file.source) or file.source.endswith(_LIBRARIES)):
+            elif not self._is_needed_as_it_is(file.source):
                 return False  # such as a database whose rows name the real uploads
         if isinstance(data, bytes):
             _write(path, data, mode)
         else:
             shutil.copy(file.source, path)
         return True
+
+    def _is_needed_as_it_is(self, binary: str) -> bool:
+        """A program that can be built again is not: a compiled test would run the real code."""
+        if binary.endswith(_LIBRARIES) or ".so." in os.path.basename(binary):
+            return True
+        return is_program(binary) and not binary.startswith(self._builds)
 
 
 def _write(path: str, data: bytes, mode: int) -> None:

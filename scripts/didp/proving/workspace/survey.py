@@ -41,6 +41,7 @@ class Survey:
         self._waiting: list[str] = []  # data, which is copied if there is room
         self._top = ""  # of the repository
         self.too_large: list[TooLarge] = []
+        self.builds: list[str] = []  # folders whose tool builds again what is missing
 
     def add_project(self, root: Path) -> None:
         """With the whole repository around it, since a monorepo's packages need each other."""
@@ -89,6 +90,8 @@ class Survey:
                     self.too_large.append(TooLarge(real, is_build))
                     continue
                 self._room -= sizes[real]
+                if _has_build_marker(real):
+                    self.builds.append(real)
                 self._add(real, holds_sources=False, reads_settings=not is_build)
 
     def _room_for(self, real: str) -> int:
@@ -200,8 +203,11 @@ def _entries(folder: str) -> list["os.DirEntry[str]"]:
 
 
 def _is_build(real: str) -> bool:
-    has_marker = any(os.path.exists(os.path.join(real, name)) for name in BUILD_MARKERS)
-    return has_marker or os.path.basename(real) in _BUILD_NAMES
+    return _has_build_marker(real) or os.path.basename(real) in _BUILD_NAMES
+
+
+def _has_build_marker(real: str) -> bool:
+    return any(os.path.exists(os.path.join(real, name)) for name in BUILD_MARKERS)
 
 
 def _is_large_program(entry: "os.DirEntry[str]") -> bool:

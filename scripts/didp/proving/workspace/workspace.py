@@ -36,7 +36,6 @@ class Workspace:
         os.mkdir(self._top)
         self._contents = Contents(self._top)
         self._places = Places(f"{self._top}/files")
-        self._mirror = Mirror(self._places)
         self._scratch, self._marks = f"{self._top}/tmp", f"{self._top}/marks"
         self._caches = _caches_folder() or f"{folder}/caches"
         self.root = Path(self._places.copy_of(str(project)))
@@ -46,6 +45,7 @@ class Workspace:
         commands = "\n".join(lines)
         survey.add_named_in(commands, str(project))
         self.environment = self._surroundings(survey, commands)
+        self._mirror = Mirror(self._places, survey.builds)
         self._too_large = [each.real for each in survey.too_large]
         for each in survey.too_large:
             # Under confinement it can be read where it is, and not written.
@@ -110,8 +110,11 @@ class Workspace:
         """What a check may miss here, each with the reason."""
         state = "is too large to copy, so it is " + ("read-only" if self.is_confined else "absent")
         large = [f"{self._shown(path)} {state}" for path in self._too_large]
+        files, builds = self._mirror.left_out()
         why = "is absent, since it is binary and holds the project's full path"
-        return large + [f"{self._shown(path)} {why}" for path in self._mirror.untranslatable]
+        binary = [f"{self._shown(path)} {why}" for path in files]
+        advice = "has to be built again, by the check or by `prepare`"
+        return large + binary + [f"{self._shown(path)} {advice}" for path in builds]
 
     def _shown(self, real: str) -> str:
         return real.removeprefix(f"{self.project}/")
