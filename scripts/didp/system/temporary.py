@@ -2,13 +2,13 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from didp.system import posix
 
 PREFIX = "didp-scratch-"
-_THREADS, _FILES_FOR_A_THREAD = 16, 200
+_THREADS, _WORTH_THREADS = 16, 100
 
 
 @contextmanager
@@ -53,33 +53,37 @@ def _remove_unless_locked(folder: str) -> None:
 
 def remove(path: str) -> None:
     """Delete a file or a whole folder, also one that was made read-only. No link is followed."""
-    if not stat.S_ISDIR(os.lstat(path).st_mode):
+    if stat.S_ISDIR(os.lstat(path).st_mode):
+        _remove_folders([path])
+    else:
         os.unlink(path)
-        return
-    folders = [path]
-    files: list[str] = []
-    for folder in folders:  # the list grows, with each folder after its parent
+
+
+def _remove_folders(folders: list[str]) -> None:
+    """All of one depth together, so that there is enough work to share between threads."""
+    entries: list[os.DirEntry[str]] = []
+    for folder in folders:
         if os.lstat(folder).st_mode & stat.S_IRWXU != stat.S_IRWXU:
             posix.make_private(folder)
-        for entry in list(os.scandir(folder)):
-            (folders if entry.is_dir(follow_symlinks=False) else files).append(entry.path)
-    _unlink_all(files)
-    for folder in reversed(folders):
-        os.rmdir(folder)
+        entries += os.scandir(folder)
+    if below := [entry.path for entry in entries if entry.is_dir(follow_symlinks=False)]:
+        _remove_folders(below)
+    _delete(os.unlink, [entry.path for entry in entries if not entry.is_dir(follow_symlinks=False)])
+    _delete(os.rmdir, folders)
 
 
-def _unlink_all(files: list[str]) -> None:
-    """Some file systems wait for the disk with each file. Threads share those waits."""
-    if len(files) <= _FILES_FOR_A_THREAD:
-        _unlink(files)
+def _delete(delete: Callable[[str], None], paths: list[str]) -> None:
+    """Some file systems wait for the disk with each deletion. Threads share those waits."""
+
+    def delete_each(share: list[str]) -> None:
+        for path in share:
+            delete(path)
+
+    if len(paths) < _WORTH_THREADS:
+        delete_each(paths)
         return
     from concurrent.futures import ThreadPoolExecutor
 
-    starts = range(0, len(files), _FILES_FOR_A_THREAD)
+    size = len(paths) // _THREADS + 1
     with ThreadPoolExecutor(_THREADS) as threads:
-        list(threads.map(_unlink, (files[at : at + _FILES_FOR_A_THREAD] for at in starts)))
-
-
-def _unlink(files: list[str]) -> None:
-    for file in files:
-        os.unlink(file)
+        list(threads.map(delete_each, (paths[at : at + size] for at in range(0, len(paths), size))))
