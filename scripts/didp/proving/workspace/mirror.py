@@ -2,7 +2,6 @@
 
 import mmap
 import os
-import shutil
 import stat
 from typing import cast
 
@@ -89,8 +88,6 @@ class Mirror:
             os.close(descriptor)
         if not is_copied:
             self._untranslatable.add(file.source)
-        elif path not in self._varying:
-            os.utime(path, ns=(file.facts.st_atime_ns, file.facts.st_mtime_ns))
         return is_copied
 
     def _copy_from(self, descriptor: int, file: Copied, path: str) -> bool:
@@ -104,10 +101,7 @@ class Mirror:
                 data = self._places.translated(data, is_package="/node_modules/" in file.source)
             elif not self._is_needed_as_it_is(file.source):
                 return False  # such as a database whose rows name the real uploads
-        if isinstance(data, bytes):
-            _write(path, data, mode)
-        else:
-            shutil.copy(file.source, path)
+        _write(path, data, mode, None if path in self._varying else file.facts)
         return True
 
     def _is_needed_as_it_is(self, binary: str) -> bool:
@@ -117,12 +111,15 @@ class Mirror:
         return is_program(binary) and not binary.startswith(self._builds)
 
 
-def _write(path: str, data: bytes, mode: int) -> None:
+def _write(path: str, data: bytes, mode: int, times_of: os.stat_result | None = None) -> None:
     """A file object would cost three more system calls, for each of many thousand files."""
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
     try:
-        while data:
-            data = data[os.write(descriptor, data) :]
+        left = memoryview(data)
+        while left:
+            left = left[os.write(descriptor, left) :]
+        if times_of:
+            os.utime(descriptor, ns=(times_of.st_atime_ns, times_of.st_mtime_ns))
     finally:
         os.close(descriptor)
 
