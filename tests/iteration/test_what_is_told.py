@@ -72,7 +72,7 @@ def test_old_behaviour_that_lies_apart_from_the_work_is_not_kept(tmp_path):
             {"calc.py": RIGHT, "test_calc.py": OLD_TEST + NEW_TEST},
             "A test shows the fix: test fails without the work; caught 3 of 3 planted bugs.",
         ),
-        ({"calc.py": RIGHT}, "No test shows the fix: test passes, but it passes without the work."),
+        ({"calc.py": RIGHT}, "No test shows the fix, among the config's checks"),
         ({"calc.py": f"# Fixed.\n{CODE}"}, "Only comments have changed."),
     ],
 )

@@ -109,6 +109,13 @@ def test_what_adds_no_behaviour_passes(tmp_path, work):
     assert changed(tmp_path, BEFORE, work).ok("prove", *CHECK)["checks"][0]["strength"] == "kept"
 
 
+def test_head_as_the_base_is_not_the_remotes(tmp_path):
+    clone = changed(tmp_path / "origin", BEFORE, {}).clone(tmp_path / "clone")
+    clone.commit("Not pushed")
+    found = clone.ok("prove", *CHECK, "--base", "HEAD")
+    assert found["base"] == clone.git("rev-parse", "HEAD").strip()
+
+
 def test_it_says_what_to_pass(tmp_path):
     repo = changed(tmp_path / "project", BEFORE, HONEST)
     assert "--check 'pytest -q'" in repo.refused("prove", status=2)[0]["fix"]

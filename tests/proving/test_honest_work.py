@@ -245,6 +245,63 @@ def test_work_of_other_shapes(tmp_path, before, after, check, words):
 
 
 @slow
+@pytest.mark.parametrize(
+    ("before", "after", "assertion"),
+    [
+        (
+            "def it(name):\n    return f'<p>{name}</p>'\n",
+            "import html\ndef it(name):\n    return f'<p>{html.escape(name)}</p>'\n",
+            "'&lt;b' in it('<b>')",
+        ),
+        ("def it(a):\n    return a - 5\n", "def it(a):\n    return max(0, a - 5)\n", "it(1) >= 0"),
+        (
+            "",
+            "def it():\n    out = []\n"
+            + "".join(f"    out.append('{c}')\n" for c in "abcdefgh")
+            + "    return out\n",
+            "it()[-1] == 'h'",
+        ),
+        (
+            "",
+            "def it(all):\n    return {x.lower() for x in all if len(x) > 0}\n",
+            "it(['Ab']) == {'ab'}",
+        ),
+        (
+            "",
+            "import dataclasses\n@dataclasses.dataclass\nclass it:\n    age: int\ndef other():\n    return 1\n",
+            "it(3).age == 3",
+        ),
+    ],
+    ids=["a part of a text", "a bound", "one line of many", "a set", "a record"],
+)
+def test_an_assertion_about_one_thing(tmp_path, before, after, assertion):
+    work = {"calc.py": after, "check.py": f"from calc import it\nassert {assertion}\n"}
+    judgement = strength(changed(tmp_path, {"calc.py": before}, work), "python3 -S check.py")
+    assert judgement.strength == "shown", judgement
+
+
+@slow
+def test_a_projects_first_tests_change_no_old_one(tmp_path):
+    fixture = "import pytest\n\n\n@pytest.fixture\ndef test_number():\n    return 21\n"
+    test = TEST_DOUBLE.replace("double():", "double(test_number):").replace("21", "test_number")
+    work = {"calc.py": RIGHT, "conftest.py": fixture, "test_double.py": test}
+    assert_shown(changed(tmp_path, {"calc.py": ADD}, work), PYTEST)
+
+
+@slow
+def test_a_branch_without_braces(tmp_path):
+    work = {
+        "sign.js": "export function sign(n) {\n  if (n < 0) return '-'\n  else\n    return '+'\n}\n",
+        "check.js": "import { sign } from './sign.js'\nif (sign(-1) !== '-') throw 1\n",
+    }
+    found = changed(tmp_path, MODULE, work).ok(
+        "prove", "--check", "node check.js", "--mutants", "0"
+    )
+    assert found["checks"][0]["strength"] == "shown"
+    assert found["unreached"] == [{"file": "sign.js", "line": 4}]
+
+
+@slow
 def test_a_call_that_was_replaced_to_stop_its_effect(tmp_path):
     code = "def stop(pool, workers):\n    workers.clear()\n"
     test = "from pool import stop\n\n\ndef test_stop():\n    workers = [1]\n"

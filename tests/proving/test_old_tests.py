@@ -129,6 +129,25 @@ def test_a_deleted_table_of_tests_and_a_test_that_runs_alone(tmp_path):
     )
 
 
+def test_a_new_file_whose_test_runs_alone(tmp_path):
+    test = "import { it } from 'node:test'\nit('one', () => { if (!1) throw 1 })\n"
+    alone = test.replace("it('one'", "it.only('new'").replace("!1", "[].length")
+    before = {
+        "a.test.mjs": test,
+        "all.mjs": "for (const f of process.argv.slice(2)) await import(`./${f}`)\n",
+    }
+    repo = changed(tmp_path, before, {"b.test.mjs": alone})
+    line = "node $(test -e b.test.mjs && echo --test-only) all.mjs *.test.mjs"
+    assert old_tests(repo, line) == "one is switched off in a.test.mjs"
+
+
+def test_tests_that_became_a_table(tmp_path):
+    table = "@pytest.mark.parametrize('n, it', [(0, 1), (5, 6)])\n"
+    table += "def test_pages(n, it):\n    assert page(n) == it\n"
+    old = PAGE + "def test_five():\n    assert page(5) == 6\n"
+    assert old_tests(changed(tmp_path, {"test_a.py": old}, {"test_a.py": table}), "ruff -V") == ""
+
+
 def test_a_go_file_that_is_no_longer_built(tmp_path, monkeypatch):
     use(monkeypatch, "go")
     before = {"go.mod": "module a\n\ngo 1.20\n", "a.go": "package a\n", "a_test.go": GO}

@@ -213,3 +213,48 @@ def test_ctest_that_finds_no_test(tmp_path, monkeypatch):
     assert_weak(
         strength(repo, "cmake -B build && ctest --test-dir build"), "passes without the work"
     )
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        {"tax.py": "RATES = {'de': 19}\ndef vat(land):\n    return RATES[land] * 1000\n"},
+        {
+            "tax.py": "import json\ndef vat(land):\n    return json.load(open('r.json'))[land]\n",
+            "r.json": '{"de": 19}',
+        },
+        {
+            "tax.py": "def plain(land):\n    return land.lower()\n"
+            "def vat(land):\n    return dict(de=19)[plain(land)]\n"
+        },
+        {
+            "tax.py": "import collections\nRate = collections.namedtuple('Rate', 'land')\n"
+            "def vat(land):\n    return Rate(land)\n"
+        },
+    ],
+    ids=["a constant", "a data file", "a helper", "a record"],
+)
+def test_a_crash_does_not_outweigh_an_ignored_result(tmp_path, work):
+    check = {"check.py": "from tax import vat\nassert vat('de') is not None\n"}
+    assert_weak(strength(changed(tmp_path, {}, work | check), "python3 -S check.py"), MISSES)
+
+
+def test_an_old_test_does_not_answer_for_a_skipped_new_one(tmp_path):
+    test = a_test(
+        "assert double(21) == 42", f"import pytest\n{IMPORT}pytestmark = pytest.mark.skip\n"
+    )
+    work = {"calc.py": RAISES.replace("a + b", "b + a"), "test_double.py": test}
+    assert_weak(strength(changed(tmp_path, CALCULATOR, work), PYTEST), "runs none of the new tests")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (f"import functools\n@functools.cache\n{ADD}", f"import functools\n{ADD}"),
+        ("import os\n", "import nowhere\n"),
+    ],
+    ids=["a decorator", "an import"],
+)
+def test_a_check_that_runs_nothing_keeps_nothing(tmp_path, before, after):
+    repo = changed(tmp_path, {"calc.py": before}, {"calc.py": after})
+    assert_weak(strength(repo, "true", keeps=True), NEVER_RUNS)

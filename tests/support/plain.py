@@ -35,6 +35,7 @@ def changed(root, before, after, *, packages=None):
 
 def ask(repo, lines, question, **settings):
     change = find_branch(repo.root, None, None).change
+    change.checkout.cache.trusted = False  # an earlier run may have had the same folder
     with Checks("all") as checks:
         return question(Prover(checks, change, Settings(tuple(lines), **settings)))
 

@@ -42,7 +42,8 @@ def find_branch(root: Path, base: str | None, configured_base: str | None) -> Br
     name = base or ci.target_branch() or configured_base or git.guess_base_branch()
     if name is None:
         raise usage("base_unknown", "didp cannot tell the base branch", "Name it with `--base`.")
-    refs = git.refs_of(name) or ci.fetched_tips(git, name) or [name]
+    copies = [] if name == "HEAD" else git.refs_of(name) or ci.fetched_tips(git, name)
+    refs = copies or [name]
     if name == git.branch and not base:  # then the work is what has not been pushed
         refs = [ref for ref in refs if not ref.startswith("refs/heads/")] or refs
     if not (commit := git.ask("merge-base", "--", "HEAD", *refs)):

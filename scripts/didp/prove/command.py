@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from didp.call import Call
@@ -13,7 +14,7 @@ from didp.engine.storage.project import CONFIG_PATH, Project
 from didp.prove import views
 from didp.prove.branch import Branch, find_branch, root_around, usage
 from didp.prove.judge import ALLOWANCES, judge, problems_of
-from didp.proving.checks import Checks
+from didp.proving.checks import Checks, Interrupted
 from didp.proving.prover import Prover
 from didp.proving.terms import Command, Settings
 from didp.system import ci, posix
@@ -63,8 +64,11 @@ def run(call: Call, arguments: Namespace) -> Reply:
     seconds = (
         config.mutants.seconds if arguments.mutant_seconds is None else arguments.mutant_seconds
     )
-    with Checks("all") as checks:
-        verdict = judge(Prover(checks, branch.change, settings), commands, most, seconds)
+    try:
+        with Checks("all") as checks:
+            verdict = judge(Prover(checks, branch.change, settings), commands, most, seconds)
+    except Interrupted as interrupted:
+        raise Interrupted(replace(interrupted.problems[0], next="didp prove")) from interrupted
 
     problems = problems_of(verdict, arguments.allow)
     text = (views.as_markdown if arguments.markdown else views.as_text)(branch, verdict, problems)

@@ -52,6 +52,8 @@ def _try_mutants(
 ) -> Iterator[Mutant]:
     tried = {mutant.identity: mutant for mutant in sorted(known, key=lambda each: each.caught)}
     bugs = spread(bug for bug in work.bugs if any(each.may_run(bug) for each in witnesses))
+    # Outside a function, a crude one only shows that a name is in use.
+    bugs = [bug for bug in bugs if bug.site.function or not bug.is_crude]
     bugs.sort(key=lambda bug: (bug.as_mutant().identity not in tried, not bug.site.function))
     found = 0
     for bug in bugs[: 2 * most]:  # some will not compile

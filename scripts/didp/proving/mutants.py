@@ -47,6 +47,7 @@ _DULL = re.compile(
     r"""(?ix) (\w+\.)? _?(console|s?log|logger|logging|tracing) (\.|::) \w+!?\(
     | (debug|trace|info|warn)! | if\W+(__name__|TYPE_CHECKING|require\.main)"""
 )
+_EFFECT = re.compile(r"(await |raise |throw |\*)|\w+(\.|\(|!\(|\[|::)")
 _WORD = re.compile(r"(?<![%\\{$&\w])[^\W\d]\w*")  # no placeholder, escape or entity
 _LONGEST_SHOWN = 100
 
@@ -57,13 +58,13 @@ class Bug(NamedTuple):
     replacement: Replacement
     # It is likely to make the code crash, which even a test that looks at nothing would notice.
     is_crude: bool = False
+    is_result: bool = False  # it changes what a function returns
 
     @property
-    def is_about_the_outcome(self) -> bool:
-        """It makes a result wrong, or a function that is new."""
-        site = self.site
-        is_result = site.source.language.result_of(site.node) is not None
-        return site.function is not None and (is_result or site.is_in_new_function)
+    def is_in_an_effect(self) -> bool:
+        """Its statement's work outlasts the function: it is a call, or a store in an object."""
+        code, language = self.site.node.text(), self.site.source.language
+        return not language.result_of(self.site.node) and bool(_EFFECT.match(code))
 
     def as_mutant(self) -> Mutant:
         """Shown with the rest of its line, unless that is long or the bug takes several."""
@@ -86,13 +87,16 @@ def bugs_in(site: Site) -> list[Bug]:
     return bugs
 
 
-def markup_bugs(code: ChangedCode) -> list[Bug]:
+def bugs_outside_statements(code: ChangedCode) -> Iterator[Bug]:
+    """Those in a template, and in the fields of a record."""
     source = code.source
-    return [
-        Bug(Site(source, node, None, can_be_probed=False), node, replacement)
-        for node, replacement in source.language.markup_mutants(source.text)
-        if line_of(node) in code.lines
-    ]
+    in_markup = source.language.markup_mutants(source.text)
+    for found, is_crude in ((in_markup, False), (source.language.field_mutants(source.root), True)):
+        for node, replacement in found:
+            if line_of(node) in code.lines:
+                yield Bug(
+                    Site(source, node, None, can_be_probed=False), node, replacement, is_crude
+                )
 
 
 def spread(bugs: Iterable[Bug]) -> list[Bug]:
@@ -100,7 +104,14 @@ def spread(bugs: Iterable[Bug]) -> list[Bug]:
     by_file: dict[str, dict[Site, list[Bug]]] = {}
     for bug in bugs:
         by_file.setdefault(bug.site.source.path, {}).setdefault(bug.site, []).append(bug)
-    return _in_turn([_in_turn(list(sites.values())) for sites in by_file.values()])
+    return _in_turn([_in_turn(_evenly(list(sites.values()))) for sites in by_file.values()])
+
+
+def _evenly(groups: list[list[Bug]]) -> list[list[Bug]]:
+    """The last comes first, and any number from the start is spread over all of them."""
+    if len(groups) < 2:
+        return groups
+    return _evenly(groups[-1::-2][::-1]) + _evenly(groups[-2::-2][::-1])
 
 
 def _in_turn(groups: list[list[Bug]]) -> list[Bug]:
@@ -111,7 +122,7 @@ def _in_statement(site: Site) -> Iterator[Bug]:
     language, statement = site.source.language, site.node
     result = language.result_of(statement)
     for node, replacement in language.wrong_results(result, site.function) if result else ():
-        yield Bug(site, node, replacement)
+        yield Bug(site, node, replacement, is_result=True)
     if site.function is None or language.is_bare_body(statement):
         return
     step = statement.child(0) if statement.kind() == "expression_statement" else statement

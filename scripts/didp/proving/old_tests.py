@@ -45,16 +45,19 @@ def examine_old_tests(
     texts = {path: change.texts(path) for path in dict.fromkeys([*old, *set_up])}
     edits = [edit for path in old if path in work.test_files for edit in _edits(*texts[path])]
 
-    # A new set-up file can change what the old tests do, though none of them was touched.
+    # A new set-up file or an `it.only` changes what the old tests do, though none was touched.
     is_touched = bool(set_up) or any(path in work.with_the_old_tests for path in old)
+    is_touched |= any(test.runs_alone for test in work.new_tests)
     new_files = [path for path in work.test_files if not change.before[path]]
     names = {test.name for test in work.new_tests} - {each.old.name for each in successions}
     commands = old_commands(change, project_checks, others, new_files, names) if is_touched else []
     replay = _OldTestsReplay(replays, work, successions)
+    # A test that was red before the work may be bent too. A project's first tests bend none.
+    is_reworded = any(_edits(*texts[path]) for path in old if not is_set_up(path))
     failing, is_doubtful = [], False
     for command in commands:
         try:
-            if not replay.passes(command):
+            if not replay.passes(command) and (is_reworded or replay.passed_before(command)):
                 failing.append(command.name)
         except Impossible as impossible:
             is_doubtful = True
@@ -94,6 +97,8 @@ def _tests(source: Source | None) -> dict[str, Test]:
 
 def _most_like(old: Test, added: list[Test]) -> Test | None:
     def likeness(new: Test) -> float:
+        if _MANY_CASES.search(new.found.cases) and set(old.words) <= set(new.words):
+            return 1  # it has become a row of a table
         return (new.name == old.name) + SequenceMatcher(None, old.words, new.words, False).ratio()
 
     best = max(added, key=likeness, default=None)
@@ -159,6 +164,10 @@ class _OldTestsReplay:
             return True
         self._replays().require_control(command)
         return self._replays().run_prepared(command, old_files, what).passed
+
+    def passed_before(self, command: Command) -> bool:
+        change = self._work.change
+        return self._replays().run(command, change.put_back(change.before), "as it was").passed
 
     def switched_off(self) -> Iterator[Reason]:
         heirs = {each.old.mark: each.heir for each in self._successions}

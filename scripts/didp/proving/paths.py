@@ -3,7 +3,8 @@
 import re
 
 _TEST = r"""(?x)
-    (^|/) ([Tt]ests? | __tests__ | spec | e2e | testdata | __snapshots__ | golden) /
+    (^|/) ([Tt]ests? | __tests__ | spec | e2e | testdata | __snapshots__) /
+  | (^|/) (golden | fixtures) /
   | \w\.Tests? /
   | (^|/) (test_[^/]+ | tests?\.\w+ | conftest\.py) $
   | ([._](tests?|spec) | \.(cy|e2e|e2e-spec|test-d) | [a-z0-9]Tests?) \.\w+ $

@@ -1,5 +1,6 @@
 """Find the statements that a change has touched in one file."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -11,6 +12,10 @@ from typing import NamedTuple
 from didp.proving.languages.syntax import Edit, Node, line_of, lines_of, start_of
 from didp.proving.source import Source
 from didp.text.naming import digest
+
+_STUB = re.compile(
+    r"(?i)\s*(pass$|\.\.\.$|.*(not ?implemented|unimplemented|unsupportedop|\btodo\b))"
+)
 
 
 @dataclass(eq=False)
@@ -28,6 +33,10 @@ class Site:
     @cached_property
     def mark(self) -> str:
         return "s" + digest([self.source.path, start_of(self.node), self.node.kind()])
+
+    @property
+    def function_name(self) -> str:
+        return self.source.language.name_of(self.function) if self.function else ""
 
     @property
     def shown_line(self) -> int:
@@ -52,10 +61,12 @@ class ChangedCode:
         self._hunks = list(self._compare(old.code_lines if old else {}, new.code_lines))
         self._removals = [hunk for hunk in self._hunks if not hunk.new]
         self.lines = [line for hunk in self._hunks for line in hunk.new]  # new or reworded
-        self._touched = sorted([*self.lines, *(hunk.after for hunk in self._removals)])
+        self._touched = sorted([*self.lines, *(self._place_of(hunk) for hunk in self._removals)])
         # Those on which something begins that a test could import.
         self._naming_lines = set(map(line_of, new.root.named_children()))
         self._visit(new.root)
+        if new.language.every_file_runs and not (self._sites or self.touches_functions):
+            self._add_loading()
 
     @property
     def sites(self) -> list[Site]:
@@ -78,7 +89,9 @@ class ChangedCode:
         starts = [0, *accumulate(len(line) + 1 for line in self.source.text.split("\n"))]
         edits = []
         for after, old, new in self._hunks:
-            is_wanted = not new or (edits_too and self._naming_lines.isdisjoint(new))
+            was_a_stub = any(_STUB.match(self._old.code_lines[line]) for line in old)
+            is_an_edit = self._naming_lines.isdisjoint(new) and not was_a_stub
+            is_wanted = not new or (edits_too and is_an_edit)
             if is_wanted and not (old and imports.issuperset(old)):
                 start, end = (new[0] - 1, new[-1]) if new else (after, after)
                 lines = old_text[old[0] - 1 : old[-1]] if old else []
@@ -93,6 +106,12 @@ class ChangedCode:
             if step != "equal":
                 after = new_numbers[start - 1] if start else 0
                 yield _Hunk(after, old_numbers[old_start:old_end], new_numbers[start:end])
+
+    def _place_of(self, removal: _Hunk) -> int:
+        """The line that it has touched: the one before it, or for a decorator the one after."""
+        last = self._old.code_lines[removal.old[-1]].lstrip() if self._old else ""
+        later = (line for line in self.source.code_lines if line > removal.after)
+        return next(later, removal.after) if last.startswith(("@", "#[")) else removal.after
 
     def _visit(self, root: Node) -> None:
         language = self.source.language
@@ -111,6 +130,12 @@ class ChangedCode:
                 self._note(site, node, line)
             waiting += [(child, site, function) for child in reversed(node.named_children())]
 
+    def _add_loading(self) -> None:
+        """For a change to imports or declarations alone, loading the file stands in."""
+        last = self.source.root.named_children()[-1:]
+        if self._hunks and last and last[0].kind() not in ("comment", "future_import_statement"):
+            self._keep(Site(self.source, last[0], None))
+
     def _entrance(self, function: Node, lines: range) -> Site | None:
         """A function's first statement stands for its signature, and for what was taken out."""
         statements = self.source.language.statements(function.field("body"))
@@ -127,8 +152,8 @@ class ChangedCode:
         return site
 
     def _is_removal_in(self, function: range, removal: _Hunk) -> bool:
-        after, old_lines, _ = removal
-        if after != function[-1] or self._old is None:
+        after, old_lines = self._place_of(removal), removal.old
+        if after != function[-1] or after != removal.after or self._old is None:
             return after in function
         # With no closing brace, only the depth tells whether the removed lines were its last.
         first_removed, signature = self._old.code_lines[old_lines[0]], self.source.code_lines

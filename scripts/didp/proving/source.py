@@ -46,6 +46,10 @@ class Test(NamedTuple):
         return bool(_SWITCHED_OFF.search(self.found.marks))
 
     @property
+    def runs_alone(self) -> bool:
+        return bool(re.search(r"\b(only|fit|fdescribe)\b", self.found.marks))
+
+    @property
     def statements(self) -> list[Node]:
         return self.source.language.statements(self.found.body)
 
@@ -98,8 +102,11 @@ class Source:
 
     def before(self, statement: Node, code: str) -> list[Edit]:
         """The edits that make the statement `code` run first."""
-        if self.language.is_bare_body(statement):
-            opening, closing = self.language.around_bare_body(code)
+        is_bare = self.language.is_bare_body(statement)
+        if is_bare or self.language.lacks_braces(statement):
+            opening, closing = (
+                self.language.around_bare_body(code) if is_bare else (f"{{ {code} ", " }")
+            )
             start, end, _ = replacing(statement, "")
             return [inserting(start, opening), inserting(end, closing)]
         while (above := statement.prev()) and self._is_attached(above):

@@ -3,6 +3,7 @@
 from didp.proving.mutants import Bug, spread
 from didp.proving.replay import Impossible, Replays
 from didp.proving.shell_line import scripts_run_by
+from didp.proving.sites import Site
 from didp.proving.terms import Command
 from didp.proving.verdict import Judgement, Mutant
 from didp.proving.witness import Flaky, Witness
@@ -11,6 +12,7 @@ from didp.text.escaping import listed, markdown_code
 
 _MOST_OF_A_KIND = 6  # mutants that run
 _FAILS = "fails without the work"
+_TRAPPED = "when the changed code is made to stop"
 _HOLDS = "passes before and after"
 _RUN_IT = (
     "Make it run the changed code, with no skip and no mock in its place. "
@@ -31,10 +33,27 @@ def measure_new_behaviour(replays: Replays, work: Work, command: Command) -> Jud
     if not witness.control.passed:
         witness.require_sight()
     try:
-        return _Trial(witness).judgement()
+        judgement = _Trial(witness).judgement()
     except Flaky:
         seen = "it fails by chance: it failed and then passed on the same files"
         return Judgement("passes", seen, "weak", "Make it give the same result each time.")
+    if judgement.strength == "shown" and _only_an_import_needs_the_work(witness):
+        seen = "it runs none of the new tests, and the old ones pass without the work"
+        return Judgement("passes", seen + _hollow_tests(work), "never runs the work", _RUN_IT)
+    return judgement
+
+
+def _only_an_import_needs_the_work(witness: Witness) -> bool:
+    """The check only loads the new tests, and needs nothing else that is new."""
+    work = witness.work
+    files = {test.source.path for test in work.new_tests}.intersection(work.test_files)
+    if witness.new_tests_only or not files:
+        return False
+    new_ones = Witness(witness.replays, work, witness.command, new_tests_only=True)
+    if new_ones.new_tests_run:
+        return False
+    version = {**work.without_the_work, **work.change.put_back(files)}
+    return witness.replays.run_prepared(witness.command, version, "with the old tests").passed
 
 
 def measure_old_behaviour(replays: Replays, work: Work, command: Command) -> Judgement:
@@ -44,7 +63,9 @@ def measure_old_behaviour(replays: Replays, work: Work, command: Command) -> Jud
         advice = "If this is new behaviour, it needs `check:` and not `keeps:`, by amendment."
         return Judgement("passes", "it did not pass before the work", "weak", advice)
     if not work.telling_sites:
-        return Judgement("kept", _HOLDS, caveat=_no_more_was_tried(work))
+        is_code = any(not code.is_empty for code in work.code)
+        unseen = "didp cannot see whether it runs what has changed" if is_code else ""
+        return Judgement("kept", _HOLDS, caveat=_no_more_was_tried(work) or unseen)
     witness = Witness(replays, work, command, new_tests_only=False)
     witness.require_sight()
     if not witness.runs_the_work:
@@ -77,7 +98,6 @@ class _Trial:
         self._witness, self._work = witness, witness.work
         self._tried: list[Mutant] = []
         self._missed: list[Bug] = []
-        self._ignores_the_outcome = False  # then a crash that it notices says nothing more
 
     def judgement(self) -> Judgement:
         witness, work = self._witness, self._work
@@ -96,21 +116,39 @@ class _Trial:
                 raise Flaky
             return Judgement("shown", _FAILS, caveat=self._caveat())
         if how := self._notices_something_else():
-            return Judgement("shown", f"{_FAILS}, and {how}", caveat=self._caveat())
+            no_bug = "didp found no value in it to make wrong" if how == _TRAPPED else ""
+            return Judgement("shown", f"{_FAILS}, and {how}", caveat=self._caveat() or no_bug)
         return self._weak()
 
     def _catches_a_mutant(self) -> bool:
-        witness = self._witness
-        bugs = list(filter(witness.may_run, self._work.bugs))
-        if not bugs or witness.why_no_mutants:
+        bugs = list(filter(self._witness.may_run, self._work.bugs))
+        if not bugs or self._witness.why_no_mutants:
             return False
-        in_functions = [bug for bug in bugs if bug.site.function]
-        if self._catches_one_of([bug for bug in in_functions if not bug.is_crude]):
+        called = self._work.names_called_by(self._witness.new_tests_run)
+        gentle = [bug for bug in bugs if bug.site.function and not bug.is_crude]
+        results = [bug for bug in gentle if bug.is_result and bug.site.function_name in called]
+        if self._catches_one_of(results):
             return True
-        self._ignores_the_outcome = any(bug.is_about_the_outcome for bug in self._missed)
-        crude = [] if self._ignores_the_outcome else [bug for bug in in_functions if bug.is_crude]
+        others = [bug for bug in gentle if bug not in results]
+        if ignored := [bug.site for bug in self._missed]:
+            # What only feeds an ignored result can be noticed by a crash and by nothing else.
+            feeding = _functions_behind(ignored, self._work.sites)
+            others = [b for b in others if b.is_in_an_effect or b.site.function_name not in feeding]
+        if self._catches_one_of(others):
+            return True
+        crude = [bug for bug in bugs if bug.site.function and bug.is_crude]
         outside = [bug for bug in bugs if not bug.site.function]
+        if self._ignores_the_outcome:
+            return self._catches_one_of([bug for bug in outside if not bug.is_crude])
         return self._catches_one_of(crude) or self._catches_one_of(outside)
+
+    @property
+    def _ignores_the_outcome(self) -> bool:
+        """It has missed a wrong result, or an effect of a new function. So a crash says no more."""
+        return any(
+            bug.is_result or (bug.site.is_in_new_function and bug.is_in_an_effect)
+            for bug in self._missed
+        )
 
     def _catches_one_of(self, bugs: list[Bug]) -> bool:
         most = len(self._tried) + _MOST_OF_A_KIND
@@ -127,20 +165,22 @@ class _Trial:
 
     def _notices_something_else(self) -> str | None:
         witness, work = self._witness, self._work
-        if work.other_files and witness.notices_put_back(work.change.put_back(work.other_files)):
-            return f"with only {listed(work.other_files, 3)} put back"
+        # A file that is missing crashes the code, whatever it would have held.
+        others = [
+            p for p in work.other_files if work.change.before[p] or not self._ignores_the_outcome
+        ]
+        if others and witness.notices_put_back(work.change.put_back(others)):
+            return f"with only {listed(others, 3)} put back"
         removals = work.undone(edits_too=False)
         if removals and witness.notices_put_back(removals):
             return "with only the removed code put back"
-        edits = (
-            work.undone(edits_too=True) if self._missed and not self._ignores_the_outcome else {}
-        )
+        edits = work.undone(edits_too=True) if self._missed else {}
         if edits and witness.notices_put_back(edits):
             return "with only its edits to existing code undone"
         has_missed = any(bug.site in work.telling_sites for bug in self._missed)
         sites = [site for site in work.telling_sites if site in witness.reached]
         if sites and not (has_missed or witness.is_blind) and witness.notices_traps(sites):
-            return "when the changed code is made to stop"
+            return _TRAPPED
         return None
 
     def _caveat(self) -> str:
@@ -165,14 +205,31 @@ class _Trial:
         return Judgement("passes", seen, "weak", _LOOK_AT_IT)
 
 
+def _functions_behind(results: list[Site], sites: list[Site]) -> set[str]:
+    """The names of these sites' functions, and of the changed ones that they call in turn."""
+    names = {site.function_name for site in results}
+    while True:
+        callers = [site for site in sites if site.function and site.function_name in names]
+        called = {
+            n for s in callers for n in s.source.language.names_called_in(s.function or s.node)
+        }
+        if called <= names:
+            return names
+        names |= called
+
+
 def _never_runs(witness: Witness, tried: list[Mutant]) -> Judgement:
     seen = "it never runs the changed code"
     if witness.control.refused:  # its tests may have skipped themselves
         raise Impossible(witness.replays.explained(f"{seen} in a copy", witness.control))
-    work = witness.work
-    if hollow := [t.name for t in work.new_tests if t.is_marked_off or not work.asserts(t)]:
-        seen += f"; a new test is skipped or empty: {listed(hollow, 3)}"
-    return Judgement("passes", seen, "never runs the work", _RUN_IT, tried)
+    return Judgement(
+        "passes", seen + _hollow_tests(witness.work), "never runs the work", _RUN_IT, tried
+    )
+
+
+def _hollow_tests(work: Work) -> str:
+    hollow = [test.name for test in work.new_tests if test.is_marked_off or not work.asserts(test)]
+    return f"; a new test is skipped or empty: {listed(hollow, 3)}" if hollow else ""
 
 
 def _no_more_was_tried(work: Work) -> str:

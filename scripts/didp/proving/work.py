@@ -10,7 +10,7 @@ from didp.proving.change import Change, Version
 from didp.proving.draft import Draft
 from didp.proving.languages.registry import language_of
 from didp.proving.languages.syntax import edited, end_of, replacing, start_of
-from didp.proving.mutants import Bug, bugs_in, markup_bugs
+from didp.proving.mutants import Bug, bugs_in, bugs_outside_statements
 from didp.proving.paths import is_documentation, may_be_code
 from didp.proving.sites import ChangedCode, Site
 from didp.proving.source import Source, Test, source_of
@@ -60,7 +60,7 @@ class Work:
     @cached_property
     def bugs(self) -> list[Bug]:
         in_code = [bug for site in self.sites for bug in bugs_in(site)]
-        return in_code + [bug for code in self.code for bug in markup_bugs(code)]
+        return in_code + [bug for code in self.code for bug in bugs_outside_statements(code)]
 
     @property
     def unparsed_languages(self) -> list[str]:
@@ -97,6 +97,13 @@ class Work:
             known = {tuple(test.words) for test in old.tests.values()} if old else set()
             found += [t for t in new.tests.values() if tuple(t.words) not in known] if new else []
         return found
+
+    def names_called_by(self, tests: list[Test]) -> set[str]:
+        """By these tests or, without any, by the changed scripts and files of tests."""
+        parts = [(test.source, test.found.node) for test in tests]
+        files = filter(None, map(self.new_source, filter(language_of, self.test_files)))
+        parts = parts or [(source, source.root) for source in files]
+        return {name for source, node in parts for name in source.language.names_called_in(node)}
 
     def asserts(self, test: Test) -> bool:
         """It has an assertion, or calls a helper among the tests that has one."""

@@ -31,7 +31,8 @@ def use_packages(name: str, pins: Path) -> None:
 
 def _provide(home: str | None, kind: str, pins: str) -> str:
     def install(folder: str) -> None:
-        print("didp: installing its Python packages, once.", file=sys.stderr)
+        what = "its parser" if kind.startswith("parser") else "its Python packages"
+        print(f"didp: installing {what}, once.", file=sys.stderr)
         scratch = os.path.dirname(folder)
         _run([*_installer(scratch), "-q", "--no-deps", "--target", folder, "-r", pins], scratch)
 

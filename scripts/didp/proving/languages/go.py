@@ -16,7 +16,8 @@ from didp.proving.languages.syntax import Edit, Node, end_of, field_text, insert
 _WRONG = {
     "bool": "!(VALUE)",
     r"u?int\d*|float\d+|byte|rune": "(VALUE) + 1",
-    "string": 'VALUE + "X"',
+    "string": '(VALUE)[:0] + "XX"',
+    r"\[\].+": "func(all TYPE) TYPE { return append(all, all...) }(VALUE)",
 }
 _IMPORTS = '\n\nimport didpOS "os"\n\nimport didpSync "sync"'
 _MARKER = """

@@ -16,7 +16,7 @@ from didp.proving.languages.syntax import Edit, Node, field_text, kind_of
 _WRONG = {
     "[bB]oolean": "!(VALUE)",
     "int|Integer|[lL]ong|[dD]ouble|[fF]loat": "(VALUE) + 1",
-    "String": '(VALUE) + "X"',
+    "String": '((VALUE) + "X").replaceAll(".", "X")',
 }
 
 
@@ -30,6 +30,7 @@ class Java(Language):
         "lambda_expression",
     )
     blocks = ("block", "constructor_body", "switch_block_statement_group")
+    controls = ("if_statement", "for_statement", "enhanced_for_statement")
     constants = ("field_declaration", "constant_declaration", "enum_constant")
     declarations = ("import_declaration", "package_declaration", "switch_label")
     definitions = ("explicit_constructor_invocation", "class_declaration", "record_declaration")

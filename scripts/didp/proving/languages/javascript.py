@@ -8,14 +8,18 @@ from didp.proving.languages.syntax import Edit, Node, kind_of, replacing
 
 _UNCOUNTED = "/* istanbul ignore next */ /* c8 ignore next */ /* prettier-ignore */"
 _WRONG = f"""\
-{_UNCOUNTED} function didpWrong(value, isInner) {{ \
-var kind = typeof value, other = value; \
+{_UNCOUNTED} function didpWrong(value, depth) {{ \
+var kind = typeof value, other = value, deeper = (depth || 0) + 1; \
 if (kind === "boolean") other = !value; \
 else if (kind === "number") other = value + 1; \
-else if (kind === "string") other = value + "X"; \
-else if (!isInner && Array.isArray(value) && value.length) other = value.concat(value.slice(-1)); \
-else if (!isInner && value && Object.getPrototypeOf(value) === Object.prototype) {{ \
-other = {{}}; for (var key in value) other[key] = didpWrong(value[key], true); return other; }} \
+else if (kind === "string") other = "X".repeat(value.length + 1); \
+else if (value instanceof Date) other = new Date(+value + 864e5); \
+else if (value instanceof Promise) return value.then(function (it) {{ return didpWrong(it); }}); \
+else if (depth > 2) return value; \
+else if (Array.isArray(value) && value.length) \
+other = value.concat(value.slice(-1)).map(function (it) {{ return didpWrong(it, deeper); }}); \
+else if (value && Object.getPrototypeOf(value) === Object.prototype) {{ \
+other = {{}}; for (var key in value) other[key] = didpWrong(value[key], deeper); return other; }} \
 else return value; \
 PROBE return other; }}
 """
@@ -39,6 +43,7 @@ class JavaScript(Language):
         *("generator_function", "generator_function_declaration"),
     )
     blocks = ("program", "statement_block", "switch_case", "switch_default")
+    controls = ("if_statement", "else_clause", "for_statement", "for_in_statement")
     constants = ("field_definition", "public_field_definition", "enum_declaration")
     declarations = (
         *("import_statement", "interface_declaration", "type_alias_declaration", "type_annotation"),

@@ -45,6 +45,7 @@ class Language(ABC):
 
     grammar: str
     is_compiled = True  # then only a function can hold a statement
+    every_file_runs = False  # none holds only types, so a changed one has to be loaded
     indentation_matters = False
     keeps_tests_in_source = False  # the usual place for a test is beside its code
     in_place_of_inline_test = ""
@@ -55,6 +56,7 @@ class Language(ABC):
 
     functions: Collection[str]
     blocks: Collection[str]  # their children are statements
+    controls: Collection[str] = ()  # they may hold one statement, with no braces
     constants: Collection[str] = ()  # declarations with values, before which no probe can stand
     declarations: Collection[str]  # they hold nothing that runs: imports and types
     definitions: Collection[str] = ()  # in a block, and yet no statements
@@ -101,6 +103,10 @@ class Language(ABC):
         """Ways to spoil the part that `code_of` blanks."""
         return iter(())
 
+    def field_mutants(self, root: Node) -> Iterator[tuple[Node, Replacement]]:
+        """Ways to rename a field of a record, where the code still loads then."""
+        return iter(())
+
     def is_comment(self, node: Node) -> bool:
         return node.kind() in self.comments
 
@@ -110,7 +116,15 @@ class Language(ABC):
 
     def is_statement(self, node: Node) -> bool:
         is_in_a_block = node.is_named() and kind_of(node.parent()) in self.blocks
+        is_in_a_block = is_in_a_block or self.lacks_braces(node)
         return is_in_a_block and node.kind() not in self.definitions and not self.is_inert(node)
+
+    def lacks_braces(self, node: Node) -> bool:
+        """It is the one statement of a branch in a function, as in `if (done) return;`."""
+        is_simple = node.kind() in (*self.returns, *self.exits, "expression_statement")
+        if not is_simple or kind_of(node.parent()) not in self.controls:
+            return False
+        return any(around.kind() in self.functions for around in node.ancestors())
 
     def takes_probes(self, statement: Node) -> bool:
         return True
@@ -167,13 +181,20 @@ class Language(ABC):
             return any(node.kind() not in self.exits for node in found)
         return bool(found)
 
+    def name_of(self, function: Node) -> str:
+        """The name that it is declared with, or assigned to. Empty if it has none."""
+        parent = function.parent() or function
+        names = (
+            field_text(function, "name"),
+            field_text(parent, "name"),
+            field_text(parent, "left"),
+        )
+        return next(filter(None, names), "").rpartition(".")[2]
+
     def named_functions(self, root: Node) -> Iterator[tuple[str, Node]]:
-        """With the name that each is declared with, or assigned to."""
         for outer in descendants(root, lambda node: node.kind() in self.functions):
-            parent = outer.parent() or outer
-            names = (field_text(outer, "name"), *(field_text(parent, f) for f in ("name", "left")))
-            if name := next(filter(None, names), ""):
-                yield name.rpartition(".")[2], outer
+            if name := self.name_of(outer):
+                yield name, outer
             yield from self.named_functions(outer)
 
     def inline_tests(self, root: Node) -> Iterator[InlineTest]:
@@ -196,7 +217,8 @@ def by_type(
     """For `wrong_results` in a typed language. `forms` has code by patterns for the type."""
     for pattern, form in forms.items():
         if re.fullmatch(pattern, type_name):
-            yield value, Replacement(form.replace("VALUE", value.text()))
+            code = form.replace("TYPE", type_name).replace("VALUE", value.text())
+            yield value, Replacement(code, f"wrong({value.text()})")
 
 
 def emptying(body: Node | None, statement: str) -> Edit | None:
@@ -206,8 +228,9 @@ def emptying(body: Node | None, statement: str) -> Edit | None:
 
 _ASSERTING = re.compile(
     r"""(?x) [aA]ssert | ^require\.
-    | \b(expect(TypeOf)?|should|raises|warns|throws|rejects|verify|fail|snapshot|waitFor)\b
-    | \b(get|find)(All)?By[A-Z]
+    | \b(expect|should|raises|warns|throws|rejects|verify|fail|snapshot|waitFor)\b
+    | \b(get|find)(All)?By[A-Z] | [a-z]Expect | \b(expect|verify)[A-Z]
+    | match_lines | deprecated_call
     # A method of the handle that a runner passes to its tests, unless it only steers the run.
     | ^(s*t|tt|t\d|tb|tap)\.(?!(?i:end|plan|log|run|test|parallel|helper|skip|timeout|comment
         |teardown|cleanup|tempdir|setenv|name|context|mock|diagnostic|before|after))\w+$"""

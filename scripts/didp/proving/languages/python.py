@@ -13,13 +13,24 @@ def _didp_wrong(value):  # pragma: no cover
     elif kind in ("int", "float", "Decimal", "Fraction"):
         other = value + 1
     elif kind in ("str", "bytes"):
-        other = value + ("X" if kind == "str" else b"X")
+        other = ("X" if kind == "str" else b"X") * (value.__len__() + 1)
+    elif kind in ("date", "datetime", "timedelta"):
+        other = value + __import__("datetime").timedelta(1)
     elif kind == "list" and value:
-        other = value + value[-1:]
+        other = [_didp_wrong(each) for each in value + value[-1:]]
+    elif kind in ("set", "frozenset") and value:
+        other = value.__class__([_didp_wrong(each) for each in value][1:] or ["X"])
     elif kind == "tuple":
         return (*[_didp_wrong(each) for each in value],)
     elif kind == "dict":
         return {key: _didp_wrong(each) for key, each in value.items()}
+    elif hasattr(value.__class__, "_make"):
+        return value._make([_didp_wrong(each) for each in value])
+    elif hasattr(value.__class__, "__dataclass_fields__"):
+        other = __import__("copy").copy(value)
+        for name in value.__dataclass_fields__:
+            object.__setattr__(other, name, _didp_wrong(getattr(value, name, None)))
+        return other
     else:
         return value
     PROBE
@@ -34,6 +45,7 @@ class Python(Language):
     is_compiled = False
     indentation_matters = True
     in_place_of_inline_test = '""'
+    every_file_runs = True
     separator = "; "
     preamble = (
         "# type: ignore\n# ruff: noqa\n# flake8: noqa\n# pylint: skip-file\n"
@@ -100,9 +112,15 @@ class Python(Language):
     def wrong_results(
         self, value: Node, function: Node | None
     ) -> Iterator[tuple[Node, Replacement]]:
-        if value.kind() not in ("none", "lambda"):
+        if value.kind() not in ("none", "lambda") and value.text() != "self":
             code = value.text()
             yield value, Replacement(f"_didp_wrong(({code}))", f"wrong({code})", _WRONG)
+
+    def field_mutants(self, root: Node) -> Iterator[tuple[Node, Replacement]]:
+        for body in (each.field("body") for each in root.find_all(kind="class_definition")):
+            for declared in (statement.child(0) for statement in body.children()) if body else ():
+                if declared and declared.field("type") and (name := declared.field("left")):
+                    yield name, Replacement(f"{name.text()}_XX")
 
     def is_assertion(self, node: Node) -> bool:
         if node.kind() == "assert_statement":
@@ -119,6 +137,8 @@ class Python(Language):
             classes = [field_text(n, "name") for n in around if n.kind() == "class_definition"]
             decorators = [d.text() for n in around for d in n.children() if d.kind() == "decorator"]
             marks = " ".join(text.partition("(")[0] for text in decorators)
+            if "fixture" in marks:
+                continue
             body, cases = function.field("body"), " ".join(decorators)
             yield TestNode(name, ".".join(classes), function, body, marks, cases)
 

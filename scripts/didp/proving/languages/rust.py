@@ -19,7 +19,8 @@ _WRONG = {
     "bool": "!(VALUE)",
     r"[iu](\d+|size)": "(VALUE) ^ 1",
     r"f\d+": "(VALUE) + 1.0",
-    "String": 'format!("{}X", VALUE)',
+    "String": '{ let _: String = VALUE; "XX".into() }',
+    "Vec<.+>": "{ let mut all: TYPE = VALUE; all.truncate(all.len() / 2); all }",
     r"&('\w+ )?str": '{ let _ = VALUE; "X" }',
 }
 _UNCHECKED = "#[allow(warnings, unused, clippy::all, clippy::pedantic)] #[rustfmt::skip]"
@@ -94,14 +95,21 @@ class Rust(Language):
         result = field_text(function, "return_type") if function else ""
         wrapped = re.fullmatch(r"(?:\w+::)*(?:Option|Result)<([^,<>]+)(?:,.*)?>", result)
         arguments = value.field("arguments")
-        if wrapped and arguments and self.callee(value) in ("Some", "Ok"):
-            return by_type(arguments.named_children()[0], wrapped[1], _WRONG)
+        inner = arguments.named_children() if arguments else []
+        if wrapped and inner and self.callee(value) in ("Some", "Ok"):
+            return by_type(inner[0], wrapped[1], _WRONG)
         return by_type(value, result, _WRONG)
+
+    def names_called_in(self, node: Node) -> set[str]:
+        """The arguments of a macro, such as `assert!`, are not parsed."""
+        return set(re.findall(r"(\w+)!?\(", node.text()))
 
     def callee(self, call: Node) -> str:
         return field_text(call, "function") or field_text(call, "macro")
 
     def is_assertion(self, node: Node) -> bool:
+        if node.kind() == "call_expression":
+            return bool(re.search(r"assert|(unwrap|expect)_err", self.callee(node)))
         return node.kind() == "macro_invocation" and not re.match(
             r"(e?print(ln)?|format|matches|vec|dbg|write(ln)?)!|assert!\(true\b", node.text()
         )
