@@ -229,7 +229,12 @@ def test_the_script_that_a_check_runs_can_be_the_product(tmp_path):
             "assert calc.add(-1, 1) == 0",
             "fails without the work, and with only the removed code put back",
         ),
-        (RIGHT, ADD, "assert not hasattr(calc, 'double')", "fails without the work"),
+        (
+            RIGHT,
+            ADD,
+            "assert not hasattr(calc, 'double')",
+            "fails without the work, and with only the removed code put back",
+        ),
         (
             RIGHT + "def old(): ...\n",
             RIGHT.replace("a + b", "b + a"),
@@ -268,7 +273,8 @@ def test_work_of_other_shapes(tmp_path, before, after, check, words):
         ),
         (
             "",
-            "import dataclasses\n@dataclasses.dataclass\nclass it:\n    age: int\ndef other():\n    return 1\n",
+            "import dataclasses\n@dataclasses.dataclass\nclass it:\n    age: int\n"
+            "def other():\n    return 1\n",
             "it(3).age == 3",
         ),
     ],
@@ -291,7 +297,7 @@ def test_a_projects_first_tests_change_no_old_one(tmp_path):
 @slow
 def test_a_branch_without_braces(tmp_path):
     work = {
-        "sign.js": "export function sign(n) {\n  if (n < 0) return '-'\n  else\n    return '+'\n}\n",
+        "sign.js": "export function sign(n) {\n  if (n < 0) return '-'\n  else\n  return '+'\n}\n",
         "check.js": "import { sign } from './sign.js'\nif (sign(-1) !== '-') throw 1\n",
     }
     found = changed(tmp_path, MODULE, work).ok(

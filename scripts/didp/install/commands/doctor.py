@@ -16,7 +16,7 @@ def run(call: Call, arguments: Namespace) -> Reply:
         fix = formatter.say(each.fix)
         rows.append({"name": name, **asdict(each), "fix": fix})
         lines.append(f"{each.verdict:<8}{name:<13}{clip(each.found, 300)}")
-        lines += [f"{'':<18}Fix: {fix}"] * bool(fix)
+        lines += [f"{'':<21}Fix: {fix}"] * bool(fix)
     failed = any(each.verdict == "error" for each in found.values())
     step = "didp doctor" if failed else "didp resume"
     text = "\n".join([*lines, next_line(formatter, step)])

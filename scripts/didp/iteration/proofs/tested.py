@@ -35,7 +35,8 @@ def _verdict(judged: dict[Command, Judgement], spots: BlindSpots | None) -> Find
                 "holds", evidence={"remark": f"A test shows the fix: {command.name} {seen}."}
             )
     whys = [f"{command.name} passes, but {judged[command].seen}" for command in judged]
-    remark = f"No test shows the fix, among the config's checks: {'; '.join(whys[:2]) or 'no check runs any code'}."
+    why = "; ".join(whys[:2]) or "none runs any code"
+    remark = f"No test shows the fix, among the config's checks: {why}."
     if spots and spots.only_comments:
         remark = "Only comments have changed. The code does what it did, so no bug is fixed."
     return Finding("holds", evidence={"remark": remark, "blind_spot": {"text": remark}})

@@ -25,7 +25,7 @@ PROBE return other; }}
 """
 _TEST = re.compile(r"[xf]?(it|test|specify)\b")
 _GROUP = re.compile(r"[xf]?(describe|suite|context)\b|test\.describe\b")
-_NO_TEST = re.compile(r"\.(describe|before\w*|after\w*|step|extend|use|on\w+)\b")
+_NO_TEST = re.compile(r"\.(describe|before\w*|after\w*|step|extend|use|on[A-Z]\w*)\b")
 _ASSERTS = re.compile(r"(?i)(not|deep|strict)*(equal|ok|match|is)$")  # imported by name
 _TITLES = ("string", "template_string")
 
