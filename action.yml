@@ -38,7 +38,7 @@ runs:
       run: |
         tools=$(mktemp -d "$RUNNER_TEMP/didp.XXXXXX")
         python3 -m venv "$tools"
-        "$tools/bin/python" -m pip install --quiet "$GITHUB_ACTION_PATH"
+        "$tools/bin/python" -m pip install --quiet --no-compile "$GITHUB_ACTION_PATH"
         options=(--allow="$DIDP_ALLOW")
         while IFS= read -r line; do
           if [ -n "${line// /}" ]; then options+=(--check="$line"); fi

@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from didp.proving.workspace.places import Places
 from didp.proving.workspace.workspace import Workspace
 from didp.system.temporary import private_folder
 from support.plain import changed, judge, strength
@@ -137,6 +138,13 @@ def test_a_database_whose_rows_hold_full_paths_is_left_out(tmp_path, machine, pl
     with untouched(tmp_path):
         judgement = machine(judge, repo, CHECK)
     assert judgement.gap == "impossible" and "app.db is absent" in judgement.seen
+
+
+def test_a_path_in_a_binary_file_is_found_whatever_bytes_are_beside_it():
+    places = Places("/copy")
+    places.add("/real/project")
+    assert all(places.is_named_in(b"\0%c/real/project%c" % (n, n)) for n in range(256))
+    assert not places.is_named_in(b"/other/real/project")
 
 
 @both_ways

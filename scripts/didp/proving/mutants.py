@@ -47,6 +47,7 @@ _DULL = re.compile(
     r"""(?ix) (\w+\.)? _?(console|s?log|logger|logging|tracing) (\.|::) \w+!?\(
     | (debug|trace|info|warn)! | if\W+(__name__|TYPE_CHECKING|require\.main)"""
 )
+_FILLED = {"[]": "[0]", "{}": "{0: 0}", "()": "(0,)"}
 _EFFECT = re.compile(r"(await |raise |throw |\*)|\w+(\.|\(|!\(|\[|::)")
 _WORD = re.compile(r"(?<![%\\{$&\w])[^\W\d]\w*")  # no placeholder, escape or entity
 _LONGEST_SHOWN = 100
@@ -142,7 +143,9 @@ def _in_assignment(site: Site) -> Iterator[Bug]:
     value = language.assigned_by(site.node)
     if value is None or language.is_inert(value):
         return
-    if site.function or value.kind() in language.calls:  # elsewhere it only passes names on
+    if filled := _FILLED.get(value.text()):
+        yield Bug(site, value, Replacement(filled))
+    elif site.function or value.kind() in language.calls:  # elsewhere it only passes names on
         for node, replacement in language.wrong_results(value, None):
             yield Bug(site, node, replacement)
 

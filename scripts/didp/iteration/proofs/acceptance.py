@@ -76,7 +76,16 @@ def _blind_spots(context: ProofContext[Iteration], measured: list[_Measured]) ->
     judgements = [each.judgement for each in measured]
     if AWAITS_A_PERSON in judgements or (others := passing_project_checks(context)) is None:
         return None
-    return find_blind_spots(context, [*(each.command for each in measured), *others], judgements)
+    work = context.work
+    tasks = (task for task in work.tasks() if task.id in work.round.tasks_done)
+    of_tasks = [
+        Command(task.id, line)
+        for task in tasks
+        for line in task.commands
+        if shell_finding(context, task.id, Check(line)).verdict == "holds"
+    ]
+    commands = [*(each.command for each in measured), *others, *of_tasks]
+    return find_blind_spots(context, commands, judgements)
 
 
 def _gap_of(

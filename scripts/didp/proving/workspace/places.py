@@ -27,7 +27,7 @@ class Places:
             spellings += [f"{name}/{real[len(home) :]}" for name in ("~", "$HOME", "${HOME}")]
         copy = os.fsencode(self.copy_of(real))
         self._copies |= dict.fromkeys(map(os.fsencode, spellings), copy)
-        for derived in ("_pattern", "_endings"):
+        for derived in ("_pattern", "_spellings", "_endings"):
             self.__dict__.pop(derived, None)
 
     def covers(self, real: str) -> bool:
@@ -35,9 +35,11 @@ class Places:
         return any(path.startswith(place + b"/") for place in self._copies)
 
     def is_named_in(self, data: bytes) -> bool:
-        return any(data.find(ending) >= 0 for ending in self._endings) and bool(
-            self._pattern.search(data)
-        )
+        """In a binary file, any byte may stand beside a path, such as its length."""
+        if all(data.find(ending) < 0 for ending in self._endings):
+            return False
+        is_binary = data.find(b"\0") >= 0
+        return bool(re.search(self._spellings, data) if is_binary else self._pattern.search(data))
 
     def translated(self, data: bytes, *, is_package: bool = False) -> bytes:
         """In somebody else's package, a path as short as `/app` means something else."""
@@ -57,9 +59,12 @@ class Places:
         return {path for path in paths if not any(path.endswith(p) for p in paths - {path})}
 
     @cached_property
+    def _spellings(self) -> bytes:
+        return b"|".join(map(_spelled, sorted(self._copies, key=len, reverse=True)))
+
+    @cached_property
     def _pattern(self) -> re.Pattern[bytes]:
-        spellings = sorted(self._copies, key=len, reverse=True)
-        return re.compile(b"%s(?:%s)%s" % (_BEFORE, b"|".join(map(_spelled, spellings)), _AFTER))
+        return re.compile(b"%s(?:%s)%s" % (_BEFORE, self._spellings, _AFTER))
 
 
 def _is_short(spelling: bytes) -> bool:
