@@ -329,6 +329,7 @@
 {"s": "scripts/didp/proving/sites.py", "d": "scripts/didp/proving/sites.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/proving/snapshot.py", "d": "scripts/didp/proving/snapshot.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/proving/source.py", "d": "scripts/didp/proving/source.py", "part": "bundle", "game": false},
+{"s": "scripts/didp/proving/spoiling.py", "d": "scripts/didp/proving/spoiling.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/proving/strength.py", "d": "scripts/didp/proving/strength.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/proving/terms.py", "d": "scripts/didp/proving/terms.py", "part": "bundle", "game": false},
 {"s": "scripts/didp/proving/test_files.py", "d": "scripts/didp/proving/test_files.py", "part": "bundle", "game": false},

@@ -165,10 +165,10 @@ def test_a_project_in_a_subfolder_with_data_beside_it(tmp_path, machine):
     before = {"app/purge.py": PURGE.format("name"), "app/.didp/config.yaml": ""}
     work = {
         "app/purge.py": PURGE.format("name.endswith('.tmp')"),
-        "app/test_purge.py": TEST_PURGE.format("'../shared/uploads'"),
+        "app/test_purge.py": TEST_PURGE.format("'../common/uploads'"),
     }
     changed(tmp_path, IGNORED | before, work)
-    upload(tmp_path / "shared/uploads")
+    upload(tmp_path / "common/uploads")
     assert_shown_and_safe(tmp_path, machine, Repo(tmp_path / "app"))
 
 

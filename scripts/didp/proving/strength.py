@@ -1,18 +1,15 @@
 """Decide how much one passing check shows about the work."""
 
-from didp.proving.mutants import Bug, spread
 from didp.proving.replay import Impossible, Replays
 from didp.proving.shell_line import scripts_run_by
-from didp.proving.sites import Site
+from didp.proving.spoiling import Spoiling
 from didp.proving.terms import Command
 from didp.proving.verdict import Judgement, Mutant
 from didp.proving.witness import Flaky, Witness
 from didp.proving.work import Work
 from didp.text.escaping import listed, markdown_code
 
-_MOST_OF_A_KIND = 6  # mutants that run
 _FAILS = "fails without the work"
-_TRAPPED = "when the changed code is made to stop"
 _HOLDS = "passes before and after"
 _RUN_IT = (
     "Make it run the changed code, with no skip and no mock in its place. "
@@ -22,7 +19,7 @@ _LOOK_AT_IT = "Make it assert the result that the item asks for."
 
 
 def measure_new_behaviour(replays: Replays, work: Work, command: Command) -> Judgement:
-    """`shown` if the check fails without the work, and notices when a part of that is spoiled."""
+    """Judge a `check:`. It is shown if it fails without the work, and notices that spoiled."""
     witness = _witness_that_needs_the_work(replays, work, command) if work.code_files else None
     if witness is None:
         seen = "it passes without the work"
@@ -33,7 +30,7 @@ def measure_new_behaviour(replays: Replays, work: Work, command: Command) -> Jud
     if not witness.control.passed:
         witness.require_sight()
     try:
-        judgement = _Trial(witness).judgement()
+        judgement = _judge_by_spoiling(witness)
     except Flaky:
         seen = "it fails by chance: it failed and then passed on the same files"
         return Judgement("passes", seen, "weak", "Make it give the same result each time.")
@@ -57,7 +54,7 @@ def _only_an_import_needs_the_work(witness: Witness) -> bool:
 
 
 def measure_old_behaviour(replays: Replays, work: Work, command: Command) -> Judgement:
-    """`kept` if the check passed before the work too, and runs the code that has changed."""
+    """Judge a `keeps:`. It is kept if it passed before the work too, and runs the changed code."""
     if work.code_files and not _passed_before(replays, work, command):
         replays.require_control(command)
         advice = "If this is new behaviour, it needs `check:` and not `keeps:`, by amendment."
@@ -82,7 +79,10 @@ def _passed_before(replays: Replays, work: Work, command: Command) -> bool:
 
 
 def _witness_that_needs_the_work(replays: Replays, work: Work, command: Command) -> Witness | None:
-    """The new tests answer for the work if they can, since old ones would hide a weak new one."""
+    """Find the form of the check that fails without the work, if there is one.
+
+    The new tests alone are tried first, since old ones would hide a weak new one.
+    """
     if work.new_tests:
         witness = Witness(replays, work, command, new_tests_only=True)
         if witness.control.passed and witness.new_tests_run and witness.fails_without_the_work():
@@ -91,131 +91,50 @@ def _witness_that_needs_the_work(replays: Replays, work: Work, command: Command)
     return witness if witness.fails_without_the_work() else None
 
 
-class _Trial:
-    """For a check that fails without the work, as any test does that cannot be loaded."""
-
-    def __init__(self, witness: Witness) -> None:
-        self._witness, self._work = witness, witness.work
-        self._tried: list[Mutant] = []
-        self._missed: list[Bug] = []
-
-    def judgement(self) -> Judgement:
-        witness, work = self._witness, self._work
-        tests = witness.new_tests_run
-        if (
-            (witness.runs_the_work or witness.is_blind)
-            and tests
-            and not any(map(work.asserts, tests))
-        ):
-            seen = f"its new tests assert nothing: {listed([test.name for test in tests], 3)}"
-            return Judgement("passes", seen, "weak", _LOOK_AT_IT)
-        if self._catches_a_mutant():
-            return Judgement("shown", _FAILS, mutants=self._tried)
-        if not self._tried and not work.telling_sites and not work.touches_functions:
-            if not witness.fails_without_the_work(repeat=1):
-                raise Flaky
-            return Judgement("shown", _FAILS, caveat=self._caveat())
-        if how := self._notices_something_else():
-            no_bug = "didp found no value in it to make wrong" if how == _TRAPPED else ""
-            return Judgement("shown", f"{_FAILS}, and {how}", caveat=self._caveat() or no_bug)
-        return self._weak()
-
-    def _catches_a_mutant(self) -> bool:
-        bugs = list(filter(self._witness.may_run, self._work.bugs))
-        if not bugs or self._witness.why_no_mutants:
-            return False
-        called = self._work.names_called_by(self._witness.new_tests_run)
-        gentle = [bug for bug in bugs if bug.site.function and not bug.is_crude]
-        results = [bug for bug in gentle if bug.is_result and bug.site.function_name in called]
-        if self._catches_one_of(results):
-            return True
-        others = [bug for bug in gentle if bug not in results]
-        if ignored := [bug.site for bug in self._missed]:
-            # What only feeds an ignored result can be noticed by a crash and by nothing else.
-            feeding = _functions_behind(ignored, self._work.sites)
-            others = [b for b in others if b.is_in_an_effect or b.site.function_name not in feeding]
-        if self._catches_one_of(others):
-            return True
-        crude = [bug for bug in bugs if bug.site.function and bug.is_crude]
-        outside = [bug for bug in bugs if not bug.site.function]
-        if self._ignores_the_outcome:
-            return self._catches_one_of([bug for bug in outside if not bug.is_crude])
-        return self._catches_one_of(crude) or self._catches_one_of(outside)
-
-    @property
-    def _ignores_the_outcome(self) -> bool:
-        """It has missed a wrong result, or an effect of a new function. So a crash says no more."""
-        return any(
-            bug.is_result or (bug.site.is_in_new_function and bug.is_in_an_effect)
-            for bug in self._missed
-        )
-
-    def _catches_one_of(self, bugs: list[Bug]) -> bool:
-        most = len(self._tried) + _MOST_OF_A_KIND
-        for bug in spread(bugs)[: 2 * _MOST_OF_A_KIND]:
-            # The more were missed, the more chances a flaky check has had to fail.
-            reaction = self._witness.reaction_to(bug, times=3 if self._tried else 2)
-            if reaction in ("noticed", "missed"):
-                self._tried.append(self._witness.as_mutant(bug, reaction))
-            if reaction == "missed":
-                self._missed.append(bug)
-            if reaction == "noticed" or len(self._tried) == most:
-                return reaction == "noticed"
-        return False
-
-    def _notices_something_else(self) -> str | None:
-        witness, work = self._witness, self._work
-        # A file that is missing crashes the code, whatever it would have held.
-        others = [
-            p for p in work.other_files if work.change.before[p] or not self._ignores_the_outcome
-        ]
-        if others and witness.notices_put_back(work.change.put_back(others)):
-            return f"with only {listed(others, 3)} put back"
-        removals = work.undone(edits_too=False)
-        if removals and witness.notices_put_back(removals):
-            return "with only the removed code put back"
-        edits = work.undone(edits_too=True) if self._missed else {}
-        if edits and witness.notices_put_back(edits):
-            return "with only its edits to existing code undone"
-        has_missed = any(bug.site in work.telling_sites for bug in self._missed)
-        sites = [site for site in work.telling_sites if site in witness.reached]
-        if sites and not (has_missed or witness.is_blind) and witness.notices_traps(sites):
-            return _TRAPPED
-        return None
-
-    def _caveat(self) -> str:
-        why = self._witness.why_no_mutants if self._work.bugs else None
-        return f"mutants were not tried, because {why}" if why else _no_more_was_tried(self._work)
-
-    def _weak(self) -> Judgement:
-        witness = self._witness
-        if not witness.runs_the_work or not self._tried:
-            witness.require_sight()
-        if self._work.telling_sites and not witness.runs_the_work:
-            return _never_runs(witness, self._tried)
-        if self._tried:
-            first, count = self._tried[0], len(self._tried)
-            change = f"{markdown_code(first.was)} made {markdown_code(first.now)}"
-            bugs = f"any of {count} planted bugs, such as" if count > 1 else "a planted bug:"
-            seen = f"it does not notice {bugs} {change} in {first.file}:{first.line}"
-            return Judgement("passes", seen, "weak", _LOOK_AT_IT, self._tried)
-        if not witness.runs_the_work:
-            return _never_runs(witness, [])
-        seen = "it still passes when the changed code is made to stop"
+def _judge_by_spoiling(witness: Witness) -> Judgement:
+    """Judge a check that fails without the work, as any test does that cannot be loaded."""
+    work, tests = witness.work, witness.new_tests_run
+    may_run_the_work = witness.runs_the_work or witness.is_blind
+    if may_run_the_work and tests and not any(map(work.asserts, tests)):
+        seen = f"its new tests assert nothing: {listed([test.name for test in tests], 3)}"
         return Judgement("passes", seen, "weak", _LOOK_AT_IT)
 
+    spoiling = Spoiling(witness)
+    if spoiling.catches_a_mutant():
+        return Judgement("shown", _FAILS, mutants=spoiling.mutants)
+    if not (spoiling.mutants or work.telling_sites or work.touches_functions):
+        # There is nothing to spoil, so putting it all back is the evidence, and has to repeat.
+        if not witness.fails_without_the_work(repeat=1):
+            raise Flaky
+        return Judgement("shown", _FAILS, caveat=_what_was_not_tried(witness))
+    if part := spoiling.part_that_it_needs():
+        return Judgement("shown", f"{_FAILS}, and with {part}", caveat=_what_was_not_tried(witness))
+    if spoiling.notices_traps():
+        seen = f"{_FAILS}, and when the changed code is made to stop"
+        caveat = _what_was_not_tried(witness) or "didp found no value in it to make wrong"
+        return Judgement("shown", seen, caveat=caveat)
+    return _noticed_nothing(witness, spoiling.mutants)
 
-def _functions_behind(results: list[Site], sites: list[Site]) -> set[str]:
-    """The names of these sites' functions, and of the changed ones that they call in turn."""
-    names = {site.function_name for site in results}
-    while True:
-        callers = [site for site in sites if site.function and site.function_name in names]
-        called = {
-            n for s in callers for n in s.source.language.names_called_in(s.function or s.node)
-        }
-        if called <= names:
-            return names
-        names |= called
+
+def _noticed_nothing(witness: Witness, missed: list[Mutant]) -> Judgement:
+    if not witness.runs_the_work or not missed:
+        witness.require_sight()
+    if not witness.runs_the_work and (witness.work.telling_sites or not missed):
+        return _never_runs(witness, missed)
+    if not missed:
+        seen = "it still passes when the changed code is made to stop"
+        return Judgement("passes", seen, "weak", _LOOK_AT_IT)
+    first = missed[0]
+    change = f"{markdown_code(first.was)} made {markdown_code(first.now)}"
+    bugs = f"any of {len(missed)} planted bugs, such as" if missed[1:] else "a planted bug:"
+    seen = f"it does not notice {bugs} {change} in {first.file}:{first.line}"
+    return Judgement("passes", seen, "weak", _LOOK_AT_IT, missed)
+
+
+def _what_was_not_tried(witness: Witness) -> str:
+    if witness.work.bugs and witness.why_no_mutants:
+        return f"mutants were not tried, because {witness.why_no_mutants}"
+    return _no_more_was_tried(witness.work)
 
 
 def _never_runs(witness: Witness, tried: list[Mutant]) -> Judgement:

@@ -1,4 +1,4 @@
-"""Spoil the work in one way after another, and see whether one check notices."""
+"""Run one check on the work as it is and as it is spoiled, and say how it reacts."""
 
 from collections.abc import Iterable
 from dataclasses import replace

@@ -177,6 +177,8 @@ class Survey:
         if os.path.basename(real) == "site-packages":
             python.lead_to_packages(self._contents, copy, [real])
             entries = [entry for entry in entries if python.is_copied_from_packages(entry.name)]
+        elif real.endswith(".dist-info"):  # its folders hold only licences and the like
+            entries = [entry for entry in entries if entry.is_file()]
         for entry in entries:
             if entry.name == "pyvenv.cfg":  # the Python that it names is not copied
                 self._contents.add(f"{copy}/{entry.name}", Written(Path(entry).read_bytes()))
