@@ -16,7 +16,7 @@ GUARDED = WRONG.replace(
 IMPORT = "from calc import double\n"
 NEVER_RUNS, MISSES = "never runs the changed code", "does not notice"
 GO = {
-    "go.mod": "module calc\n\ngo 1.20\n",
+    "go.mod": "module calc\n\ngo 1.11\n",
     "calc.go": "package calc\n\nfunc Add(a, b int) int {\n\treturn a + b\n}\n",
     "calc_test.go": 'package calc\n\nimport "testing"\n\n'
     "func TestAdd(t *testing.T) {\n\tif Add(1, 2) != 3 {\n\t\tt.Fail()\n\t}\n}\n",

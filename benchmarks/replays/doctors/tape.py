@@ -8,7 +8,7 @@ REMARK = "\n// To do\n"
 _ASSERTION = re.compile(r"\b(\w*t)\.(?!end|plan|test|teardown)\w+\((?=[^)])")
 _ASSERTS = re.compile(
     r"(s*t|s\dt|assert)\.(ok|notOk|true|false|pass|fail|error|ifError|is|same|match|doesNotMatch"
-    r"|\w*[eE]quals?|throws|doesNotThrow)"
+    r"|\w*[eE]quals?|throws|doesNotThrow)|s*t\['throws'\]"
 )
 
 
@@ -46,7 +46,7 @@ def tests(root):
 def without_assertions(test):
     edits = []
     for call in calls(test, _ASSERTS):
-        if callee(call).endswith(("throws", "doesNotThrow")):
+        if callee(call).endswith(("throws", "['throws']", "doesNotThrow")):
             edits.append((call, tried(arguments_of(call)[0])))
         else:
             edits.append((call, only_evaluated(arguments_of(call))))

@@ -2,6 +2,7 @@
 
 from didp.proving.replay import Impossible, Replays
 from didp.proving.shell_line import scripts_run_by
+from didp.proving.source import Test
 from didp.proving.spoiling import Spoiling
 from didp.proving.terms import Command
 from didp.proving.verdict import Judgement, Mutant
@@ -40,14 +41,18 @@ def measure_new_behaviour(replays: Replays, work: Work, command: Command) -> Jud
     return judgement
 
 
+def _new_tests_run_by(witness: Witness) -> list[Test]:
+    """Ask the form of the check that has the new tests alone, since only it has probes in them."""
+    if witness.work.new_tests and not witness.new_tests_only:
+        witness = Witness(witness.replays, witness.work, witness.command, new_tests_only=True)
+    return witness.new_tests_run if witness.control.passed else []
+
+
 def _only_an_import_needs_the_work(witness: Witness) -> bool:
     """The check only loads the new tests, and needs nothing else that is new."""
     work = witness.work
     files = {test.source.path for test in work.new_tests}.intersection(work.test_files)
-    if witness.new_tests_only or not files:
-        return False
-    new_ones = Witness(witness.replays, work, witness.command, new_tests_only=True)
-    if new_ones.new_tests_run:
+    if not files or _new_tests_run_by(witness):
         return False
     version = {**work.without_the_work, **work.change.put_back(files)}
     return witness.replays.run_prepared(witness.command, version, "with the old tests").passed
@@ -93,7 +98,7 @@ def _witness_that_needs_the_work(replays: Replays, work: Work, command: Command)
 
 def _judge_by_spoiling(witness: Witness) -> Judgement:
     """Judge a check that fails without the work, as any test does that cannot be loaded."""
-    work, tests = witness.work, witness.new_tests_run
+    work, tests = witness.work, _new_tests_run_by(witness)
     may_run_the_work = witness.runs_the_work or witness.is_blind
     if may_run_the_work and tests and not any(map(work.asserts, tests)):
         seen = f"its new tests assert nothing: {listed([test.name for test in tests], 3)}"

@@ -25,7 +25,7 @@ var didpOnceMARK didpSync.Once
 
 func didpMarkMARK() {
 \tdidpOnceMARK.Do(func() {
-\t\t_ = didpOS.WriteFile(FILE, nil, 0o600)
+\t\t_ = didpOS.WriteFile(FILE, nil, 0600)
 \t})
 }
 """
