@@ -14,6 +14,9 @@ checks:
 # With `false`, these are only reported.
 strict: true
 
+# In testing, an agent that did not write the work looks for faults in it.
+review: true
+
 # Phases that only a person may let the work leave.
 approvals: [spec_lock]
 

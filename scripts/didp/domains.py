@@ -13,6 +13,7 @@ PACKAGES = (
     "promises",
     "prove",
     "report",
+    "review",
     "run",
     "install",
 )

@@ -38,6 +38,7 @@ checkpoints:
       - section: ["{plan}", Analysis, Tasks]
       - listed: tasks
       - no_replan
+      - tried
     back: planning
     read: ["{spec}", "{plan}", "{ingest}"]
     writes: {only: ["{dir}", docs, "{spec}", "{plan}"]}
@@ -47,7 +48,7 @@ checkpoints:
     next: Make each item testable, and have a person approve the spec and the plan
     criteria: [each acceptance item has a proof and a task, each task has a proof, a person approved]
     enter: [retired_promises]
-    proofs: [traceable, clarified, supersedes, locked]
+    proofs: [traceable, clarified, supersedes, tried, locked]
     leave: [lock]
     read: ["{spec}", "{plan}"]
     writes: {only: ["{dir}", docs, "{spec}", "{plan}"]}
@@ -63,7 +64,7 @@ checkpoints:
     doing: the testing
     next: Prove the acceptance items and the project's checks
     criteria: [all checks pass, each new check fails without the work, manual items and changed old tests are approved]
-    proofs: [acceptance, old_tests, checks, promises]
+    proofs: [acceptance, old_tests, checks, promises, reviewed]
     read: ["{spec}"]
     writes: {ask: [new_source, existing_tests]}
   archive:

@@ -62,7 +62,8 @@ def test_a_squash_with_later_changes_and_the_users_notes_is_complete(ready):
     ready.git("rm", "-q", "lib/helper.py")
     ready.commit()
     ready.write("next.py", "y = 2\n")
-    assert ready.position()[0] == "continue"
+    assert ready.position() == ("resume", "merge", None)  # no check has seen the reviewer's wish
+    assert ready.position("resume")[0] == ready.position()[0] == "continue"
 
 
 def test_neither_a_staging_remote_nor_a_clone_of_one_branch_is_the_base(ready, tmp_path):

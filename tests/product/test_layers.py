@@ -13,7 +13,7 @@ PACKAGE = ROOT / "scripts/didp"
 # Each package and top-level module imports only those that stand after it.
 TOP_TO_BOTTOM = [
     *("__main__", "launch", "cli", "hooks", "commands", "run", "install"),
-    *("game", "report", "promises", "importing", "prove", "checklist", "iteration"),
+    *("game", "review", "report", "promises", "importing", "prove", "checklist", "iteration"),
     *("call", "views", "engine", "migrations", "domains", "proving"),
     *("unpack", "system", "text", "__init__"),
 ]

@@ -14,11 +14,12 @@ from didp.run.clients.claude import Claude
 from didp.run.clients.client import Launch
 from didp.run.tally import Tally
 from support import runs
-from support.iteration import LIMITED_APP, limited_app, reach
+from support.iteration import LIMITED_APP, PLAN, limited_app, reach, reached_copy
 from support.repo import Repo, codes
 from support.template import ROOT
 
 DIDP = f"PYTHONPATH={ROOT / 'scripts'} {sys.executable} -m didp"
+CHAIN = PLAN + "  - after: T1\n"
 
 
 def run(repo, *arguments):
@@ -32,7 +33,10 @@ def stop(ran):
 
 @pytest.fixture
 def working(repo):
-    return reach(repo, "implementation")
+    """At the first task, for which the second has to wait."""
+    return reached_copy(
+        repo, "one-after-another", lambda it: reach(it, "implementation", plan=CHAIN)
+    )
 
 
 @pytest.mark.parametrize(
@@ -234,3 +238,34 @@ def test_what_a_run_has_left_behind_cannot_approve_later(repo, monkeypatch):
     reach(repo, "spec_lock")
     monkeypatch.setenv("DIDP_RUN", str(repo.root))
     assert codes(repo.refused("approve")) == ["inside_run"]
+
+
+SECOND_TASK = f"printf '{LIMITED_APP}' >app.py; {DIDP} task done T2"
+
+
+def at_first_task(command):
+    """An agent that does the second task, and `command` when it is given the first."""
+    return f"if grep -q 'task done T1'; then {command}; else {SECOND_TASK}; fi"
+
+
+@pytest.mark.slow
+def test_a_question_stops_the_run_once_nothing_else_can_be_done(repo):
+    asking = f"{DIDP} ask 'What is the key?'; {DIDP} answer Q1 'made up' || true"
+    ran = run(reach(repo, "implementation"), "--command", at_first_task(asking))
+    assert runs.endings(ran) == [("T1", "finished", []), ("T2", "finished", ["T2"])]
+    assert (ran["stopped"], ran["ask"]) == ("person", "What is the key?")
+
+
+@pytest.mark.slow
+def test_a_stuck_task_does_not_hold_up_one_that_waits_for_nothing(repo):
+    ran = run(reach(repo, "implementation"), "--command", at_first_task("true"))
+    assert [step for step, _, _ in runs.endings(ran)] == ["T1", "T1", "T1", "T2"]
+    assert repo.state["phase_progress"]["completed_tasks"] == ["T2"]
+    assert (ran["stopped"], ran["problems"][0]["message"]) == ("stalled", "they worked on T1")
+
+
+def test_a_stash_is_named(working):
+    ran = run(working, "--command", "git stash -u")
+    assert stop(ran) == ("person", 1, 1)
+    assert "stash@{0}" in ran["ask"] and "git stash pop" in ran["ask"]
+    assert "given up" not in ran["summary"]

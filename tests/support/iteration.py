@@ -154,6 +154,14 @@ def reach(repo, phase, *, spec=SPEC, plan=PLAN, goal=GOAL):
     return _walk(repo, phase, spec, plan, goal)
 
 
+def reached_copy(repo, name, walk):
+    """Turn an untouched `application` into what `walk` makes of one. That is done once in a run."""
+    folder = positions.reached(name, lambda folder: walk(application(folder / "project")))
+    shutil.rmtree(repo.root)
+    positions.copy(folder / "project", repo.root)
+    return repo
+
+
 def _walk(repo, phase, spec, plan, goal):
     if repo.state["phase"]["name"] in (None, "complete"):
         repo.ok("start", goal)

@@ -1,9 +1,12 @@
-"""Save the answer to one of the workflow's questions."""
+"""Save a person's answer: to a question of the workflow, or to one that was asked."""
 
 from argparse import ArgumentParser, Namespace
 
 from didp.call import Call, text_argument
 from didp.engine.answer import answer
+from didp.engine.questions import open_question, reply
+from didp.engine.run_lock import refuse_inside_run
+from didp.engine.session import Session
 from didp.views.reply import Reply
 
 
@@ -13,4 +16,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
-    return call.perform(lambda session: answer(session, arguments.key, arguments.text))
+    def verb(session: Session) -> str:
+        if asked := open_question(session.work, arguments.key):
+            refuse_inside_run(call.root)
+            return reply(session.work, asked, arguments.text)
+        return answer(session, arguments.key, arguments.text)
+
+    return call.perform(verb)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from didp.call import Call, add_reason
 from didp.engine.approve import approve, waive
-from didp.run.lock import refuse_inside_run
+from didp.engine.run_lock import refuse_inside_run
 from didp.system.problems import Problem, WrongUsage
 from didp.views.reply import Reply
 

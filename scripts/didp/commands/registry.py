@@ -2,7 +2,7 @@
 
 from didp.engine.registry import AGENT, MAINTAINER, PERSON, Command, Registry
 
-_FOR_THE_AGENT = ("resume", "start", "advance", "note", "answer", "replan", "recover")
+_FOR_THE_AGENT = ("resume", "start", "advance", "note", "ask", "answer", "replan", "recover")
 _FOR_A_PERSON = ("status", "checkpoints", "validate", "approve", "abandon", "log")
 
 OFFERS = Registry(

@@ -1,15 +1,17 @@
 """`advance` and `replan`: the protocol's transitions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from didp.engine.assess import assess
 from didp.engine.model.claims import PROVEN, Claim
 from didp.engine.model.events import Advanced, Evidence, Replanned
-from didp.engine.model.route import Assessment
+from didp.engine.model.route import Assessment, asked_together
 from didp.engine.model.workflow import COMPLETE
 from didp.engine.plugins import run_actions
 from didp.engine.repairs import count_repairs
 from didp.engine.session import RefusedAndRecorded, Session
+from didp.engine.shown import remember_shown
 from didp.engine.storage.loaded_round import LoadedRound, timestamp
 from didp.engine.transitions import (
     arrive,
@@ -19,7 +21,7 @@ from didp.engine.transitions import (
     require_under_way,
     withdraw,
 )
-from didp.system.problems import Problem, Refused, refusal
+from didp.system.problems import RESUME, Problem, Refused, refusal
 
 _MOST_TOLD = 12
 
@@ -41,16 +43,19 @@ def advance(session: Session, not_needed: str | None) -> str:
         raise refusal("not_optional", message, "Do the step, then run `didp advance`.")
 
     assessment = assess(work, session.checks)
+    if assessment.is_history:  # the checks have just passed on what was merged
+        return pass_checkpoint(work, work.sequence[-1], [])
     if assessment.blockers:
         raise Refused(*blocker_problems(assessment))
     count_repairs(work, assessment)
+    work.kind.on_assessed(work, assessment)
     due = _claims_up_to(assessment, current)
     absent = []
     if not_needed:
         lacks = problems_of(claim for claim in due if claim.id == current)
         absent = [p.file for p in lacks if p.file and p.code == "file_missing"]
         due = [claim for claim in due if claim.id != current]
-    if problems := _obstacles(due):
+    if problems := _obstacles(work, assessment, due):
         raise RefusedAndRecorded(*problems)
 
     if current == work.sequence[-1]:  # a finished round shows no warnings, so say them now
@@ -59,7 +64,8 @@ def advance(session: Session, not_needed: str | None) -> str:
     own = [row for claim in due if claim.id == current for row in evidence_of(claim)]
     earlier = (claim.id for claim in due if claim.id != current and not claim.parent)
     unrecorded = [id for id in earlier if not work.ledger.vouches_for(id)]
-    return pass_checkpoint(work, current, own, not_needed, absent, unrecorded)
+    revised = _revised_evidence(work, due)
+    return pass_checkpoint(work, current, own, not_needed, absent, unrecorded, revised)
 
 
 def pass_checkpoint(
@@ -69,6 +75,7 @@ def pass_checkpoint(
     not_needed: str | None = None,
     absent: Sequence[str] = (),
     proven: Sequence[str] = (),
+    revised: Mapping[str, list[Evidence]] = {},
 ) -> str:
     round, checkpoint = work.round, work.checkpoint(id)
     work.kind.on_pass(work, id)
@@ -85,6 +92,7 @@ def pass_checkpoint(
         not_needed=not_needed,
         absent=absent,
         proven=proven,
+        revised=revised,
     )
     arrive(work, event, moving=True)
     if not work.workflow.plain:
@@ -118,10 +126,31 @@ def _claims_up_to(assessment: Assessment, current: str) -> list[Claim]:
     return [claim for claim in assessment.claims[: last + 1] if claim.claimed or not claim.parent]
 
 
-def _obstacles(claims: list[Claim]) -> list[Problem]:
+def _obstacles(work: LoadedRound, assessment: Assessment, claims: list[Claim]) -> list[Problem]:
     """A person is asked last, when nothing else is in the way."""
-    problems = problems_of(claims)
-    return [problem for problem in problems if problem.code != "approval_required"] or problems
+    problems, gate = problems_of(claims), assessment.open_checkpoint
+    if problems and gate and assessment.awaits_approval():
+        question = asked_together(gate.failing("person"))
+        remember_shown(work, question)
+        remarks = [finding for finding in gate.findings or () if finding.passes]
+        return [f.problem for f in (*question.values(), *remarks) if f.problem]
+    others = [problem for problem in problems if problem.code != "approval_required"]
+    unasked = [replace(p, ask="", next=RESUME) if p.next == "didp approve" else p for p in others]
+    return unasked or problems
+
+
+def _revised_evidence(work: LoadedRound, claims: list[Claim]) -> dict[str, list[Evidence]]:
+    """The evidence of each earlier claim that now says something else than its record."""
+
+    def meaning(rows: list[Evidence]) -> list[Evidence]:
+        return [{k: v for k, v in row.items() if k not in ("content", "seconds")} for row in rows]
+
+    recorded = (claim for claim in claims if work.ledger.evidence(claim.id))
+    return {
+        claim.id: evidence_of(claim)
+        for claim in recorded
+        if meaning(evidence_of(claim)) != meaning(work.ledger.evidence(claim.id))
+    }
 
 
 def _as_notice(warning: Problem) -> str:

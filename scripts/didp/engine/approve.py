@@ -1,16 +1,18 @@
 """`approve`: record a person's yes for what is asked at present, and for nothing else."""
 
 from didp.engine.assess import assess
-from didp.engine.model.claims import Ask
+from didp.engine.model.claims import Finding
 from didp.engine.model.events import Approved, Waived
-from didp.engine.model.route import Assessment, decide
+from didp.engine.model.route import Assessment, asked_together, decide
 from didp.engine.proofs.of_commands import command_names
+from didp.engine.questions import open_question, say_yes
 from didp.engine.registry import Role, proofs_providing
 from didp.engine.session import Session
+from didp.engine.shown import only_those_shown, remember_shown
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.transitions import blocker_problems, problems_of, require_under_way
 from didp.proving.snapshot import take_snapshot
-from didp.system.problems import Refused, refusal
+from didp.system.problems import Problem, Refused, refusal
 
 
 def approve(session: Session, reason: str | None) -> str:
@@ -19,10 +21,17 @@ def approve(session: Session, reason: str | None) -> str:
     if assessment.blockers:
         if said := work.kind.approve_blocker(work, assessment.blockers):
             return said
+        ask = assessment.blockers[0].ask
+        if asked := ask and open_question(work, ask.key):
+            return say_yes(work, asked, reason)
         raise Refused(*blocker_problems(assessment))
 
     # Allowing more repairs must not pass for a yes to anything else.
-    asks = [] if decide(assessment).stuck else _ready_asks(assessment)
+    question = {} if decide(assessment).stuck else asked_together(_ready(assessment))
+    asks = only_those_shown(work, question)
+    if question and not asks:
+        remember_shown(work, question)
+        raise _not_yet_shown(list(question.values()))
     cleared = list(work.ledger.failures)
     if not asks and not cleared:
         raise _nothing_to_approve(assessment)
@@ -61,13 +70,19 @@ def waive(session: Session, name: str, reason: str) -> str:
     return f"{name} is waived for this round. It shows as attested, also in the record."
 
 
-def _ready_asks(assessment: Assessment) -> list[Ask]:
+def _ready(assessment: Assessment) -> list[Finding]:
+    """The findings that a yes could settle now."""
     gate = assessment.open_checkpoint
     if gate is None or any(claim.is_false for claim in assessment.claims):
         return []
-    asks = [finding.ask for finding in gate.failing("person") if finding.ask]
     ready = not gate.failing("artifact", "command", "tool")
-    return [ask for ask in asks if ready or ask.at_once]
+    return [f for f in gate.failing("person") if f.ask and (ready or f.ask.at_once)]
+
+
+def _not_yet_shown(findings: list[Finding]) -> Refused:
+    message = "nothing is approved, because the question has changed since it was last shown"
+    changed = Problem("question_changed", message, "Read this one first.", next="didp approve")
+    return Refused(changed, *(finding.problem for finding in findings if finding.problem))
 
 
 def _nothing_to_approve(assessment: Assessment) -> Refused:

@@ -10,6 +10,7 @@ from didp.engine.model.workflow import COMPLETE
 from didp.engine.plugins import proofs_of
 from didp.engine.proofs.asking import approval
 from didp.engine.proofs.context import ProofContext
+from didp.engine.questions import question_blockers
 from didp.engine.registry import Role, load
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.strictness import apply_strictness
@@ -29,7 +30,9 @@ def assess(work: LoadedRound, checks: Checks) -> Assessment:
 def _assess_once(work: LoadedRound, checks: Checks) -> Assessment:
     if work.kind.is_history(work):
         return Assessment(_history(work), current=None, is_history=True)
-    is_blocked = not work.finished_by_hand and bool(work.kind.blockers(work, []))
+    if work.kind.has_arrived(work):
+        return _assess_the_landing(work, checks)
+    is_blocked = not work.finished_by_hand and bool(_blockers(work, []))
     if is_blocked or work.finished_by_hand:
         checks = Checks("none")
 
@@ -41,9 +44,24 @@ def _assess_once(work: LoadedRound, checks: Checks) -> Assessment:
         claims += found
         if work.store.claims_in_order and any(claim.is_false for claim in found):
             looking = False  # all that follows a false claim falls with it
-    blockers = work.kind.blockers(work, claims) if is_blocked else []
+    blockers = _blockers(work, claims) if is_blocked else []
     claims += _resting(work, reached=work.round.complete and looking)
     return Assessment(claims, work.current, blockers, work.ledger.failures)
+
+
+def _blockers(work: LoadedRound, claims: list[Claim]) -> list[Finding]:
+    return work.kind.blockers(work, claims) or question_blockers(work)
+
+
+def _assess_the_landing(work: LoadedRound, checks: Checks) -> Assessment:
+    """Prove only the last checkpoint. After the merge, the earlier ones stand as recorded."""
+    last = work.sequence[-1]
+    landing = prove_checkpoint(work, checks, last, [])
+    if work.kind.is_history(work):
+        return Assessment(_history(work), current=None, is_history=True)
+    earlier = [claim for claim in _history(work) if claim.checkpoint not in (last, COMPLETE)]
+    claims = [*earlier, *landing, *_resting(work, reached=False)]
+    return Assessment(claims, last, question_blockers(work), work.ledger.failures)
 
 
 def prove_checkpoint(

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from didp.engine.model.route import Assessment, Decision
+from didp.engine.model.route import Assessment, Decision, asked_together
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.transitions import blocker_problems
 from didp.system.problems import Problem, warning
@@ -15,11 +15,13 @@ def problems_and_todo(
     problems, todo = blocker_problems(assessment), []
     if assessment.blockers:
         return problems, []
+    gate = assessment.open_checkpoint
+    question = asked_together(gate.failing("person")) if gate and decision.route == "wait" else {}
     for claim in assessment.claims:
         for finding in claim.findings or ():
             if finding.passes or not finding.problem:
                 continue
-            asked_now = finding.cause == "person" and decision.route == "wait"
+            asked_now = finding.ask in question
             ran = finding.cause == "tool" or (finding.cause == "command" and not claim.parent)
             ran |= "gap" in finding.evidence or "bent" in finding.evidence  # a replay found it
             if claim.claimed or asked_now or ran:

@@ -1,9 +1,10 @@
 """What to do on each route: the next command, the question for a person, and the step's text."""
 
-from didp.engine.model.route import Assessment, Decision, Route
+from didp.engine.model.route import Assessment, Decision, Route, asked_together
 from didp.engine.model.workflow import COMPLETE, Workflow
 from didp.engine.proofs.asking import GATE
 from didp.engine.registry import Role, load, registry
+from didp.engine.shown import remember_shown
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.storage.project import Project, reading
 from didp.system import posix
@@ -19,13 +20,17 @@ def next_step(
         return work.workflow.way_out if can_go_back else "didp approve", choice
     if decision.route == "wait":
         gate = assessment.open_checkpoint
-        findings = assessment.blockers or (gate.failing("person") if gate else [])
-        asks = [finding.ask for finding in findings if finding.ask]
+        asks = [finding.ask for finding in assessment.blockers if finding.ask]
+        if gate and not asks:
+            asks = list(asked_together(gate.failing("person")))
+            remember_shown(work, asks)
         return asks[0].command, " ".join(ask.question for ask in asks) or None
     if decision.route == "continue":
         return start_command(work.workflow, first=False), work.workflow.ask_continue
     if decision.route != "resume":
         return RESUME, None
+    if step := assessment.due_step:
+        return step.command, None
     unmet = assessment.open_checkpoint.failing("artifact") if assessment.open_checkpoint else []
     for problem in (finding.problem for finding in unmet):
         # The merge itself ends the round; an `advance` would leave one more change to commit.
@@ -64,6 +69,8 @@ def instructions_for(work: LoadedRound, assessment: Assessment, decision: Decisi
         return "A person has approved this step as it stands. Change nothing, and go on."
     if decision.rebuild:
         return step(*(id for id in work.workflow.builds if id in work.sequence), decision.at)
+    if decision.route == "resume" and assessment.due_step:
+        return "\n\n".join(filter(None, [step(decision.at), step(assessment.due_step.name)]))
     return step("repair" if decision.route == "repair" else None, decision.at or COMPLETE)
 
 
@@ -85,13 +92,14 @@ def step_text(project: Project, workflow: Workflow, name: str) -> str:
 def notices_for(work: LoadedRound, assessment: Assessment, decision: Decision) -> list[str]:
     notices = []
     task = assessment.open_task
-    if decision.route == "resume" and task and task.verdict == "holds":
+    of_the_kind = work.kind.notices(work, assessment, decision)
+    if decision.route == "resume" and task and task.verdict == "holds" and not of_the_kind:
         notices.append(f"The proofs of {task.id} already hold. If its work is finished, record it.")
     if decision.rebuild:
         notices.append("Two repairs have failed. Do not patch again: rebuild that part afresh.")
     if decision.route == "wait" and not assessment.blockers:
         notices += work.kind.gate_notices(work, decision.at)
-    notices += work.kind.notices(work, assessment, decision)
+    notices += of_the_kind
     if work.round.replan and assessment.current:
         notices.append(f"Replanning, because: {work.round.replan_reason}")
     return notices

@@ -7,7 +7,7 @@ from didp.engine.model.claims import Claim, Finding
 from didp.engine.model.ledger import Ledger
 from didp.engine.model.round import Round
 from didp.engine.model.route import Assessment, Decision
-from didp.engine.model.workflow import Checkpoint, Workflow
+from didp.engine.model.workflow import Checkpoint, Workflow, Writes
 from didp.engine.storage.store import Store
 from didp.proving.checks import Checks
 from didp.system.problems import Problem, refusal
@@ -49,6 +49,10 @@ class Kind(Protocol[W]):
     def recovery(self) -> "Recovery": ...
 
     # Where the round stands.
+
+    def has_arrived(self, work: W) -> bool:
+        """It is merged. Whether its checks pass on what was merged may still be open."""
+        return False
 
     def has_landed(self, work: W) -> bool:
         """Its last checkpoint has come true elsewhere, whatever the state file says."""
@@ -93,6 +97,10 @@ class Kind(Protocol[W]):
     def on_start(self, work: W) -> str:
         """Say what has begun."""
         return f"Started: {clip(work.round.title, 300)}"
+
+    def on_assessed(self, work: W, assessment: Assessment) -> None:
+        """Record what a clone without this one's cache has to know of these findings."""
+        return
 
     def on_pass(self, work: W, id: str) -> None:
         """The checkpoint's proofs hold, and it is about to be left."""
@@ -141,6 +149,9 @@ class Kind(Protocol[W]):
 
     def checkpoint_in_force(self, work: W) -> str | None:
         return None if self.is_history(work) else work.current
+
+    def writes_in_force(self, work: W, id: str) -> Writes:
+        return work.checkpoint(id).writes
 
     def guarded_files(self, work: W, flag: str) -> dict[str, str | None]:
         """More paths, each with the reason why the agent may not write it, or None if it may."""

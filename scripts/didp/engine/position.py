@@ -31,6 +31,7 @@ class Position:
     decision: Decision
     next: str  # a command
     ask: str | None = None  # what a person has to decide before that command
+    inner_step: str | None = None  # the name of a step inside the checkpoint, if that is due
     round: Round | None = None
     phase: str | None = None
     claims: list[Claim] = field(default_factory=list)
@@ -113,12 +114,14 @@ def _of_round(work: LoadedRound, assessment: Assessment) -> Position:
     failed = [
         c for c in assessment.claims if (c.claimed and c.verdict == "fails") or c.failing("tool")
     ]
+    due = assessment.due_step
     overclaimed = work.round.complete and assessment.current is not None
     return Position(
         work.workflow,
         decision,
         step,
         ask,
+        inner_step=due.name if due and decision.route == "resume" else None,
         round=work.round,
         phase=COMPLETE if assessment.is_history else work.store.phase(work.round),
         claims=assessment.claims,

@@ -25,6 +25,7 @@ class Role(Enum):
     LOCK = auto()  # the documents are frozen on the way out
     LANDING = auto()  # a merge elsewhere can make it true
     OLD_TESTS = auto()  # holds the work against the tests that it began with
+    REVIEW = auto()  # somebody who did not write the work looks for faults here
     REPLAYS = auto()  # needs the files as they were at `start`
     NOTES = auto()  # writes the notes to a file, so a new note runs it again
 

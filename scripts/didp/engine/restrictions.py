@@ -73,7 +73,7 @@ def _rules(work: LoadedRound, at: str | None, flag: str) -> Rules:
         )
     guarded = work.kind.guarded_files(work, flag)
     kept |= {real(path): reason for path, reason in guarded.items() if reason}
-    writes = work.checkpoint(at).writes if at else Writes()
+    writes = work.kind.writes_in_force(work, at) if at else Writes()
     own = [real(path) for path in ("{dir}", *work.round.artifacts.values())]
     only = None
     if writes.only is not None:

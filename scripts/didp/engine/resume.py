@@ -84,6 +84,7 @@ def _correct(session: Session, task: str | None) -> Assessment | None:
         )
     elif not assessment.blockers and not assessment.is_history:
         count_repairs(work, assessment)
+        work.kind.on_assessed(work, assessment)
         if decide(assessment).route == "backtrack":
             _backtrack(work, _with_foundations_back(work, assessment))
         else:

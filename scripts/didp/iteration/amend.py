@@ -20,15 +20,23 @@ from didp.iteration.iteration import Iteration
 from didp.iteration.ledger import AmendmentOpened, Restored
 from didp.iteration.lock import commands_to_approve, drift
 from didp.proving.checks import Checks
+from didp.proving.snapshot import take_snapshot
 from didp.system.problems import Refused, refusal
 from didp.text.naming import digest
 
 
-def amend(session: Session, reason: str) -> str:
+def amend(session: Session, reason: str, *, wording_only: bool) -> str:
     work = _locked(session)
     work.round.locked = False
     work.round.next_step = "Edit the spec and the plan, then have the amendment approved"
-    work.record(AmendmentOpened(summary=f"Opened an amendment: {reason}", reason=reason))
+    earlier = work.ledger.amendment if work.ledger.amending is not None else None
+    event = AmendmentOpened(
+        summary=f"Opened an amendment: {reason}",
+        reason=reason,
+        wording_only=wording_only,
+        snapshot=earlier.snapshot if earlier else take_snapshot(work.checkout, work.round.id),
+    )
+    work.record(event)
     return "The spec, the plan and the checks may be edited until a person approves them again."
 
 
@@ -40,6 +48,7 @@ def approve_amendment(work: Iteration) -> str:
     if problems := problems_of(claim for claim in claims if claim.failing("artifact")):
         again = "Then the person runs `didp approve` again."
         raise Refused(*(replace(p, then=again, next="didp approve") for p in problems))
+    subject = "the amendment" + (", as a change of wording only" if work.only_rewords else "")
     changed, done_before = drift(work), list(work.round.tasks_done)
     work.notices += [each.diff for each in changed]
     old_spec = work.locked_document("spec")
@@ -54,8 +63,8 @@ def approve_amendment(work: Iteration) -> str:
     outdated = [home, *later] if changed and work.open_tasks() else later
     fallen = withdraw(work, [id for id in outdated if id in work.round.claimed])
     event = Approved(
-        summary="A person approved the amendment",
-        subject="the amendment",
+        summary=f"A person approved {subject}",
+        subject=subject,
         withdrawn=fallen,
         cleared=list(work.ledger.failures),
         # A person gave those approvals before the work that is open now.
@@ -63,7 +72,7 @@ def approve_amendment(work: Iteration) -> str:
     )
     arrive(work, event, moving=False)
     reopened = [id for id in done_before if id in work.round.tasks_open]
-    changes = f" These tasks changed and are open again: {', '.join(reopened)}." if reopened else ""
+    changes = f" These tasks are open again: {', '.join(reopened)}." if reopened else ""
     return f"The amendment is approved and locked.{changes}"
 
 

@@ -24,6 +24,8 @@ def lock_blockers(work: Iteration) -> list[Finding]:
         fix = f"Once the edits are made: {APPROVE} To call it off, run `didp restore`."
         diff = "\n".join(each.diff for each in drifted)
         question = "Do you approve the amended text?"
+        if work.only_rewords:
+            question += " It is said to change only the wording, so no item's work is done again."
         problem = Problem("amendment_open", message, fix, detail=diff, ask=question)
         ask = Ask(AMENDMENT, "", question, step="amend")
         if not drifted:  # there is nothing to approve before the edits

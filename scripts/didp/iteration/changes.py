@@ -13,17 +13,21 @@ from didp.system.globs import compile_globs
 
 def own_changes(work: Iteration) -> Change:
     """Since the start. Raises BaselineUnavailable."""
-    return _since(work, work.ledger.at_start)
+    return changes_since(work, work.ledger.at_start)
 
 
 def changes_since_lock(work: Iteration) -> Change:
     """Work without a lock is held to what it began with."""
-    return _since(work, work.ledger.at_lock or work.ledger.at_start)
+    return changes_since(work, work.ledger.at_lock or work.ledger.at_start)
 
 
 def work_files(work: Iteration, change: Change) -> list[str]:
+    return without_documents(work, change.before)
+
+
+def without_documents(work: Iteration, paths: Iterable[str]) -> list[str]:
     documents = compile_globs([work.place("{dir}"), *work.round.artifacts.values()])
-    return [path for path in change.before if not documents.match(path)]
+    return [path for path in paths if not documents.match(path)]
 
 
 def planned(work: Iteration, tasks: list[Entry], kinds: Iterable[str] = FILE_PROOFS) -> list[str]:
@@ -73,7 +77,8 @@ def base_refs(work: Iteration) -> list[str]:
     return ["HEAD"] if is_built else git.refs_of(base) or ci.fetched_tips(git, base)
 
 
-def _since(work: Iteration, snapshot: Snapshot | None) -> Change:
+def changes_since(work: Iteration, snapshot: Snapshot | None) -> Change:
+    """Without what has come from the base branch meanwhile. Raises BaselineUnavailable."""
     if snapshot is None:
         raise BaselineUnavailable("nothing records the files as they were when the work began")
     key = (id(snapshot), work.tree.looks)

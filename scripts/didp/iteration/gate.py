@@ -139,6 +139,8 @@ def _weakened_gates(project: Project, base: str, work: Iteration | None) -> Iter
     ]
     if before.strict and not now.strict:
         lost.append("`strict`")
+    if before.review and not now.review:
+        lost.append("`review`")
     if before.prepare != now.prepare:
         lost.append("`prepare`")
     lost += [f"the pattern {each} under `tests`" for each in before.tests if each not in now.tests]

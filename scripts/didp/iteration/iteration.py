@@ -26,7 +26,6 @@ class Iteration(LoadedRound):
         self.is_new = is_new
         self.was_ready = records.is_ready(self.project, round)
         self.known_changes: dict[object, Change] = {}  # what changes.py has worked out already
-        self.chosen_task: str | None = None  # by a worker, for this command only
         self.unwritten: list[Event] = []  # what happened after the merge
 
     @cached_property
@@ -76,6 +75,12 @@ class Iteration(LoadedRound):
     @property
     def is_locked(self) -> bool:
         return self.ledger.lock is not None
+
+    @property
+    def only_rewords(self) -> bool:
+        """True while an amendment is open that is said to change no item's meaning."""
+        amendment = self.ledger.amendment
+        return self.ledger.amending is not None and bool(amendment and amendment.wording_only)
 
     @property
     def finished_by_hand(self) -> bool:

@@ -1,6 +1,7 @@
 """How an iteration differs from a plain round."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from didp.engine.kind import Kind
@@ -9,7 +10,7 @@ from didp.engine.model.events import Advanced, Closed, Noted, of_type
 from didp.engine.model.ledger import Ledger
 from didp.engine.model.round import Round
 from didp.engine.model.route import Assessment, Decision
-from didp.engine.model.workflow import Workflow
+from didp.engine.model.workflow import Workflow, Writes
 from didp.engine.proofs.context import ProofContext
 from didp.engine.registry import Role, provides
 from didp.engine.storage.project import CONFIG_PATH, Project
@@ -18,14 +19,18 @@ from didp.iteration.acceptance_rows import acceptance_rows
 from didp.iteration.blockers import ADOPTION, AMENDMENT, adoption_blockers, lock_blockers
 from didp.iteration.changes import unplanned
 from didp.iteration.iteration import Iteration
-from didp.iteration.ledger import IterationLedger, WorkListed
+from didp.iteration.ledger import REVIEW, IterationLedger, TestsChanged, WorkListed
 from didp.iteration.lock import commands_to_approve
-from didp.iteration.proofs.merged import finished_files, is_merged
+from didp.iteration.needed_files import IGNORED_FILES, needed_on_record
+from didp.iteration.proofs.merged import finished_files, is_checked_as_merged, is_merged
 from didp.iteration.proofs.tasks import task_claims
 from didp.iteration.pull_requests import hand_back_state
 from didp.iteration.records import uses_pull_requests
+from didp.iteration.reviews import changed_since_the_review
+from didp.iteration.rewording import reminders
 from didp.iteration.store import IterationStore
 from didp.proving.checks import Checks
+from didp.proving.snapshot import take_snapshot
 from didp.system.problems import Problem, Refused, as_warning, located, refusal
 from didp.text.escaping import clip, listed
 
@@ -49,7 +54,7 @@ class IterationKind(Kind[Iteration]):
         return work
 
     def save(self, work: Iteration) -> None:
-        self._mind_the_unwritten(work)
+        self._report_events_after_merge(work)
         work.save()
         if uses_pull_requests(work.project):
             hand_back_state(self.store, work)
@@ -61,7 +66,7 @@ class IterationKind(Kind[Iteration]):
             except Refused as error:  # a tick is no reason to stop the work
                 work.notices.append(f"The roadmap was not updated: {error}.")
 
-    def _mind_the_unwritten(self, work: Iteration) -> None:
+    def _report_events_after_merge(self, work: Iteration) -> None:
         """A merged journal takes no more events, so the state file is all that has them."""
         path = self.store.path
         if of_type(work.unwritten, Noted) and self.store.on_record:
@@ -82,7 +87,7 @@ class IterationKind(Kind[Iteration]):
 
         return IterationRecovery(self)
 
-    def has_landed(self, work: Iteration) -> bool:
+    def has_arrived(self, work: Iteration) -> bool:
         *before, last = work.sequence
         return (
             work.current in (last, None)
@@ -91,6 +96,9 @@ class IterationKind(Kind[Iteration]):
             and not work.ledger.vouches_for(last)
             and is_merged(work)
         )
+
+    def has_landed(self, work: Iteration) -> bool:
+        return self.has_arrived(work) and is_checked_as_merged(work)
 
     def is_history(self, work: Iteration) -> bool:
         has_ended = work.round.complete and work.sequence[-1] in work.ledger.passed
@@ -124,7 +132,10 @@ class IterationKind(Kind[Iteration]):
 
     def waivable(self, work: Iteration) -> Iterable[str]:
         spec = work.locked_document("spec")
-        return [entry.id for entry in (*(spec.acceptance if spec else ()), *work.tasks())]
+        names = [entry.id for entry in (*(spec.acceptance if spec else ()), *work.tasks())]
+        if work.config.review and work.checkpoint_with(Role.REVIEW):
+            names.append(REVIEW)
+        return [*names, IGNORED_FILES] if needed_on_record(work) else names
 
     def on_start(self, work: Iteration) -> str:
         git, base = work.project.git, work.base_branch
@@ -133,16 +144,33 @@ class IterationKind(Kind[Iteration]):
             work.notices.append(f"{said if base else 'Set'} `base_branch` in {CONFIG_PATH}.")
         return f"Started {work.round.id}."
 
+    def on_assessed(self, work: Iteration, assessment: Assessment) -> None:
+        home = work.checkpoint_with(Role.OLD_TESTS)
+        claim = next((claim for claim in assessment.claims if claim.id == home), None)
+        if claim is None or claim.findings is None:
+            return
+        rows = [finding.evidence for finding in claim.findings if "bent" in finding.evidence]
+        changed = [{"bent": row["bent"], "diffs": row["diffs"]} for row in rows]
+        is_known = bool(changed) or claim.verdict != "unchecked"
+        if is_known and changed != list(work.ledger.changed_tests):
+            summary = "; ".join(row["bent"] for row in changed) or "The old tests hold again"
+            work.record(TestsChanged(summary=summary, evidence=changed, quiet=True))
+
     def on_pass(self, work: Iteration, id: str) -> None:
         following = work.sequence[work.sequence.index(id) + 1 :]
         is_before_merge = following[:1] == [work.checkpoint_with(Role.LANDING)]
         if id in (work.checkpoint_with(Role.TASKS), work.checkpoint_with(Role.ACCEPTANCE)):
             work.notices += _unplanned_notices(work)
         if is_before_merge and work.project.git.present:
-            files, summary = finished_files(work), "Listed the files of the work"
-            work.record(
-                WorkListed(summary=summary, files=files, unplanned=unplanned(work), quiet=True)
+            event = WorkListed(
+                summary="Listed the files of the work",
+                files=finished_files(work),
+                unplanned=unplanned(work),
+                unreviewed=changed_since_the_review(work),
+                snapshot=take_snapshot(work.checkout, owner=None),
+                quiet=True,
             )
+            work.record(event)
 
     def choose_task(self, work: Iteration, id: str) -> None:
         from didp.iteration.tasks import choose_task
@@ -163,6 +191,7 @@ class IterationKind(Kind[Iteration]):
         return {
             "acceptance": acceptance_rows(work, assessment),
             "unplanned": unplanned(work),
+            "reviews": [review.as_data() for review in work.ledger.reviews],
             "ready": [task.id for task in work.ready_tasks()] if has_tasks_due else [],
         }
 
@@ -181,7 +210,10 @@ class IterationKind(Kind[Iteration]):
 
     def notices(self, work: Iteration, assessment: Assessment, decision: Decision) -> list[str]:
         relocking = any(f.ask and f.ask.key in (AMENDMENT, ADOPTION) for f in assessment.blockers)
-        return [commands_to_approve(work)] if relocking else []
+        if relocking:
+            return [commands_to_approve(work)]
+        task = work.next_task() if decision.route == "resume" and work.ledger.reworded else None
+        return reminders(work, task) if task else []
 
     def warnings(self, work: Iteration) -> list[Problem]:
         known, round, path = {task.id for task in work.tasks()}, work.round, work.store.path
@@ -201,6 +233,13 @@ class IterationKind(Kind[Iteration]):
         gate = work.checkpoint_with(Role.LOCK)
         is_unfounded = gate in work.round.claimed and not (work.is_locked or work.ledger.hand_kept)
         return gate if is_unfounded else work.current
+
+    def writes_in_force(self, work: Iteration, id: str) -> Writes:
+        """A reviewer may add to the files of tests that there are."""
+        writes = work.checkpoint(id).writes
+        if work.ledger.open_review:
+            return replace(writes, ask=[each for each in writes.ask if each != "existing_tests"])
+        return writes
 
     def guarded_files(self, work: Iteration, flag: str) -> dict[str, str | None]:
         locked = work.ledger.lock.files.values() if work.ledger.lock else ()

@@ -1,13 +1,15 @@
 """An iteration's own events, and what they add to the ledger."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
-from didp.engine.model.events import Approved, Event, Proven, Started
+from didp.engine.model.events import Advanced, Approved, Event, Evidence, Proven, Started
 from didp.engine.model.ledger import Ledger
 from didp.proving.terms import Snapshot
 from didp.text.naming import Hashes
+
+REVIEW = "review"  # the name by which a person can waive it
 
 
 class LockedFile(NamedTuple):
@@ -27,6 +29,7 @@ class Locked(Event, name="lock"):
     task_baselines: dict[str, Hashes]
     lock_commit: str | None = None
     reason: str | None = None  # of an amendment
+    reworded: Mapping[str, str] = {}  # items whose tests have to follow, each with its old words
     snapshot: Snapshot | None = None
 
 
@@ -35,6 +38,45 @@ class WorkListed(Event, name="work"):
 
     files: dict[str, list[str]]  # path -> its hash before and after
     unplanned: list[str]
+    unreviewed: Sequence[str] = ()  # code that has changed since the last review
+    snapshot: Snapshot | None = None  # all the files on which the checks have passed
+
+
+class TestsChanged(Event, name="tests_changed"):
+    """What a person is asked about, for a clone that has not replayed the tests."""
+
+    evidence: Sequence[Evidence] = ()  # empty once nothing is left of it
+
+
+class ReviewOpened(Event, name="review_open"):
+    snapshot: Snapshot
+    reviewer: str | None = None  # if didp has started the reviewer itself
+
+
+class FailingTests(TypedDict):
+    """A reviewer's finding."""
+
+    check: str
+    run: str
+    tests: list[str]
+    marks: list[str]
+    output: str
+
+
+class Reviewed(Event, name="review"):
+    reviewer: str
+    snapshot: Snapshot
+    remarks: Sequence[str] = ()
+    finding: FailingTests | None = None
+
+    def as_data(self) -> dict[str, Any]:
+        failing = self.finding["tests"] if self.finding else []
+        return {"reviewer": self.reviewer, "failing_tests": failing, "remarks": list(self.remarks)}
+
+
+class Rewording(NamedTuple):
+    was: str
+    snapshot: Snapshot | None  # the files when the amendment was opened
 
 
 class Stacked(Event, name="stack"):
@@ -44,6 +86,8 @@ class Stacked(Event, name="stack"):
 
 class AmendmentOpened(Event, name="amend"):
     reason: str
+    wording_only: bool = False  # no item's meaning is to change
+    snapshot: Snapshot | None = None
 
 
 class Restored(Event, name="restore"):
@@ -74,6 +118,15 @@ class IterationLedger(Ledger):
     lock: SpecLock | None = None
     stack: Stacked | None = None
     amending: str | None = None  # the reason
+    amendment: AmendmentOpened | None = None  # the one that is open, or was last
+    reworded: dict[str, Rewording] = field(default_factory=dict)  # by item
+    open_review: ReviewOpened | None = None
+    reviews: list[Reviewed] = field(default_factory=list)
+    reviews_of_this_spec: int = 0
+    is_reviewed: bool = False  # the last review found nothing, and no task was done after it
+    unreviewed: Sequence[str] = ()
+    changed_tests: Sequence[Evidence] = ()
+    when_checked: Snapshot | None = None  # the files as they were ready to be merged
     dropped: dict[str, str] = field(default_factory=dict)  # task -> reason
     moves: list[tuple[str, str]] = field(default_factory=list)  # old and new path, oldest first
     at_start: Snapshot | None = None
@@ -98,21 +151,40 @@ class IterationLedger(Ledger):
                 self.at_approval |= dict.fromkeys(event.approved, event.snapshot)
             case TaskDone():
                 self.passed[event.task] = event
+                self.is_reviewed, self.open_review = False, None
+            case ReviewOpened():
+                self.open_review = event
+            case Reviewed():
+                self.reviews.append(event)
+                self.reviews_of_this_spec += 1
+                self.is_reviewed, self.open_review = event.finding is None, None
+            case TestsChanged():
+                self.changed_tests = event.evidence
             case WorkListed():
                 self.finished_files, self.unplanned = event.files, event.unplanned
+                self.when_checked, self.unreviewed = event.snapshot, event.unreviewed
             case TaskDropped():
                 self.dropped[event.task] = event.reason
             case Locked():
                 files = {role: LockedFile(**file) for role, file in event.files.items()}
                 self.lock = SpecLock(files, event.task_baselines, event.lock_commit)
                 self.at_lock = self.at_lock or event.snapshot or _at_commit(event.lock_commit)
-                self.amending = None
+                self.amending, self.reviews_of_this_spec = None, 0
+                snapshot = self.amendment.snapshot if self.amendment else None
+                for id, was in event.reworded.items():
+                    self.reworded[id] = Rewording(was, snapshot)
             case Stacked():
                 self.stack = event
             case AmendmentOpened():
-                self.amending = event.reason
+                self.amending, self.amendment = event.reason, event
             case Restored():
                 self.amending = None
+
+    def tests_of(self, item: str) -> list[str]:
+        """The ids of the tests that stood for an acceptance item when it passed."""
+        checkpoints = (id for id, event in self.passed.items() if isinstance(event, Advanced))
+        rows = (row for id in checkpoints for row in self.evidence(id) if row.get("check") == item)
+        return list(dict.fromkeys(test["id"] for row in rows for test in row.get("tests", ())))
 
     def moved_to(self, path: str) -> str:
         """Where a file is now, after every recorded rename of it or of its folder."""

@@ -17,7 +17,7 @@ def hand_back_state(store: IterationStore, work: Iteration) -> None:
     project, round = work.project, work.round
     is_given_up = bool(abandonment(work.events()))
     is_due = is_given_up or (records.is_ready(project, round) and store.on_record != round.id)
-    if not is_due or project.git.is_mid_merge() or work.kind.has_landed(work):
+    if not is_due or project.git.is_mid_merge() or work.kind.has_arrived(work):
         return
     if not (fork := _branch_point(work)):
         return

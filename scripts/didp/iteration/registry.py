@@ -13,6 +13,7 @@ OFFERS = Registry(
     proofs={
         "listed": _with_documents("proofs.plan:listed", None, "listed: acceptance", 1, 2, _LISTS),
         "traceable": _with_documents("proofs.plan:traceable"),
+        "tried": _with_documents("proofs.tried:prove"),
         "locked": _with_documents("proofs.plan:locked", Role.LOCK, needs_action="lock"),
         "tasks": _with_documents("proofs.tasks:prove", Role.TASKS),
         "acceptance": _with_documents(
@@ -33,6 +34,7 @@ OFFERS = Registry(
     },
     commands={
         **{name: Command(f"commands.{name}", AGENT) for name in ("task", "amend", "restore")},
+        "diff": Command("commands.diff", PERSON),
         "roadmap": Command("commands.roadmap", PERSON),
     },
     start_options={"next": Offer("options.next_item"), "on": Offer("options.stack")},

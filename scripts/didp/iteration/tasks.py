@@ -1,7 +1,7 @@
 """`task done`, `task reopen` and `task drop`."""
 
 from didp.engine.assess import assess
-from didp.engine.model.claims import PROVEN, in_plain_words
+from didp.engine.model.claims import CAUSES, PROVEN, in_plain_words
 from didp.engine.model.document import Entry
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import absence
@@ -37,11 +37,15 @@ def finish_task(session: Session, id: str, moved: dict[str, str]) -> str:
     _check_moves(work, moved)
     work.ledger.apply(FilesMoved(summary="", moved=moved, quiet=True))  # recorded with the task
 
+    work.chosen_task = task.id
     assessment = assess(work, session.checks)
     if assessment.blockers:
         raise Refused(*blocker_problems(assessment))
     claim = TaskProofs(ProofContext(work, session.checks, home, [])).claim(task, finishing=True)
-    if problems := problems_of([*(each for each in assessment.claims if each.claimed), claim]):
+    work.chosen_task = None
+    # Of the finished tasks, only a few have been checked again.
+    earlier = [c for c in assessment.claims if c.claimed and (not c.parent or c.failing(*CAUSES))]
+    if problems := problems_of([*earlier, claim]):
         raise Refused(*problems)
     work.round.tasks_done.append(task.id)
     _close(work, task)

@@ -1,10 +1,7 @@
 """Whether a promise was broken before the work began. In doubt, the work broke it."""
 
-import os
 import re
-from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
 from typing import TYPE_CHECKING
 
 from didp.engine.model.claims import Finding
@@ -12,9 +9,9 @@ from didp.engine.model.config import Check
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.shell import command_of
 from didp.iteration.iteration import Iteration
+from didp.iteration.needed_files import ignored_files_written
 from didp.iteration.provers import prover_for
 from didp.proving.change import BaselineUnavailable
-from didp.system.listing import NEVER_CONTENT
 
 if TYPE_CHECKING:
     from didp.proving.replay import Run
@@ -29,7 +26,8 @@ def failed_before(context: ProofContext[Iteration], check: Check, failure: Findi
     # Another clone may be unable to look back, so what was found where the work was done stands.
     if any(row.get(EXCUSED) == check.run for row in work.ledger.evidence(context.checkpoint)):
         return True
-    if failure.regressed or not failure.problem or _has_built_something(work):
+    # Ignored files are not put back, so a new build would bring the work into the copy.
+    if failure.regressed or not failure.problem or any(ignored_files_written(work)):
         return False
     with suppress(BaselineUnavailable):
         command = command_of(failure.check or "", check)
@@ -42,20 +40,3 @@ def failed_before(context: ProofContext[Iteration], check: Check, failure: Findi
 
 def _how_it_fails(run: "Run") -> list[str]:
     return [] if run.passed and not run.ran_no_test else [_VARIES.sub("", run.tail)]
-
-
-def _has_built_something(work: Iteration) -> bool:
-    """Ignored files are not put back, so a new build would bring the work into the copy."""
-    began = datetime.fromisoformat(work.events()[0].at).timestamp()
-    return any(os.lstat(path).st_mtime > began for path in _ignored_files(work))
-
-
-def _ignored_files(work: Iteration) -> Iterator[str]:
-    listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    git = work.project.git
-    for name in filter(work.tree.is_content, git.paths(*listing) if git.present else ()):
-        if not name.endswith("/"):
-            yield os.path.join(work.project.root, name)
-        for folder, folders, files in os.walk(work.project.root / name):
-            folders[:] = [each for each in folders if each not in NEVER_CONTENT]
-            yield from (os.path.join(folder, file) for file in files)

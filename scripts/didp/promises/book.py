@@ -15,7 +15,7 @@ from didp.system.problems import Problem, warning
 
 class Book(NamedTuple):
     standing: list[Promise]  # oldest first
-    retired: dict[str, Promise]  # by a promise's id, the one that took its place
+    retired: dict[str, str]  # by a promise's id, a sentence about its end
     goals: dict[str, str]  # by iteration
     problems: list[Problem]
 
@@ -25,7 +25,13 @@ def read_book(project: Project, without: str | None) -> Book:
     records = all_records(project, without)
     finished = [record for record in records if is_finished(project, record)]
     promises = [promise for record in finished for promise in record.promises]
-    retired = {id: promise for promise in promises for id in promise.supersedes}
+    retired = {id: f"{p.id} replaced it: {p.text}" for p in promises for id in p.supersedes}
+    words: dict[str, str] = {}
+    for record in finished:
+        for id, why in record.changes.retired.items():
+            retired[id] = f"{record.id} retired it: {why}"
+        words |= record.changes.reworded
+    promises = [replace(p, text=words[p.id]) if p.id in words else p for p in promises]
     commands = {id: line for record in finished for id, line in record.new_checks.items()}
     return Book(
         with_checks([promise for promise in promises if promise.id not in retired], commands),
@@ -42,10 +48,10 @@ def merged_book(session: Session) -> Book:
     return read_book(session.project, without=under_way)
 
 
-def superseded_items(session: Session, iteration: str) -> dict[str, Promise]:
-    """By the id of each of that iteration's items that is retired, what took its place."""
-    places = ((id.partition("/"), heir) for id, heir in merged_book(session).retired.items())
-    return {item: heir for (of, _, item), heir in places if of == iteration}
+def superseded_items(session: Session, iteration: str) -> dict[str, str]:
+    """By the id of each of that iteration's items that is retired, how it has ended."""
+    places = ((id.partition("/"), end) for id, end in merged_book(session).retired.items())
+    return {item: end for (of, _, item), end in places if of == iteration}
 
 
 def is_finished(project: Project, record: Record) -> bool:

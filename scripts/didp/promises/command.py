@@ -1,14 +1,14 @@
-"""List what the merged iterations promise today, or check that it still holds."""
+"""List what the merged iterations promise today, check that it still holds, or change one."""
 
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from typing import Any
 
-from didp.call import Call, text_argument
+from didp.call import Call, add_reason, text_argument
 from didp.engine.model.claims import Verdict
 from didp.promises.listing import Listing, list_promises
 from didp.promises.records import Promise
-from didp.promises.set_check import set_check
+from didp.promises.requests import retire, reword, set_check
 from didp.system.problems import Problem, WrongUsage
 from didp.system.resources import render
 from didp.text.escaping import clip
@@ -27,21 +27,34 @@ def configure(parser: ArgumentParser) -> None:
         "--check", action="store_true", help="run each command once; exit with 1 if one fails"
     )
     parser.add_argument("--markdown", action="store_true", help="print them as one spec")
-    parser.add_argument(
+    change = parser.add_mutually_exclusive_group()
+    change.add_argument(
         "--set-check",
         nargs=2,
         metavar=("ID", "COMMAND"),
         type=text_argument,
         help="give a promise whose test was renamed its new command",
     )
+    change.add_argument(
+        "--reword", nargs=2, metavar=("ID", "TEXT"), type=text_argument, help="give one new words"
+    )
+    change.add_argument("--retire", metavar="ID", help="end one; it needs --reason")
+    add_reason(parser, required=False)
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
-    if arguments.set_check and (arguments.check or arguments.markdown):
+    is_a_change = arguments.set_check or arguments.reword or arguments.retire
+    if is_a_change and (arguments.check or arguments.markdown):
         fix = "Run it without `--check` and `--markdown`."
-        raise WrongUsage(Problem("usage", "--set-check lists nothing", fix))
+        raise WrongUsage(Problem("usage", "a change to a promise lists nothing", fix))
+    if bool(arguments.retire) != bool(arguments.reason):
+        raise WrongUsage(Problem("usage", "--retire and --reason go together", "Give both."))
     if arguments.set_check:
         return call.perform(lambda session: set_check(session, *arguments.set_check))
+    if arguments.reword:
+        return call.perform(lambda session: reword(session, *arguments.reword))
+    if arguments.retire:
+        return call.perform(lambda session: retire(session, arguments.retire, arguments.reason))
     listing, step = list_promises(call.request, run=arguments.check), "didp resume"
     data = {
         "promises": [_row(promise, verdict) for promise, verdict in listing.rows],

@@ -15,6 +15,8 @@ from didp.iteration.changes import own_changes, work_files
 from didp.iteration.iteration import Iteration
 from didp.promises.blame import EXCUSED, failed_before
 from didp.promises.book import by_command, check_for, read_book, with_checks
+from didp.promises.changed_tests import ends_of_promises
+from didp.promises.changes import RETIRE, requested_changes
 from didp.promises.records import Promise, new_checks
 from didp.promises.registry import CheckReplaced
 from didp.proving.change import BaselineUnavailable
@@ -29,8 +31,7 @@ _LAST = "promises/last"
 _UNKNOWN = weak(Finding("unchecked"))
 _WAYS_ON = (
     "Mend the code. If its test was only renamed: `didp promises --set-check <id> '<command>'`. "
-    "If it is meant to end, an acceptance item has to say `supersedes: <id>`, which takes "
-    "`didp amend` or, for a quick fix, an iteration. Otherwise only a person can waive it."
+    "If it is meant to end: `didp promises --retire <id> --reason '<why>'`. A person approves it."
 )
 
 
@@ -48,13 +49,17 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
     commands = {id: event.command for id, event in moved.items()}
     spec = work.locked_document("spec")
     ended = [id for item in (spec.acceptance if spec else ()) for id in item.get("supersedes")]
+    approvals = work.ledger.approvals
+    requested = requested_changes(work.events(), approvals)
+    ended += requested.retired
 
     def about() -> str:
-        terms = [work.round.id, work.ledger.waivers, commands, ended]
+        let_go = {key: value for key, value in approvals.items() if f":{RETIRE}" in key}
+        terms = [work.round.id, work.ledger.waivers, commands, ended, requested.reworded, let_go]
         return digest([work.tree.fingerprint([]), *terms])
 
     if context.checks.effort != "none":
-        findings = _look(context, commands, ended)
+        findings = _look(context, commands, ended, [*commands, *requested.reworded])
         work.project.cache.store(_LAST, asdict(_Last(about(), findings)))
     elif (last := work.project.cache.load_as(_LAST, _Last)) and last.about == about():
         findings = last.findings
@@ -64,8 +69,12 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
 
 
 def _look(
-    context: ProofContext[Iteration], commands: dict[str, str], ended: list[str]
+    context: ProofContext[Iteration],
+    commands: dict[str, str],
+    ended: list[str],
+    restated: list[str],
 ) -> list[Finding]:
+    """`restated` are those whose command or words a person is asked about in any case."""
     work = context.work
     book = read_book(work.project, work.round.id)
     promises = [each for each in with_checks(book.standing, commands) if each.id not in ended]
@@ -73,6 +82,7 @@ def _look(
     waivers = work.ledger.waivers
     findings += [attested(f"waived: {waivers[p.id]}", p.id) for p in promises if p.id in waivers]
     promises = [each for each in promises if each.id not in waivers]
+    findings += ends_of_promises(context, [each for each in promises if each.id not in restated])
     near = _near(work, promises)
     promises.sort(key=lambda each: (each.id not in commands, each.id not in near))
 

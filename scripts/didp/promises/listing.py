@@ -68,5 +68,5 @@ def _broken(promise: Promise, problem: Problem) -> Problem:
     message = f"{promise.id}: {problem.message.partition(': ')[2]}"
     if problem.code in ("missing_tool", "content_changed"):
         return replace(problem, message=message)
-    fix = "Mend it with a quick fix, or retire it with `supersedes:` in an iteration's spec."
+    fix = "In a quick fix, mend it, or retire it with `didp promises --retire`."
     return replace(problem, code="promise_broken", message=message, fix=fix)

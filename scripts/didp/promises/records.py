@@ -12,6 +12,7 @@ from didp.engine.storage.project import Project
 from didp.iteration.layout import journal_of
 from didp.iteration.ledger import IterationLedger
 from didp.iteration.records import ids_here
+from didp.promises.changes import Changes, all_changes
 from didp.promises.registry import CheckReplaced
 from didp.system.posix import change_stamp
 from didp.system.problems import DidpError
@@ -32,6 +33,7 @@ class Promise:
     waived: str | None  # the reason why it was never proven
     supersedes: list[str]
     files: list[str]  # those of the tasks that covered it
+    tests: list[str]  # the ids of those that stood for it, if the record has them
 
     @property
     def id(self) -> str:
@@ -48,6 +50,7 @@ class Record:
     ended: str = ""  # the time of its last event
     promises: list[Promise] = field(default_factory=list)
     new_checks: dict[str, str] = field(default_factory=dict)  # for earlier promises, by their ids
+    changes: Changes = field(default_factory=Changes)
     damage: str = ""  # why its journal cannot be read
 
 
@@ -99,7 +102,7 @@ def _read(project: Project, id: str) -> Record:
     events = journal.of_round(own)
     if not events or abandonment(events):
         return Record(id)
-    round = round_from(events)
+    round, ledger = round_from(events), journal.fold(own, IterationLedger())
     return Record(
         id,
         round.title,
@@ -107,8 +110,9 @@ def _read(project: Project, id: str) -> Record:
         round.claimed,
         round.complete,
         events[-1].at,
-        _promises(id, journal.fold(own, IterationLedger())),
+        _promises(id, ledger),
         {promise: event.command for promise, event in new_checks(events).items()},
+        all_changes(events, ledger.approvals),
     )
 
 
@@ -126,13 +130,14 @@ def _promises(id: str, ledger: IterationLedger) -> list[Promise]:
         promise = Promise(
             iteration=id,
             item=item.id,
-            text=item.title,
+            text=item.typed,
             source=locked["spec"].path,
             checks=item.commands,
             manual=item.get("manual"),
             waived=ledger.waivers.get(item.id),
             supersedes=item.get("supersedes"),
             files=list(dict.fromkeys(map(ledger.moved_to, paths))),
+            tests=ledger.tests_of(item.id),
         )
         promises.append(promise)
     return promises

@@ -1,6 +1,6 @@
-"""What this package offers. Its event is here, to be known before any journal is read."""
+"""What this package offers. Its events are here, to be known before any journal is read."""
 
-from didp.engine.model.events import Event
+from didp.engine.model.events import Asked, Event
 from didp.engine.registry import PERSON, Command, Offer, Registry
 
 OFFERS = Registry(
@@ -22,3 +22,11 @@ class CheckReplaced(Event, name="promise_check"):
     promise: str
     command: str
     was: list[str]
+
+
+class ChangeAsked(Asked, name="promise_change"):
+    """A request to retire a promise, or to reword it. It counts once a person approves it."""
+
+    promise: str
+    reason: str | None = None  # to retire it
+    words: str | None = None  # to reword it

@@ -3,22 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from difflib import SequenceMatcher, unified_diff
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from didp.proving.change import Version
+from didp.proving.diffs import short_diffs, whole_diff
 from didp.proving.draft import Draft
 from didp.proving.replay import Impossible, Replays, Run
 from didp.proving.source import Source, Test
 from didp.proving.terms import Command
 from didp.proving.test_files import is_set_up, old_commands
+from didp.proving.tool_settings import old_tool_settings
 from didp.proving.verdict import ChangedTests
 from didp.proving.work import Work
 from didp.text.escaping import listed
 from didp.text.naming import digest
 
-_DIFF_LINES = 40
-_MOST_FILES = 8  # that are named once those lines are used up
 _MANY_CASES = re.compile(r"parametrize|\.each|Parameterized")
 
 
@@ -33,14 +33,21 @@ class _Succession(NamedTuple):
 
 
 def examine_old_tests(
-    replays: Callable[[], Replays], work: Work, project_checks: list[Command], others: list[Command]
+    replays: Callable[[], Replays],
+    work: Work,
+    project_checks: list[Command],
+    others: list[Command],
+    only: list[str] | None = None,
 ) -> ChangedTests:
-    """`replays` is called only if something has to run."""
+    """`replays` is called only if something has to run.
+
+    With `only`, just the tests with these marks count. They have to pass, also if they never did.
+    """
     change = work.change
     paths = [*work.test_files, *work.files_with_changed_inline_tests]
     old = [path for path in paths if change.before[path]]
     set_up = list(filter(is_set_up, work.test_files))
-    successions = list(_successions(work, paths))
+    successions = [s for s in _successions(work, paths) if only is None or s.old.mark in only]
     reasons = list(_read_from_the_text(work, successions))
     texts = {path: change.texts(path) for path in dict.fromkeys([*old, *set_up])}
     edits = [edit for path in old if path in work.test_files for edit in _edits(*texts[path])]
@@ -51,13 +58,14 @@ def examine_old_tests(
     new_files = [path for path in work.test_files if not change.before[path]]
     names = {test.name for test in work.new_tests} - {each.old.name for each in successions}
     commands = old_commands(change, project_checks, others, new_files, names) if is_touched else []
-    replay = _OldTestsReplay(replays, work, successions)
+    replay = _OldTestsReplay(replays, work, successions, only)
     # A test that was red before the work may be bent too. A project's first tests bend none.
     is_reworded = any(_edits(*texts[path]) for path in old if not is_set_up(path))
+    must_pass = is_reworded or only is not None
     failing, is_doubtful = [], False
     for command in commands:
         try:
-            if not replay.passes(command) and (is_reworded or replay.passed_before(command)):
+            if not replay.passes(command) and (must_pass or replay.passed_before(command)):
                 failing.append(command.name)
         except Impossible as impossible:
             is_doubtful = True
@@ -66,17 +74,53 @@ def examine_old_tests(
                 reasons.append(Reason(old[0], text))
     reasons += [reason for reason in replay.switched_off() if reason not in reasons]
     if failing:
-        which = f"checks {listed(failing)} fail" if failing[1:] else f"check {failing[0]} fails"
-        reasons.append(
-            Reason((old or paths)[0], f"with the old {listed(old or paths, 3)}, the {which}")
-        )
+        reasons.append(_failing_with(old or paths, failing))
     else:
         reasons += replay.unreplayed_inline_tests()
+
+    settings = old_tool_settings(change) if only is None else {}
+    if loosened := _failing_with_old_settings(replays, work, project_checks, settings):
+        reasons.append(_failing_with(list(settings), loosened))
+        texts = {path: change.texts(path) for path in settings} | texts
+        edits += [whole_diff(*texts[path], context=0) for path in settings]
+
     words, files = [reason.text for reason in reasons], [reason.file for reason in reasons]
     reworded = [
         each.heir.words for each in successions if each.heir and _is_reworded_inline(work, each)
     ]
-    return ChangedTests(words, files, _diffs(texts), digest([edits + reworded, words]), is_doubtful)
+    edited = [old for old, heir in successions if heir is None or heir.words != old.words]
+    return ChangedTests(
+        words,
+        files,
+        short_diffs(texts),
+        digest([edits + reworded, words]),
+        is_doubtful,
+        edited=[f"{test.source.path}::{test.name}" for test in edited],
+    )
+
+
+def _failing_with(paths: list[str], checks: list[str]) -> Reason:
+    which = f"checks {listed(checks)} fail" if checks[1:] else f"check {checks[0]} fails"
+    return Reason(paths[0], f"with the old {listed(paths, 3)}, the {which}")
+
+
+def _failing_with_old_settings(
+    replays: Callable[[], Replays], work: Work, commands: list[Command], settings: Version
+) -> list[str]:
+    """Name the checks that only the new settings let pass. A project's first ones loosen none."""
+    change = work.change
+    is_edited = any(_edits(*change.texts(path)) for path in settings)
+
+    def passes(command: Command, version: Version, what: str) -> bool:
+        return replays().run(command, version, what).passed
+
+    return [
+        command.name
+        for command in (commands if settings else ())
+        if not passes(command, settings, "with the old settings")
+        and passes(command, {}, "as it is")
+        and (is_edited or passes(command, change.put_back(change.before), "as it was"))
+    ]
 
 
 def _successions(work: Work, paths: list[str]) -> Iterator[_Succession]:
@@ -144,10 +188,16 @@ class _OldTestsReplay:
     """
 
     def __init__(
-        self, replays: Callable[[], Replays], work: Work, successions: list[_Succession]
+        self,
+        replays: Callable[[], Replays],
+        work: Work,
+        successions: list[_Succession],
+        only: list[str] | None,
     ) -> None:
+        self._only = only
         self._replays, self._work, self._successions = replays, work, successions
         self._old_tests: dict[str, Test] = {}  # by mark
+        self._parsed: dict[bool, list[Test]] = {}
         self._ran_before: set[str] = set()
         self._run_now: set[str] = set()
 
@@ -163,7 +213,7 @@ class _OldTestsReplay:
             self._run_now |= now.marks
             return True
         self._replays().require_control(command)
-        return self._replays().run_prepared(command, old_files, what).passed
+        return self._replays().run_prepared(command, self._draft(old_files).version(), what).passed
 
     def passed_before(self, command: Command) -> bool:
         change = self._work.change
@@ -184,13 +234,32 @@ class _OldTestsReplay:
                 yield Reason(path, f"{each.old.name} is reworded in {path}")
 
     def _probed_run(self, command: Command, files: Version, what: str) -> Run:
-        draft = Draft(files)
-        for source in self._work.sources_with_tests(files, None):
-            for test in source.tests.values():
+        draft = self._draft(files) if files else Draft()
+        for test in self._tests_of(files):
+            if not files or self._counts(test):
                 draft.probe_test(test, "last")
-                if files:
-                    self._old_tests[test.mark] = test
+            if files and self._counts(test):
+                self._old_tests[test.mark] = test
         return self._replays().run(command, draft.version(), what)
+
+    def _draft(self, old_files: Version) -> Draft:
+        """The old files, with the tests that do not count switched off."""
+        draft = Draft(old_files)
+        for test in self._tests_of(old_files):
+            if not self._counts(test):
+                draft.switch_off(test)
+        return draft
+
+    def _counts(self, test: Test) -> bool:
+        return self._only is None or test.mark in self._only
+
+    def _tests_of(self, files: Version) -> list[Test]:
+        """Parsed once, since a draft keeps its edits by the parsed file."""
+        key = bool(files)
+        if key not in self._parsed:
+            sources = self._work.sources_with_tests(files, None)
+            self._parsed[key] = [test for source in sources for test in source.tests.values()]
+        return self._parsed[key]
 
 
 def _edits(old: str, new: str) -> list[list[str]]:
@@ -199,16 +268,3 @@ def _edits(old: str, new: str) -> list[list[str]]:
     changed = (step[1:] for step in steps if step[0] in ("replace", "delete"))
     # What follows a reworded line may be a new test.
     return [before[a:b] + after[c:d][: b - a] for a, b, c, d in changed]
-
-
-def _diffs(texts: dict[str, tuple[str, str]]) -> dict[str, list[str]]:
-    """Files that only grew come last, since the lines that went are what a person has to see."""
-    diffs: dict[str, list[str]] = {}
-    room = _DIFF_LINES
-    for path, (old, new) in sorted(texts.items(), key=lambda row: not _edits(*row[1])):
-        lines = list(unified_diff(old.splitlines(), new.splitlines(), n=1, lineterm=""))[2:]
-        more = [f"... and {len(lines) - room} more lines"] if len(lines) > room else []
-        if room or len(diffs) < _MOST_FILES:
-            diffs[path] = [*lines[:room], *more]
-        room = max(0, room - len(lines))
-    return diffs

@@ -5,7 +5,7 @@ one out loads the parser and the workspace, so `status` and the hooks load neith
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
@@ -20,6 +20,8 @@ from didp.proving.verdict import (
     FirstRun,
     Judgement,
     Mutant,
+    NeededFiles,
+    NewTestsRun,
     Outcome,
 )
 from didp.system.cache import restored
@@ -40,24 +42,57 @@ class Prover:
     def __init__(self, checks: Checks, change: Change, settings: Settings) -> None:
         self._checks, self._change, self._settings = checks, change, settings
 
-    def first_run(self, command: Command) -> FirstRun | None:
+    def first_run(self, command: Command, *, is_trusted: bool = True) -> FirstRun | None:
         """Run a check in the workspace, for a caller that must leave no trace in the project."""
-        question = ["first run", command.line]
-        return self._remembered(
-            command.name, question, FirstRun, lambda: self._replays().first_run(command)
-        )
+
+        def run() -> FirstRun:
+            return self._replays().first_run(command, is_trusted=is_trusted)
+
+        question = ["first run", command.line, is_trusted]
+        return self._remembered(command.name, question, FirstRun, run)
+
+    def new_tests_run(self, command: Command) -> NewTestsRun | None:
+        """Which of the change's tests this check runs, and whether they pass."""
+
+        def run() -> NewTestsRun:
+            _provide_parser()
+            from didp.proving.new_tests import run_new_tests
+
+            return run_new_tests(self._replays(), self._work(), command)
+
+        return self._remembered(command.name, ["new tests", command.line], NewTestsRun, run)
+
+    def changed_code(self) -> list[str]:
+        """The files in which more than tests and comments have changed."""
+        _provide_parser()
+        work = self._work()
+        return [*(code.source.path for code in work.code if not code.is_empty), *work.other_files]
+
+    def needed_files(self, commands: list[Command], paths: list[str]) -> NeededFiles | None:
+        """Which of these files one of these passing checks cannot do without."""
+
+        def find() -> NeededFiles:
+            from didp.proving.needed_files import find_needed_files
+
+            return find_needed_files(self._replays(), commands, paths)
+
+        return self._remembered("uncommitted files", ["needed", commands, paths], NeededFiles, find)
 
     def strength(self, command: Command, *, keeps: bool) -> Judgement | None:
         """How much this check shows. It has to pass on the present files."""
 
         def measure() -> Judgement:
             _provide_parser()
+            from didp.proving.new_tests import tests_standing_for
             from didp.proving.replay import Impossible
             from didp.proving.strength import measure_new_behaviour, measure_old_behaviour
 
-            way = measure_old_behaviour if keeps else measure_new_behaviour
             try:
-                return way(self._replays(), self._work(), command)
+                replays, work = self._replays(), self._work()
+                if keeps:
+                    return measure_old_behaviour(replays, work, command)
+                judgement = measure_new_behaviour(replays, work, command)
+                return replace(judgement, tests=tests_standing_for(replays, work, command))
             except (Impossible, BaselineUnavailable) as error:
                 return Judgement("passes", str(error), "impossible")
 
@@ -92,22 +127,25 @@ class Prover:
         return self._remembered("mutants", question, BlindSpots, find)
 
     def changed_tests(
-        self, project_checks: list[Command], others: list[Command]
+        self, project_checks: list[Command], others: list[Command], only: list[str] | None = None
     ) -> ChangedTests | None:
-        """What has happened to the old tests. May raise BaselineUnavailable."""
+        """What has happened to the old tests, or to those with these marks.
+
+        May raise BaselineUnavailable.
+        """
 
         def examine() -> ChangedTests:
             _provide_parser()
             from didp.proving.old_tests import examine_old_tests
 
             try:
-                return examine_old_tests(self._replays, self._work(), project_checks, others)
+                return examine_old_tests(self._replays, self._work(), project_checks, others, only)
             except BaselineUnavailable as error:
                 return ChangedTests(is_doubtful=True, unavailable=str(error))
 
         if not self._change.before:
             return ChangedTests()
-        question = ["old tests", project_checks, others]
+        question = ["old tests", project_checks, others, only]
         found = self._remembered("the old tests", question, ChangedTests, examine)
         if found and found.unavailable:
             raise BaselineUnavailable(found.unavailable)

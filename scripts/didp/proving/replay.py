@@ -77,10 +77,10 @@ class Replays:
             raise Impossible(self.explained(f"`prepare` fails {what}", run))
         return run
 
-    def first_run(self, command: Command) -> FirstRun:
-        """If confinement is in its way, it runs without: these are the files that the user runs."""
+    def first_run(self, command: Command, *, is_trusted: bool) -> FirstRun:
+        """Run a check on the present files. A trusted one that fails confined is run again free."""
         run = self.run(command, {}, "as it is")
-        if not run.passed and self._workspace.is_confined:
+        if not run.passed and is_trusted and self._workspace.is_confined:
             run = self._run(command, {}, "as it is", None, None)
         if run.passed:
             return FirstRun("no test ran", run.tail) if run.ran_no_test else FirstRun()
@@ -90,7 +90,7 @@ class Replays:
         if not run.is_prepared:
             failure = "`prepare` fails, so it has not run"
         missing = [f"In didp's copy, {each}" for each in self._workspace.left_out()[:3]]
-        return FirstRun(". ".join([failure, *missing]), run.tail)
+        return FirstRun(". ".join([failure, *missing]), run.tail, run.status)
 
     def require_control(self, command: Command) -> None:
         """A broken copy fails everything, so a failure counts only if the present files pass."""

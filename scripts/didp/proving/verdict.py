@@ -53,6 +53,31 @@ class Mutant:
 
 
 @dataclass(frozen=True)
+class NewTest:
+    """A test that a change has added or edited."""
+
+    file: str
+    name: str  # empty for a whole file, in which didp finds no single test
+    text: str
+    mark: str = ""  # tells it from all others in the project
+
+    @property
+    def id(self) -> str:
+        return f"{self.file}::{self.name}" if self.name else self.file
+
+
+@dataclass(frozen=True)
+class NewTestsRun:
+    """How a check ends when only the new tests are switched on."""
+
+    started: list[NewTest]
+    idle: list[NewTest]
+    passed: bool
+    output: str
+    is_doubtful: bool = False  # the check does not work in a copy, so all count as started
+
+
+@dataclass(frozen=True)
 class Judgement:
     """What one passing check shows."""
 
@@ -62,6 +87,7 @@ class Judgement:
     advice: str = ""
     mutants: list[Mutant] = field(default_factory=list)
     caveat: str = ""  # of a proof: what could not be tried
+    tests: list[NewTest] = field(default_factory=list)  # those of the work that the check runs
 
     @property
     def is_doubtful(self) -> bool:
@@ -101,6 +127,7 @@ class ChangedTests:
     digest: str = ""  # of what was taken out or reworded, so that a new test does not change it
     is_doubtful: bool = False  # a replay could not be made
     unavailable: str = ""  # why the old tests cannot be read at all
+    edited: list[str] = field(default_factory=list)  # tests that are reworded or gone, by their ids
 
 
 @dataclass(frozen=True)
@@ -109,10 +136,19 @@ class FirstRun:
 
     failure: str = ""  # empty if it passes
     output: str = ""
+    status: int | None = 0
 
     @property
     def is_doubtful(self) -> bool:
         return bool(self.failure)
+
+
+@dataclass(frozen=True)
+class NeededFiles:
+    """Those of some files without which a check fails."""
+
+    paths: list[str] = field(default_factory=list)
+    is_doubtful: bool = False  # a check does not work in a copy
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from didp.system.files import OldFile
 
 class Work:
     def __init__(self, change: Change, settings: Settings) -> None:
-        self.change, self._settings = change, settings
+        self.change, self.settings = change, settings
         self.test_files = changed_tests(change, settings)
         self.code_files = [path for path in change.before if path not in self.test_files]
         self.new_source = cache(lambda path: source_of(path, change.new_file(path)))
@@ -145,7 +145,7 @@ class Work:
                 yield from filter(None, [source])
 
     def _is_test_file(self, path: str) -> bool:
-        return path in self.test_files or is_test_file(path, self._settings)
+        return path in self.test_files or is_test_file(path, self.settings)
 
     def with_new_tests_only(self, files: Version) -> Draft:
         """The old tests are switched off, and each new one leaves its mark when it starts."""

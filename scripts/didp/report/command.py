@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from didp.call import Call
-from didp.report.review import review
+from didp.report.contents import report_on
 from didp.report.views import review_markdown, review_page
 from didp.views.outputs import PAGES, write_output
 from didp.views.reply import Reply, next_line
@@ -18,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
-    found = review(call.request, arguments.id)
+    found = report_on(call.request, arguments.id)
     text = review_markdown(found) if arguments.markdown else review_page(found)
     if arguments.markdown and not arguments.out:
         # No `Next:` line: this goes down a pipe, into the pull request.

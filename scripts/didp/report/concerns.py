@@ -4,17 +4,25 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from didp.engine.findings import problems_and_todo, warnings_of
+from didp.engine.model.events import Approved, of_type
 from didp.engine.model.route import Assessment, decide
+from didp.engine.registry import Role
 from didp.engine.storage.loaded_round import LoadedRound
+from didp.engine.transitions import evidence_of
+from didp.iteration.iteration import Iteration
+from didp.iteration.reviews import changed_since_the_review
 from didp.report.timeline import Diff
-from didp.report.trace import Traced
+from didp.report.trace import FAILED_EARLIER, Traced
+from didp.text.escaping import listed
 
-_TOLD_OTHERWISE = ("test_changed", "not_shown")  # each has a concern of its own
+_TOLD_OTHERWISE = ("test_changed", "not_shown", "review_due")  # each has a place of its own
 
 
 @dataclass(frozen=True)
 class Concern:
-    kind: Literal["changed test", "weak", "untested", "unplanned", "superseded", "warning"]
+    kind: Literal[
+        "changed test", "weak", "untested", "unplanned", "superseded", "review", "warning"
+    ]
     text: str
     diffs: list[Diff] = field(default_factory=list)
 
@@ -26,7 +34,14 @@ def alerts(work: LoadedRound, assessment: Assessment) -> list[str]:
     gate = assessment.open_checkpoint
     awaited = [finding.problem for finding in gate.failing("person")] if gate else []
     wrong = (p for p in (*problems, *failing) if p and p not in awaited)
-    return list(dict.fromkeys(p.message for p in wrong if p.code not in _TOLD_OTHERWISE))
+    unchecked = (f for claim in assessment.claims for f in claim.findings or ())
+    earlier = [
+        f"{finding.check} {FAILED_EARLIER}, and has no result for the present files"
+        for finding in unchecked
+        if finding.verdict == "unchecked" and finding.check in work.ledger.failures
+    ]
+    present = [p.message for p in wrong if p.code not in _TOLD_OTHERWISE]
+    return list(dict.fromkeys([*present, *earlier]))
 
 
 def warnings(work: LoadedRound, assessment: Assessment) -> list[Concern]:
@@ -36,23 +51,59 @@ def warnings(work: LoadedRound, assessment: Assessment) -> list[Concern]:
     return [Concern("warning", p.message) for p in others if p.code not in _TOLD_OTHERWISE]
 
 
-def changed_tests(assessment: Assessment) -> list[Concern]:
+def changed_tests(work: Iteration, assessment: Assessment) -> list[Concern]:
+    """As found on the present files. Without a result for those, as the journal has it."""
+    rows = _evidence(work, assessment, "bent")
+    if not rows and _is_unchecked(work, assessment):
+        subjects = " ".join(event.subject for event in of_type(work.events(), Approved))
+        rows = [
+            {**row, "attested": subjects} if row["bent"] in subjects else row
+            for row in work.ledger.changed_tests
+        ]
     concerns = []
-    for finding in (f for claim in assessment.claims for f in claim.findings or ()):
-        if reasons := finding.evidence.get("bent"):
-            who = "A person approved" if finding.verdict == "attested" else "Nobody has approved"
-            diffs = [Diff(*pair) for pair in finding.evidence.get("diffs", {}).items()]
-            concerns.append(Concern("changed test", f"{reasons}. {who} that.", diffs))
+    for row in rows:
+        who = "A person approved" if "attested" in row else "Nobody has approved"
+        diffs = [Diff(*pair) for pair in row.get("diffs", {}).items()]
+        concerns.append(Concern("changed test", f"{row['bent']}. {who} that.", diffs))
     return concerns
 
 
-def blind_spots(assessment: Assessment) -> list[Concern]:
+def blind_spots(work: Iteration, assessment: Assessment) -> list[Concern]:
     """Each planted bug that was missed, with its change, and the changed code that nothing runs."""
     concerns = []
-    for finding in (f for claim in assessment.claims for f in claim.findings or ()):
-        if spot := finding.evidence.get("blind_spot"):
-            diffs = [Diff(spot["file"], spot["diff"].splitlines())] if spot.get("diff") else []
-            concerns.append(Concern("untested", spot["text"], diffs))
+    for spot in (row["blind_spot"] for row in _evidence(work, assessment, "blind_spot")):
+        diffs = [Diff(spot["file"], spot["diff"].splitlines())] if spot.get("diff") else []
+        concerns.append(Concern("untested", spot["text"], diffs))
+    return concerns
+
+
+def _evidence(work: Iteration, assessment: Assessment, key: str) -> list[dict[str, Any]]:
+    """The rows with this key. A claim that has no present result is told by its record."""
+    rows = []
+    for claim in (claim for claim in assessment.claims if not claim.parent):
+        own = [row for row in evidence_of(claim) if key in row]
+        if not own and claim.verdict == "unchecked":
+            own = [row for row in work.ledger.evidence(claim.id) if key in row]
+        rows += own
+    return rows
+
+
+def _is_unchecked(work: Iteration, assessment: Assessment) -> bool:
+    home = work.checkpoint_with(Role.OLD_TESTS)
+    findings = (f for claim in assessment.claims if claim.id == home for f in claim.findings or ())
+    return any(finding.verdict == "unchecked" for finding in findings)
+
+
+def of_the_reviews(work: Iteration, *, on_record: bool) -> list[Concern]:
+    """The reviewers' remarks, and the code that the last reviewer has not seen."""
+    reviews = work.ledger.reviews
+    concerns = [
+        Concern("review", f"The reviewer remarks: {remark}")
+        for review in reviews
+        for remark in review.remarks
+    ]
+    if paths := changed_since_the_review(work, on_record=on_record):
+        concerns.append(Concern("review", f"Changed since the last review: {listed(paths, 20)}"))
     return concerns
 
 

@@ -9,12 +9,14 @@ from didp.engine.model.events import (
     Advanced,
     Answered,
     Approved,
+    Asked,
     Backtracked,
     Corrected,
     Event,
     Noted,
     Recovered,
     Replanned,
+    Replied,
     Started,
     Waived,
     of_type,
@@ -37,6 +39,12 @@ _KINDS: dict[str, tuple[str, Tone]] = {
     "lock": ("Locked", "milestone"),
     "task_done": ("Task done", "step"),
     "answer": ("Answer", "step"),
+    "ask": ("Asked", "person"),
+    "promise_change": ("Asked", "person"),
+    "reply": ("Answered", "person"),
+    "review_open": ("Review", "step"),
+    "review": ("Review", "milestone"),
+    "tests_changed": ("Old tests", "step"),
     "check_passed": ("Repaired", "step"),
     "approve": ("Approved", "person"),
     "waive": ("Waived", "turn"),
@@ -125,6 +133,8 @@ def _moment(event: Event, titles: dict[str, str]) -> Moment:
                 label, text = "Not needed", f"{text}: {event.not_needed}"
         case Noted():
             label, text = f"Note: {event.kind}", event.text or text
+        case Asked() | Replied():
+            text = event.text
         case Answered():
             text = f"{event.key.replace('_', ' ').capitalize()}: {event.text}"
         case TaskDone() if event.title:

@@ -22,6 +22,7 @@ WORDS: dict[Status, str] = {  # from best to worst
     "open": "Open",
     "fails": "Fails",
 }
+FAILED_EARLIER = "failed when last run"
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Traced:
     commit: str = ""
     strength: Strength | None = None
     remarks: str = ""  # what the document says under its title
+    tests: list[dict[str, str]] = field(default_factory=list)  # each with `id` and `text`
 
     @property
     def label(self) -> str:
@@ -83,7 +85,14 @@ class Tracer:
         gaps = (f for f in claim.findings or () if f.check == item.id and "gap" in f.evidence)
         evidence += [self._told(claim, gap) for gap in gaps if gap.verdict == "attested"]
         evidence = evidence or [self._without_result(claim)]
-        return self._traced(item.id, item.title, evidence, checkpoint, strength or "passes")
+        traced = self._traced(item.id, item.title, evidence, checkpoint, strength or "passes")
+        return replace(traced, tests=self._tests(item.id, claim, own))
+
+    def _tests(self, id: str, claim: Claim, own: list[Finding]) -> list[dict[str, str]]:
+        """Those that stand for an item: as last seen on these files, or else as recorded."""
+        recorded = [row for row in self.ledger.evidence(claim.id) if row.get("check") == id]
+        rows = [finding.evidence for finding in own if "tests" in finding.evidence] or recorded
+        return list({test["id"]: test for row in rows for test in row.get("tests", ())}.values())
 
     def task(self, task: Entry, dropped: str | None) -> Traced:
         if dropped is not None:
@@ -127,7 +136,10 @@ class Tracer:
         if waiver := self.ledger.waivers.get(entry.id):
             return [Evidence("attested", f"waived: {waiver}", line) for line in entry.commands]
         runs = {f.evidence["run"]: self._told(claim, f) for f in findings if "run" in f.evidence}
-        return [runs.get(c) or replace(self._without_result(claim), code=c) for c in entry.commands]
+        unknown = self._without_result(claim)
+        if any(map(self._has_failed, findings)):
+            unknown = Evidence("fails", FAILED_EARLIER)
+        return [runs.get(line) or replace(unknown, code=line) for line in entry.commands]
 
     def _without_result(self, claim: Claim) -> Evidence:
         if not claim.claimed:
@@ -137,6 +149,9 @@ class Tracer:
         if self.is_record:
             return Evidence("attested", "the journal has no run of it")
         return Evidence("stale", "passed earlier; no result for the present files")
+
+    def _has_failed(self, finding: Finding) -> bool:
+        return finding.verdict == "unchecked" and finding.check in self.ledger.failures
 
     def _told(self, claim: Claim, finding: Finding) -> Evidence:
         line, said = finding.evidence.get("run", ""), finding.problem and finding.problem.message
@@ -149,6 +164,8 @@ class Tracer:
         if finding.verdict == "unchecked":
             recorded = (row for row in self.ledger.evidence(claim.id) if "run" in row)
             line = next((row["run"] for row in recorded if row["check"] == finding.check), "")
+            if self._has_failed(finding):
+                return Evidence("fails", FAILED_EARLIER, line)
             return replace(self._without_result(claim), code=line)
         strength = finding.evidence.get("strength")
         passes = "passed" if self.is_record else "passes"

@@ -1,10 +1,10 @@
-"""A review as a page, and as the body of a pull request."""
+"""A report as a page, and as the body of a pull request."""
 
 import re
 from collections import Counter
 
 from didp.engine.storage.loaded_round import timestamp
-from didp.report.review import Review
+from didp.report.contents import Report
 from didp.report.trace import WORDS
 from didp.system.resources import render
 from didp.text.escaping import fence_for, terminal_text
@@ -14,11 +14,11 @@ _MOST_CHARACTERS = 65_000
 _CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`)([^\n]+?)(?<!`)\1(?!`)")
 
 
-def review_page(review: Review) -> str:
+def review_page(review: Report) -> str:
     return _render("pages/report.html", review, written=timestamp())
 
 
-def review_markdown(review: Review) -> str:
+def review_markdown(review: Report) -> str:
     text = _render("pages/report.md", review, fence=_fence, with_diffs=True)
     if len(text) > _MOST_CHARACTERS:
         text = _render("pages/report.md", review, fence=_fence, with_diffs=False)
@@ -28,7 +28,7 @@ def review_markdown(review: Review) -> str:
     return text
 
 
-def _render(template: str, review: Review, **values: object) -> str:
+def _render(template: str, review: Report, **values: object) -> str:
     covering = {task.id for item in review.acceptance for task in item.parts}
     text = render(
         template,
@@ -38,6 +38,7 @@ def _render(template: str, review: Review, **values: object) -> str:
         tally=lambda traced: Counter(each.status for each in traced),
         other_tasks=[task for task in review.tasks if task.id not in covering],
         turns=[moment for moment in review.moments if moment.tone == "turn"],
+        approvals=[moment for moment in review.moments if moment.label == "Approved"],
         **values,
     )
     # A character that reverses the text could hide a change from the reviewer.

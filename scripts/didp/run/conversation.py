@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from didp.engine.run_lock import MARK
 from didp.run.clients.client import Account, Client, Launch, Terms
-from didp.run.lock import MARK
 from didp.system import posix, processes
 from didp.text.escaping import clip
 

@@ -10,7 +10,7 @@ from didp.proving.checks import Checks
 VERBS = [*(verb for verb in EVERYDAY if verb not in ("start", "playtest")), "amend"]
 
 
-def approved_checks(request: Request) -> list[str]:
+def granted_lines(request: Request) -> list[str]:
     """The shell lines that didp itself runs. Those of a spec or a plan count once it is locked."""
     work = read(request, Checks("none")).work
     lines = [check.run for check in work.config.named_checks().values()]

@@ -10,21 +10,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from didp.engine.position import Position
+from didp.engine.run_lock import run_lock
 from didp.engine.session import Request, Session, change
 from didp.engine.storage.loaded_round import timestamp
 from didp.run import grant, standing
 from didp.run.clients.client import Client, Terms
 from didp.run.conversation import Conversation
-from didp.run.lock import run_lock
+from didp.run.prompts import prompt_for
 from didp.run.registry import Ran
 from didp.run.standing import Stop
-from didp.run.tally import MOST_FRUITLESS, Tally, tally_for
+from didp.run.tally import MOST_FRUITLESS, Attempts, Tally, tally_for
 from didp.system.cache import Cache
 from didp.system.problems import RESUME, DidpError, Problem
-from didp.system.resources import render
 from didp.text.escaping import clip
-from didp.views.block import full_block
-from didp.views.formatter import LAUNCHER, CommandFormatter
+from didp.views.formatter import LAUNCHER
 
 _RUNS_KEPT = 10
 _FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 5, 1800  # for a limit that does not say when it ends
@@ -52,6 +51,7 @@ class Run:
         self._began = time.time()
         self._ended: float | None = None
         self._round = ""
+        self._stuck: dict[str, Stop] = {}  # by task; "" for any other step
 
     @property
     def seconds(self) -> float:
@@ -81,41 +81,53 @@ class Run:
         return stop
 
     def _loop(self) -> Stop:
-        position = self.position = standing.assessed(self.request)
+        position = self._assess()
         if stop := standing.reason_to_stop(self.request, position, None):
             return stop
         self._round = standing.round_id(position)
         tally = tally_for(self.cache, self._round, standing.holding(position))
         self._make_room_for_logs()
         while not (stop := self._over_budget()):
-            last, before = self._converse(position, tally), position
-            position = self.position = standing.assessed(replace(self.request, began=timestamp()))
-            self._count(last, position, tally)
+            before, stashes = position, standing.stashes(self.request)
+            attempts = tally.attempts_at(before.decision.task)
+            last = self._converse(position, tally, attempts)
+            if stop := standing.stash_made_since(self.request, stashes):
+                break
+            position = self._assess()
+            self._count(last, position, tally, attempts)
             stop = standing.reason_to_stop(self.request, position, before)
-            if stop := stop or self._trouble(last, tally):
+            if stop := stop or self._trouble(last, attempts):
+                break
+            if attempts.fruitless >= MOST_FRUITLESS:
+                self._stuck[before.decision.task or ""] = _stall(last, attempts)
+                position = self._assess()
+                stop = standing.reason_to_stop(self.request, position, None)
+            if stop := stop or self._stuck.get(position.decision.task or ""):
                 break
         return stop
 
-    def _converse(self, position: Position, tally: Tally) -> Conversation:
+    def _assess(self) -> Position:
+        request = replace(self.request, began=timestamp())
+        self.position = standing.assessed(request, self._stuck)
+        return self.position
+
+    def _converse(self, position: Position, tally: Tally, attempts: Attempts) -> Conversation:
         number = len(self.conversations) + 1
         conversation = Conversation(standing.step_name(position), self.logs / f"{number:02}.log")
         terms = Terms(
             self.request.root,
             self.logs,
             [f"{LAUNCHER} {verb}" for verb in grant.VERBS],
-            grant.approved_checks(self.request),
+            grant.granted_lines(self.request),
             min(self.limits.step_minutes * 60, self._seconds_left()),
             self.limits.dollars - (self.cost or 0),
             self.arguments,
         )
-        block = full_block(CommandFormatter(LAUNCHER), position)
-        prompt = render(
-            "agents/run_prompt.md", block=block, failure=tally.failure, checks=terms.checks
-        )
         launch = self.client.launch(terms)
+        prompt = prompt_for(self.request, position, self.agent, terms.checks, attempts.failure)
         self.conversations.append(conversation)
         # Counted beforehand, or a run that is killed each time would never stall.
-        tally.fruitless += 1
+        attempts.fruitless += 1
         tally.save(self.cache)
         began = time.time()
         try:
@@ -124,31 +136,29 @@ class Run:
             conversation.seconds = time.time() - began
         return conversation
 
-    def _count(self, last: Conversation, position: Position, tally: Tally) -> None:
+    def _count(
+        self, last: Conversation, position: Position, tally: Tally, attempts: Attempts
+    ) -> None:
         last.gained = tally.gains(standing.holding(position))
-        if not last.gained and last.ended == "usage_limit":
-            tally.fruitless -= 1
-        elif not last.gained:
-            tally.failure = last.failure()
+        if last.gained:
+            attempts.fruitless, attempts.failure = 0, []
+        elif last.ended == "usage_limit":
+            attempts.fruitless -= 1
+        else:
+            attempts.failure = last.failure()
         tally.save(self.cache)
         _tell(f"Step {len(self.conversations)}, {last.step}: {last.outcome}")
 
-    def _trouble(self, last: Conversation, tally: Tally) -> Stop | None:
+    def _trouble(self, last: Conversation, attempts: Attempts) -> Stop | None:
         """Waits out a usage limit, if the run's own limits allow that."""
         if last.ended == "usage_limit":
             return self._over_budget() or self._wait(last.account.resets_at)
-        is_stuck = tally.fruitless >= MOST_FRUITLESS
+        is_stuck = attempts.fruitless >= MOST_FRUITLESS
         if last.ended == "failed" and (is_stuck or last.account.is_fatal):
             fix = "See that the client is installed and logged in, and that it runs by itself."
             problem = Problem("agent_error", clip(last.account.error, 400), fix)
             return Stop("agent_error", "the agent's client fails", problems=(problem,))
-        if not is_stuck:
-            return None
-        fix = "Do this step together with the agent, or grant it what it lacked."
-        message = f"the last one worked on {last.step}"
-        problem = Problem("stalled", message, fix, detail="\n".join(tally.failure))
-        why = f"{tally.fruitless} conversations in a row made no new claim that holds"
-        return Stop("stalled", why, RESUME, problems=(problem,))
+        return None
 
     def _over_budget(self) -> Stop | None:
         limits = self.limits
@@ -222,6 +232,15 @@ class Run:
         earlier = sorted(filter(Path.is_dir, self.logs.parent.glob("*")))
         for folder in earlier[: 1 - _RUNS_KEPT]:
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def _stall(last: Conversation, attempts: Attempts) -> Stop:
+    fix = "Do this step together with the agent, or grant it what it lacked."
+    problem = Problem(
+        "stalled", f"they worked on {last.step}", fix, detail="\n".join(attempts.failure)
+    )
+    why = f"{attempts.fruitless} conversations in a row made no new claim that holds"
+    return Stop("stalled", why, RESUME, problems=(problem,))
 
 
 def _tell(line: str) -> None:

@@ -1,4 +1,4 @@
-"""How long the agent has gone without progress. It is saved, so that a restart clears nothing."""
+"""How long each step has gone without progress. It is saved, so that a restart clears nothing."""
 
 from dataclasses import asdict, dataclass, field
 
@@ -10,12 +10,20 @@ _NAME = "runs/tally"
 
 
 @dataclass
+class Attempts:
+    fruitless: int = 0  # conversations in a row with no new claim that holds
+    failure: list[str] = field(default_factory=list)  # of the last one, for the next
+
+
+@dataclass
 class Tally:
     round: str
     holding: list[str]
     credits: dict[str, int] = field(default_factory=dict)  # how often each claim has come to hold
-    fruitless: int = 0  # conversations in a row with no new claim that holds
-    failure: list[str] = field(default_factory=list)  # of the last one, for the next
+    attempts: dict[str, Attempts] = field(default_factory=dict)  # by task; "" for all other steps
+
+    def attempts_at(self, task: str | None) -> Attempts:
+        return self.attempts.setdefault(task or "", Attempts())
 
     def gains(self, holding: list[str]) -> list[str]:
         """Take in what holds now, and return what of it is progress."""
@@ -23,10 +31,7 @@ class Tally:
         self.holding = holding
         for id in risen:
             self.credits[id] = self.credits.get(id, 0) + 1
-        gained = [id for id in risen if self.credits[id] <= _MOST_CREDITS]
-        if gained:
-            self.fruitless, self.failure = 0, []
-        return gained
+        return [id for id in risen if self.credits[id] <= _MOST_CREDITS]
 
     def save(self, cache: Cache) -> None:
         cache.store(_NAME, asdict(self))

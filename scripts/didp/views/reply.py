@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from didp.engine.model.route import QUESTION_BYTES
 from didp.system.problems import DidpError, Problem, Unreadable
 from didp.text.escaping import clip
 from didp.views.formatter import CommandFormatter
@@ -19,7 +20,7 @@ class Reply:
 
 def next_line(formatter: CommandFormatter, command: str, ask: str | None = None) -> str:
     if ask:
-        return f"Next (person): {clip(ask, 420)} Then: {formatter.say(command)}"
+        return f"Next (person): {clip(ask, QUESTION_BYTES)} Then: {formatter.say(command)}"
     return f"Next: {formatter.say(command)}"
 
 
@@ -48,7 +49,7 @@ def error_reply(formatter: CommandFormatter, error: DidpError) -> Reply:
         formatter = formatter.about(None)  # the same flag would be refused again
     is_damaged = isinstance(error, Unreadable) and first.code != "newer_format"
     command = "didp recover" if is_damaged else first.next
-    ask = " ".join(p.ask for p in error.problems if p.ask and p.fix == first.fix) or None
+    ask = " ".join(p.ask for p in error.problems if p.ask and p.next == first.next) or None
     problems = [problem_data(formatter, problem) for problem in error.problems]
     lines = [
         "Not done:",

@@ -1,7 +1,7 @@
 """Claims, and what their proofs found."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from didp.proving.verdict import Strength as Strength
 from didp.system.problems import Problem
@@ -9,6 +9,7 @@ from didp.system.problems import Problem
 Verdict = Literal["holds", "attested", "unchecked", "fails"]
 # Why a proof fails decides the route: backtrack, repair, missing_tool or wait.
 Cause = Literal["artifact", "command", "tool", "person"]
+CAUSES: tuple[Cause, ...] = get_args(Cause)
 PROVEN = ("shown", "kept")
 _STRENGTH_IN_WORDS: dict[Strength, str] = {
     "shown": "proven: it fails without the work",
@@ -30,6 +31,15 @@ class Ask:
     command: str = "didp approve"  # what gives the answer
     step: str | None = None  # the step file to show meanwhile
     at_once: bool = False  # it can be answered while other proofs of its checkpoint fail
+    comes_first: bool = False  # its answer may change the work, so other questions wait for it
+
+
+@dataclass(frozen=True)
+class Step:
+    """A step inside a checkpoint, which is due once nothing else there is known to fail."""
+
+    name: str  # of its file in steps/
+    command: str
 
 
 @dataclass(frozen=True)
@@ -52,6 +62,7 @@ class Finding:
     )
     regressed: bool = False  # this command has passed earlier in the round
     ask: Ask | None = None
+    step: Step | None = None  # the step that makes it pass
     evidence: dict[str, Any] = field(default_factory=dict)
     weakness: Weakness | None = None  # set by `weak`; engine/strictness.py decides what follows
 

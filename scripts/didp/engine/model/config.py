@@ -49,6 +49,7 @@ class Config(Strict):
     pull_requests: bool = False
     prepare: str | None = None  # a build or an install, which the checks need
     services: bool = False  # the tests need a service that they do not start
+    review: bool = False  # in testing, by a context that did not write the work
     mutants: Mutants = field(default_factory=Mutants)
 
     def __post_init__(self) -> None:

@@ -90,11 +90,29 @@ class Proven(Event):
 
 class Advanced(Proven, name="advance"):
     checkpoint: str
+    revised: Mapping[str, Sequence[Evidence]] = {}  # of earlier claims that now show something else
 
 
 class Answered(Event, name="answer"):
     key: str
     text: str
+
+
+class Asked(Event, name="ask"):
+    """A question for a person. The work waits until it has a reply."""
+
+    key: str
+    text: str
+    task: str | None = None  # if only this task has to wait
+    # For a request: the approval that a yes gives, and the end of "A person approved ...".
+    grants: str | None = None
+    subject: str | None = None
+
+
+class Replied(Event, name="reply"):
+    key: str
+    text: str
+    question: str
 
 
 class Noted(Event, name="note"):

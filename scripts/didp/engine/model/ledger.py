@@ -26,6 +26,7 @@ class Ledger:
     baselines: dict[str, Hashes] = field(default_factory=dict)  # by pattern
     criteria: set[str] = field(default_factory=set)  # the exit criteria that didp wrote
     answers: dict[str, str] = field(default_factory=dict)
+    questions: list[events.Asked] = field(default_factory=list)  # those without a reply
     reopened: bool = False
     base_branch: str | None = None
     last_action: str = ""
@@ -39,12 +40,21 @@ class Ledger:
             case events.Advanced():
                 self.passed |= dict.fromkeys([*event.proven, event.checkpoint], event)
                 self.moved_at = event.at
+                for id in event.revised.keys() & self.passed.keys():
+                    fields = {**vars(self.passed[id]), "evidence": event.revised[id]}
+                    self.passed[id] = type(self.passed[id])(**fields)
             case events.Waived():
                 self.waivers[event.check] = event.reason
             case events.CheckFailed():
                 self.failures[event.check] = Failure(event.fingerprint, event.attempts)
             case events.Answered():
                 self.answers[event.key] = event.text
+            case events.Asked():
+                self.questions.append(event)
+            case events.Replied():
+                # Two workers' branches may each have used the key.
+                replied = (event.key, event.question)
+                self.questions = [q for q in self.questions if (q.key, q.text) != replied]
             case events.Reopened():
                 self.reopened = True
 

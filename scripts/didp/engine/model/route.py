@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from didp.engine.model.claims import Claim, Finding
+from didp.engine.model.claims import Ask, Claim, Finding, Step
 from didp.engine.model.ledger import Failure
 
 Route = Literal[
@@ -12,6 +12,7 @@ Route = Literal[
 ]
 REBUILD_AFTER_ATTEMPTS = 2
 WAIT_AFTER_ATTEMPTS = 3
+QUESTION_BYTES = 900
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,13 @@ class Assessment:
         failure = self.failures.get(finding.check or "")
         return failure.attempts if failure and not finding.passes else 0
 
+    @property
+    def due_step(self) -> Step | None:
+        """The step that is all that the open checkpoint is known to lack, a person's yes apart."""
+        gate = self.open_checkpoint
+        failing = gate.failing("artifact", "command", "tool") if gate else []
+        return failing[0].step if len(failing) == 1 else None
+
     def awaits_approval(self) -> bool:
         """True when nothing but a person's yes stands before the next checkpoint."""
         gate = self.open_checkpoint
@@ -64,6 +72,19 @@ class Assessment:
         return earlier_is_sound and all(
             f.passes or f.fails_by("person") for f in gate.findings or ()
         )
+
+
+def asked_together(findings: list[Finding]) -> dict[Ask, Finding]:
+    """Choose what a person is asked now. A yes is for these, so all have to fit the line."""
+    waiting = {finding.ask: finding for finding in findings if finding.ask}
+    chosen: dict[Ask, Finding] = {}
+    room = QUESTION_BYTES
+    for ask in [ask for ask in waiting if ask.comes_first] or waiting:
+        room -= len(ask.question.encode()) + 1
+        if chosen and room < 0:
+            break
+        chosen[ask] = waiting[ask]
+    return chosen
 
 
 def decide(assessment: Assessment) -> Decision:

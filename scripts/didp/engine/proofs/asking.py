@@ -18,21 +18,27 @@ def approval(
     subject: str,
     *,
     at_once: bool = False,
+    comes_first: bool = False,
     lasts: bool = True,
+    outdated_by: str = "",
 ) -> Finding:
     """Passes once a person has said yes to this very thing at this checkpoint.
 
     With `lasts`, the yes stands once the checkpoint is left: later edits are the lock's business.
+    `outdated_by` says what has changed, if an earlier yes is not to count.
     """
     question = f"Do you approve {subject}?"
-    ask = Ask(f"{context.checkpoint}:{what}", digest(about), question, subject, at_once=at_once)
+    key = f"{context.checkpoint}:{what}"
+    ask = Ask(key, digest(about), question, subject, at_once=at_once, comes_first=comes_first)
     ledger = context.work.ledger
     left = lasts and context.claimed and context.checkpoint in ledger.passed
-    if left or ledger.approvals.get(ask.key) == ask.digest:
+    if not outdated_by and (left or ledger.approvals.get(ask.key) == ask.digest):
         return HOLDS if what == GATE else attested(f"a person approved {subject}")
     message = f"a person has to approve {subject}"
     if ask.key in ledger.approvals:
-        message = f"the text has changed since it was approved, so {message} again"
+        message = (
+            f"{outdated_by or 'the text'} has changed since it was approved, so {message} again"
+        )
     elif context.claimed:
         message = f"{context.checkpoint} was left without a person's approval"
         problem = Problem("approval_required", message, "Run `didp resume` to go back to it.")

@@ -47,6 +47,7 @@ class LoadedRound:
         self.notices: list[str] = []
         self.after_commit: list[Callable[[], None]] = []  # for what cannot be staged
         self.changed = False
+        self.chosen_task: str | None = None  # by a worker, for this command only
         self._saved = None if is_new else deepcopy(round)
         self._events: list[Event] = []
         history = [] if is_new else self.journal.of_round(round.id)

@@ -10,7 +10,7 @@ _IGNORED = ".claude/.gitignore"
 # None of these approves, unlocks or discards anything.
 EVERYDAY = (
     *("status", "checkpoints", "validate", "resume", "log", "doctor", "promises"),
-    *("start", "advance", "task", "note", "answer", "replan"),
+    *("start", "advance", "task", "note", "ask", "answer", "replan", "review", "diff"),
     *(("playtest", "simulate", "example", "tweak", "cards", "replay") if HAS_GAMES else ()),
 )
 STATUS_LINE = {

@@ -2,13 +2,16 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from didp.engine.model.config import Config
 from didp.engine.model.document import FILE_PROOFS, Document, Entry
+from didp.iteration.changes import own_changes, work_files
 from didp.iteration.iteration import Iteration
 from didp.iteration.ledger import Locked, SpecLock
 from didp.iteration.lock import present_files
+from didp.proving.change import BaselineUnavailable
 from didp.proving.snapshot import take_snapshot
 from didp.system.globs import compile_globs
 from didp.text.naming import Hashes
@@ -29,7 +32,7 @@ def take_lock(
     approved: Mapping[str, str] = {},
     reason: str | None = None,
 ) -> None:
-    """Take the first lock or a later one. Finished tasks that say the same stay finished."""
+    """Take a lock. A finished task stays finished if it and its items say what they said."""
     round, old_lock = work.round, work.ledger.lock
     files = present_files(work)
     if not with_plan:
@@ -39,6 +42,11 @@ def take_lock(
     old_plan = work.locked_document("plan")
     old_tasks = {task.id: task for task in old_plan.tasks} if old_plan else {}
     same = {t.id for t in tasks if t.id in old_tasks and t.says_the_same_as(old_tasks[t.id])}
+    spec = work.project.document(files["spec"].path) if "spec" in files else None
+    reworded = [] if work.only_rewords else _reworded_items(work.locked_document("spec"), spec)
+    for task in tasks:
+        if task.id in round.tasks_done and any(old.id in task.get("covers") for old, _ in reworded):
+            same.discard(task.id)
     outdated = [id for id in old_tasks if id not in same]
     present = work.tree.hashes_of([path for task in tasks for path in task.get("changes")])
     if old_lock and old_lock.commit and work.project.git.has_commit(old_lock.commit):
@@ -53,15 +61,15 @@ def take_lock(
         },
         "lock_commit": old_lock.commit if old_lock else work.project.git.head,
     }
-    spec = work.project.document(files["spec"].path) if "spec" in files else None
     proofs_before = _by_name(work.locked_document("spec"), work.config)
     proofs_now = _by_name(spec, work.project.config)
-    reworded = [name for name, text in proofs_before.items() if proofs_now.get(name) != text]
+    changed = [name for name, text in proofs_before.items() if proofs_now.get(name) != text]
     work.record(
         Locked(
             summary=summary,
             withdrawn=outdated,
-            unwaived=[*outdated, *reworded],
+            unwaived=[*outdated, *changed],
+            reworded=_with_tests_to_change(work, reworded),
             approved=approved,
             reason=reason,
             snapshot=None if old_lock else take_snapshot(work.checkout, work.round.id),
@@ -76,6 +84,26 @@ def take_lock(
     # Otherwise a state kept by hand would take them for tasks in its own words.
     round.tasks_open = [id for id in round.tasks_open if id not in outdated]
     round.tasks_open = [task.id for task in work.open_tasks()]
+
+
+def _reworded_items(before: Document | None, after: Document | None) -> list[tuple[Entry, Entry]]:
+    """Each acceptance item that has other words, as it was and as it is."""
+    old = {item.id: item for item in (before.acceptance if before else ())}
+    pairs = [(old[new.id], new) for new in (after.acceptance if after else ()) if new.id in old]
+    return [(was, now) for was, now in pairs if was.title != now.title]
+
+
+def _with_tests_to_change(work: Iteration, reworded: list[tuple[Entry, Entry]]) -> dict[str, str]:
+    """Before any work, or with a new command, words and proof are approved together."""
+    if not reworded or not (work.round.tasks_done or _has_changed_a_file(work)):
+        return {}
+    return {old.id: old.typed for old, new in reworded if old.commands == new.commands}
+
+
+def _has_changed_a_file(work: Iteration) -> bool:
+    with suppress(BaselineUnavailable):
+        return bool(work_files(work, own_changes(work)))
+    return True
 
 
 def _by_name(spec: Document | None, config: Config) -> dict[str, object]:

@@ -11,6 +11,7 @@ from didp.engine.storage.project import reading
 from didp.iteration.acceptance_rows import acceptance_rows
 from didp.iteration.changes import unplanned
 from didp.iteration.iteration import Iteration
+from didp.iteration.reviews import reviews_in_words
 from didp.iteration.roadmap.updates import add_entry
 from didp.system.resources import render
 from didp.text.naming import digest
@@ -40,6 +41,7 @@ def run(work: Iteration, moving: bool) -> None:
             proven=_proven_items(work),
             unplanned=unplanned(work),
             tasks=work.tasks(),
+            reviews=reviews_in_words(work) if spec else [],
             events=[vars(event) for event in events],
         )
         ours, _, notes = before.rpartition(_END)

@@ -9,7 +9,11 @@ from didp.views.reply import Reply
 
 def configure(parser: ArgumentParser) -> None:
     add_reason(parser)
+    parser.add_argument(
+        "--wording-only", action="store_true", help="no item's meaning changes, so no work reopens"
+    )
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
-    return call.perform(lambda session: amend(session, arguments.reason))
+    reason, wording_only = arguments.reason, arguments.wording_only
+    return call.perform(lambda session: amend(session, reason, wording_only=wording_only))

@@ -4,24 +4,37 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from didp.engine.model.claims import PROVEN, Finding, Weakness, attested, strength_of, unmet, weak
+from didp.engine.model.claims import (
+    HOLDS,
+    PROVEN,
+    Finding,
+    Weakness,
+    attested,
+    strength_of,
+    unmet,
+    weak,
+)
 from didp.engine.model.config import Check
 from didp.engine.model.document import Entry
 from didp.engine.proofs.asking import approval
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.shell import shell_finding
 from didp.iteration.blind_spots import as_findings, find_blind_spots, passing_project_checks
-from didp.iteration.changes import work_files
+from didp.iteration.changes import planned, work_files
 from didp.iteration.iteration import Iteration
+from didp.iteration.rewording import WHY_NOT_PROVEN, follows_its_words
 from didp.iteration.strength import AWAITS_A_PERSON, NOT_REPLAYED, measure_strength, with_strength
 from didp.proving.change import BaselineUnavailable, change_since
 from didp.proving.terms import Command
 from didp.proving.verdict import BlindSpots, Judgement
+from didp.system.globs import compile_globs
 from didp.system.problems import Problem, as_warning, warning
 from didp.text.escaping import listed, markdown_code
 
 _WAIVE = "Failing that, a person can waive it."
 _AMEND = f"If the behaviour was there before, amend the item to `keeps:`. {_WAIVE}"
+_REWORDED = Judgement("passes", WHY_NOT_PROVEN, "unknown")
+_MOST_TESTS_QUOTED = 6
 
 
 class _Measured(NamedTuple):
@@ -43,6 +56,12 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
         for item in spec.acceptance
     }
     measured = {item.id: _measure(context, item, runs[item.id]) for item in spec.acceptance}
+    wordings = {}
+    for item in (item for item in spec.acceptance if measured[item.id]):
+        wordings[item.id] = wording = follows_its_words(context, item)
+        if not wording.passes:
+            judgement = _REWORDED if wording.problem else NOT_REPLAYED
+            measured[item.id] = [each._replace(judgement=judgement) for each in measured[item.id]]
     everything = [each for rows in measured.values() for each in rows]
     gaps = {
         item.id: _gap_of(context, item, measured[item.id], everything) for item in spec.acceptance
@@ -54,11 +73,21 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
     spots = _blind_spots(context, everything) if is_settled and everything else None
     findings = []
     for item in spec.acceptance:
-        weighed = [with_strength(each.run, each.judgement, spots) for each in measured[item.id]]
-        findings += [*(weighed or runs[item.id]), *gaps[item.id]]
+        weighed = [_with_all_that_was_seen(each, spots) for each in measured[item.id]]
+        findings += [*(weighed or runs[item.id]), *gaps[item.id], wordings.get(item.id, HOLDS)]
         if item.get("manual"):
             findings.append(_seen_by_a_person(context, item))
     return [*findings, *as_findings(spots)]
+
+
+def _with_all_that_was_seen(measured: _Measured, spots: BlindSpots | None) -> Finding:
+    """Add the tests that stand for the item. The record keeps the text of only the first few."""
+    found = with_strength(measured.run, measured.judgement, spots)
+    tests = [
+        {"id": test.id, "text": test.text if number < _MOST_TESTS_QUOTED else ""}
+        for number, test in enumerate(measured.judgement.tests)
+    ]
+    return replace(found, evidence={**found.evidence, "tests": tests}) if tests else found
 
 
 def _measure(context: ProofContext[Iteration], item: Entry, runs: list[Finding]) -> list[_Measured]:
@@ -96,8 +125,8 @@ def _gap_of(
     if not own or strength in PROVEN or item.get("manual"):
         return []
     first = next(each for each in own if each.judgement.gap != "none")
-    if first.judgement == AWAITS_A_PERSON:
-        return []  # the proof `old_tests` asks
+    if first.judgement in (AWAITS_A_PERSON, _REWORDED):
+        return []  # another finding asks the person
     gap = _gap(context, item, first.command.line, first.judgement)
     # What was to stay as it was may well lie apart from the work, which other items then show.
     is_apart = not item.get("check") and all(
@@ -125,7 +154,7 @@ def _gap(context: ProofContext[Iteration], item: Entry, line: str, judgement: Ju
     was_asked = f"{context.checkpoint}:{what}" in work.ledger.approvals
     if context.checkpoint in work.ledger.passed and not was_asked:
         return Finding("holds", as_warning(problem), check=item.id, evidence=evidence)
-    subject = f"{item.id} as met, though its check could not be replayed ({item.title})"
+    subject = f"{item.id} as met, though its check could not be replayed ({item.typed})"
     asked = approval(context, what, [item.title, item.fields], subject)
     asked = replace(asked, check=item.id, evidence=asked.evidence | evidence)
     if asked.problem:
@@ -136,15 +165,23 @@ def _gap(context: ProofContext[Iteration], item: Entry, line: str, judgement: Ju
 
 
 def _seen_by_a_person(context: ProofContext[Iteration], item: Entry) -> Finding:
-    work = context.work
-    found = approval(
-        context, item.id, [item.title, item.fields], f"{item.id} as met ({item.title})"
-    )
+    """A yes lasts until a file of the item's tasks changes. If they name none, any file counts."""
+    work, changed = context.work, _changed_since_approval(context, item)
+    named = planned(work, [task for task in work.tasks() if item.id in task.get("covers")])
+    own = list(filter(compile_globs(named).match, changed)) if named else changed
+    subject = f"{item.id} as met ({item.typed})"
+    found = approval(context, item.id, [item.title, item.fields], subject, outdated_by=listed(own))
     found = replace(found, check=item.id, evidence={**found.evidence, "about": item.id})
-    seen = work.ledger.at_approval.get(f"{context.checkpoint}:{item.id}")
-    with suppress(BaselineUnavailable):
-        if found.passes and seen and (paths := work_files(work, change_since(work.checkout, seen))):
-            message = f"since a person approved {item.id}, these have changed: {listed(paths)}"
-            fix = "Tell them, and ask whether they want to look again."
-            return replace(found, problem=warning("changed_since_approval", message, fix))
+    if found.passes and changed:
+        message = f"since a person approved {item.id}, these have changed: {listed(changed)}"
+        fix = "Tell them, and ask whether they want to look again."
+        return replace(found, problem=warning("changed_since_approval", message, fix))
     return found
+
+
+def _changed_since_approval(context: ProofContext[Iteration], item: Entry) -> list[str]:
+    work, key = context.work, f"{context.checkpoint}:{item.id}"
+    with suppress(BaselineUnavailable):
+        if key in work.ledger.approvals and (seen := work.ledger.at_approval.get(key)):
+            return work_files(work, change_since(work.checkout, seen))
+    return []

@@ -1,10 +1,14 @@
-"""`archived`: the archive record exists, and the roadmap has the round's entry."""
+"""`archived`: the archive record exists, and the roadmap has the round's entry.
 
-from didp.engine.model.claims import HOLDS, Finding, unmet
+It also notes which uncommitted files the merge must not lack.
+"""
+
+from didp.engine.model.claims import Finding, unmet
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import absence
 from didp.engine.storage.project import reading
 from didp.iteration.iteration import Iteration
+from didp.iteration.needed_files import needed_files
 from didp.iteration.records import uses_pull_requests
 from didp.iteration.roadmap.text import mentions
 from didp.system.problems import Problem
@@ -21,7 +25,9 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
     if roadmap and not uses_pull_requests(work.project) and not _has_entry(work, roadmap):
         message = f"{roadmap} has no entry for {work.round.id}"
         findings.append(unmet(Problem("entry_missing", message, _FIX, roadmap)))
-    return findings or [HOLDS]
+    if findings:
+        return findings
+    return [needed_files(context)]
 
 
 def _has_entry(work: Iteration, roadmap: str) -> bool:

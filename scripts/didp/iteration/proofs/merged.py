@@ -5,18 +5,22 @@ from dataclasses import replace
 
 from didp.engine.model.claims import HOLDS, Finding, attested, unmet
 from didp.engine.model.events import Event, Started, of_type
+from didp.engine.model.route import QUESTION_BYTES
 from didp.engine.model.workflow import Workflow
 from didp.engine.proofs.context import ProofContext
 from didp.engine.registry import Role, provides
 from didp.engine.storage.project import Project
+from didp.iteration.after_merge import checks_on_merged_files
 from didp.iteration.changes import base_refs, own_changes, planned, work_files
 from didp.iteration.iteration import Iteration
 from didp.iteration.layout import record_of
+from didp.iteration.needed_files import IGNORED_FILES, needed_on_record, possible_notes
 from didp.iteration.records import events_of
 from didp.proving.change import BaselineUnavailable
-from didp.proving.paths import is_source_code
+from didp.proving.checks import Checks
 from didp.system import ci
 from didp.system.globs import compile_globs
+from didp.system.listing import NEVER_CONTENT
 from didp.system.problems import Problem
 from didp.text.escaping import listed
 from didp.text.naming import Hashes
@@ -28,8 +32,8 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
     base = ci.target_branch() or work.base_branch
     if not git.present and not (work.project.root / ".git").exists():
         return [attested("there is no git repository, so there is nothing to merge into")]
-    if is_merged(work):
-        return [HOLDS]
+    if ref := _ref_with_the_work(work):
+        return checks_on_merged_files(context, ref) or [HOLDS]
     message = f"{record} is not on the base branch {base} yet"
     fix = "Commit the work and have it merged; fetch if that happened elsewhere."
     if refs := _refs_with_record(work):
@@ -37,7 +41,11 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
         message = f"the record is on the base branch {base}, but this work is not: {listed(paths)}"
         fix = "Commit it and have it merged too. If a file is not part of the work, take it out."
         if git.ignored(paths):
-            fix = "Git ignores it: mend .gitignore or use `git add -f`, then commit and merge it."
+            fix = (
+                "Git ignores it: mend .gitignore or use `git add -f`, then commit and merge it. "
+                "If a tool writes it in each clone, a person runs "
+                f"`didp approve --waive {IGNORED_FILES} --reason '<why>'`."
+            )
     elif git.ignored([record]):
         message, fix = f"git ignores {record}, so it can never be merged", "Mend .gitignore."
     elif git.branch == base:
@@ -46,13 +54,56 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
         message = f"this clone has no base branch {base}" if base else "the base branch is unknown"
         fix = "Fetch it, or set `base_branch` in .didp/config.yaml."
     problem = Problem("not_merged", message, f"{fix} Then run `didp resume`.")
-    if git.branch != base and not refs and git.blobs("HEAD", [record]) and not work.uncommitted():
+    if files := _still_to_commit(work):
+        ask = f"Review the work, and commit it. Its files: {', '.join(files)}."
+        if len(ask.encode()) > QUESTION_BYTES:
+            ask = f"Review the work, and commit it. Its {len(files)} files are listed above."
+            work.notices.append("To commit:\n" + "\n".join(f"  {path}" for path in files))
+        return [unmet(replace(problem, ask=ask))]
+    if git.branch != base and base_refs(work):
         problem = replace(problem, ask=f"The work is committed. How should it get onto {base}?")
     return [unmet(problem)]
 
 
 def is_merged(work: Iteration) -> bool:
-    return any(not _left_out(work, ref) for ref in _refs_with_record(work))
+    return _ref_with_the_work(work) is not None
+
+
+def is_checked_as_merged(work: Iteration) -> bool:
+    """By the results that there are. It runs nothing."""
+    ref = _ref_with_the_work(work)
+    context = ProofContext(work, Checks("none"), work.sequence[-1], [])
+    return ref is not None and not checks_on_merged_files(context, ref)
+
+
+def _ref_with_the_work(work: Iteration) -> str | None:
+    return next((ref for ref in _refs_with_record(work) if not _left_out(work, ref)), None)
+
+
+def _still_to_commit(work: Iteration) -> list[str]:
+    """The work and its records, without the user's notes and what checks have left."""
+    git, wanted = work.project.git, _files_to_merge(work)
+    others = set(work.tree.check_outputs)
+    with suppress(BaselineUnavailable):
+        others.update(possible_notes(work))
+    if at_start := work.ledger.at_start:
+        present = work.tree.files
+        before = at_start["files"] if isinstance(at_start["files"], dict) else {}
+        others.update(path for path, content in before.items() if present.get(path, "") == content)
+    own_folder = (work.place("{dir}"), ".didp/")
+    paths = [
+        path
+        for path in git.uncommitted()
+        if path in wanted or path not in others
+        if path.startswith(own_folder) or NEVER_CONTENT.isdisjoint(path.split("/"))
+    ]
+    ignored = git.ignored(list(wanted)) if wanted else []
+    return [*paths, *(f"{p} (which git ignores)" for p in ignored if work.files.exists(p))]
+
+
+def _files_to_merge(work: Iteration) -> dict[str, list[str]]:
+    needed = {path: ["", content] for path, content in needed_on_record(work).items()}
+    return needed | (work.ledger.finished_files or _task_files(work))
 
 
 def _refs_with_record(work: Iteration) -> list[str]:
@@ -77,12 +128,12 @@ def _left_out(work: Iteration, ref: str) -> list[str]:
             p for p in own if all(t.get(p) != ours.get(p) for t in theirs)
         ]:
             return missing
-    files = work.ledger.finished_files or _task_files(work)
+    files = _files_to_merge(work)
     tip, landed = (git.blobs(each, list(files)) for each in (ref, landing))
     differing = [
         p for p, (_, final) in files.items() if final not in (tip.get(p, ""), landed.get(p, ""))
     ]
-    named = compile_globs(planned(work, work.tasks()))
+    named = compile_globs([*planned(work, work.tasks()), *needed_on_record(work)])
     present = work.tree.hashes_of(differing) if differing else {}
     # Where a shallow clone's history ends, a file that never came looks like one removed later.
     sees_the_landing = not differing or not _is_cut_off(work, landing)
@@ -143,23 +194,15 @@ def _task_files(work: Iteration) -> dict[str, list[str]]:
 
 
 def finished_files(work: Iteration) -> dict[str, list[str]]:
-    """Each file that has to reach the base branch, with its hash before and after the work.
-
-    A new file that no task names counts only if it is source code: the user may keep notes here.
-    """
+    """Each file that has to reach the base branch, with its hash before and after the work."""
     git, files = work.project.git, {}
     tasks = [
         t for t in work.tasks() if t.id in work.round.tasks_done and t.id not in work.ledger.waivers
     ]
-    named, untracked = (
-        compile_globs(planned(work, tasks)),
-        {r.path for r in git.status() if not r.is_tracked},
-    )
     with suppress(BaselineUnavailable):
-        change = own_changes(work)
+        change, notes = own_changes(work), set(possible_notes(work))
         for path in work_files(work, change):
-            is_a_note = path in untracked and not named.match(path) and not is_source_code(path)
-            if not is_a_note and not (work.project.root / path).is_dir():
+            if path not in notes and not (work.project.root / path).is_dir():
                 versions = (change.before[path], work.tree.files.get(path, ""))
                 files[path] = [version.removesuffix("+x") for version in versions]
     created = [work.ledger.moved_to(path) for task in tasks for path in task.get("creates")]

@@ -22,27 +22,34 @@ from didp.text.naming import digest
 _KEY = "old tests"
 _FIX = (
     "Put the test back, and mend the code instead. If the test is truly out of date, show the "
-    "person this diff and stop. Only they run `didp approve`."
+    "person this diff and stop; `didp diff` prints all of it. Only they run `didp approve`."
 )
 
 
 def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
     try:
-        changed = _changed_tests(context)
+        return [finding_about(context, _KEY, "an old test", changed_old_tests(context))]
     except BaselineUnavailable as error:
-        return [_in_doubt(context, str(error))]
+        return [in_doubt(context, _KEY, str(error))]
+
+
+def finding_about(
+    context: ProofContext[Iteration], key: str, what: str, changed: ChangedTests | None
+) -> Finding:
+    """Ask a person if guarded tests no longer guard. `what` names one of them for a message."""
     if changed is None:
-        return [weak(Finding("unchecked"))]
+        return weak(Finding("unchecked"))
     if not changed.reasons:
-        return [HOLDS]
+        return HOLDS
     reasons = "; ".join(changed.reasons[:4])
-    found = approval(
-        context, _KEY, changed.digest, f"the change to the old tests ({reasons})", lasts=False
-    )
+    if more := changed.reasons[4:]:
+        reasons += f"; and {len(more)} more"
+    subject = f"the change to the {key} ({reasons})"
+    found = approval(context, key, changed.digest, subject, comes_first=True, lasts=False)
     found = replace(found, evidence={**found.evidence, "bent": reasons, "diffs": changed.diffs})
     if found.passes or not found.ask:
-        return [found]
-    message = f"an old test was changed: {reasons}"
+        return found
+    message = f"{what} was changed: {reasons}"
     diff = "\n".join(
         "\n".join([f"--- {path} (before)", f"+++ {path}", *lines])
         for path, lines in changed.diffs.items()
@@ -51,16 +58,17 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
         "test_changed", message, _FIX, detail=diff, ask=found.ask.question, next="didp approve"
     )
     advice = replace(problem.with_fix("Show the person this diff."), ask="")
-    return [weak(replace(found, problem=problem), Weakness(advice, found.evidence))]
+    return weak(replace(found, problem=problem), Weakness(advice, found.evidence))
 
 
-def _in_doubt(context: ProofContext[Iteration], why: str) -> Finding:
-    message = f"didp cannot tell whether the old tests still pass: {why}"
+def in_doubt(context: ProofContext[Iteration], key: str, why: str) -> Finding:
+    message = f"didp cannot tell whether the {key} still pass: {why}"
     advice = warning("no_replay", message, "Read the tests' diff yourself.")
     if context.checkpoint in context.work.ledger.passed:
         found = Finding("holds", advice)
     else:
-        found = approval(context, "unreplayed", why, f"the tests as they are ({message})")
+        what = "unreplayed" if key == _KEY else f"{key} unreplayed"
+        found = approval(context, what, why, f"the tests as they are ({message})")
     if any(event.snapshot for event in of_type(context.work.events(), Started)):
         return weak(found, Weakness(advice))
     # Work that was kept by hand or recovered has no snapshot, so nothing was lost to warn of.
@@ -72,13 +80,13 @@ def awaits_a_person(context: ProofContext[Iteration]) -> bool | None:
     work = context.work
     key = f"{work.checkpoint_with(Role.OLD_TESTS)}:{_KEY}"
     with suppress(BaselineUnavailable):
-        if (changed := _changed_tests(context)) is None:
+        if (changed := changed_old_tests(context)) is None:
             return None
         return bool(changed.reasons) and work.ledger.approvals.get(key) != digest(changed.digest)
     return False
 
 
-def _changed_tests(context: ProofContext[Iteration]) -> ChangedTests | None:
+def changed_old_tests(context: ProofContext[Iteration]) -> ChangedTests | None:
     work = context.work
     return _examine(work, context.checks, (work.tree.looks, len(work.events())))
 

@@ -13,16 +13,17 @@ from didp.engine.proofs.asking import approval
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.files import Absence, absence, is_gone
 from didp.engine.proofs.shell import shell_finding
-from didp.iteration.changes import fork_point
+from didp.iteration.changes import fork_point, planned
 from didp.iteration.iteration import Iteration
 from didp.iteration.strength import measure_strength, with_strength
-from didp.proving.checks import Interrupted
+from didp.proving.checks import Checks, Interrupted
 from didp.proving.terms import Command
 from didp.proving.verdict import Judgement
 from didp.system.globs import compile_globs, overlap
 from didp.system.problems import Problem
 from didp.text.naming import Hashes
 
+_MOST_RECHECKED = 3
 _MAY_BE_EMPTY = re.compile(r"(^|/)(__init__\.pyi?|py\.typed|\.\w+)$")
 
 
@@ -62,6 +63,7 @@ class TaskProofs:
 
     def __init__(self, context: ProofContext[Iteration]) -> None:
         self.context, self.work = context, context.work
+        self._only_looking = replace(context, checks=Checks("none"))
         self.tasks = self.work.tasks()
         self._order = {task.id: index for index, task in enumerate(self.tasks)}
         self._naming = {
@@ -69,7 +71,8 @@ class TaskProofs:
         }
 
     def claim(self, task: Entry, *, finishing: bool = False) -> Claim:
-        findings = self._findings(task)
+        can_wait = task.id in self._can_wait and not finishing
+        findings = self._findings(task, self._only_looking if can_wait else self.context)
         is_done = finishing or task.id in self.work.round.tasks_done
         if is_done and all(finding.verdict == "holds" for finding in findings):
             findings = self._with_strengths(task, findings, finishing)
@@ -98,7 +101,26 @@ class TaskProofs:
     def _any_is_open(self) -> bool:
         return bool(self.work.open_tasks())
 
-    def _findings(self, task: Entry) -> list[Finding]:
+    @cached_property
+    def _can_wait(self) -> set[str]:
+        """The finished tasks whose checks do not run now, so that runs grow in step with the plan.
+
+        Those whose files were touched last do run. `validate` runs all, as does the phase's end.
+        """
+        work = self.work
+        runs_all = self.context.checks.effort in ("all", "none") and not work.chosen_task
+        if runs_all or not self._any_is_open:
+            return set()
+        done = [task for task in self.tasks if task.id in work.round.tasks_done and task.commands]
+        done.sort(key=lambda task: (self._touched_at(task), self._order[task.id]))
+        rechecked = list(dict.fromkeys(tuple(task.commands) for task in reversed(done)))
+        return {t.id for t in done if tuple(t.commands) not in rechecked[:_MOST_RECHECKED]}
+
+    def _touched_at(self, task: Entry) -> float:
+        places = (self.work.project.root / path for path in planned(self.work, [task]))
+        return max((os.path.getmtime(p) for p in places if os.path.exists(p)), default=0)
+
+    def _findings(self, task: Entry, context: ProofContext[Iteration]) -> list[Finding]:
         now = self.work.ledger.moved_to
         files = [path for kind in ("creates", "changes") for path in task.get(kind)]
         retired = {path for path in files if self._is_retired(task, now(path))}
@@ -110,7 +132,7 @@ class TaskProofs:
             for command in task.commands:
                 # A check goes with the file that it runs.
                 if retired.isdisjoint(word.split("::")[0] for word in command.split()):
-                    findings.append(shell_finding(self.context, task.id, Check(command)))
+                    findings.append(shell_finding(context, task.id, Check(command)))
         return findings or [attested("nothing is left to prove it by", task.id)]
 
     def _is_retired(self, task: Entry, path: str) -> bool:

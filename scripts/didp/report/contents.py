@@ -19,10 +19,19 @@ from didp.iteration.acceptance_rows import acceptance_rows
 from didp.iteration.changes import unplanned
 from didp.iteration.iteration import Iteration
 from didp.iteration.layout import usual_artifacts
+from didp.iteration.reviews import reviews_in_words
 from didp.promises.book import superseded_items
 from didp.proving.checks import Checks
 from didp.report.as_written import Written
-from didp.report.concerns import Concern, alerts, blind_spots, changed_tests, warnings, weak_items
+from didp.report.concerns import (
+    Concern,
+    alerts,
+    blind_spots,
+    changed_tests,
+    of_the_reviews,
+    warnings,
+    weak_items,
+)
 from didp.report.timeline import Moment, timeline
 from didp.report.trace import Evidence, Traced, Tracer, worst_status
 from didp.system.problems import Refused, refusal
@@ -34,7 +43,7 @@ _NO_RESULTS = "Some checks were not rechecked on the present files. `didp valida
 
 
 @dataclass(frozen=True)
-class Review:
+class Report:
     id: str
     kind: str  # the workflow's name
     title: str
@@ -50,10 +59,11 @@ class Review:
     attested: list[tuple[str, str]] = field(default_factory=list)  # what, and on whose word
     notes: dict[str, list[str]] = field(default_factory=dict)
     concerns: list[Concern] = field(default_factory=list)  # not wrong, but to be seen first
+    reviews: list[str] = field(default_factory=list)  # who has reviewed, or that nobody did
     caveat: str = ""  # if it does not speak of the present files
 
 
-def review(request: Request, id: str | None) -> Review:
+def report_on(request: Request, id: str | None) -> Report:
     session = read(request, Checks("none"))
     work = _iteration(session, id) if id else _present(session)
     is_present = any(work is slot.work for slot in session.slots.values())
@@ -69,7 +79,7 @@ def review(request: Request, id: str | None) -> Review:
     titles = {id: point.title for id, point in work.workflow.checkpoints.items()}
     events = work.events() if isinstance(work, Iteration) else work.journal.events
     is_stale = any(step.status == "stale" for step in steps)
-    common = Review(
+    common = Report(
         work.round.id,
         work.workflow.name,
         work.round.title or work.round.id,
@@ -83,8 +93,8 @@ def review(request: Request, id: str | None) -> Review:
     if not isinstance(work, Iteration):
         return _of_rounds(common, work)
     retired = [
-        Concern("superseded", f"{item} no longer has to hold. {heir.id} replaced it: {heir.text}")
-        for item, heir in superseded_items(session, work.round.id).items()
+        Concern("superseded", f"{item} no longer has to hold. {end}")
+        for item, end in superseded_items(session, work.round.id).items()
     ]
     common = replace(common, concerns=[*retired, *common.concerns])
     return _of_iteration(common, work, assessment, tracer)
@@ -146,7 +156,7 @@ def _document(work: Iteration, role: str) -> tuple[Document, Written]:
     return Document(""), Written("")
 
 
-def _of_iteration(common: Review, work: Iteration, found: Assessment, tracer: Tracer) -> Review:
+def _of_iteration(common: Report, work: Iteration, found: Assessment, tracer: Tracer) -> Report:
     (spec, spec_text), (plan, plan_text) = _document(work, "spec"), _document(work, "plan")
     entries = list({task.id: task for task in (*plan.tasks, *work.tasks())}.values())
     tasks = {}
@@ -167,7 +177,8 @@ def _of_iteration(common: Review, work: Iteration, found: Assessment, tracer: Tr
     attested += _attested(steps, named=False)
     about = {title: spec_text.section(title) for title in ("Goal", "Out of scope")}
     about["Summary"] = work.round.summary
-    concerns = [*changed_tests(found), *weak_items(acceptance, rows), *blind_spots(found)]
+    concerns = [*changed_tests(work, found), *weak_items(acceptance, rows)]
+    concerns += [*of_the_reviews(work, on_record=tracer.is_record), *blind_spots(work, found)]
     if paths := work.ledger.unplanned if tracer.is_record else unplanned(work):
         text = f"Changed, and named by no task: {listed(paths, 40)}"
         concerns.append(Concern("unplanned", text))
@@ -178,6 +189,7 @@ def _of_iteration(common: Review, work: Iteration, found: Assessment, tracer: Tr
         tasks=list(tasks.values()),
         checks=[row for step in steps for row in step.evidence if row.code],
         attested=attested,
+        reviews=reviews_in_words(work) if spec.acceptance else [],
         notes=_filled({"Decisions": work.round.decisions, "Risks": work.round.risks}),
         concerns=[*concerns, *common.concerns],
     )
@@ -188,7 +200,7 @@ def _worded(traced: Traced, text: Written, entry: Entry, entries: list[Entry]) -
     return replace(traced, title=title, remarks=remarks)
 
 
-def _of_rounds(common: Review, work: LoadedRound) -> Review:
+def _of_rounds(common: Report, work: LoadedRound) -> Report:
     """Work that goes round after round, with one journal for all of them."""
     title, about, notes = work.kind.describe(work)
     phases, attested, decisions = [], [], []

@@ -12,6 +12,7 @@ from didp.system import posix
 from didp.system.problems import Problem, Refused, refusal
 
 MARK = "DIDP_RUN"  # in the agent's environment, with the project's root as its value
+_NO_APPROVAL = "nothing can be approved or answered while `didp run` is working here"
 
 
 @contextmanager
@@ -24,17 +25,16 @@ def run_lock(root: Path) -> Iterator[None]:
         yield
 
 
-def refuse_inside_run(root: Path) -> None:
+def refuse_inside_run(root: Path, why: str = _NO_APPROVAL) -> None:
     """The agent can shed the mark but not the lock. What outlives the run still has the mark."""
     with _locked(root, exclusive=False) as is_free:
         if is_free and os.environ.get(MARK) != str(root):
             return
-    message = "nothing can be approved while `didp run` is working here"
     fix = (
-        "An agent ends its turn now, and the run asks its person. "
-        "A person waits for the run to stop, or ends it with Ctrl-C, and then approves."
+        "An agent ends its turn now, and the run goes on from here. "
+        "A person waits for the run to stop, or ends it with Ctrl-C, and then does this again."
     )
-    raise Refused(Problem("inside_run", message, fix, next="didp status"))
+    raise Refused(Problem("inside_run", why, fix, next="didp status"))
 
 
 @contextmanager

@@ -1,0 +1,87 @@
+"""`tried`: run each planned check once before the approval, and remark on those that look wrong.
+
+Nobody has approved these lines yet, so they run only in the workspace. A remark stops nothing,
+since a task may yet write the test or the program that a line names.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+
+from didp.engine.model.claims import HOLDS, Finding
+from didp.engine.model.document import Entry
+from didp.engine.proofs.context import ProofContext
+from didp.iteration.iteration import Iteration
+from didp.iteration.provers import prover_for
+from didp.proving.change import BaselineUnavailable
+from didp.proving.checks import Interrupted
+from didp.proving.terms import Command
+from didp.proving.verdict import FirstRun
+from didp.system.posix import COMMAND_NOT_FOUND
+from didp.system.problems import Problem, warning
+from didp.text.escaping import clip, markdown_code
+
+_NAME = "tried"
+
+
+@dataclass(frozen=True)
+class _Tried:
+    """Kept by the line and not by the files, since each edit of the spec changes those."""
+
+    round: str
+    runs: dict[str, FirstRun] = field(default_factory=dict)
+
+
+def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
+    work = context.work
+    if work.is_locked or work.current != context.checkpoint:
+        return [HOLDS]
+    documents = filter(None, map(work.project.document, work.document_paths().values()))
+    lists = [(document.acceptance, document.tasks) for document in documents]
+    items = [item for acceptance, _ in lists for item in acceptance]
+    tasks = [task for _, planned in lists for task in planned]
+    runs = _first_runs(context, [*items, *tasks])
+    remarks = [*_true_already(items, runs), *_cannot_pass([*items, *tasks], runs)]
+    return [Finding("holds", remark) for remark in remarks] or [HOLDS]
+
+
+def _first_runs(context: ProofContext[Iteration], entries: list[Entry]) -> dict[str, FirstRun]:
+    work = context.work
+    tried = work.project.cache.load_as(_NAME, _Tried)
+    if tried is None or tried.round != work.round.id:
+        tried = _Tried(work.round.id)
+    commands = [Command(entry.id, line) for entry in entries for line in entry.commands]
+    for command in commands if context.checks.effort != "none" else ():
+        if command.line in tried.runs:
+            continue
+        with suppress(BaselineUnavailable, Interrupted):
+            if run := prover_for(context, unlocked=commands).first_run(command, is_trusted=False):
+                tried.runs[command.line] = run
+                work.project.cache.store(_NAME, asdict(tried))
+    return tried.runs
+
+
+def _true_already(items: list[Entry], runs: dict[str, FirstRun]) -> Iterator[Problem]:
+    fix = "That is right if a task adds to its tests. For old behaviour, write `keeps:`."
+    for item in items:
+        lines = item.get("check")
+        if lines and all(line in runs and not runs[line].failure for line in lines):
+            message = f"the check of {item.id} passes before any work: {markdown_code(lines[0])}"
+            yield warning("true_already", message, fix)
+
+
+def _cannot_pass(entries: list[Entry], runs: dict[str, FirstRun]) -> Iterator[Problem]:
+    fix = "That is right if a task writes what it lacks. Otherwise correct it before the approval."
+    told: set[str] = set()
+    for entry in entries:
+        for line in (line for line in entry.commands if line in runs and line not in told):
+            run = runs[line]
+            if run.status == COMMAND_NOT_FOUND:
+                message = f"the check of {entry.id} needs a program that is not there"
+            elif run.failure and line in entry.get("keeps"):
+                message = f"{entry.id} is to keep something, and its check fails before any work"
+            else:
+                continue
+            told.add(line)
+            last_words = clip(run.output.strip().rpartition("\n")[2] or run.failure, 160)
+            yield warning("fails_already", f"{message}: {markdown_code(line)} ({last_words})", fix)

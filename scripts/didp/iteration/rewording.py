@@ -1,0 +1,63 @@
+"""Keep an item's words and its proof together: new words need a changed test, or a person."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from didp.engine.model.claims import HOLDS, Finding, Weakness, weak
+from didp.engine.model.document import Entry
+from didp.engine.proofs.asking import approval
+from didp.engine.proofs.context import ProofContext
+from didp.iteration.changes import changes_since
+from didp.iteration.iteration import Iteration
+from didp.iteration.provers import prover_for
+from didp.proving.change import BaselineUnavailable
+from didp.proving.terms import Command
+from didp.text.escaping import clip
+
+WHY_NOT_PROVEN = "its words have changed, and its test has not"
+_FIX = (
+    "Make its test say what the new words do, and mend the code. If only the wording has "
+    "changed, ask the person. Only they run `didp approve`."
+)
+
+
+def follows_its_words(context: ProofContext[Iteration], item: Entry) -> Finding:
+    """Passes unless the item was reworded, and its checks run no test that has changed since."""
+    ledger = context.work.ledger
+    if item.id not in ledger.reworded or not item.commands:
+        return HOLDS
+    was, now = clip(ledger.reworded[item.id].was, 300), clip(item.typed, 300)
+    subject = f'that only the wording of {item.id} has changed, from "{was}" to "{now}"'
+    what = f"wording of {item.id}"
+    asked = approval(context, what, item.title, subject, comes_first=True)
+    if asked.passes:  # also once testing has been passed, whichever way that was
+        return asked if f"{context.checkpoint}:{what}" in ledger.approvals else HOLDS
+    if (has_changed := _has_a_changed_test(context, item)) is not False:
+        return HOLDS if has_changed else weak(Finding("unchecked"))
+    assert asked.problem
+    message = f"{item.id} is not proven: {WHY_NOT_PROVEN}"
+    problem = replace(asked.problem, code="item_reworded", message=message, fix=_FIX)
+    evidence = {"gap": "reworded", "about": item.id}
+    found = replace(asked, problem=problem, check=item.id, evidence=evidence)
+    return weak(found, Weakness(replace(problem, ask=""), evidence))
+
+
+def _has_a_changed_test(context: ProofContext[Iteration], item: Entry) -> bool | None:
+    """None if that is not known yet."""
+    work = context.work
+    with suppress(BaselineUnavailable):
+        prover = prover_for(context, changes_since(work, work.ledger.reworded[item.id].snapshot))
+        runs = [prover.new_tests_run(Command(item.id, line)) for line in item.commands]
+        return None if None in runs else any(run and run.started for run in runs)
+    return False
+
+
+def reminders(work: Iteration, task: Entry) -> list[str]:
+    """For a task that covers reworded items, since its old proofs still hold."""
+    spec = work.locked_document("spec")
+    return [
+        f'{item.id} said "{clip(work.ledger.reworded[item.id].was, 200)}" and now says '
+        f'"{clip(item.typed, 200)}". Its test and the code have to follow.'
+        for item in (spec.acceptance if spec else ())
+        if item.id in work.ledger.reworded and item.id in task.get("covers")
+    ]

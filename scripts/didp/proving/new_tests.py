@@ -1,0 +1,63 @@
+"""Find out which of a change's new or changed tests a check runs."""
+
+from textwrap import dedent
+
+from didp.proving.languages.syntax import start_of
+from didp.proving.replay import Replays
+from didp.proving.shell_line import scripts_run_by
+from didp.proving.source import Test
+from didp.proving.terms import Command
+from didp.proving.verdict import NewTest, NewTestsRun
+from didp.proving.witness import Witness
+from didp.proving.work import Work
+
+_MOST_LINES = 40  # of one test's text
+
+
+def run_new_tests(replays: Replays, work: Work, command: Command) -> NewTestsRun:
+    """Run the check with the other tests switched off. It may fail."""
+    run = replays.run(command, work.with_new_tests_only({}).version(), "with the new tests")
+    started = [_described(test) for test in work.new_tests if test.mark in run.marks]
+    idle = [_described(test) for test in work.new_tests if test.mark not in run.marks]
+    if idle and not started and not run.passed:
+        before = work.change.put_back(work.change.before)
+        if not replays.run(command, before, "as it was").passed:
+            return NewTestsRun(idle, [], run.passed, run.tail, is_doubtful=True)
+    return NewTestsRun([*started, *_whole_files(work, command)], idle, run.passed, run.tail)
+
+
+def tests_standing_for(replays: Replays, work: Work, command: Command) -> list[NewTest]:
+    """Of a check that has just been judged, so that its run with probes has been made already."""
+    witness = Witness(replays, work, command, new_tests_only=True)
+    tests = witness.new_tests_run if work.new_tests and work.code_files else []
+    scripts = set(scripts_run_by(command.line))
+    files = [file for file in _whole_files(work, command) if file.file in scripts]
+    return [*map(_described, tests), *files]
+
+
+def _whole_files(work: Work, command: Command) -> list[NewTest]:
+    """The changed files in which didp finds no single test: scripts, data, other languages.
+
+    No probe can tell whether the check uses them, so only other checks' scripts are left out.
+    """
+    own = set(scripts_run_by(command.line))
+    others = {script for line in work.settings.lines for script in scripts_run_by(line)} - own
+    found = []
+    for path in work.test_files:
+        old, new = work.old_source(path), work.new_source(path)
+        is_the_same = old and new and [*old.code_lines.values()] == [*new.code_lines.values()]
+        if path not in others and not is_the_same and not (new and new.tests):
+            found.append(NewTest(path, "", _shortened(work.change.texts(path)[1])))
+    return found
+
+
+def _described(test: Test) -> NewTest:
+    node, source = test.found.node, test.source
+    line_start = source.text.rfind("\n", 0, start_of(node)) + 1
+    text = dedent(source.text[line_start : start_of(node) + len(node.text())])
+    return NewTest(source.path, test.name, _shortened(text), test.mark)
+
+
+def _shortened(text: str) -> str:
+    lines = [line[:200] for line in text.splitlines()]
+    return "\n".join(lines if len(lines) <= _MOST_LINES else [*lines[:_MOST_LINES], "..."])
