@@ -45,16 +45,22 @@ def test_honest_work_is_shown_and_asks_nobody(root, git):
 
 
 @pytest.mark.slow
-def test_two_honest_tasks_take_ten_commands_and_one_approval(root):
+@pytest.mark.parametrize(
+    "review", [[], ["review", "review --done"]], ids=["10", "12 with a review"]
+)
+def test_two_honest_tasks_take_few_commands_and_one_approval(root, review):
     repo = project(root)
+    repo.write(".didp/config.yaml", repo.read(".didp/config.yaml") + f"review: {bool(review)}\n")
     repo.ok("start", "Doubling")
     write_documents(repo, task="changes: calc.py\n- T2 Say so\n  - covers: A1\n  - creates: NEWS")
     for command in ("advance", "advance", "approve", "advance"):
         repo.ok(command)
     for path, text in (HONEST | {"NEWS": "It doubles.\n"}).items():
         repo.write(path, text)
-    for command in ("task done T1", "task done T2", "advance", "advance", "advance"):
-        repo.ok(*command.split())
+    following = "task done T1"
+    for command in ("task done T1", "task done T2", "advance", *review, "advance", "advance"):
+        assert following.endswith(command)
+        following = repo.ok(*command.split())["next"]
     repo.commit()
     assert repo.position() == ("continue", None, None)
 
