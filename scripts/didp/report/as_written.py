@@ -1,14 +1,14 @@
 """The words of a spec or a plan, with nothing left out.
 
-Read as Markdown, `__init__.py` and `2*3*4` would lose characters, and a link its address.
+Read as Markdown, `__init__.py`, `2*3*4`, `<br>` and a backslash before a dot would lose characters,
+and a link its address.
 """
 
 import re
 from textwrap import dedent
 
 from didp.engine.model.document import PROOF_FIELDS, Entry, is_section
-from didp.text.commonmark import inline_tokens
-from didp.text.markdown import Item, labelled, outline
+from didp.text.markdown import Item, labelled, outline, without_comments
 
 _COMMENT = re.compile(r"(?ms)^[ \t]*<!--.*?-->")
 
@@ -31,9 +31,7 @@ class Written:
         """Its title, and what stands under it besides its proofs and other entries."""
         item = self._items.get(entry.line - 1)
         if item is None:
-            return entry.title, ""
-        own_id = rf"^[*_`]*{re.escape(entry.id)}[:.)]?[*_`]*(?:[:.)]|\s+[-–—:])?\s*"
-        title = re.sub(own_id, "", " ".join(_unescaped(item.source).split()))
+            return entry.typed, ""
         starts = {other.line - 1 for other in entries}
         left_out = {
             n
@@ -42,30 +40,11 @@ class Written:
             for n in range(child.line, child.end)
         }
         below = range(item.line + item.source.count("\n") + 1, min(item.end, len(self._lines)))
-        return title, self._text([n for n in below if n not in left_out])
+        return entry.typed, self._text([n for n in below if n not in left_out])
 
     def _text(self, numbers: list[int]) -> str:
         lines = (
-            _unescaped(self._lines[n]) if n in self._prose else self._lines[n] for n in numbers
+            without_comments(self._lines[n]) if n in self._prose else self._lines[n]
+            for n in numbers
         )
         return dedent(_COMMENT.sub("", "\n".join(lines))).strip("\n").rstrip()
-
-
-def _unescaped(source: str) -> str:
-    pieces, address = [], ""
-    for token in inline_tokens(source):
-        if token.type == "link_open":
-            address = "" if token.markup == "autolink" else f" ({token.attrs['href']})"
-        elif token.type == "link_close":
-            pieces.append(address)
-        elif token.type == "image":
-            pieces.append(f"{token.content} ({token.attrs['src']})")
-        elif token.type == "code_inline":
-            pieces.append(f"{token.markup}{token.content}{token.markup}")
-        elif token.tag in ("em", "strong"):
-            pieces.append(token.markup)
-        elif token.type in ("softbreak", "hardbreak", "html_inline"):
-            pieces.append("" if token.content.startswith("<!--") else "\n")
-        else:
-            pieces.append(token.content)
-    return "".join(pieces)

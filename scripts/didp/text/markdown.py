@@ -127,6 +127,19 @@ def _seen(token: Token) -> str:
     return token.content
 
 
+def without_comments(source: str) -> str:
+    """A piece of inline Markdown as it was typed, less its comments. One in backticks stays."""
+    pieces, rest = [], source
+    for token in inline_tokens(source):
+        if token.content.startswith("<!--") and token.type == "html_inline":
+            before, _, rest = rest.partition(token.content)
+            pieces.append(before)
+        elif "<!--" in token.content:
+            *before_last, rest = rest.split("<!--", token.content.count("<!--"))
+            pieces += [f"{before}<!--" for before in before_last]
+    return "".join([*pieces, rest])
+
+
 def labelled(source: str) -> tuple[str, str]:
     """`**Label:** value`, however it is emphasised, as the label's words and the value's source."""
     colon = re.search("[:：]", source[:_LONGEST_LABEL])

@@ -13,9 +13,10 @@ class Entry:
     """An acceptance item or a task."""
 
     id: str
-    title: str
+    title: str  # as Markdown reads it. Approvals hold this, so a formatter breaks none.
     line: int = 0
     fields: dict[str, list[str]] = field(default_factory=dict)
+    typed: str = ""  # the title as it was typed, on one line. Show this one to people.
 
     def get(self, name: str) -> list[str]:
         return self.fields.get(name, [])

@@ -17,7 +17,7 @@ from didp.engine.model.document import (
     is_section,
 )
 from didp.text.commonmark import inline_tokens, tokens_of
-from didp.text.markdown import CHECKBOX, Item, Section, labelled, outline, plain
+from didp.text.markdown import CHECKBOX, Item, Section, labelled, outline, plain, without_comments
 from didp.text.naming import digest
 
 _ID_FIELDS = ("covers", "after", "supersedes")
@@ -74,7 +74,8 @@ def _entries(sections: list[Section], title: str, example: str, flaws: list[Flaw
             if found[1] in entries:
                 cause = f"{found[1]} is also on line {entries[found[1]].line}"
                 flaws.append(Flaw(line, cause, "Give each its own id."))
-            owner = entries[found[1]] = Entry(found[1], sentence[found.end() :], line)
+            typed = _typed_title(found[1], item.source)
+            owner = entries[found[1]] = Entry(found[1], sentence[found.end() :], line, typed=typed)
         elif not nested and sentence:
             cause = f"this item under {title} has no id"
             flaws.append(Flaw(line, cause, f"Start it with an id such as {example}."))
@@ -91,6 +92,17 @@ def _entries(sections: list[Section], title: str, example: str, flaws: list[Flaw
         for item in [as_item] if is_entry else part.items:
             latest = read(item, latest, nested=False)
     return list(entries.values())
+
+
+def _typed_title(id: str, source: str) -> str:
+    """What follows the id, with each character that Markdown would take for markup."""
+    text = _flat(without_comments(source))
+    after_id = r"(?:\\?[:.)]|\s+[-–—:](?=\s))?"
+    found = re.match(rf"([*_`]*){re.escape(id)}{after_id}([*_`]*){after_id}\s*", text)
+    if not found:
+        return text
+    opening, closing = found.groups()
+    return ("" if closing else opening) + text[found.end() :]
 
 
 def _parts(sections: list[Section], *titles: str) -> dict[int, Section]:
