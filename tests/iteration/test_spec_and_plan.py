@@ -1,6 +1,7 @@
 """What is read from a spec or a plan, and what its lock holds through."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -36,6 +37,7 @@ WORDINGS = {
     "a proof under a proof": lambda t: t.replace("  - check", "    - check"),
     "paths": lambda t: t.replace(": app.py", ": `./app.py` (the top, mostly)"),
     "a comment": lambda t: t.replace(": app.py", ": app.py <!-- for now -->"),
+    "a remark": lambda t: t + "\n  After: each request takes a token.\n",
     "an example": lambda t: t + "```\n- T3 Only an example\n```\n",
 }
 
@@ -88,6 +90,11 @@ def test_whatever_hides_tasks_is_refused(hiding, code):
     ("addition", "line"),
     [
         ("  check: `make`\n", 14),
+        ("\n  check: `make`\n", 15),
+        ("\n    **Keeps:** `make`\n", 15),
+        ("\ncheck: `make`\n", 15),
+        ("\n  after: T1\n", 15),
+        ("\n### T3 As a heading\n- covers: A1\n\ncreates: page.html\n", 18),
         ("            - check: `make`\n", 14),
         ("\nLater:\n\n    - T3 Indented into code\n", 17),
         ("## Second half\n- T3 Under the wrong heading\n  - check: `make`\n", 15),
@@ -103,3 +110,18 @@ def test_a_task_or_proof_that_would_be_lost_is_a_flaw(addition, line):
 def test_the_digest_holds_when_accents_are_saved_decomposed():
     composed, decomposed = (PLAN.replace("token", word) for word in ("caf\xe9", "cafe\u0301"))
     assert parse_document(composed) == parse_document(decomposed)
+
+
+@pytest.mark.parametrize(
+    ("source", "typed"),
+    [
+        (r"A1 No <br>, \d+\.\d+ or C:\temp\*.txt", r"No <br>, \d+\.\d+ or C:\temp\*.txt"),
+        ("[x] **A1:** __init__.py gives\n  2*3*4 &lt; 30", "__init__.py gives 2*3*4 &lt; 30"),
+        ("**A1 - Escapes** stay", "**Escapes** stay"),
+        ("A1 -5 keeps `<!-- this -->` <!-- this --> too", "-5 keeps `<!-- this -->` too"),
+    ],
+)
+def test_a_title_is_also_kept_as_it_was_typed(source, typed):
+    (item,) = parse_document(f"## Acceptance\n- {source}\n").acceptance
+    assert item.typed == typed
+    assert item.says_the_same_as(replace(item, typed=""))

@@ -19,6 +19,7 @@ _LONGEST_LABEL = 200
 class Paragraph:
     source: str
     line: int
+    opens_an_item: bool = False
 
     def lines(self) -> list[tuple[int, str]]:
         return list(enumerate(self.source.split("\n"), self.line))
@@ -98,8 +99,9 @@ def outline(text: str, tokens: list[Token] | None = None) -> Section:
         elif token.type == "list_item_close":
             open_items.pop()
         elif token.type == "inline" and (open_items or tokens[index - 1].type != "heading_open"):
-            section.paragraphs.append(Paragraph(token.content, first))
-            if open_items and not open_items[-1].source:
+            opens_an_item = bool(open_items) and not open_items[-1].source
+            section.paragraphs.append(Paragraph(token.content, first, opens_an_item))
+            if opens_an_item:
                 _fill(open_items[-1], token.content)
         elif token.type in ("fence", "code_block") and token.content.strip():
             section.has_code = True

@@ -17,7 +17,16 @@ from didp.engine.model.document import (
     is_section,
 )
 from didp.text.commonmark import inline_tokens, tokens_of
-from didp.text.markdown import CHECKBOX, Item, Section, labelled, outline, plain, without_comments
+from didp.text.markdown import (
+    CHECKBOX,
+    Item,
+    Paragraph,
+    Section,
+    labelled,
+    outline,
+    plain,
+    without_comments,
+)
 from didp.text.naming import digest
 
 _ID_FIELDS = ("covers", "after", "supersedes")
@@ -161,12 +170,20 @@ def _strays(sections: list[Section]) -> Iterator[Flaw]:
                     yield Flaw(item.line + 1, cause, "Move it there, or take its proofs out.")
             continue
         rows = [row for paragraph in section.paragraphs for row in paragraph.lines()[1:]]
+        rows += [p.lines()[0] for p in section.paragraphs if _is_field_without_bullet(p)]
         for line, source in rows + [row for code in section.indented for row in code.lines()]:
             bullet = _BULLET.match(source)
             rest = source[bullet.end() :] if bullet else source
             if labelled(rest)[0] in _FIELDS or (bullet and _ID.match(plain(rest))):
                 fix = "Start it with `- `, at most two spaces further in than the item above."
                 yield Flaw(line + 1, "this line is not read as an item of the list", fix)
+
+
+def _is_field_without_bullet(paragraph: Paragraph) -> bool:
+    """Tell `after: T1` from a remark such as `After: the page is empty`."""
+    label, value = labelled(paragraph.lines()[0][1])
+    is_field = label in PROOF_FIELDS or (label in _FIELDS and bool(_ID.search(plain(value))))
+    return is_field and not paragraph.opens_an_item
 
 
 def _is_field(item: Item) -> bool:
