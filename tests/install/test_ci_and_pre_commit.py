@@ -28,6 +28,7 @@ def test_the_workflow_passes_actionlint_and_its_step_is_the_gate(installed):
     workflow = yaml.safe_load(repo.read(WORKFLOW))
     job = workflow["jobs"]["validate"]
     assert "merge_group" in workflow[True]  # YAML reads `on` so
+    assert "edited" in workflow[True]["pull_request"]["types"]  # all that a new base sets off
     assert (job["name"], job["steps"][0]["with"]["fetch-depth"]) == ("validate", 0)
     step = job["steps"][-1]["run"]
     reach(repo, "planning")
