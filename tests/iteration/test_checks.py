@@ -5,6 +5,13 @@ import os
 import pytest
 
 from didp.proving import checks as _checks
+from didp.proving.checkout import Checkout
+from didp.proving.checks import Checks, Job
+from didp.proving.shell import run_check
+from didp.proving.terms import Command
+from didp.system.cache import Cache
+from didp.system.git import Git
+from didp.system.tree import Tree
 from support.iteration import (
     CHECK,
     CHECK_APP,
@@ -50,7 +57,7 @@ def test_a_commit_a_touch_a_note_and_litter_make_nothing_stale(either):
         os.utime(either.root / path)
     either.ok("note", "decision", "Count by key")
     assert proof_of(either.ok("resume"), "testing") == "holds"
-    assert check_runs(either) == 1
+    assert check_runs(either) == 2  # the second has shown that report.xml is the check's own
 
 
 @pytest.mark.slow
@@ -192,3 +199,80 @@ def test_a_formatter_among_the_checks_outdates_what_passed_before_it(repo):
     repo.write(".didp/config.yaml", f"checks:\n  a_test: sh check.sh\n  format: {format}\n")
     reach(repo, "archive").write("app.py", limited_app("untidy"))
     assert "a_test" in messages(repo.refused("validate"))
+
+
+def result_of(repo, effort="all", paths=()):
+    """That of check.sh, as a new command would get it."""
+    git, cache = Git(repo.root), Cache(repo.root)
+    checkout = Checkout(repo.root, git, cache, Tree(repo.root, cache, [], git))
+    check = Command("test", "sh check.sh")
+    job = Job("test", "", lambda log: run_check(repo.root, check, log), list(paths))
+    with Checks(effort) as checks:
+        return checks.result(checkout, job)
+
+
+@pytest.mark.slow
+def test_a_script_saved_as_crlf_makes_a_pass_stale_though_git_sees_no_change(repo):
+    repo.write(".gitattributes", "* text=auto\n")
+    reach(repo, "archive").write("check.sh", CHECK.replace("\n", "\r\n"))
+    assert proof_of(repo.ok("status"), "testing") == "unchecked"
+
+
+@pytest.mark.parametrize("rule", ["* text=auto", "*.sh text eol=lf", "core.autocrlf"])
+def test_line_ends_count_whatever_git_has_seen_of_them(repo, rule):
+    if rule == "core.autocrlf":
+        repo.git("config", rule, "input")
+    else:
+        repo.write(".gitattributes", rule)
+    repo.commit()
+    for ending in ("\r\n", "\n"):
+        assert result_of(repo)
+        repo.write("check.sh", CHECK.replace("\n", ending))
+        repo.commit()
+        assert repo.git("status", "--short") == repo.git("diff", "HEAD^") == ""
+        assert result_of(repo, "none") is None
+
+
+def test_a_commit_of_a_file_that_was_crlf_all_along_makes_nothing_stale(repo):
+    repo.write(".gitattributes", "* text=auto\n")
+    repo.write("data.csv", "a\r\n")
+    passed = result_of(repo)
+    repo.commit()
+    assert result_of(repo, "none") == passed
+
+
+@pytest.mark.parametrize("path", ["old.json", "new.json"])
+def test_a_data_file_that_is_saved_during_a_check_is_checked_too(repo, path):
+    repo.write("old.json", "{}")
+    save_once = f"mkdir ../saved && echo BROKEN >{path}"
+    repo.write("check.sh", f"grep -qs BROKEN *.json && exit 1\n{save_once}\n")
+    assert result_of(repo).outcome.problem
+    assert path in Tree(repo.root, Cache(repo.root), []).content([])
+
+
+@pytest.mark.parametrize(
+    ("line", "runs", "is_content"),
+    [
+        ("date +%N >out.xml", 3, False),
+        (r"printf 'a\r\n' >out.csv", 3, False),
+        (r"printf 'a\r\n' >>out.csv", 3, False),
+        ("mktemp out.XXXXXX", 4, False),
+        ("test -e out.lock || echo >out.lock", 3, True),
+    ],
+    ids=["differs", "is the same", "grows", "has a new name", "is made once"],
+)
+def test_what_a_check_leaves_settles(repo, line, runs, is_content):
+    repo.write(".gitattributes", "* text=auto\n")
+    repo.write("check.sh", f"{line}\n{CHECK}")
+    for number in range(2):
+        repo.write("app.py", f"version = {number}\n")
+        assert result_of(repo) == result_of(repo, "none") is not None
+    assert check_runs(repo) == runs
+    content = Tree(repo.root, Cache(repo.root), []).content(["out.*"])
+    assert bool(content) == is_content
+
+
+def test_so_does_what_it_leaves_outside_its_own_paths(repo):
+    repo.write("check.sh", "date +%N >out.xml\n")
+    assert result_of(repo, paths=["*.py"])
+    assert Tree(repo.root, Cache(repo.root), []).content(["out.*"]) == {}

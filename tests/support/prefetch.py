@@ -19,4 +19,5 @@ if __name__ == "__main__":
     tools.pre_commit()
     tools.end_of_file_fixer()
     tools.prettier()
+    tools.biome()
     tools.skill_validator()

@@ -73,6 +73,10 @@ def jest():
     return node_modules("jest@30.5.2")
 
 
+def biome():
+    return node_modules("@biomejs/biome@2.6.12") / ".bin/biome"
+
+
 def bun():
     return node_modules("bun@1.5.0")
 

@@ -13,6 +13,7 @@ from didp import __version__
 from didp.checklist.store import JOURNAL_PATH
 from didp.engine.queries import look
 from didp.engine.session import Request
+from didp.install.biome import advice_on_biome
 from didp.install.installation import STATE, VERSION_FILE, version_in
 from didp.install.integrations import precommit
 from didp.proving.confinement import trial
@@ -44,7 +45,10 @@ def diagnose(root: Path) -> dict[str, Diagnosis]:
         "versions": _versions,
         "state": _state,
     }
-    return {name: check(root) for name, check in checks.items() if HAS_GAMES or name != "node"}
+    found = {name: check(root) for name, check in checks.items() if HAS_GAMES or name != "node"}
+    if advice := advice_on_biome(root):
+        found["biome"] = Diagnosis("warning", "`biome check` fails on didp's files", advice)
+    return found
 
 
 def _python(_: Path) -> Diagnosis:

@@ -1,7 +1,7 @@
 """Run checks, and remember each result together with the content that it is true for."""
 
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field, replace
@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from didp.proving.checkout import Checkout
-from didp.proving.paths import is_source_code
+from didp.proving.outputs import Outputs
 from didp.proving.terms import Settings
 from didp.proving.verdict import Outcome
 from didp.system.cache import Cache
 from didp.system.problems import DidpError, Problem
 from didp.system.temporary import private_folder
-from didp.system.tree import fingerprint_of
-from didp.text.naming import Hashes, digest
+from didp.system.tree import Tree, fingerprint_of
+from didp.text.naming import digest
 
 if TYPE_CHECKING:
     from didp.proving.replay import Replays
@@ -41,8 +41,14 @@ class Job:
 class Result:
     outcome: Outcome
     fingerprint: str
+    line_ends: str  # a digest. Unlike the fingerprint, it may differ between two clones.
     seconds: float
     passed_in: str | None = None  # the last round in which it passed
+
+    def is_about(self, tree: Tree, paths: list[str]) -> bool:
+        if self.fingerprint != tree.fingerprint(paths):
+            return False
+        return self.line_ends == tree.digest_of_line_ends(paths)
 
 
 class MustRunUnlocked(Exception):
@@ -67,7 +73,7 @@ class Checks:
         self._began = time.monotonic()
         self._results: dict[str, Result] = {}
         self._runs: Counter[str] = Counter()
-        self._touched: dict[str, set[str]] = {}
+        self._outputs: dict[str, Outputs] = defaultdict(Outputs)
         self._workspace_folder = ExitStack()
         self._workspaces: dict[str, Workspace] = {}  # at most one, by the content that it holds
         self._replays: dict[Settings, Replays] = {}
@@ -83,7 +89,7 @@ class Checks:
         from didp.proving.replay import Replays
         from didp.proving.workspace.workspace import Workspace
 
-        content = checkout.tree.fingerprint([])
+        content = checkout.tree.fingerprint([]) + checkout.tree.digest_of_line_ends([])
         if content not in self._workspaces:
             self._workspace_folder.close()
             self._workspaces, self._replays = {}, {}
@@ -99,7 +105,7 @@ class Checks:
         job = _scoped(checkout, job)
         key = _key(job)
         stored = self._results.get(key) or _load(checkout.cache, key)
-        is_current = stored and stored.fingerprint == checkout.tree.fingerprint(job.paths)
+        is_current = stored and stored.is_about(checkout.tree, job.paths)
         if stored and is_current:
             if key in self._results or stored.outcome.lasts or self.effort == "none":
                 return stored
@@ -125,40 +131,27 @@ class Checks:
         key, tree = _key(job), checkout.tree
         self._runs[key] += 1
         before, content_before = tree.files, tree.content(job.paths)
+        line_ends_before = tree.line_ends(job.paths)
         began = time.monotonic()
         outcome = job.execute(checkout.cache.folder / f"logs/{key}.log")
         seconds = round(time.monotonic() - began, 2)
         tree.look_again()
-        check_outputs = self._check_outputs(key, before, tree.files, tree.check_outputs)
-        tree.add_check_outputs(check_outputs)
+        outputs = self._outputs[key].after_a_run(checkout, before)
+        tree.add_check_outputs(outputs)
         self.edits_seen += tree.files != before
-        fingerprint = tree.fingerprint(job.paths)
-        expected = {p: h for p, h in content_before.items() if p not in check_outputs}
-        if fingerprint != fingerprint_of(expected):
+        if self._outputs[key].has_undecided_files:
             return None
-        return Result(outcome, fingerprint, seconds)
-
-    def _check_outputs(self, key: str, before: Hashes, after: Hashes, known: Hashes) -> Hashes:
-        """Tell what the check left from what somebody edited while it ran.
-
-        Source code is never a check's output. Another file is, if it is new, if it was one
-        before, or if it changed during two runs in a row.
-        """
-        touched = {path for path, content in after.items() if before.get(path) != content}
-        again, self._touched[key] = self._touched.get(key, set()), touched
-        return {
-            path: after[path]
-            for path in touched
-            if not is_source_code(path)
-            and (known.get(path) == before.get(path) or path not in before or path in again)
-        }
+        content = {p: h for p, h in content_before.items() if p not in outputs}
+        line_ends = {p: count for p, count in line_ends_before.items() if p not in outputs}
+        result = Result(outcome, fingerprint_of(content), digest(line_ends), seconds)
+        return result if result.is_about(tree, job.paths) else None
 
     def restless(self, checkout: Checkout, job: Job) -> Problem | None:
         """The problem, if the job has no result because the files kept changing under it."""
         key = _key(_scoped(checkout, job))
         if self._runs[key] < _MOST_RUNS:
             return None
-        names = ", ".join(sorted(self._touched.get(key, ()))[:5]) or "files"
+        names = ", ".join(sorted(self._outputs[key].changed)[:5]) or "files"
         message = f"{job.name}: {names} changed during each run, so no result counts"
         fix = "Let the edits finish, or make the check leave them alone. Then run `didp validate`."
         return Problem("content_changed", message, fix, next="didp validate")

@@ -1,5 +1,8 @@
 """Decide how much one passing check shows about the work."""
 
+from dataclasses import replace
+
+from didp.proving.dependencies import not_installed_by
 from didp.proving.replay import Impossible, Replays
 from didp.proving.shell_line import scripts_run_by
 from didp.proving.source import Test
@@ -15,6 +18,10 @@ _HOLDS = "passes before and after"
 _RUN_IT = (
     "Make it run the changed code, with no skip and no mock in its place. "
     "If it reads a build, name the command that builds it under `prepare:` in the config."
+)
+_INSTALL_IT = (
+    "Name the command that installs them under `prepare:` in the config, "
+    "such as `pip install -r requirements.txt` or `npm ci`."
 )
 _LOOK_AT_IT = "Make it assert the result that the item asks for."
 
@@ -64,6 +71,17 @@ def measure_old_behaviour(replays: Replays, work: Work, command: Command) -> Jud
         replays.require_control(command)
         advice = "If this is new behaviour, it needs `check:` and not `keeps:`, by amendment."
         return Judgement("passes", "it did not pass before the work", "weak", advice)
+    judgement = _judge_by_what_it_runs(replays, work, command)
+    files = not_installed_by(replays, work.change, command) if judgement.gap == "none" else []
+    if not files:
+        return judgement
+    seen = f"neither it nor `prepare` installs the changed dependencies in {listed(files, 3)}"
+    if work.telling_sites:
+        return replace(judgement, caveat=seen)
+    return Judgement("passes", seen, "never runs the work", _INSTALL_IT)
+
+
+def _judge_by_what_it_runs(replays: Replays, work: Work, command: Command) -> Judgement:
     if not work.telling_sites:
         is_code = any(not code.is_empty for code in work.code)
         unseen = "didp cannot see whether it runs what has changed" if is_code else ""

@@ -11,6 +11,7 @@ from typing import Literal
 from didp.run.clients.client import Account, Client, Launch, Terms
 from didp.run.lock import MARK
 from didp.system import posix, processes
+from didp.system.descendants import contained
 from didp.text.escaping import clip
 
 Ending = Literal["finished", "timed_out", "usage_limit", "failed", "interrupted"]
@@ -35,8 +36,9 @@ class Conversation:
                     client.read(event, self.account)
             return label()
 
+        command = launch.command
         finished = processes.run(
-            launch.command,
+            contained(posix.shell(command) if isinstance(command, str) else command),
             terms.root,
             terms.seconds,
             environment={**os.environ, **launch.environment, MARK: str(terms.root)},

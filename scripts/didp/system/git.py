@@ -55,6 +55,7 @@ _FIXED_SETTINGS = {
     "log.showRoot": "true",
     "log.showSignature": "false",
 }
+_GITLINK = "160000"  # the mode of a repository inside this one
 _FULL_HASH = re.compile(r"[0-9a-f]{40,}")
 _HEAD = re.compile(rb"# branch.oid (\w+)")
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}  # changed, in conflict, new
@@ -340,9 +341,24 @@ class Git:
         return [row.path for row in self.status()]
 
     def status(self) -> list[Uncommitted]:
-        """The files that differ from HEAD or are new."""
-        rows = self.paths(*_STATUS)
-        return [_uncommitted(row, self.prefix) for row in rows if row[0] in _FIELDS_BEFORE_PATH]
+        """The files that differ from HEAD or are new. Another worktree in here is neither."""
+        found = []
+        for row in self.paths(*_STATUS):
+            if row[0] in _FIELDS_BEFORE_PATH:
+                file = _uncommitted(row, self.prefix)
+                is_repository = row.endswith("/") or file.mode == _GITLINK
+                if not (is_repository and self.is_other_worktree(self.root / file.path)):
+                    found.append(file)
+        return found
+
+    def is_other_worktree(self, place: Path) -> bool:
+        """True for a folder that `git worktree add` has made of this repository."""
+        if self.folder is None or not (place / ".git").is_file():
+            return False
+        pointer = os.fsdecode((place / ".git").read_bytes()).removeprefix("gitdir:").strip()
+        theirs, ours = (place / pointer).resolve(), self.folder.resolve()
+        homes = (ours / "worktrees", ours.parent)  # the second: this is such a worktree itself
+        return theirs != ours and theirs.parent.name == "worktrees" and theirs.parent in homes
 
     @property
     def trusts_modes(self) -> bool:

@@ -123,7 +123,7 @@ class Listing:
 
     def _nested(self, path: str) -> str | None:
         place = self._git.root / path
-        if not (place / ".git").exists():
+        if not (place / ".git").exists() or self._git.is_other_worktree(place):
             return None
         return combined_hash(Listing(Git(place), self._cache).files())
 

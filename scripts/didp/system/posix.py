@@ -58,6 +58,11 @@ def change_stamp(facts: os.stat_result) -> list[int]:
     return [facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns]
 
 
+def time_of_change(facts: os.stat_result) -> int:
+    """In nanoseconds. Unlike the modification time, no program can set it back."""
+    return facts.st_ctime_ns
+
+
 def is_executable(path: os.PathLike[str] | str) -> bool:
     """As git sees it: a file that its owner may run."""
     return os.path.isfile(path) and bool(os.stat(path).st_mode & 0o100)
@@ -118,6 +123,17 @@ def end_group(leader: int, *, force: bool = True) -> None:
 
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(leader, signal.SIGKILL if force else signal.SIGTERM)
+
+
+def end_process(process: int) -> bool:
+    """False for a process of another user, such as one that `sudo` has started."""
+    import signal
+
+    try:
+        os.kill(process, signal.SIGKILL)
+    except PermissionError:
+        return False
+    return True
 
 
 def readable(pipes: list[int], seconds: float) -> list[int]:

@@ -13,6 +13,7 @@ from typing import IO, Any, NamedTuple
 from didp.system import posix
 
 KEPT_BYTES = 256 * 1024  # of a log's head, and again of its tail
+LONGEST_LINE_BYTES = 8 << 20  # `on_line` gets no more of one line
 SIGN_OF_LIFE_SECONDS = 30
 _NO_LIMIT = float("inf")
 _CLEAR_LINE = "\r\x1b[K"
@@ -142,12 +143,28 @@ class _Output:
             self._dropped += extra
 
     def lines(self, chunk: bytes) -> list[str]:
-        """The lines that `chunk` completes."""
-        self._open_line += chunk
-        if chunk and b"\n" not in chunk:
-            return []
-        *lines, self._open_line = self._open_line.split(b"\n")
-        return [_text(line) for line in (lines if chunk else filter(None, [self._open_line]))]
+        """The lines that `chunk` completes. An empty chunk completes the last one."""
+        if not chunk:
+            return [self._take_line()] if self._open_line else []
+        *ended, rest = chunk.split(b"\n")
+        lines = []
+        for piece in ended:
+            self._extend_line(piece)
+            lines.append(self._take_line())
+        self._extend_line(rest)
+        return lines
+
+    def _extend_line(self, piece: bytes) -> None:
+        """As on a terminal, text after a carriage return takes the place of what was there."""
+        text = piece.rstrip(b"\r")
+        if text and (b"\r" in text or self._open_line.endswith(b"\r")):
+            self._open_line.clear()
+        room = LONGEST_LINE_BYTES - len(self._open_line)
+        self._open_line += piece[text.rfind(b"\r") + 1 :][:room]
+
+    def _take_line(self) -> str:
+        line, self._open_line = self._open_line, bytearray()
+        return _text(line.rstrip(b"\r"))
 
     def finish(self) -> bytes:
         if self._dropped:

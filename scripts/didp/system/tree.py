@@ -9,6 +9,7 @@ from didp.system.cache import Cache
 from didp.system.git import Git
 from didp.system.globs import compile_globs, is_pattern
 from didp.system.hashing import combined_hash, folded, hash_files
+from didp.system.line_ends import LineEnds
 from didp.system.listing import NEVER_CONTENT, Listing
 from didp.system.posix import relative
 from didp.text.naming import Hashes, digest
@@ -21,6 +22,7 @@ class Tree:
         self._root, self._cache, self._git = root, cache, git or Git(root)
         self._bookkeeping = compile_globs(bookkeeping)
         self._listing = Listing(self._git, cache)
+        self._line_ends = LineEnds(self._git, cache)
         self.looks = 0  # goes up whenever the files may have changed
         self._fingerprints: dict[tuple[str, ...], str] = {}
 
@@ -53,6 +55,7 @@ class Tree:
         self._git.look_again()
         self._listing = Listing(self._git, self._cache)
         self.__dict__.pop("files", None)
+        self.__dict__.pop("_crlf_counts", None)
         self._fingerprints.clear()
 
     def content(self, patterns: list[str]) -> Hashes:
@@ -69,6 +72,23 @@ class Tree:
         elif key not in self._fingerprints:
             self._fingerprints[key] = fingerprint_of(self.content(patterns))
         return self._fingerprints[key]
+
+    def line_ends(self, patterns: list[str]) -> dict[str, int]:
+        """What git's hashes may hide: how many CRLFs each of these files has on this disk."""
+        wanted = compile_globs(patterns) if patterns else re.compile("")
+        counts, outputs = self._crlf_counts, self.check_outputs
+        return {p: count for p, count in counts.items() if p not in outputs and wanted.match(p)}
+
+    def digest_of_line_ends(self, patterns: list[str]) -> str:
+        key = ("\0line ends", *patterns)
+        if key not in self._fingerprints:
+            self._fingerprints[key] = digest(self.line_ends(patterns))
+        return self._fingerprints[key]
+
+    @cached_property
+    def _crlf_counts(self) -> dict[str, int]:
+        counts = self._line_ends.counts(self._listing)
+        return {path: counts[path] for path in sorted(counts) if self.is_content(path)}
 
     def hashes_of(self, paths: list[str]) -> Hashes:
         """For each file (ignored or not), folder or pattern, one hash. Empty if it is missing."""

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from didp.call import Call
+from didp.install.biome import advice_on_biome
 from didp.install.install import install
 from didp.install.installation import has_games
 from didp.system import posix
@@ -28,5 +29,7 @@ def run(call: Call, arguments: Namespace) -> Reply:
     launcher = posix.quote(posix.relative(target / LAUNCHER, call.here if inside else target))
     step = f"{enter}{launcher} resume"
     skills = "/didp or /design-game" if games else "/didp"
-    text = f"{said} Open Claude Code there anew, and type {skills}.\nNext: {step}"
-    return Reply({"root": str(target), "written": written, "next": step}, text)
+    notes = list(filter(None, [advice_on_biome(target)]))
+    lines = [f"{said} Open Claude Code there anew, and type {skills}.", *notes, f"Next: {step}"]
+    data = {"root": str(target), "written": written, "notes": notes, "next": step}
+    return Reply(data, "\n".join(lines))

@@ -40,6 +40,7 @@ class Survey:
         self._ignored: set[str] = set()
         self._waiting: list[str] = []  # data, which is copied if there is room
         self._top = ""  # of the repository
+        self._git: Git | None = None
         self.too_large: list[TooLarge] = []
         self.builds: list[str] = []  # folders whose tool builds again what is missing
 
@@ -51,7 +52,7 @@ class Survey:
         listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
         names = Git(Path(top)).paths(*listing) if is_in_git else os.listdir(top)
         self._ignored = {os.path.join(top, name.rstrip("/")) for name in names}
-        self._top = top
+        self._top, self._git = top, git
         self._places.add(top)
         self._add_folder(top, holds_sources=True, reads_settings=True)
         above = (str(folder / "node_modules") for folder in Path(top).parents)
@@ -134,8 +135,12 @@ class Survey:
                 self._waiting.append(entry.path)
             elif entry.is_file(follow_symlinks=False):
                 self._add_file(entry.path, reads_settings)
-            else:
+            elif not (holds_sources and self._is_other_worktree(entry)):
                 self._add(entry.path, holds_sources=holds_sources, reads_settings=reads_settings)
+
+    def _is_other_worktree(self, entry: "os.DirEntry[str]") -> bool:
+        is_folder = entry.is_dir(follow_symlinks=False)
+        return bool(is_folder and self._git and self._git.is_other_worktree(Path(entry)))
 
     def _add_file(self, real: str, reads_settings: bool = False) -> None:
         with suppress(FileNotFoundError, PermissionError):

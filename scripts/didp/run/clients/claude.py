@@ -9,6 +9,7 @@ from didp.run.clients.client import Account, Client, Launch, Terms
 
 _PLUGIN = ".claude/skills/didp"
 _NEEDS_A_PERSON = ("authentication_failed", "billing_error")
+_NO_CREDITS = "credits_required"  # it comes as a rate limit, and no wait ends it
 _OWN_LIMITS = ("error_max_turns", "error_max_budget_usd")  # it stopped as it was told to
 
 
@@ -36,6 +37,7 @@ class Claude(Client):
         match event:
             case {"type": "rate_limit_event", "rate_limit_info": {"status": "rejected"} as limit}:
                 account.is_limited, account.resets_at = True, limit.get("resetsAt")
+                account.is_fatal |= limit.get("errorCode") == _NO_CREDITS
             case {"type": "assistant", "error": str(kind)}:
                 account.is_fatal |= kind in _NEEDS_A_PERSON
             case {"type": "result"}:  # there can be two, and the last one counts
@@ -44,6 +46,7 @@ class Claude(Client):
                 if event.get("is_error") and event.get("subtype") not in _OWN_LIMITS:
                     said = event.get("result") or " ".join(event.get("errors", []))
                     account.failed(said, event.get("api_error_status"))
+                    account.is_fatal |= event.get("api_error_code") == _NO_CREDITS
                 else:
                     account.last_words = event.get("result") or ""
 

@@ -9,6 +9,7 @@ from didp.install.integrations.agent_hooks import CODEX
 from didp.run.clients.client import RATE_LIMITED, Account, Client, Launch, Terms
 
 _GUARD_ID = "/<session-flags>/config.toml:pre_tool_use:0:0"
+_HAS_TO_BE_PAID = re.compile("Quota exceeded|out of credits|spend cap|To use Codex with your")
 
 
 class Codex(Client):
@@ -29,6 +30,7 @@ class Codex(Client):
                 status = re.search(r"status:? (\d{3})\b", message)
                 code = RATE_LIMITED if "usage limit" in message else status and int(status[1])
                 account.failed(message, code)
+                account.is_fatal |= bool(_HAS_TO_BE_PAID.search(message))
 
 
 def _hash(group: dict[str, Any]) -> str:

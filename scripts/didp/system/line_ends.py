@@ -1,0 +1,79 @@
+"""Find the files that have CRLF line ends on the disk.
+
+Git may store a file the same with either line end, while a shell or a test tells them apart.
+"""
+
+import os
+import stat
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+
+from didp.system.cache import Cache
+from didp.system.git import Git
+from didp.system.listing import Listing
+from didp.system.posix import time_of_change
+
+_HEAD_BYTES = 64 * 1024  # of each file; an editor changes all of its line ends at once
+
+
+@dataclass(frozen=True)
+class _Survey:
+    """True of the clean files for as long as the index stays the same."""
+
+    index_stamp: list[int] | None
+    index_written_ns: int
+    counts: dict[str, int]
+    uncommitted: list[str]  # at that time, so nothing is known of them
+
+
+class LineEnds:
+    def __init__(self, git: Git, cache: Cache) -> None:
+        self._root, self._git, self._cache = git.root, git, cache
+        self._survey: _Survey | None = None
+
+    def counts(self, listing: Listing) -> dict[str, int]:
+        """For each text file that has any, the number of CRLFs near its start."""
+        if not listing.has_git:
+            return {}  # then a file's hash is that of its bytes
+        survey = self._survey or self._cache.load_as("line_ends", _Survey)
+        if survey is None or survey.index_stamp != listing.index_stamp:
+            survey = self._surveyed(listing, survey)
+            self._cache.store("line_ends", asdict(survey))
+        self._survey = survey
+        return self._updated(survey.counts, {*survey.uncommitted, *listing.uncommitted()})
+
+    def _surveyed(self, listing: Listing, last: _Survey | None) -> _Survey:
+        """Read the files that were written since the last index, or else all of them."""
+        index = self._git.own_file("index")
+        written_ns = time_of_change(index.stat()) if index else 0
+        if last:
+            written = self._written_since(last.index_written_ns, listing.indexed)
+            known = {path: count for path, count in last.counts.items() if path in listing.indexed}
+            counts = self._updated(known, {*written, *last.uncommitted} & listing.indexed.keys())
+        else:
+            counts = self._updated({}, set(listing.indexed))
+        return _Survey(listing.index_stamp, written_ns, counts, listing.uncommitted())
+
+    def _written_since(self, moment_ns: int, paths: Iterable[str]) -> list[str]:
+        written, root = [], f"{self._root}/"
+        for path in paths:
+            try:
+                if time_of_change(os.lstat(root + path)) >= moment_ns:
+                    written.append(path)
+            except OSError:
+                written.append(path)
+        return written
+
+    def _updated(self, counts: dict[str, int], paths: set[str]) -> dict[str, int]:
+        fresh = {path: _count(f"{self._root}/{path}") for path in paths}
+        return {path: count for path, count in (counts | fresh).items() if count}
+
+
+def _count(place: str) -> int:
+    with suppress(OSError):
+        if stat.S_ISREG(os.lstat(place).st_mode):
+            with open(place, "rb", buffering=0) as file:
+                head = file.read(_HEAD_BYTES)
+            return 0 if b"\0" in head else head.count(b"\r\n")
+    return 0
