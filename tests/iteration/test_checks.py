@@ -213,8 +213,9 @@ def result_of(repo, effort="all", paths=()):
 
 @pytest.mark.slow
 def test_a_script_saved_as_crlf_makes_a_pass_stale_though_git_sees_no_change(repo):
-    repo.write(".gitattributes", "* text=auto\n")
-    reach(repo, "archive").write("check.sh", CHECK.replace("\n", "\r\n"))
+    reach(repo, "archive").write(".git/info/attributes", "* text=auto\n")
+    assert proof_of(repo.ok("status"), "testing") == "holds"
+    repo.write("check.sh", CHECK.replace("\n", "\r\n"))
     assert proof_of(repo.ok("status"), "testing") == "unchecked"
 
 
@@ -276,3 +277,12 @@ def test_so_does_what_it_leaves_outside_its_own_paths(repo):
     repo.write("check.sh", "date +%N >out.xml\n")
     assert result_of(repo, paths=["*.py"])
     assert Tree(repo.root, Cache(repo.root), []).content(["out.*"]) == {}
+
+
+def test_a_file_that_is_saved_during_the_second_run_is_no_litter_either(repo):
+    save = 'test "$(wc -l <../runs)" -ne 2 || echo >saved.json'
+    repo.write("check.sh", f"date +%N >out.xml\n{CHECK}{save}\n")
+    assert result_of(repo) and check_runs(repo) == 3
+    assert list(Tree(repo.root, Cache(repo.root), []).content(["*.json", "*.xml"])) == [
+        "saved.json"
+    ]

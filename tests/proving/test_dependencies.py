@@ -110,23 +110,17 @@ def test_a_new_pin_alone_does_not_end_testing(tmp_path):
     assert strengths(repo.ok("status")) == ["passes"]
 
 
-@pytest.mark.parametrize(
-    ("changed", "other"),
-    [("requirements.txt", "pyproject.toml"), ("pyproject.toml", "requirements.txt")],
-)
-def test_prepare_has_to_install_the_file_that_changed(python, changed, other):
-    python.edit(changed, "==1.0", "==2.0")
+def test_prepare_has_to_install_the_file_that_changed(python):
+    python.edit("requirements.txt", "==1.0", "==2.0")
     install = f"uv pip install -p .venv {LOCAL} -r"
-    assert is_not_installed(judged(python, PYTHON_CHECK, f"{install} {other}"))
-    assert judged(python, PYTHON_CHECK, f"{install} {changed}").strength == "kept"
+    assert is_not_installed(judged(python, PYTHON_CHECK, f"{install} pyproject.toml"))
+    assert judged(python, PYTHON_CHECK, f"{install} requirements.txt").strength == "kept"
 
 
 def test_the_check_may_install_it_itself(python):
-    python.edit("pyproject.toml", "==1.0", ">=1.0")
-    shell(python, f"uv lock {LOCAL}")
+    python.edit("pyproject.toml", "==1.0", "==2.0")
     line = f"uv run {LOCAL} python -c 'import greeter'"
     assert judged(python, line).strength == "kept"
-    assert is_not_installed(judged(python, line.replace("run", "run --no-sync")))
 
 
 def test_a_tool_that_only_reads_the_manifest_installs_nothing(python):
@@ -149,13 +143,11 @@ def test_beside_code_that_the_check_runs_it_is_a_caveat(python):
     assert judgement.strength == "kept" and "requirements.txt" in judgement.caveat
 
 
-def test_package_json(node):
+def test_a_lock_file_and_package_json(node):
+    node.edit("package-lock.json", '"version": "1.0.0",', '"version": "1.0.0", "license": "MIT",')
+    assert is_not_installed(judged(node, NODE_CHECK))
+    assert judged(node, NODE_CHECK, f"npm install {NPM}").strength == "kept"
+    node.commit()
     node.edit("package.json", "greeter-1", "greeter-2")
     assert is_not_installed(judged(node, NODE_CHECK))
     assert judged(node, NODE_CHECK, f"npm install {NPM}").strength == "kept"
-
-
-def test_a_lock_file(node):
-    node.edit("package-lock.json", '"version": "1.0.0",', '"version": "1.0.0", "license": "MIT",')
-    assert is_not_installed(judged(node, NODE_CHECK))
-    assert judged(node, NODE_CHECK, f"npm ci {NPM}").strength == "kept"

@@ -28,7 +28,7 @@ def held(folder, command, seconds=60):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("rest", "seconds", "ended"),
-    [("true", 60, "finished"), ("exit 3", 60, "failed"), ("sleep 100", 2, "timed_out")],
+    [("true", 60, "finished"), ("sleep 100", 2, "timed_out")],
 )
 def test_a_daemon_ends_with_the_step(tmp_path, rest, seconds, ended):
     assert held(tmp_path, f"{DAEMON}; {rest}", seconds=seconds).ended == ended

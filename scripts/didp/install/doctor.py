@@ -46,8 +46,9 @@ def diagnose(root: Path) -> dict[str, Diagnosis]:
         "state": _state,
     }
     found = {name: check(root) for name, check in checks.items() if HAS_GAMES or name != "node"}
-    if advice := advice_on_biome(root):
-        found["biome"] = Diagnosis("warning", "`biome check` fails on didp's files", advice)
+    advice = advice_on_biome(root)
+    if advice:
+        found["biome"] = Diagnosis("warning", "Biome does not exclude didp's files", advice)
     return found
 
 

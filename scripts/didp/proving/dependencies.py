@@ -12,7 +12,9 @@ from pathlib import PurePosixPath
 
 from didp.proving.change import Change
 from didp.proving.replay import Replays
+from didp.proving.shell_line import keeping_failures
 from didp.proving.terms import Command
+from didp.system import posix
 from didp.system.files import OldFile
 
 _UNREADABLE = "!didp: ]}\n"  # to each installer, whatever the format
@@ -41,11 +43,21 @@ def not_installed_by(replays: Replays, change: Change, command: Command) -> list
     """The changed lists of dependencies that neither `prepare` nor this check installs."""
     missed: list[str] = []
     for spoiled in _spoiled_lists(change):
-        replays.require_control(command)
-        run = replays.run(command, spoiled, "with dependencies that cannot be installed")
+        watched = _failing_if_rewritten(command, spoiled)
+        run = replays.run(watched, spoiled, "with dependencies that cannot be installed")
         if run.passed and run.is_prepared:
             missed += spoiled
+        else:
+            replays.require_control(command)
     return missed
+
+
+def _failing_if_rewritten(command: Command, spoiled: dict[str, OldFile]) -> Command:
+    """`npm install` does not fail on a lock file that it cannot read: it writes a new one."""
+    unreadable = [path for path, file in spoiled.items() if file.data == _UNREADABLE.encode()]
+    steps = [posix.shell(keeping_failures(command.line))]
+    steps += [["grep", "-qF", _UNREADABLE.strip(), f"./{path}"] for path in unreadable]
+    return command._replace(line=" && ".join(posix.quote(*step) for step in steps))
 
 
 def _spoiled_lists(change: Change) -> list[dict[str, OldFile]]:

@@ -34,7 +34,7 @@ class Outputs:
         found |= data & self.changed
         found |= {p for p, stamp in self._new.items() if _stamp(checkout.root / p) != stamp}
         new = data - before.keys() - found
-        if new and self._new:
+        if new and self._new.keys() - found:
             found |= new | self._new.keys()
         self.changed = changed
         self._new = {path: _stamp(checkout.root / path) for path in new - found}

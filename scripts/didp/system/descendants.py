@@ -24,17 +24,9 @@ def contained(command: list[str]) -> list[str]:
     if sys.platform != "linux":
         return command
     packages = os.path.abspath(os.path.join(__file__, "../../.."))
+    keeper = [sys.executable, "-IBS", "-c", _MAIN, packages]
     # The shell gives a program that cannot start its usual status.
-    return [
-        sys.executable,
-        "-IBS",
-        "-c",
-        _MAIN,
-        packages,
-        *posix.shell('exec "$@"'),
-        "sh",
-        *command,
-    ]
+    return [*keeper, *posix.shell('exec "$@"'), "sh", *command]
 
 
 def run_to_its_end(command: list[str]) -> int:
