@@ -7,6 +7,7 @@ _exclude:
   - "[=% if _copier_operation == 'update' %=]/iteration_state.yaml[=% endif %=]"
 _message_after_copy: |
   didp is installed. Commit the new files, and type /didp[=% if didp_games %=] or /design-game[=% endif %=] in Claude Code.
+  If the project runs Biome, `.didp/didp doctor` says what to exclude.
 
 # The files of the manifest are included: skill/ by the stub in scaffold/, and scripts/didp/ and
 # templates/ by the bundle. With delimiters that occur in none of them, that is a plain copy.

@@ -24,7 +24,6 @@ POSIX_ONLY = (
             {
                 "system/posix.py",
                 "proving/confinement/seccomp.py",
-                "proving/confinement/supervisor.py",
             },
         ),
         # The game's server is started to outlive didp, which the runner never allows.

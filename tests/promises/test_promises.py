@@ -129,7 +129,10 @@ def test_they_are_listed_and_each_command_runs_once(merged):
     assert codes(merged.refused("promises", "--check")) == ["promise_broken"] * 2
     page = merged.run("promises", "--markdown", "--check")
     assert (page.status, page.out.count("**Broken.**")) == (1, 2)
-    assert f"- `{LOGGED}` The limit is in the \\<settings\\>.\n  - check: `sh limit.sh`" in page.out
+    assert (
+        f"- `{LOGGED}` The \\*limit\\* is in the \\<settings\\>.\n  - check: `sh limit.sh`"
+        in page.out
+    )
 
 
 def test_an_abandoned_iteration_promises_nothing_and_a_torn_journal_is_named(merged):

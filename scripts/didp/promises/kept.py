@@ -56,7 +56,7 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
     def about() -> str:
         let_go = {key: value for key, value in approvals.items() if f":{RETIRE}" in key}
         terms = [work.round.id, work.ledger.waivers, commands, ended, requested.reworded, let_go]
-        return digest([work.tree.fingerprint([]), *terms])
+        return digest([work.tree.fingerprint([]), work.tree.digest_of_line_ends([]), *terms])
 
     if context.checks.effort != "none":
         findings = _look(context, commands, ended, [*commands, *requested.reworded])

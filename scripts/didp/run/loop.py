@@ -155,7 +155,7 @@ class Run:
             return self._over_budget() or self._wait(last.account.resets_at)
         is_stuck = attempts.fruitless >= MOST_FRUITLESS
         if last.ended == "failed" and (is_stuck or last.account.is_fatal):
-            fix = "See that the client is installed and logged in, and that it runs by itself."
+            fix = "See that the client is installed, logged in and paid for, and runs by itself."
             problem = Problem("agent_error", clip(last.account.error, 400), fix)
             return Stop("agent_error", "the agent's client fails", problems=(problem,))
         return None

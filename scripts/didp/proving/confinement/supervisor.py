@@ -1,6 +1,6 @@
 """The process that confines a command on Linux, judges its held calls, and ends what it leaves.
 
-It starts once for each run, so it imports nothing of didp outside this package.
+It starts once for each run, so it imports little.
 """
 
 import json
@@ -15,6 +15,7 @@ from didp.proving.confinement import attributes, kernel, landlock, seccomp
 from didp.proving.confinement.connections import Connections
 from didp.proving.confinement.rules import Rules
 from didp.proving.confinement.seccomp import HeldCall
+from didp.system.descendants import end_descendants, run_to_its_end
 
 
 def main() -> None:
@@ -33,9 +34,9 @@ def main() -> None:
     Thread(target=seccomp.answer_calls, args=(listener, judge), daemon=True).start()
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        status = _run(command)
+        status = run_to_its_end(command)
     finally:
-        _end_descendants()
+        end_descendants()  # a server that is left would answer the next run with the wrong code
     os._exit(status)
 
 
@@ -46,31 +47,3 @@ def _is_allowed(rules: Rules, connections: Connections, call: HeldCall) -> bool:
         connections.note_server(call)
         return True
     return attributes.may_change(rules, call)
-
-
-def _run(command: list[str]) -> int:
-    ignored_by_python = (signal.SIGPIPE, signal.SIGXFSZ)
-    child = os.posix_spawnp(command[0], command, os.environ, setsigdef=ignored_by_python)
-    while True:
-        ended, status = os.wait()  # orphans are reaped too
-        if ended == child:
-            code = os.waitstatus_to_exitcode(status)
-            return code if code >= 0 else 128 - code
-
-
-def _end_descendants() -> None:
-    """A server that one run has left would answer the next with the wrong code."""
-    with suppress(ChildProcessError):  # none is left
-        while True:
-            if os.waitpid(-1, os.WNOHANG)[0] == 0:
-                for child in _children():
-                    os.kill(child, signal.SIGKILL)
-
-
-def _children() -> list[int]:
-    children = []
-    for process in filter(str.isdigit, os.listdir("/proc")):
-        with suppress(OSError), open(f"/proc/{process}/stat", "rb") as facts:
-            if int(facts.read().rpartition(b")")[2].split()[1]) == os.getpid():
-                children.append(int(process))
-    return children
