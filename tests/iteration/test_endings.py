@@ -104,10 +104,10 @@ def test_the_ingest_is_bounded_and_quotes_no_file(repo):
 @pytest.mark.slow
 def test_once_a_branch_is_committed_the_next_step_is_a_persons(repo):
     repo.git("switch", "-qc", "feature")
-    assert reach(repo, "merge").ok("resume")["ask"] is None
+    assert reach(repo, "merge").ok("resume")["ask"].startswith("Review the work, and commit it.")
     repo.commit()
     for command in ("resume", "advance"):
-        assert repo.run(command).text.splitlines()[-1].startswith("Next (person): ")
+        assert repo.run(command).text.splitlines()[-1].startswith("Next (person): The work is committed.")
 
 
 @pytest.mark.slow

@@ -303,8 +303,8 @@ def test_a_person_is_told_what_changed_since_they_looked(root):
     repo = into_testing(locked_copy(root, "manual: look at it"), {"calc.py": RIGHT})
     repo.refused("advance")
     repo.ok("approve")
-    repo.write("calc.py", WRONG)
-    assert "since a person approved A1, these have changed: calc.py" in repo.run("advance").out
+    repo.write("other.py", WRONG)
+    assert "since a person approved A1, these have changed: other.py" in repo.run("advance").out
 
 
 @pytest.mark.slow

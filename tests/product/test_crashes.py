@@ -72,6 +72,8 @@ def merged_without_an_entry(repo):
 SCENES = {
     ("start", "Goal"): lambda repo: None,
     ("note", "risk", "Slow"): at("planning"),
+    ("ask", "Which key?"): at("planning"),
+    ("review", "--done"): at("testing", lambda repo: repo.ok("review")),
     ("replan", *WHY): at("analysis"),
     ("approve",): at("spec_lock"),
     ("advance",): at("spec_lock", lambda repo: make_ready(repo, "spec_lock")),

@@ -166,7 +166,7 @@ def test_under_strict_testing_does_not_end_until_the_promise_is_retired(merged):
     second = f"{merged.state['iteration']['id']}/A1"
     assert list(proofs(merged.ok("promises", "--check"))) == [HELP, DOCKER, second]
     retired = superseded_items(read(Request(merged.root), Checks("none")), FIRST)
-    assert {item: heir.id for item, heir in retired.items()} == {"A1": second, "A2": second}
+    assert {item: end.split()[0] for item, end in retired.items()} == {"A1": second, "A2": second}
 
 
 def test_the_lock_says_what_its_approval_retires(merged):

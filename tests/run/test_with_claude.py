@@ -114,4 +114,5 @@ def test_killing_the_run_ends_the_client_and_its_command(project, home, start):
         runs.wait_until(lambda: not runs.is_alive(home / "pid"))
         runs.wait_until(lambda: not runs.is_alive(home / "tool"))
     again = project.run("run", "--json", "--command", "true").json
-    assert (again["stopped"], again["steps"]) == ("stalled", 2)  # the killed one was the first
+    steps = [each["step"] for each in again["conversations"]]
+    assert (again["stopped"], steps.count("T1")) == ("stalled", 2)  # the killed one was the first

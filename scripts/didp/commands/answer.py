@@ -18,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(call: Call, arguments: Namespace) -> Reply:
     def verb(session: Session) -> str:
         if asked := open_question(session.work, arguments.key):
-            refuse_inside_run(call.root)
+            refuse_inside_run(call.root, "nothing can be answered while `didp run` is working here")
             return reply(session.work, asked, arguments.text)
         return answer(session, arguments.key, arguments.text)
 

@@ -12,7 +12,7 @@ from didp.system import posix
 from didp.system.problems import Problem, Refused, refusal
 
 MARK = "DIDP_RUN"  # in the agent's environment, with the project's root as its value
-_NO_APPROVAL = "nothing can be approved or answered while `didp run` is working here"
+_NO_APPROVAL = "nothing can be approved while `didp run` is working here"
 
 
 @contextmanager

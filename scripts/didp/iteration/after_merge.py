@@ -27,10 +27,14 @@ def checks_on_merged_files(context: ProofContext[Iteration], ref: str) -> list[F
     checks run again, and this clone remembers their pass.
     """
     work, cache = context.work, context.work.project.cache
-    if cache.load(_NAME).get("round") == work.round.id:
-        return []
     before, merged = _the_merge(work, ref)
-    if not (unchecked := _unchecked_paths(work, before, merged)):
+    passed = {"round": work.round.id, "merged": merged}
+    if cache.load(_NAME) == passed:
+        return []
+    # What the merge left out or broke may have been put right by a later commit.
+    unchecked = _unchecked_paths(work, before, merged, merged)
+    if not unchecked or not _unchecked_paths(work, before, merged, ref):
+        cache.store(_NAME, passed)
         return []
     known = work.config.named_checks()
     runs = [
@@ -40,7 +44,7 @@ def checks_on_merged_files(context: ProofContext[Iteration], ref: str) -> list[F
     apart = _not_as_merged(work, unchecked, [ref, merged])
     if not apart and all(run.verdict == "holds" for run in runs):
         if (needed := _needed_but_untracked(context)) == []:
-            cache.store(_NAME, {"round": work.round.id})
+            cache.store(_NAME, passed)
             return []
         apart = needed or []
     message = f"the checks have not passed on what was merged of {listed(unchecked)}"
@@ -86,13 +90,14 @@ def _has(work: Iteration, commit: str, ancestor: str) -> bool:
     return work.project.git.ask("merge-base", "--is-ancestor", ancestor, commit) is not None
 
 
-def _unchecked_paths(work: Iteration, before: str | None, merged: str) -> list[str]:
+def _unchecked_paths(work: Iteration, before: str | None, merged: str, at: str) -> list[str]:
+    """The files of the work and of the merge that differ at the commit `at` from the last pass."""
     git = work.project.git
     brought = git.changed(before, merged) if before else []
     own = [p for p in brought if work.tree.is_content(p) and p not in work.tree.check_outputs]
     checked = _as_checked(work, without_documents(work, own))
     checked |= {path: final for path, (_, final) in work.ledger.finished_files.items()}
-    landed = git.blobs(merged, list(checked))
+    landed = git.blobs(at, list(checked))
     return [path for path, content in checked.items() if landed.get(path, "") != content]
 
 
