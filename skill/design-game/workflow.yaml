@@ -11,7 +11,7 @@ first_title: Initial Generation
 rests_on: [interview_complete]
 builds: [code_generated, rules_implemented]
 watch: ["src/rules/*.ts"]
-notes: [idea, works, fix]
+notes: [idea, works, fix, decision]
 ask_continue: Try the game and say how it went, unless you just have. Then choose what to add.
 when_stuck: go back to the last version that worked, or try a simpler rule
 way_out: didp undo
@@ -31,6 +31,7 @@ checkpoints:
       - {key: game_end, ask: "How does the game end?"}
       - {key: win, ask: "Who wins?"}
       - {key: name, ask: "What shall we call it for now?", cosmetic: true}
+      - {key: setting_up, ask: "How is the table set up?", for_agent: true}
       - {key: core_loop, ask: "What does a player do on a turn?", for_agent: true}
       - {key: assumed, ask: "What did you fill in for them?", for_agent: true}
       - {key: sources, ask: "Where is their rulebook or spreadsheet?", for_agent: true, cosmetic: true}
@@ -59,6 +60,7 @@ checkpoints:
     next: Agree how the feature works
     free_answers: true
     optional: true
+    read: [PROJECT.md]
     enter: [answers]
     proofs: [agreed]
     confirm: Your next question about the feature; after the last, are these its rules?
@@ -90,5 +92,5 @@ checkpoints:
     title: Ready for playtest
     doing: a trial run by bots
     next: Let the bots try the game
-    proofs: [previous_checkpoints, built, examples, bots, table]
+    proofs: [previous_checkpoints, built, examples, rulebook, bots, table]
     leave: [finish]

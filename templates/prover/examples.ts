@@ -8,18 +8,23 @@ const FOLDER = 'src/rules/examples'
 export function runExamples() {
   const names = existsSync(FOLDER) ? readdirSync(FOLDER).sort() : []
   const files = names.filter((name) => /^[^.].*\.ts$/.test(name)).map((name) => `${FOLDER}/${name}`)
-  return { examples: files.flatMap(runFile) }
+  // All are loaded before one runs, since any of them may need the opening.
+  return { examples: files.flatMap(load).map(run) }
 }
 
-function runFile(file: string) {
+function load(file: string) {
   require(resolve(file))
-  return examples.splice(0).map(({ text, run }) => {
-    try {
-      run()
-      return { text, file, failure: null, error: null }
-    } catch (error) {
-      if (error instanceof Mismatch) return { text, file, failure: error.message, error: null }
-      return { text, file, failure: 'The game broke instead', error: String(error) }
-    }
-  })
+  return examples.splice(0).map((example) => ({ example, file }))
+}
+
+function run({ example, file }: ReturnType<typeof load>[number]) {
+  const { text } = example
+  try {
+    example.run()
+    return { text, file, failure: null, error: null }
+  } catch (error) {
+    const failed = { text, file, first_actions: example.firstActions ?? [] }
+    if (error instanceof Mismatch) return { ...failed, failure: error.message, error: null }
+    return { ...failed, failure: 'The game broke instead', error: String(error) }
+  }
 }

@@ -32,6 +32,9 @@ export interface Thinker {
   think(state: State, player: string, playouts: number, seed: number): Iterable<number>
 }
 
+export const withPlayerNames = (text: string) =>
+  text.replace(/\{player (\d+)\}/g, (_, id) => `Player ${Number(id) + 1}`)
+
 export async function loadEngine(): Promise<Engine> {
   try {
     const { game } = await importFromGame(RULES)
@@ -127,9 +130,7 @@ export class Engine {
 
   /** The public lines, with the players' names put in. */
   said(state: State): string[] {
-    return this.lines(state).map(({ text }) =>
-      text.replace(/\{player (\d+)\}/g, (_, id) => `Player ${Number(id) + 1}`),
-    )
+    return this.lines(state).map(({ text }) => withPlayerNames(text))
   }
 
   scores({ ctx }: State): number[] | null {

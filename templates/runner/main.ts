@@ -2,7 +2,14 @@
 import { availableParallelism } from 'node:os'
 import { parseArgs } from 'node:util'
 import { Worker, playAll } from './pool'
-import { RunnerError, errorReply, messageOf, type GameInfo, type Settings } from './protocol'
+import {
+  EVERY_SEAT,
+  RunnerError,
+  errorReply,
+  messageOf,
+  type GameInfo,
+  type Settings,
+} from './protocol'
 
 const OPTIONS = {
   games: { type: 'string', default: '100' },
@@ -34,7 +41,7 @@ function readArguments() {
 
 function whole(values: Values, name: keyof Values, min = 1, max = 1_000_000): number {
   const text = String(values[name])
-  if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text)
+  if (/^-?\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text)
   throw new RunnerError(
     'bad_arguments',
     `--${name} must be a whole number from ${min} to ${max}, not "${text}".`,
@@ -48,7 +55,9 @@ function readSettings(values: Values, { min_players, max_players }: GameInfo): S
     seed: values.seed,
     players,
     thinkingSeat:
-      values['thinking-seat'] === undefined ? null : whole(values, 'thinking-seat', 0, players - 1),
+      values['thinking-seat'] === undefined
+        ? null
+        : whole(values, 'thinking-seat', EVERY_SEAT, players - 1),
     iterations: whole(values, 'iterations'),
     maxMoves: whole(values, 'max-moves'),
     moveSeconds: whole(values, 'move-seconds'),
@@ -66,7 +75,8 @@ async function startWorkers(count: number, values: Values): Promise<GameInfo> {
 async function simulate(values: Values) {
   const games = whole(values, 'games')
   const maxFaults = whole(values, 'max-faults')
-  const worthwhile = values.thinking ? games : Math.ceil(games / GAMES_PER_WORKER)
+  const isSlow = values.thinking || values['thinking-seat'] !== undefined
+  const worthwhile = isSlow ? games : Math.ceil(games / GAMES_PER_WORKER)
   const jobs =
     values.jobs === undefined
       ? Math.min(availableParallelism(), worthwhile)

@@ -1,8 +1,16 @@
-import { CardTally, type Sheet } from './cards'
 import type { Engine, Move, State } from './engine'
 import { GameFault, checkData, runGuarded, toFault } from './faults'
 import { Luck } from './luck'
-import { newRecord, type GameRecord, type Replay, type Settings, type Step } from './protocol'
+import {
+  EVERY_SEAT,
+  newRecord,
+  type GameRecord,
+  type Replay,
+  type Settings,
+  type Step,
+} from './protocol'
+import type { Sheet } from './sheet'
+import { Tally } from './tally'
 
 const REPORT_MS = 1000
 
@@ -11,7 +19,7 @@ async function run(engine: Engine, sheet: Sheet, settings: Settings, steps?: Ste
   const record = newRecord(settings)
   const luck = new Luck(settings.seed)
   const thinker = settings.thinkingSeat === null ? null : await engine.thinker(settings.players)
-  const tally = sheet.names.length ? new CardTally(sheet) : null
+  const tally = new Tally(sheet, settings.players)
   let state: State | undefined
   let playing: string | null = null
 
@@ -39,8 +47,8 @@ async function run(engine: Engine, sheet: Sheet, settings: Settings, steps?: Ste
         const place = phase ? `turn ${turn}, phase "${phase}"` : `turn ${turn}`
         throw new GameFault('stuck', `Nobody has a legal move (${place}).`)
       }
-      const move =
-        offered[0].seat === settings.thinkingSeat ? yield* think(state, offered) : luck.pick(offered)
+      const thinks = settings.thinkingSeat === offered[0].seat || settings.thinkingSeat === EVERY_SEAT
+      const move = thinks ? yield* think(state, offered) : luck.pick(offered)
 
       playing = move.action
       record.moves += 1
@@ -50,9 +58,9 @@ async function run(engine: Engine, sheet: Sheet, settings: Settings, steps?: Ste
       steps?.push({ number: record.moves, turn: record.turns, phase, ...move, log: [] })
 
       const before: State = state
-      const label = tally ? engine.label(before, move) : ''
+      const label = engine.label(before, move)
       state = engine.apply(before, move)
-      tally?.noteMove(move.seat, label, engine.lines(state))
+      tally.noteMove(move, label, engine.lines(state))
       steps?.at(-1)?.log.push(...engine.said(state))
       checkData(state.G, before.G, 'G')
       engine.view(state, move.seat)
@@ -60,9 +68,8 @@ async function run(engine: Engine, sheet: Sheet, settings: Settings, steps?: Ste
       yield
     }
     checkData(engine.view(state, null), undefined, 'view')
-    tally?.noteHeld(state.G, settings.players)
-    Object.assign(record, engine.result(state), { scores: engine.scores(state) })
-    record.cards = tally?.record ?? {}
+    tally.noteEnd(state.G)
+    Object.assign(record, engine.result(state), { scores: engine.scores(state) }, tally.record)
   }
 
   try {

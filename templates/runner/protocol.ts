@@ -13,7 +13,23 @@ export interface Fault {
   frozen: boolean
 }
 
-export interface GameRecord {
+/** For each name, a seat for each time that it took or chose that. */
+type SeatsByName = Record<string, number[]>
+
+export interface Tallies {
+  cards: SeatsByName
+  /** The rows of other tables that lay under a player's id at the end. */
+  held: SeatsByName
+  /** By action. */
+  choices: Record<string, SeatsByName>
+  /** By seat: each action in the order of its first use, with the label of that choice. */
+  first_moves: [action: string, label: string][][]
+}
+
+/** As a thinking seat, it means that all the bots think. */
+export const EVERY_SEAT = -1
+
+export interface GameRecord extends Tallies {
   seed: string
   players: number
   outcome: 'finished' | FaultKind
@@ -24,8 +40,6 @@ export interface GameRecord {
   actions: Record<string, number>
   /** By seat, if the outcome has them. */
   scores: number[] | null
-  /** For each card of the sheet, a seat for each time that it took or played the card. */
-  cards: Record<string, number[]>
   thinking_seat: number | null
   fault: Fault | null
 }
@@ -56,10 +70,15 @@ export interface Names {
   /** Of the actions whose label is always the same. */
   labels: Record<string, string>
   cards: string[]
+  /** The name of each card's deck, and of the table of each other row. */
+  deck_of: Record<string, string>
+  table_of: Record<string, string>
 }
 
 /** A cell of the sheet, changed in memory. */
 export interface Trial {
+  /** Its key in tables.json. By default, the main deck. */
+  table?: string
   card: string
   column: string
   value: unknown
@@ -117,6 +136,9 @@ export function newRecord({ seed, players, thinkingSeat }: Settings): GameRecord
     actions: {},
     scores: null,
     cards: {},
+    held: {},
+    choices: {},
+    first_moves: [],
     thinking_seat: thinkingSeat,
     fault: null,
   }

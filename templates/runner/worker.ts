@@ -1,11 +1,11 @@
 // The only process that runs the game's code. Its output is discarded, and replies go over IPC.
 import './spreads' // before anything loads boardgame.io
-import { loadSheet } from './cards'
 import { loadEngine } from './engine'
 import { loadAsModules } from './game-files'
 import { play, playSome, replay } from './play'
 import { errorReply, type Request, type Tasks } from './protocol'
 import { share } from './share'
+import { loadSheet } from './sheet'
 
 let tasks: Promise<Tasks> | undefined
 
@@ -20,7 +20,12 @@ async function loadTasks(): Promise<Tasks> {
   const { sheet, engine } = await loadGame().catch(() => loadAsModules().then(loadGame))
   return {
     describe: () => engine.info,
-    names: () => ({ labels: engine.fixedLabels(), cards: sheet.names }),
+    names: () => ({
+      labels: engine.fixedLabels(),
+      cards: [...sheet.cards.tableOf.keys()],
+      deck_of: Object.fromEntries(sheet.cards.tableOf),
+      table_of: Object.fromEntries(sheet.things.tableOf),
+    }),
     play: (settings) => play(engine, sheet, settings),
     playSome: (games) => playSome(engine, sheet, games),
     replay: (settings) => replay(engine, sheet, settings),

@@ -4,14 +4,11 @@ import io
 import json
 import zipfile
 
-import openpyxl
 import pytest
 
-from didp.game.cards.link import Link
-from didp.game.cards.sheet import read_sheet
+from didp.game.cards.formats.number_formats import shown
 from didp.system.problems import Refused
-from support import game
-from support.repo import codes
+from support.workbook import open_document, read, workbook, written_by_a_script
 
 CARDS = [
     {"name": "Héron", "count": 2, "big win": 1500, "odds": 0.5, "rare": True, "text": "Go, or; no"},
@@ -27,17 +24,6 @@ GERMAN = (
     'Héron;2;1.500 €;50%;WAHR;"Go, or; no"\r\n;;;;;\r\nSeñor;1;-2;1,25;FALSCH;"Two\r\nlines"\r\n'
     "Pilot;0;+3;-;;\r\nSumme;3;;;;\r\n;;;;;\r\nStand: Mai;;;;;\r\n"
 )
-SVG = '<svg xmlns="http://www.w3.org/2000/svg"/>'
-
-
-def workbook(**tabs):
-    book, saved = openpyxl.Workbook(), io.BytesIO()
-    for title, rows in tabs.items():
-        tab = book.create_sheet(title)
-        for row in rows:
-            tab.append(row)
-    book.save(saved)
-    return saved.getvalue()
 
 
 def zip_bomb():
@@ -47,15 +33,8 @@ def zip_bomb():
     return saved.getvalue()
 
 
-def read(folder, data, **choices):
-    data = data.encode() if isinstance(data, str) else data
-    name = "cards.xlsx" if data.startswith(b"PK") else "cards.csv"
-    (folder / name).write_bytes(data)
-    return read_sheet(folder, Link(name, **choices))
-
-
-def values(sheet):
-    return [card.values for card in sheet.cards]
+def values(book):
+    return book.main.data
 
 
 ROWS = [["Harbour"], [], *([None, *row] for row in (CARDS[0], *(c.values() for c in CARDS)))]
@@ -69,6 +48,9 @@ SAVED = {
     "German Excel": GERMAN.encode("cp1252"),
     "Unicode text": GERMAN.replace(";", "\t").replace(" or\t", " or;").encode("utf-16"),
     "workbook": workbook(Summary=[["Exported"]], Cards=ROWS),
+    "LibreOffice": open_document(Summary=[["Exported"]], Cards=ROWS),
+    "other headings": PLAIN.replace("Name,Count", "Title,Quantity"),
+    "other headings, with semicolons": GERMAN.replace("NAME;Count", "Card name;Copies"),
 }
 
 
@@ -93,12 +75,78 @@ def test_what_is_left_out_is_said_and_the_designer_can_choose(tmp_path):
         'Left out row 10, "Stand: Mai": it is no card.',
     ]
     two_tabs = workbook(Crew=[["Name"], ["Pilot"]], Events=[["Name"], ["Storm"]])
-    assert '"Events"' in read(tmp_path, two_tabs).notes[0]
-    assert values(read(tmp_path, two_tabs, tab="events")) == [{"name": "Storm"}]
-    ranks = read(tmp_path, "Name,Rank\nA,2\nB,K\n", text_columns=["rank"])
-    assert [card["rank"] for card in values(ranks)] == ["2", "K"]
+    chosen = read(tmp_path, two_tabs, tabs=["events"])
+    assert values(chosen) == [{"name": "Storm"}]
+    assert chosen.notes[0].startswith('Left out the tab "Crew"')
+    ranks = read(tmp_path, "Name,Rank\nA,2\nB,king\n", text_columns=["Rank"])
+    assert [card["rank"] for card in values(ranks)] == ["2", "king"]
     turkish = read(tmp_path, "Name\nHırsız, şehir\n".encode("cp1254"), encoding="cp1254")
     assert values(turkish) == [{"name": "Hırsız, şehir"}]
+    assert read(tmp_path, "Name,Stock\nA,3\n", headings={"stock": "Count"}).main.copies == 3
+
+
+# What the reply says, the sheet, and the name and the copies of each card.
+UNDERSTOOD = {
+    'Read "Title" as Name. Read "Quantity" as Count.': ("Title,Quantity\nA,3\n", [("A", 3)]),
+    'Read "Copies" as Count.': ("Name,Copies\nA,3\n", [("A", 3)]),
+    'Read "Front name" as Name.': ("Id,Front name\n1,Name\n", [("Name", 1)]),
+    'If "Stock" is the number of copies': ("Name,Stock\nA,3\n", [("A", 1)]),
+    "they go by number": (
+        "Level,Count\n1,2\n2,2\n3,4\n",
+        [("No. 1", 2), ("No. 2", 2), ("No. 3", 4)],
+    ),
+    "no name in row 3": ("Name,Cost\nA,1\n,2\n", [("A", 1), ("No. 2", 1)]),
+    'share a name, and each of them counts: "A"': ("Name,Cost\nA,1\nA,2\n", [("A", 1), ("A", 1)]),
+    'these have no picture: "A"': ("Name,Image\nA,https://example.org/a.png\n", [("A", 1)]),
+    "no row of headings": ("A;1;Go\nB;2;Stop\n", [("A", 1), ("B", 1)]),
+    'it has "X" in row 3': ("Name,Cost\nA,1\nB,X\n", [("A", 1), ("B", 1)]),
+    'comes again gets a number: "cost"': ("Name,Cost,cost\nA,1,2\n", [("A", 1)]),
+    "Left out row 1, above": (",Gives,Takes\nName,Oil,Fish\nA,1,2\n", [("A", 1)]),
+    "last cells are missing in row 2": ("Name,Cost,Text\nA,1\n", [("A", 1)]),
+    'Left out row 5, "Total cards"': (
+        "Name,Count\nA,1\nB,2\nTotal War,3\nTotal cards,6\n",
+        [("A", 1), ("B", 2), ("Total War", 3)],
+    ),
+}
+
+
+@pytest.mark.parametrize("said", UNDERSTOOD)
+def test_a_sheet_is_read_as_it_stands_and_the_reply_says_how(tmp_path, said):
+    sheet, cards = UNDERSTOOD[said]
+    book = read(tmp_path, sheet)
+    assert [(card.name, card.copies) for card in book.main.items] == cards
+    assert said in " ".join(book.notes)
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "text"),
+    [
+        (50, '0"%"', "50%"),
+        (50, "0\\%", "50%"),
+        (0.125, "0%", "13%"),
+        (10 / 3, "0.0", "3.3"),
+        (2, "+0;-0", "+2"),
+        (-2, "+0;-0", "-2"),
+        (0, '+0;-0;"free"', "free"),
+        (-2.5, "0.00", "-2.50"),
+        (1500000, "#,##0\\ [$€-407]", "1,500,000 €"),
+        (-3, '_("$"* #,##0_);[Red]\\(#,##0\\)', "(3)"),
+        (7, "000", "007"),
+        (1.5, "# ?/?", "1 1/2"),
+        (3, 'General" VP"', "3 VP"),
+        (0.1 + 0.2, "General", "0.3"),
+        (1200, "0.00E+00", "1200"),
+    ],
+)
+def test_a_number_is_shown_as_its_format_has_it(value, number_format, text):
+    assert shown(value, number_format) == text
+
+
+def test_the_rules_get_a_cells_value_and_the_card_its_looks(tmp_path):
+    rows = [["Name", "Odds", "Share", "Bonus"], ["A", (50, '0"%"'), (10 / 3, "0.0"), (2, "+0;-0")]]
+    [card] = read(tmp_path, workbook(Cards=rows)).main.items
+    assert list(card.values.values()) == ["A", 50, pytest.approx(10 / 3), 2]
+    assert list(card.written.values()) == ["A", "50%", "3.3", "+2"]
 
 
 MISTAKES = {
@@ -107,16 +155,23 @@ MISTAKES = {
     'row 2, column Count: "9999999" is not a whole number': "Name,Count\nA,9999999\n",
     'row 2, column Cost: "1,250" could mean 1.25 or 1250': "Name;Cost\nA;1,250\n",
     'row 4, column Rare: "ye" is not yes or no': "Name,Rare\nA,yes\nB,no\nC,ye\n",
-    'row 3, column Name: "a" is in row 2 too': "Name\nA\na\n",
-    "row 3, column Name: this card has no name": "Name,Cost\nA,1\n,2\n",
-    "row 1, column cost: two columns": "Name,Cost,cost\nA,1,2\n",
+    "row 1, column count: two columns": "Name,Count,count\nA,1,2\n",
     "row 2: this row has more cells": "Name,Text\nA,Draw, then discard\n",
     "row 2: a quotation mark is opened": 'Name,Text\nA,"Draw\nB,Go\n',
     "row 2, column Cost: its formula gives the error #REF!": "Name,Cost\nA,#REF!\n",
     "row 2, column Cost: its formula has not": workbook(Cards=[["Name", "Cost"], ["A", "=1+1"]]),
     'row 2, column Image: there is no picture "a.png"': "Name,Image\nA,a.png\n",
     'column Image: "cards.csv" is not a picture': "Name,Image\nA,cards.csv\n",
-    "no column has the heading Name": "Title,Cost\nA,1\n",
+    "row 2, column Text: its formula gives the error #CALC!": "Name,Text\nA,#CALC!\n",
+    "row 3, column Cost: its formula gives the error Err:502": "Name,Cost\nA,1\nB,Err:502\n",
+    "tab Cards, row 2, column Sum: its formula has not": written_by_a_script(),
+    'tab Events, row 3, column Cost: "tree"': workbook(
+        Cards=[["Name"], ["A"]], Events=[["Name", "Cost"], ["A", 1], ["B", "tree"]]
+    ),
+    'tab Tuning, row 3, column Value: "rounds" has a value in an earlier row': workbook(
+        Tuning=[["Name", "Value"], ["Rounds", 1], ["rounds", 2]]
+    ),
+    "no tab holds a table": workbook(),
     "there are no cards": "Name,Cost\n",
     "more than 2000 rows": "Name\n" + "A\n" * 2001,
     "more than 2 MB": b"A" * (3 << 20),
@@ -131,56 +186,3 @@ def test_a_mistake_is_named_by_its_place(tmp_path, said):
     with pytest.raises(Refused) as refused:
         read(tmp_path, MISTAKES[said])
     assert said in refused.value.problems[0].message
-
-
-@pytest.fixture
-def started(tmp_path):
-    repo = game.folder(tmp_path / "game")
-    repo.ok("start", "--workflow", "game")
-    repo.write("src/rules/game.ts", "export const rounds = 5\n")
-    return repo
-
-
-def test_a_link_follows_its_sheet_and_a_bad_sheet_changes_nothing(started):
-    started.write("art/a.svg", SVG)
-    started.write("cards.csv", "Name,Image\nA,art\\a.svg\n")
-    assert started.ok("cards", "cards.csv")["cards"] == [{"name": "A", "image": "art\\a.svg"}]
-    [copy] = (started.root / "src/ui/card-pictures").iterdir()
-    assert copy.name in started.read("src/ui/cardPictures.ts")
-
-    started.write("other.csv", "Name,Image\nB,gone.png\n")
-    before = started.contents()
-    assert codes(started.refused("cards", "other.csv")) == ["picture_missing"]
-    assert codes(started.refused("cards", "nowhere.csv")) == ["sheet_missing"]
-    assert started.contents() == before
-
-    started.write("art/a.svg", SVG + "\n")
-    started.write("src/rules/cards.json", "[]")
-    started.ok("note", "idea", "Any verb catches up")
-    assert not copy.exists() and '"A"' in started.read("src/rules/cards.json")
-
-    started.delete("cards.csv")
-    started.ok("note", "idea", "A lost sheet stops no verb")
-    assert codes(started.refused("simulate")) == ["sheet_missing"]
-    started.ok("cards", "--unlink")
-    assert codes(started.refused("cards")) == ["no_sheet"]
-    assert '"A"' in started.read("src/rules/cards.json")
-
-
-def test_a_games_own_cards_file_is_not_replaced(started):
-    started.write("src/rules/cards.ts", "export const cards = []\n")
-    started.write("cards.csv", PLAIN)
-    assert codes(started.refused("cards", "cards.csv")) == ["cards_in_the_way"]
-
-
-def test_cards_print_without_a_game_and_their_text_stays_text(tmp_path):
-    repo = game.folder(tmp_path / "game")
-    assert codes(repo.refused("print")) == ["nothing_to_print"]
-    rows = f"<i>A</i>,10,{{{{ 7 * 7 }}}}</style>,Secret\nB,1,{'word ' * 390},\n"
-    repo.write("cards.csv", f"Name,Count,Text,Notes\n{rows}")
-    printed = repo.ok("print", "cards.csv", "--without", "notes")
-    page = repo.read(printed["path"])
-    assert (printed["cards"], printed["card_pages"]) == (11, 2)
-    assert page.count("&lt;i&gt;A&lt;/i&gt;") == page.count("{{ 7 * 7 }}&lt;/style&gt;") == 10
-    assert "Secret" not in page
-    assert printed["notes"] == ['The words of "B" may not fit on its card.']

@@ -149,7 +149,7 @@ def look_at_the_print(browser, path):
         assert [round(box[side] / 96 * 25.4, 1) for side in ("width", "height")] == [63, 88]
         expect(page.locator(".rulebook")).to_contain_text("Turn Structure")
         for paper in ("A4", "Letter"):
-            assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 3
+            assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 5
 
 
 def replay(repo, report):

@@ -21,6 +21,7 @@ IDENTITY, MECHANICS, IDEAS = "Identity", "Core Mechanics", "Deferred Ideas"
 # Where each answer of the interview stands.
 IDENTITY_LABELS = {
     "idea": "Theme",
+    "setting_up": "Setting Up",
     "core_loop": "Core Loop",
     "win": "Win Condition",
     "assumed": "Assumed",
@@ -90,6 +91,7 @@ def set_answer(text: str, key: str, value: str) -> str:
 
 def set_rule(text: str, feature: str, key: str, value: str) -> str:
     """Write one agreed rule in the section of its feature."""
+    feature, key = _home_of(feature, key)
     if not _feature_section(text, feature):
         backlog = _section(outline(text), IDEAS)
         at = backlog.line if backlog else text.count("\n") + 1
@@ -111,15 +113,22 @@ def restore_answer(text: str, old: str, feature: str, key: str) -> str:
         return replace_body(text, _need(text, title), body)
     if key in design.answers:
         return set_answer(text, key, design.answers[key])
+    feature, key = _home_of(feature, key)
     rules = design.rules_under(feature)
     return set_rule(text, feature, key, rules[words(key)]) if words(key) in rules else text
 
 
 def strike_new_rule(text: str, old: str, feature: str, key: str) -> str:
     """Take out a rule that `old` did not have."""
+    feature, key = _home_of(feature, key)
+    is_old = words(key) in parse_design(old).rules_under(feature)
+    return text if is_old else strike_rule(text, feature, key)
+
+
+def strike_rule(text: str, feature: str, key: str) -> str:
     section = _feature_section(text, feature)
     found = _labelled_lines(section).get(words(key)) if section else None
-    if not found or words(key) in parse_design(old).rules_under(feature):
+    if not found:
         return text
     lines = text.split("\n")
     return "\n".join([*lines[: found.line], *lines[found.line + len(found.sources) :]])
@@ -128,6 +137,12 @@ def strike_new_rule(text: str, old: str, feature: str, key: str) -> str:
 def add_idea(text: str, idea: str) -> str:
     text = _with_section(text, IDEAS, before=None)
     return _insert(text, _need(text, IDEAS).own_end, f"- [ ] {markdown_text(idea)}")
+
+
+def _home_of(feature: str, key: str) -> tuple[str, str]:
+    """A key such as `shell_trading/cost` names a rule of another feature."""
+    other, _, key = key.rpartition("/")
+    return other.replace("_", " ") or feature, key
 
 
 def _set_labelled(text: str, section: Section, label: str, value: str, bullet: str) -> str:

@@ -9,10 +9,12 @@ from didp.engine.model.events import Answered, Noted, of_type
 from didp.engine.model.ledger import Ledger
 from didp.engine.model.round import Round
 from didp.engine.model.route import Assessment, Decision
+from didp.engine.model.workflow import Workflow
 from didp.engine.storage.project import Project
 from didp.game.cards import follow
 from didp.game.design_store import read_design
 from didp.game.ledger import GameLedger, GamePhase, game_events
+from didp.game.rules_folder import has_boardsmith_game
 from didp.game.starter_record import outdated_warnings
 from didp.game.store import GameStore
 from didp.system.problems import Problem, Refused, refusal
@@ -21,7 +23,20 @@ from didp.text.escaping import clip
 if TYPE_CHECKING:
     from didp.engine.recovery.protocol import Recovery
 
-_NOTE_HEADINGS = {"works": "What worked in playtests", "fix": "What playtests found to fix"}
+_NOTE_HEADINGS = {
+    "works": "What worked in playtests",
+    "fix": "What playtests found to fix",
+    "decision": "Decided along the way",
+}
+_NOTICES = {"idea": ("Ideas kept for later", 60), "decision": ("Decided", 160)}
+_ABOUT_EXISTING_GAME = (
+    "There is a BoardSmith game in this folder already. Is it your game, to be kept and built on, "
+    "or only BoardSmith's template?"
+)
+_KEEP_EXISTING_GAME = (
+    "This folder has a BoardSmith game. Its rules are built on, unless the designer says that they "
+    "are only BoardSmith's template."
+)
 
 
 class GameKind(Kind[GamePhase]):
@@ -46,12 +61,24 @@ class GameKind(Kind[GamePhase]):
 
         return (examples.SHOWN, table.REACH)
 
+    def suggestion(self, workflow: Workflow) -> tuple[str, str] | None:
+        if has_boardsmith_game(self.store.project.root) and not self.store.is_in_use():
+            return "didp start", _ABOUT_EXISTING_GAME
+        return None
+
     def notices(self, work: GamePhase, assessment: Assessment, decision: Decision) -> list[str]:
         """Once the phase is over, the ideas stand among the options instead."""
-        ideas = [event.text for event in of_type(work.events(), Noted) if event.kind == "idea"]
-        if not ideas or decision.route == "continue":
+        if decision.route == "continue":
             return []
-        return [f"**Ideas kept for later:** {'; '.join(clip(idea, 60) for idea in ideas[-4:])}"]
+        notices = []
+        for kind, (heading, most_bytes) in _NOTICES.items():
+            notes = [event.text for event in of_type(work.events(), Noted) if event.kind == kind]
+            if notes:
+                shown = "; ".join(clip(note, most_bytes) for note in notes[-4:])
+                notices.append(f"**{heading}:** {shown}")
+        if work.round.number == 1 and has_boardsmith_game(work.project.root):
+            notices.append(_KEEP_EXISTING_GAME)
+        return notices
 
     def warnings(self, work: GamePhase) -> list[Problem]:
         from didp.game.reports.fixes import unused_positions

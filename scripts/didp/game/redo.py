@@ -8,6 +8,7 @@ from didp.game import history, versions
 from didp.game.code_moves import code_at, move_code
 from didp.game.design_store import DESIGN_PATH
 from didp.game.ledger import Built, GamePhase, Kept, Redone, Undone, without_redone
+from didp.game.sheet_versions import restore_tables
 from didp.game.undo import put_answers_back
 from didp.system.problems import refusal
 
@@ -22,6 +23,7 @@ def redo(session: Session) -> str:
     aside, design = versions.keep(work), work.files.read_bytes(DESIGN_PATH)
     left_by_undo = code_at(work, of_type(events[at:], Kept)[0])
     moved = move_code(work, left_by_undo, code_at(work, undone))
+    about_tables = restore_tables(work.files, undone.aside)
 
     old_design = versions.design_in(work.files, undone.aside)
     if undone.version is None:
@@ -35,7 +37,7 @@ def redo(session: Session) -> str:
     versions.record(later, "after")
     point_ahead(later)
     session.slot.work = later
-    return "\n".join([f"{summary}.", *moved.account()])
+    return "\n".join([f"{summary}.", *moved.account(), *about_tables])
 
 
 def _last_undo(work: GamePhase) -> Undone | None:

@@ -7,7 +7,7 @@ from didp.engine.registry import Command, KindOffer, Offer, Registry, Role
 _of_game = partial(Offer, needs_kind="game")
 _COMMANDS = (
     *("example", "tweak", "cards", "playtest", "simulate", "share", "print", "replay"),
-    *("undo", "redo", "update-game"),
+    *("rule", "export", "undo", "redo", "update-game"),
 )
 
 OFFERS = Registry(
@@ -24,6 +24,7 @@ OFFERS = Registry(
         "examples": _of_game("proofs.examples:prove"),
         "table": _of_game("proofs.table:prove"),
         "built": _of_game("proofs.changes:prove"),
+        "rulebook": _of_game("proofs.rulebook:prove"),
         "bots": Offer("proofs.bots:prove"),
     },
     actions={

@@ -2,6 +2,7 @@
 
 An example has a number. A later feature changes an earlier example by giving that number
 again, in its own section. So when the feature is undone, the earlier example counts once more.
+A rule is changed where it stands, so PROJECT.md has one text for it.
 """
 
 import re
@@ -14,6 +15,10 @@ from didp.game.options import REMOVED
 from didp.text.naming import words
 
 DROPPED = "No longer applies"
+TWEAK = "tweak"  # the key under which a change without questions is written down
+CHANGES = (
+    "rules_changed"  # the key under which a feature lists the earlier rules that it has changed
+)
 _EXAMPLE = re.compile(r"(?P<before>.*?)\bexample\b(?: (?P<number>\d+)\b)?(?P<after>.*)")
 
 
@@ -36,6 +41,8 @@ class Rule:
     label: str
     text: str
     examples: list[str] = field(default_factory=list)
+    # For `didp rule`: an answer's key, or a feature and a key, as in `shell_trading/cost`.
+    key: str = field(default="", compare=False)
 
 
 def is_example(key: str) -> bool:
@@ -43,7 +50,16 @@ def is_example(key: str) -> bool:
 
 
 def rules_of(feature: Feature) -> dict[str, str]:
-    return {key: text for key, text in feature.rules.items() if not is_example(key)}
+    stated = feature.rules.items()
+    return {key: text for key, text in stated if not is_example(key) and key != words(CHANGES)}
+
+
+def key_in(feature: Feature, key: str) -> str:
+    return f"{feature.name.removeprefix('feature ')}/{key}".replace(" ", "_")
+
+
+def sentences(text: str) -> list[str]:
+    return [each for each in re.split(r"(?<=[.!?])\s+(?![a-z])|\n", text) if each]
 
 
 def stated_examples(features: list[Feature]) -> list[Example]:
@@ -68,20 +84,25 @@ def present_examples(design: Design) -> list[Example]:
 
 
 def present_rules(project: Project) -> list[Rule]:
-    """A rule is left out once a later feature has stated it anew, together with its example."""
+    return rules_in(read_design(project))
+
+
+def rules_in(design: Design) -> list[Rule]:
+    """A rule is also left out once a later feature has stated it anew, with its example."""
     from didp.game.design_file import IDENTITY_LABELS, MECHANICS_TITLES
 
-    design = read_design(project)
-    labels = {"core_loop": IDENTITY_LABELS["core_loop"], **MECHANICS_TITLES}
-    labels |= {key: IDENTITY_LABELS[key] for key in ("win", "assumed")}
+    labels = {key: IDENTITY_LABELS[key] for key in ("idea", "setting_up", "core_loop")}
+    labels |= MECHANICS_TITLES | {key: IDENTITY_LABELS[key] for key in ("win", "assumed")}
     rules = {
-        ("", words(key)): Rule("", label, design.answers[key])
+        ("", words(key)): Rule("", label, design.answers[key], key=key)
         for key, label in labels.items()
         if key in design.answers
     }
     for feature in _present_features(design):
         for key, text in rules_of(feature).items():
-            rules[feature.title, key] = Rule(feature.title, key.capitalize(), text)
+            rule = Rule(feature.title, key.capitalize(), text, key=key_in(feature, key))
+            rules[feature.title, key] = rule
+    rules = {place: rule for place, rule in rules.items() if words(rule.text) != words(DROPPED)}
     for example in present_examples(design):
         last, first = (example.feature.title, example.rule), (example.first.title, example.rule)
         if last != first and last in rules and example.first.title:

@@ -18,6 +18,10 @@ def rules_folder(root: Path) -> str:
     return USUAL_RULES
 
 
+def has_boardsmith_game(root: Path) -> bool:
+    return (root / "boardsmith.json").is_file() and any((root / rules_folder(root)).glob("*.ts"))
+
+
 def require_game(root: Path) -> None:
     if not (root / rules_folder(root)).is_dir():
         message = f"There is no game to play yet: {rules_folder(root)} is missing."

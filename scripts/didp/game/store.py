@@ -12,6 +12,7 @@ from didp.engine.storage.store import Store
 from didp.game.design import is_section_of
 from didp.game.design_store import DESIGN_PATH, HISTORY_PATH, name_the_screen, read_design
 from didp.game.ledger import Built, not_undone
+from didp.game.rules import CHANGES, TWEAK, present_rules
 from didp.game.starter_record import outdated_warnings
 from didp.system.problems import refusal
 from didp.system.resources import render
@@ -61,6 +62,8 @@ class GameStore(ChecklistStore):
             with reading(DESIGN_PATH):
                 before = self.files.read(DESIGN_PATH) or BLANK_DESIGN
                 self.files.write(DESIGN_PATH, add_idea(before, text))
+        if kind == "decision":
+            history.add_line(self.files, round, "Decided", text)
         if round.complete and kind in _FEEDBACK:
             history.add_line(self.files, round, _FEEDBACK[kind], text)
 
@@ -77,9 +80,24 @@ class GameStore(ChecklistStore):
         with reading(DESIGN_PATH):
             before = self.files.read(DESIGN_PATH) or design.BLANK_DESIGN
             if key in ("name", *design.IDENTITY_LABELS, *design.MECHANICS_TITLES):
-                self.files.write(DESIGN_PATH, design.set_answer(before, key, text))
+                after = design.set_answer(before, key, text)
             elif key not in self.workflow.questions():
-                self.files.write(DESIGN_PATH, design.set_rule(before, round.title, key, text))
+                after = design.set_rule(before, round.title, key, text)
+            else:
+                return
+            if key == CHANGES:  # the rule itself now says what the tweak did
+                after = design.strike_rule(after, round.title, TWEAK)
+        self._keep_replaced_rule(round, key, text)
+        self.files.write(DESIGN_PATH, after)
+
+    def _keep_replaced_rule(self, round: Round, key: str, text: str) -> None:
+        """Once a rule has been played with, HISTORY.md keeps its old text."""
+        from didp.game import history
+
+        if round.number > 1 or round.complete:
+            for rule in present_rules(self.project):
+                if rule.key == key and rule.text != text:
+                    history.add_line(self.files, round, "Replaced", f"{rule.label}: {rule.text}")
 
     def _unused(self, title: str, last: Round) -> str:
         """A title names a section of the design, which two phases must not share."""

@@ -14,6 +14,7 @@ from didp.game.design_file import restore_answer, strike_new_rule
 from didp.game.design_store import DESIGN_PATH, HISTORY_PATH
 from didp.game.ledger import GamePhase, Kept, Undone
 from didp.game.options import REMOVED
+from didp.game.sheet_versions import restore_tables
 from didp.system.problems import refusal
 
 
@@ -110,7 +111,7 @@ def _go_back(work: GamePhase, start: Code, kept: Kept) -> tuple[str, list[str]]:
     put_answers_back(work, old_design, events[events.index(kept) :], strike=kept.role == "playable")
     if work.files.read_bytes(DESIGN_PATH) != design:
         moved.changed.append(DESIGN_PATH)
-    return aside, moved.account()
+    return aside, [*moved.account(), *restore_tables(work.files, kept.path)]
 
 
 def _reopen_earlier(work: GamePhase, before: Kept, aside: str) -> GamePhase:

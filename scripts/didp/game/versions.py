@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from didp.engine.model.events import Event, of_type
 from didp.engine.storage.loaded_round import LoadedRound
+from didp.game.cards.link import LINK
 from didp.game.design_store import DESIGN_PATH
 from didp.game.ledger import Kept, KeptAs, Undone, Updated
 from didp.game.merging import carry_over
@@ -19,6 +20,7 @@ from didp.text.naming import digest
 
 FOLDER = ".didp/versions"
 MOST_BYTES = 1 << 30
+_BESIDE_THE_CODE = (DESIGN_PATH, LINK)
 _CODE = (".ts", ".tsx", ".mts", ".js", ".jsx", ".mjs", ".vue", ".css", ".scss", ".json")
 
 
@@ -41,10 +43,12 @@ def present(work: LoadedRound) -> dict[str, bytes]:
 
 
 def keep(work: LoadedRound) -> str:
-    """Stage a copy of the code and the design, and return its path."""
+    """Stage a copy of the code, the design and the link to the sheets, and return its path."""
     contents = present(work)
-    if (design := work.files.read_bytes(DESIGN_PATH, MOST_BYTES)) is not None:
-        contents[DESIGN_PATH] = design
+    for path in _BESIDE_THE_CODE:
+        data = work.files.read_bytes(path, MOST_BYTES)
+        if data is not None:
+            contents[path] = data
     return store(work.files, contents)
 
 
@@ -94,7 +98,8 @@ def read_updated(work: LoadedRound, event: Kept | Undone) -> dict[str, bytes]:
     So no step between two versions takes an update back.
     """
     contents = read(work.files, event.path if isinstance(event, Kept) else event.aside)
-    contents.pop(DESIGN_PATH, None)
+    for path in _BESIDE_THE_CODE:
+        contents.pop(path, None)
     for update in _updates_since(work.journal.events, event):
         before, after = read(work.files, update.before), read(work.files, update.after)
         for path in before.keys() - after.keys():

@@ -20,6 +20,7 @@ def run(work: LoadedRound, moving: bool) -> None:
     answers = {event.key: event.text for event in of_type(events, Answered)}
     known = store.answers(work.round)
     rules = work.ledger.answers.keys() - work.workflow.questions().keys()
+    rules = {key for key in rules if "/" not in key}  # those stand under another feature
     # One rule that is gone was struck out on purpose.
     wanted = {*work.workflow.questions(), *(rules if rules.isdisjoint(known) else ())}
     for key, text in answers.items():

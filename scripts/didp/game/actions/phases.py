@@ -6,7 +6,7 @@ from didp.engine.model.events import Noted, of_type
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.game import history, versions
 from didp.game.ledger import Built
-from didp.game.rules import is_example
+from didp.game.rules import CHANGES, is_example
 
 
 def snapshot_before_feature(work: LoadedRound, moving: bool) -> None:
@@ -21,7 +21,8 @@ def finish(work: LoadedRound, moving: bool) -> None:
     files, round = work.files, work.round
     history.tick_idea(files, round.title, f"Phase {round.number}")
     said = work.ledger.answers
-    rules = [text for key, text in said.items() if key != "action" and not is_example(key)]
+    others = ("action", CHANGES)
+    rules = [text for key, text in said.items() if key not in others and not is_example(key)]
     built = [said.get("idea", "")] if round.number == 1 else rules
     lines = [
         ("Completed", date.today().isoformat()),

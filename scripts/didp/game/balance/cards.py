@@ -1,8 +1,11 @@
-"""How often each card was taken or played, and how those who had it fared."""
+"""How often each card was taken or played, and how those who had it fared.
+
+An option of a choice is counted in the same way.
+"""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from didp.game.balance.intervals import CAUTION, Interval, proportion
@@ -15,6 +18,7 @@ class CardUse:
     times: int  # how often it was, in games that were not drawn
     wins: float  # of those times
     evidence: float  # what the times are worth: those that share one result count for less
+    deck: str = ""
 
     def win_rate(self, cards: int) -> Interval:
         """The range allows for looking at that many cards at once."""
@@ -28,7 +32,7 @@ class CardEffect:
     games: int
     taken: Interval  # the share of games
     wins: Interval
-    average: float  # the win rate that goes with any card
+    average: float  # the win rate that goes with any card of its deck
 
     @property
     def lift(self) -> Interval:
@@ -46,42 +50,44 @@ class CardEffect:
 
 
 def count_cards(
-    finished: list[dict[str, Any]], players: int, names: Sequence[str]
+    finished: list[dict[str, Any]], players: int, deck_of: Mapping[str, str]
 ) -> list[CardUse]:
-    return [_count(name, [g for g in finished if g["cards"].get(name)], players) for name in names]
+    cards = []
+    for name, deck in deck_of.items():
+        games = [(game, game["cards"][name]) for game in finished if game["cards"].get(name)]
+        cards.append(replace(count_use(name, games, players), deck=deck))
+    return cards
 
 
-def effects(cards: list[CardUse], games: int) -> list[CardEffect]:
-    """The most striking first.
+def effects(cards: list[CardUse], games: int, questions: int) -> list[CardEffect]:
+    """Return the most striking first. `questions` is how many are looked at, all at once.
 
-    A card is held against the average card and not against a fair share, since whoever takes
-    more cards of any kind usually wins.
+    A card is held against the average card of its deck and not against a fair share, since whoever
+    takes more cards of any kind usually wins.
     """
-    times = sum(card.times for card in cards)
-    if not times:
-        return []
-    average = sum(card.wins for card in cards) / times
-    found = [
-        CardEffect(
-            card.name,
-            card.games,
-            proportion(card.games, games, len(cards) * CAUTION),
-            card.win_rate(len(cards)) if card.times else Interval(average, 0, 1),
-            average,
-        )
-        for card in cards
-    ]
+    found = []
+    for deck in dict.fromkeys(card.deck for card in cards):
+        own = [card for card in cards if card.deck == deck]
+        times = sum(card.times for card in own)
+        if not times:
+            continue
+        average = sum(card.wins for card in own) / times
+        for card in own:
+            taken = proportion(card.games, games, questions * CAUTION)
+            wins = card.win_rate(questions) if card.times else Interval(average, 0, 1)
+            found.append(CardEffect(card.name, card.games, taken, wins, average))
     return sorted(found, key=lambda effect: -effect.at_least)
 
 
-def _count(name: str, games: list[dict[str, Any]], players: int) -> CardUse:
+def count_use(name: str, games: list[tuple[dict[str, Any], list[int]]], players: int) -> CardUse:
+    """Each game comes with a seat for each use."""
     times, wins, squares = 0, 0.0, 0
-    for game in games:
+    for game, seats in games:
         if game["draw"]:
             continue
         winners = game["winners"]
         prize = 1.0 if len(winners) in (0, players) else 1 / len(winners)
-        for has_won, count in Counter(seat in winners for seat in game["cards"][name]).items():
+        for has_won, count in Counter(seat in winners for seat in seats).items():
             times += count
             wins += count * prize if has_won else 0
             squares += count * count

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
+from didp.game.balance.cards import CardEffect
 from didp.game.balance.intervals import Interval, difference, mean, proportion
 from didp.game.balance.playtests import Summary, histogram
 from didp.game.balance.wording import from_to, percent
@@ -15,7 +16,15 @@ def changes(before: Summary, after: Summary, tried: Collection[str] = ()) -> lis
         return ["One of the two versions has too few finished games for a comparison."]
     overall = list(_overall(before, after))
     nothing = "Wins, draws and length differ no more than chance could explain."
-    return [*_cards(before, after, tried), *(overall or [nothing])]
+    cards = _compared(before.card_effects, after.card_effects, tried)
+    return [*_choices(before, after, tried), *cards, *(overall or [nothing])]
+
+
+def _choices(before: Summary, after: Summary, tried: Collection[str]) -> Iterator[str]:
+    earlier = {(choice.kind, choice.name): options for choice, options in before.choice_effects}
+    for choice, options in after.choice_effects:
+        for text in _compared(earlier.get((choice.kind, choice.name), []), options, tried):
+            yield f"{after.title_of(choice)}, {text}"
 
 
 def _overall(before: Summary, after: Summary) -> Iterator[str]:
@@ -41,10 +50,12 @@ def _overall(before: Summary, after: Summary) -> Iterator[str]:
             yield f"The average winning score went {from_to(old.value, new.value, digits=1)}."
 
 
-def _cards(before: Summary, after: Summary, tried: Collection[str]) -> list[str]:
-    earlier = {card.name: card for card in before.card_effects}
+def _compared(
+    before: list[CardEffect], after: list[CardEffect], tried: Collection[str]
+) -> list[str]:
+    earlier = {card.name: card for card in before}
     said = []
-    for new in sorted(after.card_effects, key=lambda card: card.name not in tried):
+    for new in sorted(after, key=lambda card: card.name not in tried):
         if not (old := earlier.get(new.name)):
             continue
         parts = []
@@ -62,7 +73,7 @@ def _cards(before: Summary, after: Summary, tried: Collection[str]) -> list[str]
                 f"is {percent(new.wins.value)}. These games do not show a sure change."
             )
     if len(said) > _MOST_CARDS + 1:
-        return [*said[:_MOST_CARDS], f"{len(said) - _MOST_CARDS} more cards are in the chart."]
+        return [*said[:_MOST_CARDS], f"{len(said) - _MOST_CARDS} more are in the chart."]
     return said
 
 

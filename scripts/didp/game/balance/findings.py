@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from didp.game.balance.cards import CardEffect
+from didp.game.balance.choices import Choice
 from didp.game.balance.intervals import CAUTION, proportion
 from didp.game.balance.playtests import ENOUGH_GAMES, Fault, Skill, Summary, quantile
 from didp.game.balance.wording import against, counted, percent, span
@@ -43,11 +44,62 @@ def findings(summary: Summary) -> list[Insight]:
         text = f"It takes more than {counted(summary.finished)} to judge the balance. Play 1,000."
         found.append(Insight("few", text))
     else:
-        found += [*_cards(summary), *_unused_cards(summary), *_seats(summary)]
+        found += _balance(summary)
     found += [_length(summary), *_scores(summary), *_endings(summary), _actions(summary)]
-    if summary.skill:
+    if summary.skill and not summary.is_cooperative:
         found.append(_skill(summary.skill, summary.players))
     return found
+
+
+def _balance(summary: Summary) -> list[Insight]:
+    """A choice that is made once comes before the cards, since it colours all that follows."""
+    once, often, even = [], [], []
+    for choice, options in summary.choice_effects:
+        title = summary.title_of(choice)
+        if not options[0].stands_out:
+            even.append(title)
+        elif choice.is_made_once and choice.kind != "opening":
+            once.append(_choice(title, choice, options))
+        else:
+            often.append(_choice(title, choice, options))
+    found = [*_chance_of_winning(summary), *once, *_cards(summary), *often]
+    found += [*_unused_cards(summary), *_seats(summary)]
+    if even:
+        text = (
+            f"No choice moves the chance of winning more than luck could explain in {_some(even)}."
+        )
+        found.append(Insight("choices", text))
+    return found
+
+
+def _chance_of_winning(summary: Summary) -> Iterator[Insight]:
+    chances = summary.win_chances
+    for kind, chance in chances.items():
+        how_often = f"{percent(chance.value)} of games (likely {span(chance)})"
+        text = f"{kind.capitalize()} bots win {how_often}."
+        is_never_won = kind == "thinking" and not any(each.value for each in chances.values())
+        if is_never_won:
+            text += " Can the game be won?"
+        yield Insight("together", text, is_never_won)
+
+
+def _choice(title: str, choice: Choice, options: list[CardEffect]) -> Insight:
+    first, *others = options
+    is_slight = all(abs(each.lift.value) < _SLIGHT_CARD for each in options if each.stands_out)
+    verdict = "strong" if first.lift.value > 0 else "weak"
+    likely, average = against(first.wins, first.average)
+    text = (
+        f'{title}: "{first.name}" looks {"slightly " if is_slight else ""}{verdict}. Whoever '
+        f"{'had' if choice.kind == 'held' else 'chose'} it won {percent(first.wins.value)} of the "
+        f"time (likely {likely}), against {average} on average."
+    )
+    if len(others) > _MOST_NAMED:
+        others = [each for each in others if each.stands_out][:_MOST_NAMED]
+    others.sort(key=lambda each: -each.wins.value)
+    if others:
+        rates = ", ".join(f'"{each.name}" {percent(each.wins.value)}' for each in others)
+        text += f" Beside it: {rates}."
+    return Insight("choice", text, not is_slight)
 
 
 def what_happened(fault_kind: str) -> str:
@@ -175,6 +227,8 @@ def _endings(summary: Summary) -> Iterator[Insight]:
     if many:
         text += " A tie-break may help."
     yield Insight("draws", text if summary.draws else "No game was drawn.", many)
+    if summary.is_cooperative and summary.is_comparable:
+        return  # that was said first
     if summary.all_won:
         yield Insight("together", f"Everybody wins in {how_often(summary.all_won)}.")
     if summary.all_lost:

@@ -1,14 +1,23 @@
 """`simulate`: have bots play the game, and keep what they found."""
 
 import json
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from math import ceil
 from pathlib import Path
 
 from didp.engine.session import changing
 from didp.engine.storage.loaded_round import timestamp
 from didp.game.balance import store as balance
-from didp.game.balance.playtests import Fault, Record, Summary, faults_in, skill_in, summarise
+from didp.game.balance.playtests import (
+    EVERY_SEAT,
+    Fault,
+    Record,
+    Summary,
+    faults_in,
+    skill_in,
+    skill_together,
+    summarise,
+)
 from didp.game.balance.trials import Trial
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.boardgameio import BoardgameIo
@@ -27,7 +36,7 @@ class SimulationOptions:
     trials: list[Trial] = field(default_factory=list)
 
     def for_runner(self) -> dict[str, Option]:
-        cells = json.dumps([asdict(trial) for trial in self.trials]) if self.trials else None
+        cells = json.dumps([trial.data for trial in self.trials]) if self.trials else None
         return {
             "seed": self.seed,
             "players": self.players,
@@ -75,14 +84,25 @@ def _play(
 ) -> Summary:
     run = _run(runtime, "simulate", options, games=games, jobs=jobs)
     players = run["players"]
-    summary = summarise(run["games"], players, run["actions"], run.get("cards", []))
-    summary = replace(summary, stopped_early=run["stopped_early"], labels=run.get("labels", {}))
+    summary = replace(
+        summarise(run["games"], players, run["actions"], run.get("cards", []), run),
+        stopped_early=run["stopped_early"],
+        has_other_tables=run["min_players"] < run["max_players"],
+    )
     if thinking_games and not summary.stopped_early:
         # Apart from the others, which it would skew, and equally often in each seat.
         count = ceil(thinking_games / players) * players
-        thought = _run(runtime, "simulate", options, games=count, jobs=jobs, thinking=True)
-        skill = None if thought["stopped_early"] else skill_in(thought["games"], players)
-        summary = replace(summary, skill=skill, faults=faults_in(run["games"] + thought["games"]))
+        who: dict[str, Option] = {"thinking": True}
+        if summary.is_cooperative:
+            who = {"thinking_seat": EVERY_SEAT}
+        thought = _run(runtime, "simulate", options, games=count, jobs=jobs, **who)
+        played = thought["games"]
+        skill = skill_together(played) if summary.is_cooperative else skill_in(played, players)
+        summary = replace(
+            summary,
+            skill=None if thought["stopped_early"] else skill,
+            faults=faults_in(run["games"] + played),
+        )
     if not isinstance(runtime, BoardgameIo):
         return summary
     faults = [replace(f, replay=_replay_command(f, players, options)) for f in summary.faults]
@@ -97,7 +117,9 @@ def _run(runtime: Runtime, command: str, options: SimulationOptions, **more: Opt
 
 def _replay_command(fault: Fault, players: int, options: SimulationOptions) -> str:
     command = f"didp simulate --replay {fault.seed} --players {players}"
-    if fault.thinking_seat is not None:
+    if fault.thinking_seat == EVERY_SEAT:
+        command += " --thinking-player all"
+    elif fault.thinking_seat is not None:
         command += f" --thinking-player {fault.thinking_seat + 1}"
     for trial in options.trials:
         command += " " + posix.quote(f"--try={trial.option}")

@@ -23,6 +23,8 @@ _ADDED_LATER: dict[str, Any] = {
     "scores": {},
     "winning_scores": {},
     "margins": {},
+    "choices": [],
+    "has_other_tables": False,
 }
 
 

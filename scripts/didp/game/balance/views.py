@@ -7,8 +7,10 @@ from datetime import datetime
 from math import ceil, floor
 from typing import Any
 
+from didp.game.balance.cards import CardEffect
 from didp.game.balance.changes import changes
 from didp.game.balance.findings import NOT_PEOPLE, Insight, findings
+from didp.game.balance.omissions import not_looked_at
 from didp.game.balance.playtests import Record, Summary, histogram, quantile
 from didp.game.balance.trials import Trial
 from didp.game.balance.wording import counted, percent, span
@@ -67,11 +69,12 @@ def balance_reply(formatter: CommandFormatter, comparison: Comparison, page: str
         lines.append("didp cannot replay a game of this engine move by move.")
     if not comparison.trials:
         lines += compared
+    lines.append(clip(f"Not looked at: {' '.join(not_looked_at(now))}", 900))
     lines += [NOT_PEOPLE, f"The charts are in {page}", next_line(formatter, RESUME_GAME)]
     data = _data(formatter, now) | {
         "before": before.version if before else None,
         "changes": changed,
-        "tried": [asdict(trial) for trial in comparison.trials],
+        "tried": [trial.data for trial in comparison.trials],
         "present": _data(formatter, before) if before and comparison.trials else None,
         "page": page,
     }
@@ -105,6 +108,7 @@ def balance_page(formatter: CommandFormatter, name: str, comparison: Comparison)
         for age, summary in (("now", now), ("before", before))
         if summary and summary.finished and not summary.stopped_early
     }
+    earlier = versions.get("before")
     page = render(
         "pages/balance.html",
         name=name,
@@ -117,7 +121,9 @@ def balance_page(formatter: CommandFormatter, name: str, comparison: Comparison)
         is_enough=now.finished >= _GAMES_FOR_ALL_CLEAR,
         bars=_bars({age: each.turns for age, each in versions.items()}),
         score_bars=_bars({age: each.scores for age, each in versions.items()}),
-        cards=_card_rows(now, versions.get("before"), comparison.tried),
+        cards=_rows(now.card_effects, earlier.card_effects if earlier else [], comparison.tried),
+        choices=_choice_charts(now, earlier, comparison.tried),
+        not_looked_at=not_looked_at(now),
         when=_when,
         quantile=quantile,
         counted=counted,
@@ -134,17 +140,28 @@ def _findings(formatter: CommandFormatter, summary: Summary) -> list[Insight]:
 
 def _data(formatter: CommandFormatter, summary: Summary) -> dict[str, Any]:
     data = asdict(summary)
-    del data["last_simulated"]
+    del data["last_simulated"], data["has_other_tables"]
     for fault in data["faults"]:
         fault["replay"] = fault["replay"] and formatter.say(fault["replay"])
     return data | {
         "shares": [asdict(share) for share in summary.shares()],
-        "cards": [
-            asdict(card) | {"lift": asdict(card.lift), "stands_out": card.stands_out}
-            for card in summary.card_effects
+        "cards": [_effect_data(card) for card in summary.card_effects],
+        "choices": [
+            {
+                "title": summary.title_of(choice),
+                "kind": choice.kind,
+                "options": [_effect_data(option) for option in options],
+            }
+            for choice, options in summary.choice_effects
         ],
+        "win_chances": {kind: asdict(chance) for kind, chance in summary.win_chances.items()},
+        "not_looked_at": not_looked_at(summary),
         "findings": [asdict(insight) for insight in _findings(formatter, summary)],
     }
+
+
+def _effect_data(effect: CardEffect) -> dict[str, Any]:
+    return asdict(effect) | {"lift": asdict(effect.lift), "stands_out": effect.stands_out}
 
 
 def _when(summary: Summary) -> str:
@@ -156,11 +173,25 @@ def _when(summary: Summary) -> str:
     return f"{moment}, rules {summary.version[:6]}"
 
 
-def _card_rows(now: Summary, before: Summary | None, tried: list[str]) -> list[dict[str, Any]]:
-    """The cards of a trial, then from the strongest to the weakest."""
-    earlier = {card.name: card for card in before.card_effects} if before else {}
+def _choice_charts(now: Summary, before: Summary | None, tried: list[str]) -> list[dict[str, Any]]:
+    earlier = {(c.kind, c.name): options for c, options in before.choice_effects} if before else {}
+    return [
+        {
+            "title": now.title_of(choice),
+            "rows": _rows(options, earlier.get((choice.kind, choice.name), []), tried),
+            "stands_out": options[0].stands_out,
+        }
+        for choice, options in now.choice_effects
+    ]
+
+
+def _rows(
+    now: list[CardEffect], before: list[CardEffect], tried: list[str]
+) -> list[dict[str, Any]]:
+    """Those of a trial come first, then all from the strongest to the weakest."""
+    earlier = {card.name: card for card in before}
     cards = sorted(
-        now.card_effects,
+        now,
         key=lambda card: (
             card.name not in tried,
             not card.games,

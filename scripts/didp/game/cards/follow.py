@@ -1,20 +1,21 @@
-"""Keep the game's cards in step with the linked sheet."""
+"""Keep the game's tables in step with the linked sheets."""
 
 import hashlib
 import os
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from didp.engine.session import changing
 from didp.engine.storage.project import Project
-from didp.game.cards.link import LINK, Link, read_link
+from didp.game.cards.link import LINK, Link, place_of, read_link
 from didp.system import posix, transaction
 from didp.system.files import Files
 from didp.system.resources import code_stamp
 
 if TYPE_CHECKING:
-    from didp.game.cards.sheet import Sheet
+    from didp.game.cards.workbook import Workbook
 
 _SEEN = "card-sheet"
 _HASHED_UP_TO = 4 << 20
@@ -35,13 +36,15 @@ def catch_up(project: Project) -> bool:
     return bring_in(project, Files(project.root), link)[1]
 
 
-def bring_in(project: Project, files: Files, link: Link) -> tuple["Sheet", bool]:
-    """Commit the sheet's cards with whatever `files` holds. Also tells if that was anything."""
-    sheet, sources, written = _stage(files, link)
+def bring_in(
+    project: Project, files: Files, link: Link, accepted: Collection[str] = ()
+) -> tuple["Workbook", bool]:
+    """Commit the tables with whatever `files` holds. Also tell if that was anything."""
+    workbook, sources, written = stage(files, link, accepted)
     has_changed = bool(files.staged)
     transaction.commit(files)
     _remember(project, sources, written)
-    return sheet, has_changed
+    return workbook, has_changed
 
 
 def is_behind(project: Project) -> bool:
@@ -50,21 +53,29 @@ def is_behind(project: Project) -> bool:
     if link is None or _nothing_was_touched(project):
         return False
     files = Files(project.root)
-    _, sources, written = _stage(files, link)
+    _, sources, written = stage(files, link)
     if not files.staged:
         _remember(project, sources, written)
     return bool(files.staged)
 
 
-def _stage(files: Files, link: Link) -> tuple["Sheet", dict[str, str], list[str]]:
-    from didp.game.cards.generate import stage_cards
-    from didp.game.cards.sheet import read_sheet
+def stage(
+    files: Files, link: Link, accepted: Collection[str] = ()
+) -> tuple["Workbook", dict[str, str], list[str]]:
+    """Stage the tables. Also return the stamps of what was read, and the paths that they have.
 
+    Only the tables with an `accepted` key may differ from what the game's rules count on.
+    """
+    from didp.game.cards.generate import stage_tables
+    from didp.game.cards.known import known_in
+    from didp.game.cards.workbook import read_workbook
+
+    known = {key: table for key, table in known_in(files).items() if key not in accepted}
     # Each is stamped before it is read, so that an edit made meanwhile is noticed next time.
-    sources = _stamps([link.place(files.root)])
-    sheet = read_sheet(files.root, link)
-    sources |= _stamps([picture.place for picture in sheet.pictures])
-    return sheet, sources, stage_cards(files, sheet)
+    sources = _stamps([place_of(files.root, path) for path in link.paths])
+    workbook = read_workbook(files.root, link, known)
+    sources |= _stamps([picture.place for picture in workbook.pictures])
+    return workbook, sources, stage_tables(files, workbook)
 
 
 def _remember(project: Project, sources: dict[str, str], written: list[str]) -> None:
@@ -92,7 +103,7 @@ def _stamp(place: Path) -> str:
     with suppress(OSError, ValueError):
         facts = os.stat(place)
         # A memory stick or a network drive may keep times only to the second.
-        if place.suffix.lower() in (".csv", ".xlsx") and 0 < facts.st_size < _HASHED_UP_TO:
+        if place.suffix.lower() in (".csv", ".xlsx", ".ods") and 0 < facts.st_size < _HASHED_UP_TO:
             return hashlib.sha256(place.read_bytes()).hexdigest()
         return str(posix.change_stamp(facts))
     return "missing"

@@ -1,64 +1,142 @@
-"""Write a sheet's cards into the game: the rows, their types, and copies of the pictures."""
+"""Write the tables into the game: their rows, their types, and copies of the pictures."""
 
 import hashlib
 import json
 import re
+from dataclasses import replace
 
-from didp.game.cards.link import PICTURE_LIST, PICTURES, ROWS, TYPES
-from didp.game.cards.sheet import Column, Sheet
+from didp.game.cards.card_text import icons_of
+from didp.game.cards.link import (
+    PICTURE_LIST,
+    PICTURES,
+    ROWS,
+    TABLE_ROWS,
+    TABLE_TYPES,
+    TYPES,
+    Link,
+)
+from didp.game.cards.pictures import Picture
+from didp.game.cards.table import Table
+from didp.game.cards.workbook import Workbook
 from didp.system.files import Files
 from didp.system.problems import refusal
 from didp.system.resources import render
 
 _MARK = b"// didp writes this file from the card sheet"
+# JSON has no comments, so the mark in the file beside it speaks for it.
+_MARKED_IN = {ROWS: TYPES, TABLE_ROWS: TABLE_TYPES}
 _COPY_NAME = re.compile(r"[0-9a-f]{16}\.\w+")
 _TYPESCRIPT = {"text": "string", "number": "number", "yes or no": "boolean"}
+_ANY_SIZE = 1 << 30
 
 
-def require_room(files: Files) -> None:
+def require_room(files: Files, before: Link, after: Link) -> None:
     """A game may have files of these names from before it had a sheet."""
-    for path, marked in ((TYPES, TYPES), (ROWS, TYPES), (PICTURE_LIST, PICTURE_LIST)):
-        if files.exists(path) and _MARK not in (files.read_bytes(marked) or b""):
+    for path in _written_for(after):
+        if path not in _written_for(before) and files.exists(path) and not _is_ours(files, path):
             message = f"The sheet's cards would replace {path}, which didp did not write."
             fix = "Rename that file and mend what imports it. Then run `didp cards FILE` again."
             raise refusal("cards_in_the_way", message, fix)
 
 
-def stage_cards(files: Files, sheet: Sheet) -> list[str]:
-    """Stages only what differs. Returns the paths of all the files."""
-    names, copies = {}, {}
-    for picture in sheet.pictures:
-        data = picture.place.read_bytes()
-        # Named by content, so that no text of the sheet becomes a path.
-        names[picture] = f"{hashlib.sha256(data).hexdigest()[:16]}.{picture.format}"
-        copies[names[picture]] = data
-    for name, data in copies.items():
-        if files.read_bytes(PICTURES + name, 1 << 30) != data:
-            files.write_bytes(PICTURES + name, data)
+def _written_for(link: Link) -> list[str]:
+    paths = []
+    for linked in link.tabs:
+        paths += [TYPES, ROWS] if linked.is_main else [TABLE_TYPES, TABLE_ROWS]
+    return [*paths, PICTURE_LIST] if paths else []
 
-    shown = [
-        (json.dumps(card.values["image"]), list(copies).index(names[card.picture]))
-        for card in sheet.cards
-        if card.picture
-    ]
-    fields = [(json.dumps(column.key), _type_of(column, sheet)) for column in sheet.columns]
-    has_count = any(column.key == "count" for column in sheet.columns)
-    rows = ",\n".join(f"  {json.dumps(card.values, ensure_ascii=False)}" for card in sheet.cards)
-    texts = {
-        PICTURE_LIST: render("game/card_pictures.ts", files=list(copies), shown=dict(shown)),
-        TYPES: render("game/cards.ts", fields=fields, has_count=has_count),
-        ROWS: f"[\n{rows}\n]\n",
-    }
+
+def _is_ours(files: Files, path: str) -> bool:
+    return _MARK in (files.read_bytes(_MARKED_IN.get(path, path)) or b"")
+
+
+def stage_tables(files: Files, workbook: Workbook) -> list[str]:
+    """Stage only what differs. Return the paths of all the files."""
+    workbook = _with_distinct_images(workbook)
+    copies = _stage_pictures(files, workbook.pictures)
+    texts = {PICTURE_LIST: _picture_list(workbook, copies)}
+    if workbook.main:
+        fields = _fields(workbook.main)
+        texts[TYPES] = render("game/cards.ts", fields=fields, has_count='"count"' in dict(fields))
+        texts[ROWS] = _json_rows(workbook.main, "") + "\n"
+    others = [table for table in workbook.tables if not table.linked.is_main]
+    if others or _is_ours(files, TABLE_TYPES):
+        typed = [(table.linked, json.dumps(table.linked.key), _fields(table)) for table in others]
+        texts[TABLE_TYPES] = render("game/tables.ts", tables=typed)
+        texts[TABLE_ROWS] = "{\n" + ",\n".join(map(_json_table, others)) + "\n}\n"
     for path, text in texts.items():
-        if (files.read_bytes(path, 1 << 30) or b"").replace(b"\r\n", b"\n") != text.encode():
+        if (files.read_bytes(path, _ANY_SIZE) or b"").replace(b"\r\n", b"\n") != text.encode():
             files.write_bytes(path, text.encode())
+    return [*texts, *(PICTURES + name for name in copies.values())]
 
+
+def _with_distinct_images(workbook: Workbook) -> Workbook:
+    """`pictureOf` goes by a row's `image`, and two sheets may each have an art/1.png."""
+    meant: dict[str, Picture] = {}
+    tables = []
+    for table in workbook.tables:
+        items = []
+        for item in table.items:
+            image = item.written.get("image", "")
+            if item.picture and meant.setdefault(image, item.picture) != item.picture:
+                item = replace(item, values=item.values | {"image": f"{table.name}: {image}"})
+            items.append(item)
+        tables.append(replace(table, items=items))
+    return replace(workbook, tables=tables)
+
+
+def _stage_pictures(files: Files, pictures: list[Picture]) -> dict[Picture, str]:
+    """Copies are named by content, so that no text of the sheet becomes a path."""
+    names = {}
+    for picture in pictures:
+        data = picture.place.read_bytes()
+        names[picture] = f"{hashlib.sha256(data).hexdigest()[:16]}.{picture.format}"
+        if files.read_bytes(PICTURES + names[picture], _ANY_SIZE) != data:
+            files.write_bytes(PICTURES + names[picture], data)
     for old in sorted((files.root / PICTURES).glob("*")):
-        if _COPY_NAME.fullmatch(old.name) and old.name not in copies:
+        if _COPY_NAME.fullmatch(old.name) and old.name not in names.values():
             files.write_bytes(PICTURES + old.name, None)
-    return [*texts, *(PICTURES + name for name in copies)]
+    return names
 
 
-def _type_of(column: Column, sheet: Sheet) -> str:
-    has_gaps = any(card.values[column.key] is None for card in sheet.cards)
-    return "number | null" if has_gaps else _TYPESCRIPT[column.kind]
+def _picture_list(workbook: Workbook, copies: dict[Picture, str]) -> str:
+    names = list(dict.fromkeys(copies.values()))
+    items = [item for table in workbook.tables for item in table.items]
+    shown = {
+        json.dumps(item.values["image"]): names.index(copies[item.picture])
+        for item in items
+        if item.picture
+    }
+    icons = {}
+    for name, icon in icons_of(workbook).items():
+        if isinstance(icon, Picture):
+            icons[json.dumps(name)] = f"picture: picture{names.index(copies[icon])}"
+        else:
+            icons[json.dumps(name)] = f"text: {json.dumps(icon)}"
+    return render("game/card_pictures.ts", files=names, shown=shown, icons=icons)
+
+
+def _fields(table: Table) -> list[tuple[str, str]]:
+    """Return each key and its type, as TypeScript writes them."""
+    types = {}
+    for column in table.columns:
+        has_gaps = any(item.values[column.key] is None for item in table.items)
+        types[column.key] = "number | null" if has_gaps else _TYPESCRIPT[column.kind]
+    if table.linked.role != "numbers":
+        types.setdefault("name", "string")
+    return [(json.dumps(key), kind) for key, kind in types.items()]
+
+
+def _json_rows(table: Table, indent: str) -> str:
+    """One line for each row, so that a change shows as one line."""
+    rows = (f"{indent}  {json.dumps(item.values, ensure_ascii=False)}" for item in table.items)
+    return "[\n" + ",\n".join(rows) + f"\n{indent}]"
+
+
+def _json_table(table: Table) -> str:
+    key, name = (json.dumps(text, ensure_ascii=False) for text in (table.linked.key, table.name))
+    if table.linked.role == "numbers":
+        content = f'"values": {json.dumps(table.data, ensure_ascii=False)}'
+    else:
+        content = f'"rows": {_json_rows(table, "  ")}'
+    return f'  {key}: {{"name": {name}, "role": "{table.linked.role}", {content}}}'

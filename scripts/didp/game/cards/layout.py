@@ -1,76 +1,92 @@
-"""Which columns and rows of a sheet are cards, and which are notes, headings and totals."""
+"""Tell the rows of a table from the notes, headings and totals among them."""
 
 import math
 from dataclasses import dataclass
 
-from didp.game.cards.grid import Cell, Grid, Row, key_of
-from didp.game.cards.mistakes import Mistake, quoted
+from didp.game.cards import vocabulary
+from didp.game.cards.cells import Cell, Row, key_of
+from didp.game.cards.headings import Heading, cells_at, letter_of
+from didp.game.cards.mistakes import Mistake, in_rows, quoted
 from didp.game.cards.values import readings
 from didp.text.naming import words
 
 _REMARK = ("#", "//", "--", "==", "``")
-_TOTAL = {"total", "totals", "sum", "summe", "gesamt", "totaal", "totale", "suma", "итого", "合計"}
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One card's row."""
+    """One row of the table."""
 
     row: int
     cells: dict[str, Cell]  # by the key of each column
+    is_short: bool  # in a text file, it has fewer cells than there are headings
 
 
-def lay_out(grid: Grid) -> tuple[dict[str, str], list[Entry]]:
-    """The heading for each key, and the cards. What is left out goes in the grid's notes."""
-    top, *rows = grid.rows
-    places = _places(top)
+def lay_out(
+    top: Row | None, rows: list[Row], headings: list[Heading]
+) -> tuple[list[Entry], list[str]]:
+    """Return the table's entries, and notes on what is left out."""
     entries: list[Entry] = []
-    for above, row in zip(grid.rows, rows, strict=False):
-        cells = row.cells + [Cell()] * (len(top.cells) - len(row.cells))
-        entry = Entry(row.number, {key: cells[place] for key, place in places.items()})
-        filled = [cell.text for cell in cells if cell.text or cell.is_uncalculated]
-        is_set_apart = row.number > above.number + 1 or filled[0].startswith(_REMARK)
-        if all(key_of(cell.text) == key for key, cell in entry.cells.items()):
+    notes: list[str] = []
+    only_names: list[int] = []
+    width = max(heading.place for heading in headings) + 1
+    above = top or rows[0]
+    for row in rows:
+        cells = {each.key: cells_at(each.place, [row])[0] for each in headings}
+        entry = Entry(row.number, cells, len(row.cells) < width)
+        is_set_apart = row.number > above.number + 1 or row.filled[0].text.startswith(_REMARK)
+        above = row
+        if all(key_of(cells[each.key].text) == key_of(each.text) for each in headings):
             continue  # the headings again
-        if _is_total(entry, entries) or (len(filled) == 1 < len(places) and is_set_apart):
-            grid.notes.append(f"Left out row {row.number}, {quoted(filled[0])}: it is no card.")
-        elif any(cell.text for cell in cells[len(top.cells) :]):
+        is_lone = len(row.filled) == 1 < len(headings)
+        is_note = is_lone and (is_set_apart or _is_stray(entry))
+        if is_note or _is_total(entry, entries, is_last=row is rows[-1]):
+            notes.append(f"Left out row {row.number}, {quoted(row.filled[0].text)}: it is no card.")
+        elif top and any(cell.text for cell in row.cells[len(top.cells) :]):
             fix = "Put quotation marks around text with a separator in it, or add a heading."
             raise Mistake("this row has more cells than there are headings", fix, row.number)
-        elif any(cell.text or cell.is_uncalculated for cell in entry.cells.values()):
+        elif any(cell.is_filled for cell in cells.values()):
             entries.append(entry)
-            if len(filled) == 1 and len(places) > 2:
-                grid.notes.append(
-                    f"Row {row.number}, {quoted(filled[0])}, has only a name, and counts as a "
-                    "card. If it is a heading, put an empty row above it."
-                )
-    unnamed = set(range(len(top.cells))) - set(places.values())
-    if any(cell.text for row in rows for n, cell in enumerate(row.cells) if n in unnamed):
-        grid.notes.append("Left out the cells that have no heading above them.")
-    return {key: " ".join(top.cells[n].text.split()) for key, n in places.items()}, entries
+            if is_lone and len(headings) > 2 and cells.get("name", Cell()).text:
+                only_names.append(row.number)
+    if only_names:
+        notes.append(
+            f"There is only a name in {in_rows(only_names)}, and that counts as a card. "
+            "If it is a heading, put an empty row above it."
+        )
+    filled = {place for row in rows for place, cell in enumerate(row.cells) if cell.text}
+    unheaded = sorted(filled - {heading.place for heading in headings})
+    if unheaded:
+        letters = ", ".join(map(letter_of, unheaded))
+        notes.append(f"Left out the cells that have no heading above them, in column {letters}.")
+    return entries, notes
 
 
-def _places(headings: Row) -> dict[str, int]:
-    places: dict[str, int] = {}
-    for place, cell in enumerate(headings.cells):
-        if key_of(cell.text) in places:
-            fix = "Give one of them another heading, and save the sheet."
-            raise Mistake("two columns have this heading", fix, headings.number, cell.text)
-        if cell.text:
-            places[key_of(cell.text)] = place
-    return places
+def _is_stray(entry: Entry) -> bool:
+    """Return True if a row of a wide table has neither a name nor a text."""
+    telling = [cell for key, cell in entry.cells.items() if key in ("name", *vocabulary.RULE_TEXT)]
+    return len(entry.cells) > 2 and "name" in entry.cells and not any(c.text for c in telling)
 
 
-def _is_total(entry: Entry, above: list[Entry]) -> bool:
-    """It is called Total. With a name like "Total cards", or none, it also has to hold a sum."""
-    name = words(entry.cells["name"].text)
-    if name and _TOTAL.isdisjoint(name.split()):
+def _is_total(entry: Entry, above: list[Entry], *, is_last: bool) -> bool:
+    """It is called Total, or Total cards. Without any word, it has to hold a sum."""
+    texts = [cell.text for cell in entry.cells.values() if cell.text and not readings(cell)]
+    if len(above) < 2 or len(texts) > 1:
         return False
-    sums = [
-        math.isclose(total, sum(readings(each.cells[key]).get(mark, 0) for each in above))
-        for key, cell in entry.cells.items()
+    if texts:
+        said = set(words(texts[0]).split()) - set(vocabulary.BESIDE_TOTAL)
+        return bool(said) and said <= set(vocabulary.TOTAL)
+    sums = [_is_sum(cell, key, above) for key, cell in entry.cells.items() if readings(cell)]
+    if "name" in entry.cells:
+        return not entry.cells["name"].text and any(sums)
+    has_lost_its_words = any(
+        cell.text and not entry.cells[key].text for key, cell in above[-1].cells.items()
+    )
+    return is_last and has_lost_its_words and any(sums)
+
+
+def _is_sum(cell: Cell, key: str, above: list[Entry]) -> bool:
+    return any(
+        total and math.isclose(total, sum(readings(e.cells[key]).get(mark, 0) for e in above))
         for mark, total in readings(cell).items()
-        if total
-    ]
-    has_words = any(c.text and not readings(c) for k, c in entry.cells.items() if k != "name")
-    return len(above) > 1 and not has_words and (any(sums) or name in _TOTAL)
+    )

@@ -1,31 +1,53 @@
-"""Which spreadsheet a game's cards come from, and which of its files are written from that."""
+"""Which tabs of which spreadsheets a game follows, and which of its files are written from them."""
 
 import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any, Literal
 
 from didp.system.files import Files
 from didp.system.problems import Refused, refusal
 from didp.text.decoding import FormatError
 
 LINK = ".didp/card-sheet.json"
-ROWS = "src/rules/cards.json"
-TYPES = "src/rules/cards.ts"
+ROWS, TYPES = "src/rules/cards.json", "src/rules/cards.ts"  # the main deck
+TABLE_ROWS, TABLE_TYPES = "src/rules/tables.json", "src/rules/tables.ts"  # all other tables
 PICTURE_LIST = "src/ui/cardPictures.ts"
 PICTURES = "src/ui/card-pictures/"
-_FORMAT = 1
+MAIN_KEY = "cards"
+_FORMAT = 2
+
+Role = Literal["deck", "places", "tokens", "icons", "things", "numbers"]
+
+
+@dataclass(frozen=True)
+class LinkedTab:
+    path: str  # from the project's root if it lies inside
+    tab: str | None = None  # None: a text file, or the first tab that has a column Name
+    name: str = ""  # what the designer calls it; by default, the name of the tab or the file
+    key: str = MAIN_KEY  # what the rules call it
+    role: Role = "deck"
+    encoding: str | None = None
+    text_columns: list[str] = field(default_factory=list)
+    headings: dict[str, str] = field(default_factory=dict)  # to be read as other headings
+
+    @property
+    def is_main(self) -> bool:
+        return self.key == MAIN_KEY
 
 
 @dataclass(frozen=True)
 class Link:
-    path: str  # from the project's root if it lies inside
-    tab: str | None = None
-    encoding: str | None = None
-    text_columns: list[str] = field(default_factory=list)
+    tabs: list[LinkedTab] = field(default_factory=list)
 
-    def place(self, root: Path) -> Path:
-        return Path.home() / self.path[2:] if self.path.startswith("~/") else root / self.path
+    @property
+    def paths(self) -> list[str]:
+        return list(dict.fromkeys(tab.path for tab in self.tabs))
+
+
+def place_of(root: Path, path: str) -> Path:
+    return Path.home() / path[2:] if path.startswith("~/") else root / path
 
 
 def path_to_keep(root: Path, place: Path) -> str:
@@ -40,16 +62,25 @@ def read_link(files: Files) -> Link | None:
     if not files.exists(LINK):
         return None
     with suppress(FormatError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        return files.parsed(LINK, Link, _parse_link)
+        return files.parsed(LINK, Link, parse_link)
     message = f"{LINK}, which says where the card sheet is, is damaged or from a newer didp."
     raise refusal("link_damaged", message, "Link the sheet again with `didp cards FILE`.")
 
 
-def _parse_link(text: str) -> Link:
+def readable_link(files: Files) -> Link:
+    """Return an empty link if there is none, or if it is damaged."""
+    with suppress(Refused):
+        return read_link(files) or Link()
+    return Link()
+
+
+def parse_link(text: str) -> Link:
     from pydantic import TypeAdapter
 
-    stored = json.loads(text)
-    if stored["format"] != _FORMAT:
+    stored: dict[str, Any] = json.loads(text)
+    if stored["format"] == 1:  # it describes the main deck alone
+        stored = {"format": _FORMAT, "tabs": [stored]}
+    if stored["format"] != _FORMAT or not stored["tabs"]:
         raise ValueError("another format")
     return TypeAdapter(Link).validate_python(stored)
 
@@ -60,11 +91,9 @@ def stage_link(files: Files, link: Link) -> None:
 
 
 def linked_sheet(files: Files) -> str | None:
-    with suppress(Refused):
-        link = read_link(files)
-        return link.path if link else None
-    return None
+    """Return the paths of the linked files, for a message."""
+    return ", ".join(readable_link(files).paths) or None
 
 
 def is_from_sheet(path: str) -> bool:
-    return path in (ROWS, TYPES, PICTURE_LIST) or path.startswith(PICTURES)
+    return path in (ROWS, TYPES, TABLE_ROWS, TABLE_TYPES, PICTURE_LIST) or path.startswith(PICTURES)

@@ -3,7 +3,11 @@
 from dataclasses import dataclass
 
 from didp.system.problems import Problem, Refused
-from didp.text.escaping import clip
+from didp.text.escaping import clip, listed
+
+SAVE_AGAIN = "Open it, save it again as .xlsx or as CSV UTF-8, and run `didp cards FILE`."
+CORRECT = "Correct that cell, and save the sheet."
+IF_MEANT = "If the change is meant, run `didp cards --accept`, and have the rules follow."
 
 
 @dataclass
@@ -13,10 +17,19 @@ class Mistake(Exception):
     row: int | None = None  # as the spreadsheet numbers it
     column: str | None = None
     code: str = "sheet_mistake"
+    tab: str | None = None
+
+    def at(self, row: int, column: str) -> "Mistake":
+        self.row, self.column = row, column
+        return self
+
+    @property
+    def place(self) -> list[str]:
+        parts = {"tab": self.tab, "row": self.row, "column": self.column}
+        return [clip(f"{what} {which}", 120) for what, which in parts.items() if which]
 
     def refusal(self, file: str) -> Refused:
-        place = [file, self.row and f"row {self.row}", self.column and f"column {self.column}"]
-        message = f"{', '.join(clip(part, 120) for part in place if part)}: {self.cause}."
+        message = f"{', '.join([clip(file, 120), *self.place])}: {self.cause}."
         return Refused(Problem(self.code, message, self.fix, file, self.row, next="didp cards"))
 
 
@@ -25,5 +38,19 @@ def too_large(what: str) -> Mistake:
     return Mistake(f"it has more than {what}, too much for a list of cards", fix, code="too_large")
 
 
+def damaged() -> Mistake:
+    cause = "it is damaged, has a password, or is no spreadsheet"
+    return Mistake(cause, SAVE_AGAIN, code="sheet_unreadable")
+
+
 def quoted(text: str) -> str:
     return f'"{clip(text, 60)}"'
+
+
+def all_quoted(texts: list[str], most: int = 8) -> str:
+    more = f" and {len(texts) - most} more" if len(texts) > most else ""
+    return ", ".join(map(quoted, texts[:most])) + more
+
+
+def in_rows(numbers: list[int]) -> str:
+    return f"{'row' if len(numbers) == 1 else 'rows'} {listed([str(n) for n in numbers])}"

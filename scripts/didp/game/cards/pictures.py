@@ -10,6 +10,7 @@ from didp.game.cards.mistakes import Mistake, quoted
 
 MOST_MB_IN_ALL = 100
 _MOST_MB = 10
+_USUAL_FOLDERS = ("images", "img", "art", "pictures")
 # By content, so that a sheet from somebody else cannot put any other file into a shared game.
 _BEGINNINGS = {
     "png": rb"\x89PNG",
@@ -32,16 +33,32 @@ class Picture:
         return f"data:image/{kind};base64,{base64.b64encode(self.place.read_bytes()).decode()}"
 
 
-def find_picture(written: str, folders: list[Path]) -> Picture:
+def picture_folders(sheet: Path, root: Path) -> list[Path]:
+    """Return where a sheet's pictures are looked for, in order."""
+    names = (spelling for name in _USUAL_FOLDERS for spelling in (name, name.capitalize()))
+    return [sheet.parent, root, *filter(Path.is_dir, (sheet.parent / name for name in names))]
+
+
+def is_web_address(written: str) -> bool:
+    return written.lower().startswith(("http://", "https://", "www."))
+
+
+def place_of_picture(written: str, folders: list[Path]) -> Path | None:
     places = (folder / written.replace("\\", "/") for folder in folders)
-    place = next(filter(os.path.isfile, places), None)
+    return next(filter(os.path.isfile, places), None)
+
+
+def find_picture(written: str, folders: list[Path]) -> Picture:
+    place = place_of_picture(written, folders)
     if place is None:
         fix = (
-            "Put the picture's file next to the sheet and write its name there, or empty the cell."
+            "Put the picture's file next to the sheet and write its name there, or empty the cell. "
+            "`--heading Image=File` reads the column as plain words."
         )
         raise Mistake(f"there is no picture {quoted(written)}", fix, code="picture_missing")
     fix = "Save it as a PNG or JPEG. 750 dots across is enough for a card."
-    if (size := place.stat().st_size) > _MOST_MB << 20:
+    size = place.stat().st_size
+    if size > _MOST_MB << 20:
         raise Mistake(f"{quoted(written)} is larger than {_MOST_MB} MB", fix, code="too_large")
     with place.open("rb") as file:
         beginning = file.read(2048)

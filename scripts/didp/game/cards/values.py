@@ -3,9 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import Literal
 
-from didp.game.cards.grid import Cell
+from didp.game.cards.cells import Cell
+from didp.game.cards.mistakes import CORRECT, Mistake, quoted
 
+Kind = Literal["text", "number", "yes or no"]
+Value = str | float | bool | None
+MOST_COPIES, _MOST_LETTERS = 1000, 2000
 _YES = "yes true y ja wahr waar sant oui vrai sí sì verdadero vero sim verdadeiro prawda да истина"
 _NO = "no false n nein falsch nee onwaar nej falskt non faux falso não fałsz нет ложь"
 YES_OR_NO = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
@@ -19,6 +24,65 @@ _WITH_DECIMAL_MARK = {
 }
 _LOOKALIKES = str.maketrans({"−": "-", "–": "-", "’": "'"})
 
+_FORMULA_ERROR = re.compile(
+    r"#(REF|DIV/0|VALUE|NUM|NULL|SPILL|CALC|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN|ERROR)!"
+    r"|#(BEZUG|WERT|ZAHL|VALEUR|NOMBRE|ÜBERLAUF|KALK)!|#(NAME|NOM)\?|#(N/A|NV|GETTING_DATA)|Err:\d{3}"
+)
+
+
+def is_nothing(cell: Cell) -> bool:
+    return cell.number is None and cell.text.lower() in ("", *NOTHING)
+
+
+def fits(cell: Cell, kind: Kind) -> bool:
+    if kind == "text" or is_nothing(cell):
+        return True
+    return bool(readings(cell)) if kind == "number" else cell.text.lower() in YES_OR_NO
+
+
+def usual_kind(cells: list[Cell]) -> Kind:
+    """Return what half of the cells hold, the empty ones apart."""
+    filled = [cell for cell in cells if not is_nothing(cell)]
+    if filled and 2 * sum(fits(cell, "number") for cell in filled) >= len(filled):
+        return "number"
+    if 2 * sum(fits(cell, "yes or no") for cell in filled) > len(filled):
+        return "yes or no"
+    return "text"
+
+
+def value_of(cell: Cell, kind: Kind, marks: set[str]) -> Value:
+    """`marks` are the decimal marks that other cells of the table use."""
+    if cell.is_uncalculated:
+        fix = "Open the sheet in a spreadsheet program, have it recalculate, and save it."
+        raise Mistake("its formula has not been worked out", fix)
+    if cell.is_error or _FORMULA_ERROR.fullmatch(cell.text):
+        raise Mistake(f"its formula gives the error {cell.text}", CORRECT)
+    if len(cell.text) > _MOST_LETTERS:
+        raise Mistake(f"it has more than {_MOST_LETTERS} letters", CORRECT)
+    if not fits(cell, kind):
+        wanted = "a number" if kind == "number" else kind
+        fix = f"{CORRECT} If the column may hold words, run `didp cards --text COLUMN`."
+        raise Mistake(f"{quoted(cell.text)} is not {wanted}, as the rest of the column is", fix)
+    if kind == "text":
+        return cell.text
+    if kind == "yes or no":
+        return YES_OR_NO.get(cell.text.lower(), False)
+    found = readings(cell)
+    possible = {found[mark] for mark in marks & found.keys() or found}
+    if len(possible) > 1:
+        cause = f"{quoted(cell.text)} could mean {min(possible)} or {max(possible)}"
+        raise Mistake(cause, "Write it with no mark for thousands, or save the sheet as .xlsx.")
+    return possible.pop() if possible else None
+
+
+def copies_in(cell: Cell, marks: set[str]) -> int:
+    if not cell.is_filled:
+        return 1
+    value = value_of(cell, "number" if fits(cell, "number") else "text", marks)
+    if not isinstance(value, int) or not 0 <= value <= MOST_COPIES:
+        raise Mistake(f"{quoted(cell.text)} is not a whole number from 0 to {MOST_COPIES}", CORRECT)
+    return value
+
 
 def readings(cell: Cell) -> dict[str, float]:
     """The number that it is with each decimal mark. `1,250` has two, and a word has none."""
@@ -26,7 +90,8 @@ def readings(cell: Cell) -> dict[str, float]:
         return dict.fromkeys(".,", _tidy(cell.number))
     text = unicodedata.normalize("NFKC", cell.text).translate(_LOOKALIKES)
     without_currency = "".join(c for c in text if unicodedata.category(c) != "Sc").strip()
-    if not (parts := _NUMBER.fullmatch(without_currency)):
+    parts = _NUMBER.fullmatch(without_currency)
+    if not parts:
         return {}
     found = {}
     for mark, pattern in _WITH_DECIMAL_MARK.items():
@@ -39,7 +104,7 @@ def readings(cell: Cell) -> dict[str, float]:
 
 def decimal_marks(cells: Iterable[Cell]) -> set[str]:
     """Those that a cell leaves no doubt about, as `2,5` does."""
-    return {mark for cell in cells if len(found := readings(cell)) == 1 for mark in found}
+    return {mark for found in map(readings, cells) if len(found) == 1 for mark in found}
 
 
 def _tidy(number: float) -> float:

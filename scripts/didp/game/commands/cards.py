@@ -1,110 +1,144 @@
-"""Link the spreadsheet of cards, which the game then follows. Without a file, read it again."""
+"""Link a spreadsheet, which the game then follows. Without a file, read what is linked again."""
 
-import codecs
 import os
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from dataclasses import replace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from didp.call import Call
 from didp.engine.session import changing
+from didp.game.cards.account import described, first_notes, understood
+from didp.game.cards.card_text import notes_on_icons
 from didp.game.cards.follow import bring_in
 from didp.game.cards.generate import require_room
-from didp.game.cards.grid import key_of
-from didp.game.cards.link import LINK, Link, linked_sheet, path_to_keep, read_link, stage_link
-from didp.game.cards.sheet import Sheet
+from didp.game.cards.link import (
+    LINK,
+    Link,
+    path_to_keep,
+    place_of,
+    read_link,
+    readable_link,
+    stage_link,
+)
+from didp.game.cards.linking import Choices, with_file, without
+from didp.game.cards.mistakes import all_quoted
+from didp.game.cards.options import add_reading_options, choices_in
+from didp.game.cards.workbook import Workbook
 from didp.game.rules_folder import RESUME_GAME, require_game
 from didp.game.starter_record import outdated_warnings
 from didp.system import transaction
 from didp.system.files import Files
 from didp.system.problems import refusal
-from didp.text.escaping import clip
 from didp.views.reply import Reply, next_line, problem_lines
 
-_MOST_NOTES = 8
+_HOW = (
+    "Whatever is saved in the sheet reaches the game, once its rules use these: "
+    "see .claude/skills/design-game/reference/cards.md."
+)
 
 
 def configure(parser: ArgumentParser) -> None:
-    which = parser.add_mutually_exclusive_group()
-    which.add_argument("file", type=Path, nargs="?", help="a .csv or .xlsx, wherever it lies")
-    which.add_argument("--unlink", action="store_true", help="keep the cards, and forget the sheet")
     add = parser.add_argument
-    add("--tab", metavar="NAME", help="by default, the first that has a column Name")
-    add("--text", action="append", metavar="COLUMN", help="it holds words, even among numbers")
-    add("--encoding", type=_encoding, help="of a .csv that is not Unicode, such as cp1254")
+    add("file", type=Path, nargs="?", help="a .xlsx, .ods or .csv, wherever it lies")
+    add("--unlink", action="store_true", help="forget that file or tab; with neither, every sheet")
+    add("--accept", action="store_true", help="take a column that was renamed, removed or emptied")
+    add_reading_options(parser)
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
     require_game(call.root)
-    if arguments.unlink:
-        return _unlink(call)
+    path = None
+    if arguments.file:
+        path = path_to_keep(call.root, Path(os.path.abspath(call.here / arguments.file)))
+    choices = choices_in(arguments)
     with changing(call.root) as project:
-        link = _wanted_link(call, project.files, arguments)
-        if not project.files.exists(LINK):
-            require_room(project.files)
-        stage_link(project.files, link)
-        sheet, has_changed = bring_in(project, project.files, link)
-    said = f"The game has the {len(sheet.cards)} cards of {link.path}, {sheet.copies} with copies."
-    sources = [link.place(call.root), *(picture.place for picture in sheet.pictures)]
+        files, before = project.files, readable_link(project.files)
+        unread: dict[tuple[str, str], str] = {}
+        if arguments.unlink:
+            link = without(before, path, choices) if path or choices.tabs else Link()
+            if not link.tabs:
+                return _unlink_all(call, files)
+        elif path:
+            link, unread = with_file(call.root, before, path, choices)
+        else:
+            link = _with_choices(call.root, files, choices)
+        require_room(files, before, link)
+        if link != before:
+            stage_link(files, link)
+        accepted = _accepted(before, link, accepts_all=arguments.accept)
+        workbook, has_changed = bring_in(project, files, link, accepted)
+    workbook.unread.update(unread)
+    keys = {linked.key for linked in link.tabs}
+    gone = [linked.name or linked.path for linked in before.tabs if linked.key not in keys]
+    return _reply(call, files, workbook, gone, has_changed)
+
+
+def _with_choices(root: Path, files: Files, choices: Choices) -> Link:
+    """Without a file, a tab that is not linked yet is looked for in the first one."""
+    link = read_link(files)
+    if link is None:
+        fix = "Run `didp cards FILE` with the designer's .xlsx, .ods or .csv."
+        raise refusal("no_sheet", "No card sheet is linked to this game.", fix)
+    if choices == Choices():
+        return link
+    if choices.role and not choices.tabs and len(link.tabs) > 1:
+        message = f"`--as {choices.role}` does not say which tab it means."
+        raise refusal("no_sheet", message, "Add `--tab NAME`.", "didp cards")
+    covered = [linked for linked in link.tabs if choices.covers(linked)]
+    if not choices.tabs and not choices.role:
+        return Link([choices.applied_to(linked) for linked in link.tabs])
+    return with_file(root, link, (covered or link.tabs)[0].path, choices)[0]
+
+
+def _accepted(before: Link, after: Link, *, accepts_all: bool) -> list[str]:
+    """Return the keys of the tables that are new, or that are to be read in a new way."""
+    as_before = [(linked.key, linked.role, linked.headings) for linked in before.tabs]
+    return [
+        linked.key
+        for linked in after.tabs
+        if accepts_all or (linked.key, linked.role, linked.headings) not in as_before
+    ]
+
+
+def _reply(
+    call: Call, files: Files, workbook: Workbook, gone: list[str], has_changed: bool
+) -> Reply:
+    paths, main = Link([table.linked for table in workbook.tables]).paths, workbook.main
+    said = f"The game follows {', '.join(paths)}."
+    general = notes_on_icons(workbook)
+    if gone:
+        general.append(f"It no longer follows {all_quoted(gone)}. Mend any rule that used that.")
+    sources = [place_of(call.root, path) for path in paths]
+    sources += [picture.place for picture in workbook.pictures]
     data = {
         "done": said,
-        "sheet": link.path,
-        "cards": [card.values for card in sheet.cards],
-        "copies": sheet.copies,
-        "columns": {column.key: column.kind for column in sheet.columns},
-        "notes": sheet.notes,
+        "sheet": main.linked.path if main else paths[0],
+        "cards": main.data if main else [],
+        "copies": main.copies if main else 0,
+        "columns": {column.key: column.kind for column in main.columns} if main else {},
+        "tables": {table.name: table.data for table in workbook.tables},
+        "understood": {table.name: understood(table) for table in workbook.tables},
+        "notes": [*workbook.notes, *general],
         "changed": has_changed,
         "sources": [str(place) for place in sources],
         "next": call.formatter.say(RESUME_GAME),
     }
-    # An older game's playtest does not watch the sheet.
-    outdated = problem_lines(call.formatter, outdated_warnings(project.files))
-    lines = [said, *_account(sheet), *outdated, next_line(call.formatter, RESUME_GAME)]
+    lines = [
+        said,
+        *(line for table in workbook.tables for line in described(table)),
+        *first_notes([*workbook.notes_on_unread, *general]),
+        _HOW,
+        # An older game's playtest does not watch the sheet.
+        *problem_lines(call.formatter, outdated_warnings(files)),
+        next_line(call.formatter, RESUME_GAME),
+    ]
     return Reply(data, "\n".join(lines))
 
 
-def _wanted_link(call: Call, files: Files, arguments: Namespace) -> Link:
-    """The choices for a sheet are kept while the same sheet stays linked."""
-    path = linked_sheet(files)
-    if arguments.file:
-        path = path_to_keep(call.root, Path(os.path.abspath(call.here / arguments.file)))
-    link = read_link(files) if path == linked_sheet(files) else Link(path or "")
-    if link is None:
-        fix = "Run `didp cards FILE` with the designer's .csv or .xlsx."
-        raise refusal("no_sheet", "No card sheet is linked to this game.", fix)
-    return replace(
-        link,
-        tab=arguments.tab or link.tab,
-        encoding=arguments.encoding or link.encoding,
-        text_columns=sorted({*link.text_columns, *map(key_of, arguments.text or ())}),
-    )
-
-
-def _account(sheet: Sheet) -> list[str]:
-    columns = ", ".join(f"{clip(column.heading, 40)} ({column.kind})" for column in sheet.columns)
-    notes = sheet.notes[:_MOST_NOTES]
-    if more := len(sheet.notes) - len(notes):
-        notes.append(f"And {more} more such notes, which --json lists.")
-    how = (
-        "Whatever is saved in the sheet reaches the game, once its rules use src/rules/cards.ts: "
-        "see .claude/skills/design-game/reference/cards.md."
-    )
-    return [f"Columns: {columns}.", *notes, how]
-
-
-def _unlink(call: Call) -> Reply:
-    with changing(call.root) as project:
-        said = "No card sheet was linked."
-        if project.files.exists(LINK):
-            said = "The game keeps its cards as they are, and no longer follows the sheet."
-            project.files.write_bytes(LINK, None)
-            transaction.commit(project.files)
+def _unlink_all(call: Call, files: Files) -> Reply:
+    said = "No card sheet was linked."
+    if files.exists(LINK):
+        said = "The game keeps its cards as they are, and no longer follows the sheet."
+        files.write_bytes(LINK, None)
+        transaction.commit(files)
     data = {"done": said, "sheet": None, "next": call.formatter.say(RESUME_GAME)}
     return Reply(data, f"{said}\n{next_line(call.formatter, RESUME_GAME)}")
-
-
-def _encoding(given: str) -> str:
-    try:
-        return codecs.lookup(given).name
-    except LookupError as error:
-        raise ArgumentTypeError("no such encoding; give one like cp1250 or mac_roman") from error

@@ -4,6 +4,7 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from didp.call import Call
+from didp.game.balance.playtests import EVERY_SEAT
 from didp.game.balance.simulate import SimulationOptions, replay, simulate
 from didp.game.balance.trials import read_trials
 from didp.game.balance.views import Comparison, balance_page, balance_reply, replay_reply
@@ -21,7 +22,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--games", type=_count, default=1000, metavar="N", help="1000 by default")
     add("--seed", type=_seed, default="1", help="the same seed gives the same games")
     add("--players", type=_count, metavar="P", help="by default, the fewest")
-    add("--thinking", action="store_true", help="also set a thinking bot against random ones")
+    add("--thinking", action="store_true", help="also play with a bot that thinks ahead")
     add("--thinking-games", type=_count, metavar="N", help=f"{_THINKING_GAMES} by default")
     add(
         "--try",
@@ -29,12 +30,12 @@ def configure(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="CARD.COLUMN=VALUE",
-        help="play this change to the sheet against the present rules; it alters no file",
+        help="or NAME=VALUE: play this change against the present rules; it alters no file",
     )
     add("--jobs", type=_count, metavar="J", help="by default, all cores")
     add("--max-moves", type=_count, metavar="N", help="a longer game never ends; 5000 by default")
     add("--replay", type=_seed, metavar="SEED", help="show that one game move by move")
-    add("--thinking-player", type=_count, metavar="K", help="who thinks in the replayed game")
+    add("--thinking-player", type=_seat, metavar="K", help="who thinks in the replay, or all")
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
@@ -44,8 +45,7 @@ def run(call: Call, arguments: Namespace) -> Reply:
     seed = arguments.replay or arguments.seed
     options = SimulationOptions(seed, arguments.players, arguments.max_moves, trials)
     if arguments.replay:
-        seat = arguments.thinking_player and arguments.thinking_player - 1
-        return replay_reply(call.formatter, replay(call.root, options, seat))
+        return replay_reply(call.formatter, replay(call.root, options, arguments.thinking_player))
     usual = min(arguments.games, _THINKING_GAMES) if arguments.thinking else 0
     thinking_games = arguments.thinking_games or usual
     now, before = simulate(call.root, options, arguments.games, thinking_games, arguments.jobs)
@@ -59,6 +59,10 @@ def _count(given: str) -> int:
     if not re.fullmatch(r"[0-9]{1,7}", given) or not 0 < int(given) <= 1_000_000:
         raise ArgumentTypeError("give a whole number from 1 to 1000000")
     return int(given)
+
+
+def _seat(given: str) -> int:
+    return EVERY_SEAT if given == "all" else _count(given) - 1
 
 
 def _seed(given: str) -> str:

@@ -12,11 +12,11 @@ from didp.game.ledger import GamePhase
 from didp.game.proofs.changes import (
     RULES,
     SCREEN,
-    TWEAK,
     agreed_rules,
     earlier_version,
     has_changed,
 )
+from didp.game.rules import CHANGES, TWEAK
 from didp.system.problems import Refused, refusal
 from didp.views.reply import Reply
 
@@ -46,7 +46,8 @@ def _pass_early_step(session: Session) -> bool:
     if work.current == work.sequence[-1]:
         return True
     checkpoint = work.checkpoint(work.current)
-    if checkpoint.free_answers and not agreed_rules(work) and TWEAK not in work.answers():
+    is_written_down = agreed_rules(work) or not work.answers().keys().isdisjoint((TWEAK, CHANGES))
+    if checkpoint.free_answers and not is_written_down:
         save_answer(work, TWEAK, work.round.title)
     try:
         advance(session, None)

@@ -1,1 +1,1 @@
-"""One page to print: the cards at true size, and a rulebook."""
+"""A game's pieces as a page: cards at true size, a map, tokens and a rulebook."""

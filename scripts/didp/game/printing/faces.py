@@ -1,95 +1,88 @@
-"""What goes where on a printed card, and how large its words can be."""
+"""What goes where on a printed card. The page's own script then fits the words to it."""
 
-import math
-import unicodedata
 from dataclasses import dataclass
 
-from didp.game.cards.pictures import Picture
-from didp.game.cards.sheet import Card, Column, Sheet
+from didp.game.cards import vocabulary
+from didp.game.cards.table import Column, Item, Table
+from didp.game.printing.sizes import Size
 from didp.text.escaping import terminal_text
 
-_RULE_COLUMNS = ("text", "effect", "ability", "rule", "rules", "description")
 _LONGEST_TAG = 24
-_NAME_SIZES, _TEXT_SIZES = (14, 12, 10, 8.5, 7), (12, 11, 10, 9, 8, 7, 6, 5)
-# In points. They follow templates/game/print.css.j2.
-_WIDTH, _HEIGHT, _PICTURE, _FIGURE_ROW, _GAPS, _LINE = 150, 226, 74, 31, 26, 1.25
-_TAG_SIZE, _FIGURES_IN_A_ROW = 8, 4
+# By the number of letters, in points. They are used where the page's script does not run.
+_TEXT_SIZES = {120: 11, 280: 9}
+_SMALLEST_TEXT = 7
+
+
+@dataclass(frozen=True)
+class Back:
+    title: str
+    pattern: int  # each deck has its own
+    picture: int | None
 
 
 @dataclass(frozen=True)
 class Face:
-    name: str
+    number: int  # the same for all copies
+    title: str  # what a message calls it
+    name: str  # what is printed, which may be nothing
     tags: str
     paragraphs: list[tuple[str, str]]  # each with its label, which may be empty
     figures: list[tuple[str, str]]
-    picture: int | None  # its place among the sheet's pictures
-    name_size: float
-    text_size: float
-    fits: bool
+    picture: int | None  # its number among the page's pictures
+    size: Size
+    back: Back
+    copies: int
+
+    @property
+    def text_size(self) -> int:
+        letters = sum(len(text) for _, text in self.paragraphs)
+        return next((pt for most, pt in _TEXT_SIZES.items() if letters <= most), _SMALLEST_TEXT)
+
+    @property
+    def name_size(self) -> int:
+        return self.text_size + 3
 
 
-def faces_of(sheet: Sheet, left_out: set[str]) -> list[tuple[Face, int]]:
-    """Each with its number of copies."""
-    shown = [c for c in sheet.columns if c.key not in {"name", "count", "image", *left_out}]
-    prose = [column for column in shown if _is_prose(column, sheet)]
-    pictures = [] if "image" in left_out else sheet.pictures
-    numbers: dict[Picture | None, int] = {each: n for n, each in enumerate(pictures)}
+def shown_columns(table: Table, left_out: set[str]) -> list[Column]:
+    hidden = {"name", "count", "image", *left_out}
+    if table.linked.role == "places":
+        hidden |= {"x", "y"}
+    if any(item.back for item in table.items):
+        hidden.add("back")
+    return [column for column in table.columns if column.key not in hidden]
+
+
+def prose_columns(table: Table, shown: list[Column]) -> list[Column]:
     return [
-        (_face(card, shown, prose, numbers.get(card.picture)), card.copies)
-        for card in sheet.cards
-        if card.copies
+        column
+        for column in shown
+        if column.kind == "text"
+        and (
+            _is_rule_text(column)
+            or any(len(item.written[column.key]) > _LONGEST_TAG for item in table.items)
+        )
     ]
 
 
-def _is_prose(column: Column, sheet: Sheet) -> bool:
-    longest = max(len(card.written[column.key]) for card in sheet.cards)
-    return column.kind == "text" and (column.key in _RULE_COLUMNS or longest > _LONGEST_TAG)
+def _is_rule_text(column: Column) -> bool:
+    return vocabulary.heading_words(column.heading) in vocabulary.RULE_TEXT
 
 
-def _face(card: Card, shown: list[Column], prose: list[Column], picture: int | None) -> Face:
+def contents_of(
+    item: Item, shown: list[Column], prose: list[Column]
+) -> tuple[str, list[tuple[str, str]], list[tuple[str, str]]]:
+    """Return a card's tags, paragraphs and figures."""
     tags, paragraphs, figures = [], [], []
     for column in shown:
-        value, written = card.values[column.key], terminal_text(card.written[column.key])
+        value, written = item.values[column.key], terminal_text(item.written[column.key])
+        heading = terminal_text(column.heading)
         if value is None or value is False or not written:
             continue
         if column.kind == "number":
-            figures.append((column.heading, written))
+            figures.append((heading, written))
         elif column in prose:
-            needs_label = len(prose) > 1 and column.key not in _RULE_COLUMNS
-            paragraphs.append((column.heading if needs_label else "", written))
+            is_plain = _is_rule_text(column) or (len(prose) == 1 and column.key != "neighbours")
+            paragraphs.append(("" if is_plain else heading, written))
         else:
-            tags.append(column.heading if value is True else written)
-
-    name, tag_line = terminal_text(str(card.values["name"])), " · ".join(tags)
-    name_size = next((s for s in _NAME_SIZES if _lines(name, s * 1.1) <= 2), _NAME_SIZES[-1])
-    room = _HEIGHT - _GAPS - _height([name], name_size * 1.1) - _height([tag_line], _TAG_SIZE)
-    room -= math.ceil(len(figures) / _FIGURES_IN_A_ROW) * _FIGURE_ROW
-    room -= 0 if picture is None else _PICTURE
-    texts = [f"{label}: {text}" for label, text in paragraphs]
-    fitting = [size for size in _TEXT_SIZES if _height(texts, size) <= room]
-    text_size = max(fitting, default=_TEXT_SIZES[-1])
-    return Face(name, tag_line, paragraphs, figures, picture, name_size, text_size, bool(fitting))
-
-
-def _height(paragraphs: list[str], size: float) -> float:
-    lines = sum(_lines(line, size) for text in paragraphs for line in text.splitlines())
-    return (lines + 0.4 * (len(paragraphs) - 1)) * size * _LINE
-
-
-def _lines(text: str, size: float) -> int:
-    """An estimate on the safe side, since the page runs no script and fonts differ."""
-    lines, used, full = 1, 0.0, _WIDTH / size
-    for word in text.split():
-        width = sum(map(_width, word))
-        if used and used + width > full:
-            lines, used = lines + 1, 0
-        more, used = divmod(used + width, full)
-        lines, used = lines + int(more), used + 0.26
-    return lines
-
-
-def _width(letter: str) -> float:
-    """As a share of the font's size."""
-    if unicodedata.east_asian_width(letter) in "WF":
-        return 1.25
-    return 0.74 if letter.isupper() or letter in "mw" else 0.5
+            tags.append(heading if value is True else f"{heading}: {written}")
+    return " · ".join(tags), paragraphs, figures

@@ -1,40 +1,59 @@
-"""Put the cards into sheets of nine, and the rules into chapters."""
+"""Put the pieces on sheets of paper, with the rulebook behind them."""
 
 from dataclasses import dataclass
-from itertools import groupby
+from secrets import token_hex
+from typing import TypeVar
 
-from didp.game.cards.mistakes import quoted
-from didp.game.cards.sheet import Sheet
-from didp.game.printing.faces import faces_of
+from didp.game.printing.browser import report_on
+from didp.game.printing.faces import Face
+from didp.game.printing.pieces import Pieces
 from didp.game.rules import Rule
 from didp.system.resources import render
 
-_ON_A_PAGE = 9
+T = TypeVar("T")
+_TOKENS_ON_A_PAGE = 7 * 9
+_NOT_MEASURED = "No Chrome could measure the page. If any words do not fit, it says so at its top."
 
 
 @dataclass(frozen=True)
 class Printout:
     html: str
-    cards: int
     card_pages: int
     notes: list[str]
 
 
-def printout(name: str, sheet: Sheet | None, left_out: set[str], rules: list[Rule]) -> Printout:
-    faces = faces_of(sheet, left_out) if sheet else []
-    deck = [face for face, copies in faces for _ in range(copies)]
-    pages = [deck[first : first + _ON_A_PAGE] for first in range(0, len(deck), _ON_A_PAGE)]
-    used = {face.picture for face, _ in faces}
-    pictures = {
-        number: each.as_address()
-        for number, each in enumerate(sheet.pictures if sheet else [])
-        if number in used
-    }
-    chapters = [(title, list(own)) for title, own in groupby(rules, lambda rule: rule.feature)]
-    html = render("game/print.html", name=name, pages=pages, pictures=pictures, chapters=chapters)
-    notes = [
-        f"The words of {quoted(face.name)} may not fit on its card."
-        for face, _ in faces
-        if not face.fits
-    ]
-    return Printout(html, len(deck), len(pages), notes)
+def printout(
+    name: str, pieces: Pieces, chapters: list[tuple[str, list[Rule]]], *, has_backs: bool
+) -> Printout:
+    pages: list[list[Face]] = []
+    pages_with_backs = 0
+    for pile in pieces.piles:
+        size = pile.faces[0].size
+        pages += in_groups(pile.cards, size.columns * size.rows)
+        if pile.is_deck and has_backs:
+            pages_with_backs = len(pages)
+    tokens = [token for token in pieces.tokens for _ in range(token.copies)]
+    html = render_page(
+        "game/print.html",
+        pieces,
+        name=name,
+        pages=pages,
+        pages_with_backs=pages_with_backs,
+        boards=pieces.boards,
+        token_pages=in_groups(tokens, _TOKENS_ON_A_PAGE),
+        chapters=chapters,
+    )
+    notes = []
+    if pages or tokens:
+        report = report_on(html)
+        notes = report.notes("Their whole text is on the last page.") if report else [_NOT_MEASURED]
+    return Printout(html, len(pages), notes)
+
+
+def render_page(template: str, pieces: Pieces, **values: object) -> str:
+    """The nonce lets the page run its own script, and no other."""
+    return render(template, nonce=token_hex(16), **pieces.for_template(), **values)
+
+
+def in_groups(things: list[T], size: int) -> list[list[T]]:
+    return [things[first : first + size] for first in range(0, len(things), size)]

@@ -12,12 +12,11 @@ from didp.game.design_store import read_design
 from didp.game.ledger import Kept, game_events
 from didp.game.options import same_work
 from didp.game.proofs.shared import weak_evidence
-from didp.game.rules import rules_of
+from didp.game.rules import TWEAK, rules_of
 from didp.game.runtimes.prover import EXAMPLES
 from didp.system.problems import Problem, Refused
 
 RULES, SCREEN = "src/rules/", "src/ui/"
-TWEAK = "tweak"  # the key under which a change without questions is written down
 _STRING = r"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|`(?:\\.|[^`\\])*`"""
 # Strings are matched too, so that the `//` in one is not taken for a comment.
 _COMMENT = re.compile(rf"({_STRING})|<!--.*?-->|/\*.*?\*/|//[^\n]*", re.DOTALL)

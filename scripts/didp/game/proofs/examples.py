@@ -1,5 +1,6 @@
 """`examples`: each example in PROJECT.md has a test that passes, and a feature's show its work."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -11,7 +12,13 @@ from didp.engine.strictness import apply_strictness
 from didp.game import versions
 from didp.game.design import is_section_of
 from didp.game.design_store import DESIGN_PATH, read_design
-from didp.game.proofs.changes import RULES, agreed_rules, earlier_version, has_changed
+from didp.game.proofs.changes import (
+    RULES,
+    agreed_rules,
+    earlier_version,
+    has_changed,
+    without_comments,
+)
 from didp.game.proofs.shared import checked, finished_without, weak_evidence, why_not_tried
 from didp.game.rules import Example, present_examples
 from didp.game.runtimes import runtime_for
@@ -38,6 +45,7 @@ if TYPE_CHECKING:
 
 CHECK = "examples"
 SHOWN = "new-examples"  # the name by which a person waives them, for work that no example can show
+_OPENING = f"{EXAMPLES}opening.ts"
 _READS = ["src/rules", "src/engine"]
 _WAIVE = (
     "If no example can show this work, the designer can say so: "
@@ -82,8 +90,43 @@ def run_all(context: ProofContext) -> list[Finding]:
         return [found]
     tests: Tests = found.evidence[CHECK]
     found = replace(found, evidence={**found.evidence, CHECK: len(examples)})
-    faults = [fault for each in examples if (fault := _fault(context, found, each, tests))]
-    return [found, *faults]
+    held_up = _held_up_by_a_new_step(context, examples, tests)
+    faults = (_fault(context, found, each, tests) for each in examples if each not in held_up)
+    return [found, *filter(None, faults), *([_needs_opening(held_up)] if held_up else [])]
+
+
+def _held_up_by_a_new_step(
+    context: ProofContext, examples: list[Example], tests: Tests
+) -> list[Example]:
+    """Return the earlier examples that fail in a game which now begins with new actions only."""
+    failed = {
+        example.text: test.get("first_actions")
+        for example in examples
+        for test in _tests_of(example, tests)
+        if test["failure"] and not context.claimed and not _is_own(context.work, example)
+    }
+    earlier = earlier_version(context.work) if any(failed.values()) else None
+    if not earlier:
+        return []
+    code = " ".join(without_comments(earlier[path]) for path in earlier if path.startswith(RULES))
+
+    def is_new(action: str) -> bool:
+        return not re.search(rf"[{{,]\s*{re.escape(action)}\s*[,:}}]", code)  # as under `moves`
+
+    return [e for e in examples if failed.get(e.text) and all(map(is_new, failed[e.text] or []))]
+
+
+def _needs_opening(held_up: list[Example]) -> Finding:
+    """Nobody is asked, since nothing says that these rules have changed."""
+    message = (
+        f"the game now begins with a new step, which {len(held_up)} earlier examples do not play"
+    )
+    fix = (
+        f"Play that step once for all of them in {_OPENING}, with `openingFor` (see Examples in "
+        ".claude/skills/design-game/reference/boardgameio.md). Leave their tests as they are. "
+        "Then run `didp advance`."
+    )
+    return Finding("fails", Problem("opening_needed", message, fix), applies_to_adopted=True)
 
 
 def _examples(work: LoadedRound) -> list[Example]:
@@ -173,6 +216,8 @@ def _fail_before(
         return []
     paths = {*earlier, *versions.code_paths(context.work)}
     rules = [path for path in paths if path.startswith(RULES) and not path.startswith(EXAMPLES)]
+    # The opening goes with the rules: today's would make every example fail on the old ones.
+    rules += [_OPENING] if _OPENING in paths else []
     replayed = _replay(context, own, {path: earlier.get(path) for path in rules})
     if replayed is None or replayed.impossible:
         return [_unsettled(replayed)]
@@ -187,6 +232,7 @@ def _earlier_tests_hold(context: ProofContext, earlier: dict[str, bytes]) -> lis
     """A test that was rewritten, while its sentence stayed, has to pass in its old form too."""
     work = context.work
     old_tests = {path: data for path, data in earlier.items() if path.startswith(EXAMPLES)}
+    old_tests.pop(_OPENING, None)  # it has to follow the rules
     kept = [example for example in _examples(work) if not _is_own(work, example)]
     if not kept or all(work.files.read_bytes(path) == data for path, data in old_tests.items()):
         return []

@@ -13,6 +13,8 @@ export interface Start {
   players?: number
   seed?: string
   moves?: Move[]
+  /** `false` begins before the shared opening, for an example that is about setting up. */
+  opening?: boolean
 }
 
 /** The game does not do what the example says. Any other error is a crash. */
@@ -37,9 +39,19 @@ export class Scene<State, View> {
     return this.match['state'].G
   }
 
+  get players(): PlayerID[] {
+    return this.match.players
+  }
+
+  /** The names of the actions that somebody may take now. */
+  get actions(): string[] {
+    const moves = this.players.flatMap((player) => this.match.legalMoves(player))
+    return [...new Set(moves.map(({ name }) => name))]
+  }
+
   /** The players who have a move to make. */
   get active(): PlayerID[] {
-    return this.match.players.filter((player) => this.match.legalMoves(player).length)
+    return this.players.filter((player) => this.match.legalMoves(player).length)
   }
 
   /** `undefined` while the game goes on, and empty for a draw. */
@@ -88,18 +100,42 @@ export class Scene<State, View> {
 
 type Body<State, View> = (scene: Scene<State, View>) => void
 
+interface Example {
+  text: string
+  run(): void
+  /** The actions that could be taken as it began. `run` fills them in. */
+  firstActions?: string[]
+}
+
 /** Every example that has been declared. didp runs them. */
-export const examples: { text: string; run(): void }[] = []
+export const examples: Example[] = []
+
+const openings = new WeakMap<object, Body<any, any>>()
+
+/** Declares the moves that lead from a new game to where all examples begin. */
+export function openingFor<State, View>(rules: Rules<State, View>, body: Body<State, View>): void {
+  if (openings.has(rules)) throw new Error('A game has one opening, in examples/opening.ts.')
+  openings.set(rules, body)
+}
 
 /** Gives the function that declares a game's examples. `text` is the sentence in PROJECT.md. */
 export function examplesFor<State, View>(rules: Rules<State, View>) {
   return (text: string, body: Body<State, View>, start: Start = {}): void => {
-    const run = () => {
-      const scene = new Scene(rules, start)
-      body(scene)
-      if (!scene.expectations) throw new Mismatch('its test expects nothing, so it cannot fail')
+    const example: Example = {
+      text,
+      run() {
+        const scene = new Scene(rules, start)
+        if (start.opening ?? !start.moves) {
+          example.firstActions = scene.actions
+          openings.get(rules)?.(scene)
+          example.firstActions = scene.actions
+          scene.expectations = 0
+        }
+        body(scene)
+        if (!scene.expectations) throw new Mismatch('its test expects nothing, so it cannot fail')
+      },
     }
-    examples.push({ text, run })
+    examples.push(example)
   }
 }
 

@@ -60,14 +60,18 @@ export class Thinker {
     }
     const { gameover, numPlayers } = imagination.position.ctx
     // Of two wins the sooner is the surer.
-    return gameover ? worth(gameover, player, numPlayers) * 0.999 ** moves : 1 / numPlayers
+    return gameover ? worth(gameover, player, numPlayers) * 0.999 ** moves : undecided(numPlayers)
   }
 }
+
+/** What a draw or an unfinished game is worth. Even alone, that is less than a win. */
+const undecided = (numPlayers: number) => 1 / Math.max(2, numPlayers)
 
 /** The player's share of the win, and their lead, which tells more in few games. */
 function worth(outcome: any, player: PlayerID, numPlayers: number): number {
   const winners: PlayerID[] = (outcome.winners ?? [outcome.winner]).map(String)
-  if (outcome.draw) return 1 / numPlayers
+  if (outcome.draw) return undecided(numPlayers)
+  if (numPlayers > 1 && winners.length === numPlayers) return 1 // they have won together
   const share = winners.includes(player) ? 1 / winners.length : 0
   const scores: Record<PlayerID, number> = outcome.scores ?? {}
   const rivals = Object.keys(scores).filter((other) => other !== player)

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { ref } from 'vue'
+import CardText from './CardText.vue'
 import type { Figure } from './figures'
 import { vFit } from './fit'
 
@@ -22,7 +23,7 @@ const brokenImage = ref<string>()
       <img v-if="image && image !== brokenImage" :src="image" alt="" @error="brokenImage = image" />
       <span v-else>{{ icon }}</span>
     </span>
-    <span v-if="text" v-fit class="text"><span>{{ text }}</span></span>
+    <span v-if="text" v-fit class="text"><CardText :text="text" /></span>
     <span v-if="figures?.length" v-fit class="figures">
       <span
         v-for="figure in figures"
@@ -33,7 +34,7 @@ const brokenImage = ref<string>()
         <small>{{ figure.icon ?? `${figure.label} ` }}</small>{{ figure.value }}
       </span>
     </span>
-    <span v-if="title" v-fit class="title"><span>{{ title }}</span></span>
+    <span v-if="title" v-fit class="title"><CardText :text="title" /></span>
   </span>
 </template>
 

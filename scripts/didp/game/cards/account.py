@@ -1,0 +1,62 @@
+"""Say how each tab and heading was understood."""
+
+from typing import Any
+
+from didp.game.cards.table import Table
+from didp.text.escaping import clip
+
+_MOST_NOTES = 12
+_THINGS = {"places": "places", "tokens": "kinds of token", "icons": "icons", "things": "things"}
+
+
+def in_rules(table: Table) -> str:
+    """Return the expression by which the rules reach the table."""
+    key = table.linked.key
+    if table.linked.is_main:
+        return key
+    return f"tables.{key}" if key.isidentifier() else f"tables[{key!r}]"
+
+
+def summary_of(table: Table) -> str:
+    role, rows = table.linked.role, len(table.items)
+    if role == "numbers":
+        what = f"{len(table.columns)} named numbers"
+    elif role == "deck":
+        what = f"a deck of {rows} cards, {table.copies} with copies"
+    else:
+        what = f"{rows} {_THINGS[role]}"
+    return f"{clip(table.name, 60)}: {what}."
+
+
+def described(table: Table) -> list[str]:
+    label = "Names" if table.linked.role == "numbers" else "Columns"
+    columns = []
+    for column in table.columns:
+        key = "" if column.key == column.heading.lower() else f", as {clip(column.key, 40)}"
+        columns.append(f"{clip(column.heading, 40)} ({column.kind}{key})")
+    return [
+        f"{summary_of(table)} The rules get it as {clip(in_rules(table), 80)}.",
+        f"  {label}: {', '.join(columns)}.",
+        *(f"  {note}" for note in first_notes(table.notes)),
+    ]
+
+
+def first_notes(notes: list[str]) -> list[str]:
+    more = len(notes) - _MOST_NOTES
+    if more <= 0:
+        return notes
+    return [*notes[:_MOST_NOTES], f"And {more} more such notes, which --json lists."]
+
+
+def understood(table: Table) -> dict[str, Any]:
+    return {
+        "file": table.linked.path,
+        "role": table.linked.role,
+        "in_rules": in_rules(table),
+        "copies": table.copies,
+        "columns": [
+            {"heading": column.heading, "key": column.key, "kind": column.kind}
+            for column in table.columns
+        ],
+        "notes": table.notes,
+    }

@@ -1,0 +1,64 @@
+"""Bold and icons in a card's text: `**Now:** gain 2 {coin}`. The kit's CardText.vue does the same.
+
+A name in braces is a row that has a picture or an icon, in any table but a deck, or a named number.
+"""
+
+import re
+from dataclasses import dataclass
+
+from didp.game.cards import vocabulary
+from didp.game.cards.cells import key_of
+from didp.game.cards.mistakes import all_quoted
+from didp.game.cards.pictures import Picture
+from didp.game.cards.workbook import Workbook
+
+Icons = dict[str, Picture | str]  # by the `key_of` each name
+_BOLD = re.compile(r"\*\*(\S(?:.*?\S)??)\*\*", re.DOTALL)
+_ICON = re.compile(r"\{([^{}]+)\}")
+
+
+@dataclass(frozen=True)
+class Span:
+    text: str  # with a picture: its name
+    is_bold: bool = False
+    picture: Picture | None = None
+
+
+def icons_of(workbook: Workbook) -> Icons:
+    icons: Icons = {}
+    for table in workbook.tables:
+        if table.linked.role == "numbers":
+            icons |= {key_of(c.heading): table.items[0].written[c.key] for c in table.columns}
+        elif table.linked.role != "deck":
+            for item in table.items:
+                symbols = [item.written.get(key) for key in vocabulary.ICON]
+                icon = next(filter(None, [item.picture, *symbols]), None)
+                if icon:
+                    icons[key_of(item.name)] = icon
+    return icons
+
+
+def spans_of(text: str, icons: Icons) -> list[Span]:
+    """Anything else, an unknown name in braces too, stays as it was typed."""
+    spans = []
+    for place, stretch in enumerate(_BOLD.split(text)):
+        is_bold = place % 2 == 1
+        for inner, part in enumerate(_ICON.split(stretch)):
+            icon = icons.get(key_of(part), f"{{{part}}}") if inner % 2 else part
+            if isinstance(icon, Picture):
+                spans.append(Span(part, is_bold, icon))
+            elif icon:
+                spans.append(Span(icon, is_bold))
+    return spans
+
+
+def notes_on_icons(workbook: Workbook) -> list[str]:
+    icons = icons_of(workbook)
+    items = [item for table in workbook.tables for item in table.items]
+    names = (
+        name for item in items for text in item.written.values() for name in _ICON.findall(text)
+    )
+    unknown = list(dict.fromkeys(f"{{{name}}}" for name in names if key_of(name) not in icons))
+    if not unknown:
+        return []
+    return [f"These are shown as typed, since no tab has such an icon: {all_quoted(unknown)}."]

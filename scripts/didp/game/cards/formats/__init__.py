@@ -1,0 +1,1 @@
+"""Turn a spreadsheet's file into tabs of cells. Each kind of file has a module."""

@@ -1,0 +1,65 @@
+"""What the game has of each table so far. Its rules count on that, so an edit is held to it."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from didp.game.cards.link import MAIN_KEY, ROWS, TABLE_ROWS
+from didp.game.cards.values import Kind, Value
+from didp.system.files import Files
+
+_KINDS: dict[type, Kind] = {str: "text", int: "number", float: "number", bool: "yes or no"}
+
+
+@dataclass(frozen=True)
+class Known:
+    name: str = ""  # empty for the main deck, whose file does not say
+    role: str = "deck"
+    rows: list[dict[str, Value]] = field(default_factory=list)  # named numbers are one row
+
+    @cached_property
+    def kinds(self) -> dict[str, Kind]:
+        """By key. A column in which nothing was written yet has none."""
+        return {
+            key: _KINDS[type(value)]
+            for row in self.rows
+            for key, value in row.items()
+            if value != "" and type(value) in _KINDS
+        }
+
+    @cached_property
+    def keys_with_gaps(self) -> set[str]:
+        return {key for row in self.rows for key, value in row.items() if value is None}
+
+    def can_stand_in_for(self, other: "Known") -> bool:
+        """Return True if code that was written for `other` compiles with this."""
+        has_columns = all(
+            self.kinds.get(key) == kind
+            or (kind == "text" and key in self.rows[0].keys() - self.kinds)
+            for key, kind in other.kinds.items()
+        )
+        new_gaps = (self.keys_with_gaps - other.keys_with_gaps) & other.kinds.keys()
+        return self.role == other.role and has_columns and not new_gaps
+
+
+def known_tables(read: Callable[[str], bytes | None]) -> dict[str, Known]:
+    """By key, from the files that `read` gives. What cannot be read is not known."""
+    tables = {}
+    with suppress(ValueError, TypeError):
+        tables[MAIN_KEY] = Known(rows=_rows(json.loads(read(ROWS) or b"[]")))
+    with suppress(ValueError, TypeError, KeyError, AttributeError):
+        for key, table in json.loads(read(TABLE_ROWS) or b"{}").items():
+            rows = [table["values"]] if table["role"] == "numbers" else table["rows"]
+            tables[key] = Known(table["name"], table["role"], _rows(rows))
+    return {key: table for key, table in tables.items() if table.rows}
+
+
+def known_in(files: Files) -> dict[str, Known]:
+    return known_tables(lambda path: files.read_bytes(path, 1 << 30))
+
+
+def _rows(stored: Any) -> list[dict[str, Value]]:
+    return [row for row in stored if isinstance(row, dict)]

@@ -1,0 +1,61 @@
+"""Guess what a tab is for, from its name and its headings."""
+
+from didp.game.cards import vocabulary
+from didp.game.cards.cells import Row, Tab
+from didp.game.cards.headings import split_at_headings
+from didp.game.cards.link import Role
+from didp.game.cards.values import readings
+from didp.game.cards.vocabulary import heading_words
+
+
+def is_called(name: str, known: tuple[str, ...]) -> bool:
+    return not set(heading_words(name).split()).isdisjoint(known)
+
+
+def holds_a_table(tab: Tab) -> bool:
+    """Lines of prose in one column are no table, unless a heading says what they are."""
+    _, top, rows = split_at_headings(tab.rows)
+    is_headed = not _headings(top).isdisjoint((*vocabulary.NAME, *vocabulary.RULE_TEXT))
+    return bool(rows) and (is_headed or any(len(row.filled) > 1 for row in rows))
+
+
+def role_of(tab: Tab, name: str, *, is_alone: bool) -> Role | None:
+    """Return None if nothing says that the tab is a part of the game."""
+    _, top, rows = split_at_headings(tab.rows)
+    headings = _headings(top)
+    has_names = any(is_called(heading, vocabulary.NAME) for heading in headings)
+    has_counts = not headings.isdisjoint(vocabulary.COUNT)
+    if is_called(name, vocabulary.DECK_TABS):
+        return "deck"
+    if is_called(name, vocabulary.ICON_TABS):
+        return "icons"
+    if is_called(name, vocabulary.TOKEN_TABS):
+        return "tokens"
+    if has_counts:
+        return "deck"
+    has_geography = {"x", "y"} <= headings or not headings.isdisjoint(vocabulary.NEIGHBOURS[:5])
+    if has_geography or is_called(name, vocabulary.PLACE_TABS):
+        return "places"
+    if is_called(name, vocabulary.THING_TABS):
+        return "things"
+    if _holds_named_numbers(headings, rows, name, is_alone=is_alone):
+        return "numbers"
+    if is_called(name, vocabulary.NUMBER_TABS):
+        return "things"
+    return "deck" if has_names or not headings.isdisjoint(vocabulary.RULE_TEXT) else None
+
+
+def _headings(top: Row | None) -> set[str]:
+    return {heading_words(cell.text) for cell in top.filled} if top else set()
+
+
+def _holds_named_numbers(headings: set[str], rows: list[Row], name: str, *, is_alone: bool) -> bool:
+    has_values = not headings.isdisjoint(vocabulary.VALUE)
+    one_each = all(sum(bool(readings(cell)) for cell in row.filled) <= 1 for row in rows)
+    if is_called(name, vocabulary.NUMBER_TABS):
+        return has_values or one_each
+    if not headings.isdisjoint(vocabulary.NUMBER_NAME):
+        return has_values
+    # A file of nothing but Name and Value is more likely to be a deck.
+    is_bare = headings - {"note", "notes"} == {"name", "value"} or not headings
+    return is_bare and one_each and not is_alone

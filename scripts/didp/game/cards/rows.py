@@ -1,0 +1,189 @@
+"""Read a tab that has one thing in each row, such as a deck or the places of a board."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from didp.game.cards.cells import Cell, Row, Tab, key_of
+from didp.game.cards.headings import Heading, read_headings, split_at_headings
+from didp.game.cards.known import Known
+from didp.game.cards.layout import Entry, lay_out
+from didp.game.cards.link import LinkedTab
+from didp.game.cards.mistakes import (
+    CORRECT,
+    IF_MEANT,
+    Mistake,
+    all_quoted,
+    in_rows,
+    quoted,
+    too_large,
+)
+from didp.game.cards.pictures import find_picture, is_web_address, place_of_picture
+from didp.game.cards.table import Column, Item, Table
+from didp.game.cards.values import Kind, Value, copies_in, decimal_marks, fits, usual_kind, value_of
+
+_MOST_COPIES_IN_ALL = 10_000
+_ALWAYS_TEXT = ("name", "image", "neighbours")
+# As games write an amount that is no number: X, K, ALL, *, 2+, 1-3, 1/2, 1d6 or 0,1,2.
+_NOTATION = re.compile(
+    r"[A-Z]{1,3}|[*?∞]|\d+ ?[*+]|[\dX]+ ?([-–+]|/+) ?[\dX]+|\d*[dD]\d+([+-]\d+)?|\d(, ?\d)+"
+)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What it takes to read one tab."""
+
+    linked: LinkedTab
+    name: str
+    folders: list[Path]  # where its pictures may be
+    known: Known = field(default_factory=Known)
+    is_for_paper: bool = False  # no rules will compute with it, so a word among numbers is fine
+
+
+def read_rows(tab: Tab, reading: Reading) -> Table:
+    titles, top, rows = split_at_headings(tab.rows)
+    nothing = Mistake("there are no cards under the headings", "Add some, and save the sheet.")
+    if not rows:
+        raise nothing
+    headings, notes = read_headings(
+        top,
+        rows,
+        reading.linked,
+        reading.known.kinds,
+        lambda text: place_of_picture(text, reading.folders) is not None,
+    )
+    entries, left_out = lay_out(top, rows, headings) if headings else ([], [])
+    if not entries:
+        raise nothing
+    _require_known_columns(headings, top, reading)
+    columns = [Column(each.key, each.text, _kind(each, entries, reading)) for each in headings]
+    numeric = [column.key for column in columns if column.kind == "number"]
+    marks = decimal_marks(entry.cells[key] for entry in entries for key in numeric)
+    items = [_item(entry, place, columns, marks, reading) for place, entry in enumerate(entries, 1)]
+    _require_whole_rows(entries, items, headings[-1], reading.known)
+    notes = [*notes_on_top(titles, top), *notes, *left_out, *_notes_on(columns, entries, items)]
+    table = Table(reading.linked, reading.name, columns, items, notes)
+    if table.copies > _MOST_COPIES_IN_ALL:
+        raise too_large(f"{_MOST_COPIES_IN_ALL} copies in all")
+    return table
+
+
+def notes_on_top(titles: list[Row], top: Row | None) -> list[str]:
+    """A title of one cell is plainly no part of the table, and gets no note."""
+    notes = [] if top else ["There is no row of headings, so the columns go by their letters."]
+    wide = [row.number for row in titles if len(row.filled) > 1]
+    if wide:
+        notes.append(f"Left out {in_rows(wide)}, above the table.")
+    return notes
+
+
+def _require_known_columns(headings: list[Heading], top: Row | None, reading: Reading) -> None:
+    known, keys = reading.known, {heading.key for heading in headings}
+    lost = [key for key in known.kinds if key not in keys]
+    had_names = any(row.get("name") != _stand_in_name(n) for n, row in enumerate(known.rows, 1))
+    if not had_names and "name" in lost:
+        lost.remove("name")
+    if not lost:
+        return
+    new = next((heading.text for heading in headings if heading.key not in known.rows[0]), None)
+    cause = f"the game has a column {quoted(lost[0])}, and that heading is gone"
+    fix = f"Put the heading back, and save the sheet. {IF_MEANT}"
+    raise Mistake(cause, fix, top.number if top else None, new or lost[0].capitalize())
+
+
+def _kind(heading: Heading, entries: list[Entry], reading: Reading) -> Kind:
+    """One word among numbers is taken for a slip. Several, or a notation, are there on purpose."""
+    if heading.key == "count":
+        return "number"
+    if heading.key in _ALWAYS_TEXT or key_of(heading.text) in reading.linked.text_columns:
+        return "text"
+    if heading.key in reading.known.kinds:
+        return reading.known.kinds[heading.key]
+    cells = [entry.cells[heading.key] for entry in entries]
+    kind = usual_kind(cells)
+    misfits = [cell.text for cell in cells if not fits(cell, kind) and not cell.is_error]
+    is_slip = len(misfits) == 1 and not reading.is_for_paper and not _NOTATION.fullmatch(misfits[0])
+    return "text" if misfits and not is_slip else kind
+
+
+def _stand_in_name(place: int) -> str:
+    return f"No. {place}"
+
+
+def _item(
+    entry: Entry, place: int, columns: list[Column], marks: set[str], reading: Reading
+) -> Item:
+    values: dict[str, Value] = {}
+    copies, picture, back = 1, None, None
+    for column in columns:
+        cell = entry.cells[column.key]
+        try:
+            if column.key == "count":
+                values["count"] = copies = copies_in(cell, marks)
+            else:
+                values[column.key] = _value(cell, column, marks, reading.known)
+            if column.key == "image" and cell.text and not is_web_address(cell.text):
+                picture = find_picture(cell.text, reading.folders)
+            if column.key == "back" and place_of_picture(cell.text, reading.folders):
+                back = find_picture(cell.text, reading.folders)
+        except Mistake as mistake:
+            if entry.is_short and reading.known.rows:
+                mistake.cause += ", and the row has fewer cells than there are headings"
+            raise mistake.at(entry.row, column.heading) from None
+    values["name"] = " ".join(str(values.get("name", "")).split()) or _stand_in_name(place)
+    written = {key: cell.text for key, cell in entry.cells.items()}
+    return Item(values, written, copies, picture, back)
+
+
+def _value(cell: Cell, column: Column, marks: set[str], known: Known) -> Value:
+    value = value_of(cell, column.kind, marks)
+    if value is None and column.key in known.kinds and column.key not in known.keys_with_gaps:
+        raise Mistake("it has no number, and the game counts on one", f"{CORRECT} {IF_MEANT}")
+    return value
+
+
+def _require_whole_rows(
+    entries: list[Entry], items: list[Item], last: Heading, known: Known
+) -> None:
+    """A row that has lost a separator has fewer values than before, or is the only short one."""
+    before = {row.get("name"): _filled(row) for row in known.rows}
+    short = [(entry, item) for entry, item in zip(entries, items, strict=True) if entry.is_short]
+    for entry, item in short if known.rows else ():
+        has_lost_one = _filled(item.values) < before.get(item.name, 0)
+        if has_lost_one or (item.name not in before and len(short) == 1):
+            cause = "this row has fewer cells than there are headings"
+            fix = f"Put the missing separator in, and save the sheet. {IF_MEANT}"
+            raise Mistake(cause, fix, entry.row, last.text)
+
+
+def _filled(values: dict[str, Value]) -> int:
+    return sum(value is not False and value not in (None, "") for value in values.values())
+
+
+def _notes_on(columns: list[Column], entries: list[Entry], items: list[Item]) -> list[str]:
+    notes = []
+    for column in columns:
+        kind = usual_kind([entry.cells[column.key] for entry in entries])
+        odd = [entry for entry in entries if not fits(entry.cells[column.key], kind)]
+        if odd and column.key not in _ALWAYS_TEXT:
+            example = f"{quoted(odd[0].cells[column.key].text)} in row {odd[0].row}"
+            notes.append(f"{quoted(column.heading)} is read as words, since it has {example}.")
+    nameless = [entry.row for entry in entries if not entry.cells.get("name", Cell()).text]
+    if len(nameless) == len(entries):
+        notes.append(f"No row has a name, so they go by number, from {quoted(items[0].name)}.")
+    elif nameless:
+        notes.append(f"There is no name in {in_rows(nameless)}, so a number stands in.")
+    repeated = [name for name, times in Counter(item.name for item in items).items() if times > 1]
+    if repeated:
+        notes.append(f"Several rows share a name, and each of them counts: {all_quoted(repeated)}.")
+    online = [item.name for item in items if is_web_address(item.written.get("image", ""))]
+    if online:
+        notes.append(
+            f"Web addresses are not fetched, so these have no picture: {all_quoted(online)}."
+        )
+    short = [entry.row for entry in entries if entry.is_short]
+    if short:
+        notes.append(f"The last cells are missing in {in_rows(short)}, and count as empty.")
+    return notes

@@ -1,0 +1,59 @@
+"""The headings and names of tabs that mean something to didp, as `words` gives them."""
+
+import re
+
+from didp.text.naming import words
+
+
+def _list(text: str) -> tuple[str, ...]:
+    return tuple(words(each) for each in text.split(","))
+
+
+# The likelier come first.
+NAME = _list(
+    "name, card name, cardname, title, card title, card, label, titel, kartenname, karte, nom, "
+    "titre, nombre, título, nome, titolo, naam, namn, nazwa, název, название, имя, 名前, 名称, "
+    "名稱, カード名, 이름, שם"
+)
+COUNT = _list(
+    "count, quantity, qty, copies, card count, card quantity, item count, number of copies, "
+    "no of copies, num copies, copies in deck, number in deck, in deck, deck count, how many, "
+    "anzahl, menge, quantité, exemplaires, cantidad, copias, quantità, quantidade, aantal, antal, "
+    "ilość, počet, количество, кол-во, 枚数, 数量, 數量, כמות"
+)
+MAYBE_COUNT = _list("num, number, amount, stock, frequency, freq, nb, qte, total")
+IMAGE = _list("image, picture, art, artwork, img, illustration, image file, icon, bild, imagen")
+NEIGHBOURS = _list(
+    "neighbours, neighbors, adjacent, adjacent to, next to, connections, connects to, "
+    "connected to, links, exits, nachbarn, voisins"
+)
+RULE_TEXT = _list("text, effect, ability, rule, rules, description, card text, rules text")
+ICON = _list("icon, symbol, emoji")
+NUMBER_NAME = _list("setting, parameter, variable, constant, key, option, einstellung")
+VALUE = _list("value, number, amount, wert, valeur, valor, значение")
+TOTAL = _list("total, totals, subtotal, sum, summe, gesamt, totaal, totale, suma, итого, 合計")
+BESIDE_TOTAL = _list("grand, all, of, in, the, card, cards, copies, count, deck, karten, cartes")
+
+DECK_TABS = _list("card, cards, deck, karten, cartes, cartas, carte, карты")
+NUMBER_TABS = _list(
+    "tuning, numbers, settings, constants, config, parameters, variables, values, balance, setup, "
+    "zahlen, werte, einstellungen, réglages"
+)
+PLACE_TABS = _list("places, locations, map, board, spaces, regions, areas, cities, orte, lieux")
+TOKEN_TABS = _list("tokens, resources, markers, counters, chits, pieces, marker, jetons")
+ICON_TABS = _list("icons, symbols, symbole")
+THING_TABS = _list("factions, tribes, nations, houses, clans, characters, roles, fraktionen")
+NOTE_TABS = _list("notes, readme, changelog, log, todo, ideas, playtest, playtests, notizen")
+# What a spreadsheet calls a tab that nobody has named.
+UNNAMED_TAB = re.compile(r"(sheet|tabelle|feuil|feuille|hoja|foglio|blad|лист|シート) ?\d*")
+
+
+def heading_words(heading: str) -> str:
+    """`CardName` and `card_name` are both "card name"."""
+    return words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))
+
+
+def camel_case(heading: str) -> str:
+    """A heading that has no letters, such as an emoji, stays as it is."""
+    first, *rest = heading_words(heading).split() or [heading.strip()]
+    return first + "".join(word.capitalize() for word in rest)

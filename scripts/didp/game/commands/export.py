@@ -1,0 +1,110 @@
+"""Write the cards, tokens and map for Tabletop Simulator: a saved object, and its pictures."""
+
+import hashlib
+import json
+import os
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from didp.call import Call
+from didp.game.cards.account import first_notes, summary_of
+from didp.game.cards.card_text import notes_on_icons
+from didp.game.design_store import game_name
+from didp.game.export.sheets import Sheet, sheets_of
+from didp.game.export.tabletop_simulator import MARK, saved_object
+from didp.game.printing.browser import Report, find_chrome, report_on
+from didp.game.printing.page import render_page
+from didp.game.printing.pieces import Pieces
+from didp.game.printing.source import add_source_options, workbook_and_looks
+from didp.game.rules_folder import RESUME_GAME
+from didp.system.atomic import write_atomically
+from didp.system.problems import refusal
+from didp.text.naming import slug
+from didp.views.outputs import require_free
+from didp.views.reply import Reply, next_line
+
+_HOW = (
+    "Copy the saved object into Tabletop Simulator's folder Saves/Saved Objects, and leave the "
+    "pictures where they are. Friends see them once they are uploaded there, with Upload All in "
+    "the Cloud Manager."
+)
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("program", choices=["tts"], help="tts is Tabletop Simulator")
+    add_source_options(parser)
+    parser.add_argument("--out", type=Path, metavar="FOLDER", help="by default in dist/")
+
+
+def run(call: Call, arguments: Namespace) -> Reply:
+    name = game_name(call.root)
+    workbook, looks = workbook_and_looks(call, arguments)
+    pieces = Pieces(workbook, looks)
+    if not pieces.piles and not pieces.tokens:
+        fix = "Run `didp export tts FILE` with a .xlsx, .ods or .csv."
+        raise refusal("no_sheet", "There are no cards to export.", fix, RESUME_GAME)
+    wanted = arguments.out or call.root / f"dist/{slug(name)}-tts"
+    folder = Path(os.path.abspath(call.here / wanted))
+    place = folder / f"{slug(name)}.json"
+    if place.is_symlink() or not place.is_file() or MARK.encode() not in place.read_bytes()[:200]:
+        require_free(place)
+
+    sheets = sheets_of(pieces.piles)
+    report = _drawn(pieces, sheets)
+    pictures = _write_pictures(folder, report.drawings)
+    # The program takes what follows file:/// as a path, with no %20 in it.
+    addresses = {id: f"file:///{str(path).lstrip('/')}" for id, path in pictures.items()}
+    saved = saved_object(name, pieces, sheets, addresses)
+    write_atomically(place, json.dumps(saved, indent=1).encode() + b"\n")
+
+    notes = report.notes("The whole text is in each card's description.")
+    notes += [*pieces.notes, *notes_on_icons(workbook), *workbook.notes]
+    grids = [_grid(sheet, pictures) for sheet in sheets]
+    lines = [
+        f"The saved object is {place}",
+        *map(summary_of, workbook.tables),
+        *(
+            f"{Path(str(g['path'])).name} is a grid of {g['columns']} by {g['rows']}."
+            for g in grids
+        ),
+        *first_notes(notes),
+        _HOW,
+        next_line(call.formatter, RESUME_GAME),
+    ]
+    cards = sum(len(pile.cards) for pile in pieces.piles if pile.is_deck)
+    data = {"path": str(place), "cards": cards, "sheets": grids, "notes": notes}
+    return Reply(data, "\n".join(lines))
+
+
+def _drawn(pieces: Pieces, sheets: list[Sheet]) -> Report:
+    page = render_page(
+        "game/sheets.html", pieces, sheets=sheets, tokens=pieces.tokens, boards=pieces.boards
+    )
+    report = report_on(page)
+    if report and len(report.drawings) == 2 * len(sheets) + len(pieces.tokens) + len(pieces.boards):
+        return report
+    message = "The cards are drawn by Chrome, Chromium, Edge or Brave, and none was found."
+    if find_chrome():
+        message = f"{find_chrome()} did not draw the cards."
+    fix = "Install Google Chrome, or put the path of such a browser in CHROME_PATH."
+    raise refusal("no_browser", message, fix, RESUME_GAME)
+
+
+def _write_pictures(folder: Path, drawings: dict[str, bytes]) -> dict[str, Path]:
+    """Name each by its content: the program caches by address, and old saves keep theirs."""
+    places = {}
+    for id, data in drawings.items():
+        places[id] = folder / f"{id}-{hashlib.sha256(data).hexdigest()[:12]}.png"
+        write_atomically(places[id], data)
+    return places
+
+
+def _grid(sheet: Sheet, pictures: dict[str, Path]) -> dict[str, object]:
+    return {
+        "table": sheet.pile.name,
+        "path": str(pictures[f"faces-{sheet.number}"]),
+        "back": str(pictures[f"back-{sheet.number}"]),
+        "columns": sheet.columns,
+        "rows": sheet.rows,
+        "cards": [{"name": face.title, "copies": face.copies} for face in sheet.faces],
+    }

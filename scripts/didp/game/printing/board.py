@@ -1,0 +1,84 @@
+"""Lay a table of places out as a map, from their x and y or else in a ring."""
+
+import math
+import re
+from dataclasses import dataclass
+from itertools import combinations
+
+from didp.game.cards.cells import key_of
+from didp.game.cards.mistakes import all_quoted
+from didp.game.cards.table import Item, Table
+from didp.game.printing.sizes import PAPER_HEIGHT, PAPER_WIDTH
+from didp.text.escaping import terminal_text
+
+_WIDEST_SPACE, _NARROWEST_SPACE = 38, 14  # in millimetres
+_Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Space:
+    name: str
+    x: float  # of its middle, in millimetres
+    y: float
+
+
+@dataclass(frozen=True)
+class Board:
+    title: str
+    spaces: list[Space]
+    roads: list[tuple[Space, Space]]
+    space_width: float
+
+
+def board_of(table: Table) -> tuple[Board | None, list[str]]:
+    """Return None if the table says nothing of where its places lie. Also return notes."""
+    points = _given_points(table.items)
+    if points is None and not any(item.written.get("neighbours") for item in table.items):
+        return None, []
+    points = _on_paper(points or _ring(len(table.items)))
+    distances = (math.dist(one, other) for one, other in combinations(points, 2))
+    width = min(_WIDEST_SPACE, 0.85 * min(distances, default=math.inf))
+    if width < _NARROWEST_SPACE:
+        return None, [f"{table.name}: there is no map, since some places lie too close for a page."]
+    placed = zip(table.items, points, strict=True)
+    spaces = [Space(terminal_text(item.name), x, y) for item, (x, y) in placed]
+    by_name = {key_of(item.name): space for item, space in zip(table.items, spaces, strict=True)}
+    roads, unknown = [], []
+    for item, space in zip(table.items, spaces, strict=True):
+        for name in re.split(r"[,;\n]", item.written.get("neighbours", "")):
+            if key_of(name) in by_name:
+                roads.append((space, by_name[key_of(name)]))
+            elif name.strip():
+                unknown.append(name.strip())
+    notes = [f"{table.name}: no road leads to {all_quoted(unknown)}, since no place is called so."]
+    return Board(terminal_text(table.name), spaces, roads, width), notes if unknown else []
+
+
+def _given_points(items: list[Item]) -> list[_Point] | None:
+    points = []
+    for item in items:
+        x, y = item.values.get("x"), item.values.get("y")
+        if not isinstance(x, int | float) or not isinstance(y, int | float):
+            return None
+        points.append((float(x), float(y)))
+    return points
+
+
+def _ring(count: int) -> list[_Point]:
+    angles = (2 * math.pi * place / count for place in range(count))
+    return [(math.sin(angle), -1.3 * math.cos(angle)) for angle in angles]
+
+
+def _on_paper(points: list[_Point]) -> list[_Point]:
+    """Centre them, as large as the page allows without changing their shape."""
+    xs, ys = [x for x, _ in points], [y for _, y in points]
+    margin = _WIDEST_SPACE + 6
+    scale = min(
+        (PAPER_WIDTH - margin) / (max(xs) - min(xs) or 1e-9),
+        (PAPER_HEIGHT - margin - 20) / (max(ys) - min(ys) or 1e-9),
+    )
+    middle_x, middle_y = (max(xs) + min(xs)) / 2, (max(ys) + min(ys)) / 2
+    return [
+        (PAPER_WIDTH / 2 + (x - middle_x) * scale, PAPER_HEIGHT / 2 + (y - middle_y) * scale)
+        for x, y in points
+    ]

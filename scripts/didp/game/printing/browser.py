@@ -1,0 +1,72 @@
+"""Open a page of pieces in Chrome, to learn what fits and to draw pictures of it.
+
+The page does that work itself when its address ends in #report: see templates/game/fit.js.j2.
+"""
+
+import base64
+import html
+import json
+import os
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from didp.game.cards.mistakes import all_quoted
+from didp.system import posix, processes
+from didp.system.temporary import private_folder
+
+_APPS = ("Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser")
+_CHROMES = (
+    *("google-chrome", "google-chrome-stable", "chromium", "chromium-browser"),
+    *("microsoft-edge", "brave-browser"),
+    *(f"/Applications/{app}.app/Contents/MacOS/{app}" for app in _APPS),
+)
+_FLAGS = (
+    *("--headless", "--disable-gpu", "--no-first-run", "--use-mock-keychain"),
+    *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
+)
+_SECONDS = 180
+_REPORT = re.compile(r'<pre id="report">(.*)</pre>', re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Report:
+    too_long: list[str]  # the names of the pieces whose words do not fit at the smallest size
+    without_picture: list[str]  # of the cards whose words left no room for it
+    drawings: dict[str, bytes]  # PNG files, by the id of what they show
+
+    def notes(self, where_the_rest_is: str) -> list[str]:
+        notes = []
+        if self.too_long:
+            names = all_quoted(self.too_long, most=len(self.too_long))
+            notes.append(f"Too long to fit, even at 7 pt: {names}. {where_the_rest_is}")
+        if self.without_picture:
+            names = all_quoted(self.without_picture, most=len(self.without_picture))
+            notes.append(f"The words leave no room for the picture on {names}.")
+        return notes
+
+
+def find_chrome() -> str | None:
+    named = os.environ.get("CHROME_PATH")
+    return next(filter(None, map(shutil.which, [named] if named else _CHROMES)), None)
+
+
+def report_on(page: str) -> Report | None:
+    """Return None if there is no such browser, or if it gives no answer."""
+    chrome = find_chrome()
+    if chrome is None:
+        return None
+    with private_folder() as folder:
+        place = Path(folder, "page.html")
+        place.write_bytes(page.encode(errors="replace"))
+        flags = [*_FLAGS, f"--user-data-dir={folder}/profile"]
+        if posix.is_own(os.stat("/")):  # as root, it does not start otherwise
+            flags.append("--no-sandbox")
+        command = [chrome, *flags, "--dump-dom", f"{place.as_uri()}#report"]
+        found = _REPORT.search(processes.run(command, folder, _SECONDS).out)
+    if not found:
+        return None
+    said = json.loads(html.unescape(found[1]))
+    drawings = {id: base64.b64decode(data) for id, data in said["drawings"].items()}
+    return Report(said["tooLong"], said["withoutPicture"], drawings)
