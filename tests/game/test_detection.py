@@ -144,3 +144,16 @@ def test_the_rows_that_need_the_type_checker(kept):
     kept.delete("src/rules/slip.ts")
     assert where(kept, "status")[0] != "backtrack"
     assert where(kept) == ("continue", None)
+
+
+def test_a_boardsmith_game_without_a_design_is_asked_about_and_not_called_a_sample(tmp_path):
+    repo = game.folder(tmp_path / "game")
+    repo.write("boardsmith.json", "{}")
+    assert repo.ok("resume", "--workflow", "game")["ask"] is None
+    repo.write("src/rules/game.ts", "export class Kites {}\n")
+    said = repo.run("resume", "--workflow", "game").out
+    assert "Next (person): There is a BoardSmith game in this folder already." in said
+    found = interview(repo).ok("advance")
+    assert found["at"] == "code_generated"
+    assert "Its rules are built on" in " ".join(repo.ok("resume")["notices"])
+    assert repo.read("src/rules/game.ts") == "export class Kites {}\n"

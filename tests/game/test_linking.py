@@ -27,8 +27,12 @@ def test_every_tab_with_a_table_is_linked_and_the_reply_says_as_what(started):
     }
     found = started.ok("cards", save(started, tabs))
     assert {name: each["role"] for name, each in found["understood"].items()} == {
-        **{"Goods": "deck", "Events": "deck", "Places": "places", "Tuning": "numbers"},
-        **{"Tokens": "tokens", "Factions": "things"},
+        "Goods": "deck",
+        "Events": "deck",
+        "Places": "places",
+        "Tuning": "numbers",
+        "Tokens": "tokens",
+        "Factions": "things",
     }
     assert (found["cards"], found["copies"]) == (found["tables"]["Goods"], 11)
     assert found["tables"]["Tuning"] == {"startingCoins": 4, "rounds": 2}

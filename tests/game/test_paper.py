@@ -22,14 +22,16 @@ SENTENCES = [
     "Каждый другой игрок сбрасывает карту, затем возьмите столько же. ",
     "他のプレイヤーは全員カードを一枚捨て、あなたは同じ枚数を引く。",
 ]
+PIECES = ".face, .token, .space, .pattern"
 # For each piece, its smallest letters in points, and whether any of them lie outside it.
-MEASURE = """() => [...document.querySelectorAll('.face, .token, .space, .pattern')].map((piece) => {
+MEASURE = """(pieces) => pieces.map((piece) => {
   const box = piece.getBoundingClientRect()
   const texts = document.createTreeWalker(piece, NodeFilter.SHOW_TEXT)
   let [size, isCut] = [99, false]
   while (texts.nextNode()) {
     if (!texts.currentNode.data.trim()) continue
-    size = Math.min(size, parseFloat(getComputedStyle(texts.currentNode.parentNode).fontSize) * 0.75)
+    const { fontSize } = getComputedStyle(texts.currentNode.parentNode)
+    size = Math.min(size, parseFloat(fontSize) * 0.75)
     const range = new Range()
     range.selectNode(texts.currentNode)
     const { left, right, top, bottom } = range.getBoundingClientRect()
@@ -81,7 +83,7 @@ def test_no_words_are_cut_or_tiny_and_each_card_that_cannot_fit_is_named(folder,
 
     with open_page(browser, Path(printed["path"]).as_uri()) as page:
         page.emulate_media(media="print")
-        pieces = page.evaluate(MEASURE)
+        pieces = page.locator(PIECES).evaluate_all(MEASURE)
         assert not any(piece["isCut"] for piece in pieces)
         assert min(piece["size"] for piece in pieces) == 7
         pictures = [piece["picture"] for piece in pieces if piece["picture"]]
@@ -119,7 +121,7 @@ def test_each_deck_has_its_back_behind_it_and_the_board_and_tokens_follow(folder
         assert page.locator(".space").all_inner_texts() == ["Harbour", "Mill", "Market"]
         assert page.locator(".map line").count() == 4
         assert page.locator(".token .icon").count() == 8
-        assert not any(piece["isCut"] for piece in page.evaluate(MEASURE))
+        assert not any(piece["isCut"] for piece in page.locator(PIECES).evaluate_all(MEASURE))
 
 
 @pytest.mark.usefixtures("without_chrome")

@@ -46,6 +46,41 @@ HIGHER_WINS = """export const game = {
   ai: { enumerate: () => [1, 2, 3, 4, 5].map((n) => ({ move: 'pick', args: [n] })) },
 }"""
 
+# Each player picks a faction, and then a door, a gift and a number. Roles are dealt.
+FACTIONS = """const BONUS = { Guild: 6, Monks: 2, Navy: 0, Thieves: 0 }
+const STEPS = ['pickFaction', 'open', 'open', 'guess']
+const step = (ctx) => STEPS[(ctx.turn - 1) >> 1]
+export const game = {
+  setup: ({ random }) => {
+    const [one, other] = random.Shuffle(['Spy', 'Cook'])
+    return { score: [random.Die(9), random.Die(9) + 0.5], left: Object.keys(BONUS),
+      roles: { 0: one, 1: other } }
+  },
+  turn: { maxMoves: 1 },
+  moves: {
+    pickFaction({ G, playerID }, name) {
+      G.score[playerID] += BONUS[name]
+      G.left = G.left.filter((each) => each !== name)
+    },
+    open: { label: (door) => `Open door ${door}`, move() {} },
+    guess() {},
+  },
+  endIf: ({ G, ctx }) => ctx.turn > 8 && { winner: +(G.score[1] > G.score[0]) },
+  ai: { enumerate: (G, ctx) =>
+    ({ pickFaction: G.left, open: [1, 2], guess: [...Array(99).keys()] })[step(ctx)]
+      .map((choice) => ({ move: step(ctx), args: [choice] })) },
+}"""
+# All win if each player picks the highest of three numbers.
+TOGETHER = """export const game = {
+  minPlayers: 1, maxPlayers: 2,
+  setup: () => ({ picks: [] }),
+  turn: { maxMoves: 1 },
+  moves: { pick({ G }, n) { G.picks.push(n) } },
+  endIf: ({ G, ctx }) => G.picks.length === 2 &&
+    { winners: G.picks.every((n) => n === 3) ? ctx.playOrder : [] },
+  ai: { enumerate: () => [1, 2, 3].map((n) => ({ move: 'pick', args: [n] })) },
+}"""
+
 # As the first release stored it.
 RELEASED = """{"format": 1, "players": 2, "games": 200, "finished": 200, "decided": 200,
  "draws": 0, "all_won": 0, "all_lost": 0, "wins": [180, 20], "shared_wins": [0, 0],
@@ -135,6 +170,43 @@ def test_the_card_worth_70_is_named_first_and_its_cure_is_tried_without_a_change
         assert page.locator("#cards .one").first.inner_text().startswith("Smuggler")
         assert page.locator("#cards circle").count() == 80
         assert page.locator("#scores rect.now").count() > 0
+        colours = "(all) => [...new Set(all.map((each) => getComputedStyle(each).fill))]"
+        trial, present = page.locator(".key rect").evaluate_all(colours)
+        assert page.locator("#cards .now circle").evaluate_all(colours) == [trial]
+        assert page.locator("#cards .before circle").evaluate_all(colours) == [present]
+        assert page.locator("#cards .soft").count() == 0
+
+
+def test_any_choice_is_weighed_and_the_page_says_what_was_not(game, browser):
+    game.write(RULES, FACTIONS)
+    roles = {"name": "Roles", "role": "things", "rows": [{"name": "Spy"}, {"name": "Cook"}]}
+    game.write("src/rules/tables.json", json.dumps({"roles": roles}))
+    found = game.ok("simulate", "--games", 300, "--jobs", 1)
+    assert found["findings"][0]["text"].startswith('Pick faction: "Guild" looks strong')
+    assert {
+        each["title"]: sorted(o["name"] for o in each["options"]) for each in found["choices"]
+    } == {
+        "Pick faction": ["Guild", "Monks", "Navy", "Thieves"],
+        "Open": ["Open door 1", "Open door 2"],
+        "The first move": ["Open door 1", "Open door 2"],
+        "Roles": ["Cook", "Spy"],
+    }
+    with open_page(browser, Path(found["page"]).as_uri(), PHONE) as page:
+        assert fits_width(page)
+        assert page.locator("#choices .striking").first.inner_text().startswith("Guild ▲")
+        assert '"Guess": it has more than 60' in page.locator("#not-looked-at").inner_text()
+
+
+@pytest.mark.parametrize("players", [1, 2])
+def test_a_cooperative_or_solo_game_gets_its_chance_of_winning(game, players):
+    game.write(RULES, TOGETHER)
+    arguments = ("--games", 90, "--players", players, "--thinking-games", 10, "--jobs", 1)
+    found = game.ok("simulate", *arguments)
+    random, thinking = found["win_chances"].values()
+    assert random["low"] < 1 / 9 < random["high"] < thinking["low"]
+    said = [each["text"][:13] for each in found["findings"][:2]]
+    assert said == ["Random bots w", "Thinking bots"]
+    assert "The chance of winning" in Path(found["page"]).read_text()
 
 
 def test_each_fault_is_found_with_a_command_that_replays_it(game):

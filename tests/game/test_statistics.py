@@ -8,6 +8,7 @@ import pytest
 from didp.game.balance.changes import changes
 from didp.game.balance.findings import findings
 from didp.game.balance.intervals import proportion
+from didp.game.balance.omissions import not_looked_at
 from didp.game.balance.playtests import summarise
 
 
@@ -131,3 +132,51 @@ def test_a_tried_card_gets_its_figures_even_when_the_change_is_not_sure():
     before, after = (dealt(random, points, {}, 50) for _ in range(2))
     said = changes(before, after, ["c"])[0]
     assert re.fullmatch(r'"c": .* was \d+%, and is \d+%. These games do not show a sure.*', said)
+
+
+def with_factions(random, strengths, games):
+    """Two players each pick a faction and two places. A Guild player always has a Ledger."""
+    records = []
+    for _ in range(games):
+        picked = random.sample(list(strengths), 2)
+        [winner] = random.choices(range(2), [strengths[name] for name in picked])
+        visits = {}
+        for seat in (0, 1, 0, 1):
+            visits.setdefault(random.choice("abcdef"), []).append(seat)
+        choices = {"pick": {name: [seat] for seat, name in enumerate(picked)}, "visit": visits}
+        cards = {"Rope": [random.randrange(2)]}
+        if "Guild" in picked:
+            cards["Ledger"] = [picked.index("Guild")]
+        records.append(game([winner], choices=choices, cards=cards))
+    return summarise(records, 2, ["go"], ["Ledger", "Rope"])
+
+
+def test_four_equal_factions_raise_no_alarm_in_19_runs_of_20():
+    random, strengths = Random(7), dict.fromkeys(["Guild", "Monks", "Navy", "Thieves"], 1)
+    runs = [findings(with_factions(random, strengths, 200)) for _ in range(100)]
+    assert sum(any(found.topic == "choice" for found in run) for run in runs) <= 2
+    assert sum(any(found.calls_for_change for found in run) for run in runs) <= 5
+
+
+def test_uneven_factions_are_named_before_the_card_that_goes_with_one():
+    strengths = {"Guild": 9, "Monks": 3, "Navy": 1, "Thieves": 1}
+    first, second, *_ = findings(with_factions(Random(8), strengths, 1000))
+    assert first.text.startswith('Pick: "Guild" looks strong') and first.calls_for_change
+    assert all(name in first.text for name in strengths)
+    assert second.topic == "card"
+
+
+@pytest.mark.parametrize("winners", [[], [0, 1]])
+def test_a_game_that_always_ends_alike_gets_no_verdict_on_cards(winners):
+    records = [game(winners, cards={"ab"[n % 2]: [0]}) for n in range(100)]
+    summary = summarise(records, 2, ["go"], "ab")
+    assert findings(summary)[0].text.startswith(f"Random bots win {100 if winners else 0}% of")
+    assert not {"card", "cards", "choices"} & set(topics(summary))
+    assert "takes both wins and losses" in not_looked_at(summary)[0]
+
+
+def test_a_card_is_held_against_its_own_deck():
+    records = [game([n % 2], cards={"Gold": [n % 2], "Storm": [1 - n % 2]}) for n in range(100)]
+    decks = {"deck_of": {"Gold": "", "Storm": "Events"}}
+    assert "card" in topics(summarise(records, 2, ["go"], ["Gold", "Storm"]))
+    assert "card" not in topics(summarise(records, 2, ["go"], ["Gold", "Storm"], decks))

@@ -57,3 +57,27 @@ def test_a_mistake_is_named(root, typed, words):
 def test_a_game_without_a_sheet_is_told_so(tmp_path):
     with pytest.raises(Refused, match="has no sheet"):
         read_trials(tmp_path, ["Smuggler.Cost=2"])
+
+
+def test_any_table_can_be_tried_and_a_name_in_two_of_them_needs_its_tab(root):
+    tables = {
+        "tuning": {"name": "Tuning", "role": "numbers", "values": {"startingCoins": 4}},
+        "oldTown": {
+            "name": "Old town",
+            "role": "places",
+            "rows": [{"name": "Mill", "coinYield": 1}],
+        },
+        "events": {"name": "Events", "role": "deck", "rows": [{"name": "1+1=2", "cost": 5}]},
+    }
+    (root / "src/rules/tables.json").write_text(json.dumps(tables))
+    typed = ["starting coins=6", "Mill.Coin yield=2", "Events.1+1=2.Cost=3"]
+    trials = read_trials(root, typed)
+    assert [(each.table, each.column, each.was, each.value) for each in trials] == [
+        ("tuning", "startingCoins", 4, 6),
+        ("oldTown", "coinYield", 1, 2),
+        ("events", "cost", 5, 3),
+    ]
+    assert read_trials(root, [trial.option for trial in trials]) == trials
+    for wrong, words in (("1+1=2.Cost=3", "several tabs"), ("Start coins=6", '"starting coins"')):
+        with pytest.raises(Refused, match=words):
+            read_trials(root, [wrong])

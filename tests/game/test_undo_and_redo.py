@@ -7,6 +7,7 @@ from didp.engine.storage.project import Project
 from didp.game.actions.phases import finish
 from didp.game.rules import present_rules
 from support.repo import codes
+from support.workbook import harbour_tabs, save
 
 pytestmark = pytest.mark.slow
 ACTIONS = "src/rules/actions.ts"
@@ -151,3 +152,29 @@ def test_the_cards_follow_their_sheet_whatever_is_undone(stormy):
         assert "Your sheet src/cards.csv was not touched" in stormy.ok(command)["done"]
         assert stormy.read("src/cards.csv") == "Name,Cost\nGust,70\n"
         assert "70" in stormy.read("src/rules/cards.json")
+
+
+def test_the_tabs_that_a_feature_changed_come_back_with_their_present_numbers(finished):
+    finished.edit("tsconfig.json", '["es5"]', '["es2019"], "resolveJsonModule": true')
+    tabs = harbour_tabs()
+    del tabs["Tokens"]
+    finished.ok("cards", save(finished, tabs))
+    types = finished.read("src/rules/tables.ts"), finished.read("src/rules/cards.ts")
+    finished.ok("start", "No more events")
+    finished.ok("cards", "--unlink", "--tab", "Events", "--tab", "Goods")
+    finished.ok("cards", "harbour.xlsx", "--tab", "Events")
+    changed = finished.read("src/rules/tables.ts"), finished.read("src/rules/cards.ts")
+    assert changed[0] != types[0] and changed[1] != types[1]
+    tabs["Events"][1][2] = 70
+    save(finished, tabs)
+
+    finished.ok("undo")
+    assert (finished.read("src/rules/tables.ts"), finished.read("src/rules/cards.ts")) == types
+    assert '"loss": 70' in finished.read("src/rules/tables.json")
+    finished.ok("redo")
+    assert (finished.read("src/rules/tables.ts"), finished.read("src/rules/cards.ts")) == changed
+
+    tabs["Places"][0][-1] = "Income"
+    finished.ok("cards", save(finished, tabs), "--accept")
+    assert "tab Places, row 1, column Income" in finished.ok("undo")["done"]
+    assert finished.read("src/rules/tables.ts") == types[0]

@@ -11,7 +11,8 @@ from didp.game.cards.link import Link
 from didp.game.cards.linking import Choices, with_file
 from didp.game.cards.workbook import read_workbook
 
-SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><path fill="red" d="M0 0h9v9H0z"/></svg>'
+SVG = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">
+<path fill="red" d="M0 0h9v9H0z"/></svg>"""
 _HARBOUR = {
     "Goods": [
         ["Title", "Quantity", "Victory points", "Text"],
@@ -80,7 +81,7 @@ const table = useTable(game)
   <Card :title="cards[0].name" :text="cards[0].text" />
   <Row>
     <Button v-for="({ name }, place) in tables.places" :key="place"
-      :disabled="!table.can(visit, place)" @pick="table.play(visit, place)">{{ name }}</Button>
+      :playable="table.can(visit, place)" @pick="table.play(visit, place)">{{ name }}</Button>
   </Row>
 </template>
 """

@@ -75,12 +75,12 @@ def _is_doubted(
 
 
 def _outdated(rule: Rule, sentence: str) -> Problem:
-    message = f"the rule `{rule.key}` may no longer be true: “{clip(sentence, 200)}”"
+    message = f"an earlier rule may no longer be true: “{clip(sentence, 200)}”"
     fix = (
         "Save its whole present text with `didp rule KEY -`. `didp rule KEY --drop` takes it out, "
         "and `didp rule KEY --stands` says that it is still true. Then go on as before."
     )
-    return Problem("rule_outdated", message, fix, next="didp rule")
+    return Problem("rule_outdated", message, fix, detail=f"KEY is {rule.key}", next="didp rule")
 
 
 def _subjects(text: str) -> set[str]:
