@@ -77,7 +77,7 @@ export interface Names {
 
 /** A cell of the sheet, changed in memory. */
 export interface Trial {
-  /** Its key in tables.json. By default, the main deck. */
+  /** Its key in sheetTables.json. By default, the main deck. */
   table?: string
   card: string
   column: string

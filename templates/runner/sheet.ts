@@ -4,7 +4,7 @@ import { importFromGame } from './game-files'
 import { RunnerError, messageOf, type Trial } from './protocol'
 
 const MAIN_DECK = 'src/rules/cards.json'
-const OTHER_TABLES = 'src/rules/tables.json'
+const OTHER_TABLES = 'src/rules/sheetTables.json'
 // Scripts that are written without spaces have no edge to a word.
 const PART_OF_WORD = '[\\p{Script=Latin}\\p{Script=Cyrillic}\\p{Script=Greek}\\d]'
 

@@ -38,7 +38,7 @@ def test_every_tab_with_a_table_is_linked_and_the_reply_says_as_what(started):
     assert found["tables"]["Tuning"] == {"startingCoins": 4, "rounds": 2}
     harbour = {"name": "Harbour", "neighbours": "Mill, Market", "x": 0, "y": 0, "coinYield": 1}
     assert found["tables"]["Places"][0] == harbour
-    assert json.loads(started.read("src/rules/tables.json"))["places"]["rows"][0] == harbour
+    assert json.loads(started.read("src/rules/sheetTables.json"))["places"]["rows"][0] == harbour
     said = started.run("cards", "harbour.xlsx").out
     for words in (
         "Events: a deck of 2 cards, 3 with copies. The rules get it as tables.events.",
@@ -86,14 +86,14 @@ def test_tabs_and_files_are_added_and_none_is_dropped_in_silence(started):
 def test_a_moved_file_and_a_renamed_tab_keep_their_place_in_the_rules(started):
     tabs = harbour_tabs()
     started.ok("cards", save(started, tabs))
-    types = started.read("src/rules/tables.ts")
+    types = started.read("src/rules/sheetTables.ts")
     started.delete("harbour.xlsx")
     started.ok("cards", save(started, tabs, "harbour 2.xlsx"))
     tabs["Weather"] = tabs.pop("Events")
     sheet = save(started, tabs, "harbour 2.xlsx")
     assert 'it has no tab "Events"' in started.refused("cards")[0]["message"]
     assert started.ok("cards", sheet)["understood"]["Weather"]["in_rules"] == "tables.events"
-    assert started.read("src/rules/tables.ts") == types
+    assert started.read("src/rules/sheetTables.ts") == types
 
 
 @pytest.mark.parametrize(
@@ -163,7 +163,7 @@ def test_a_game_that_was_linked_to_one_sheet_goes_on_unchanged(started):
     assert (found["tables"], found["copies"]) == ({"Crew": [{"name": "Pilot", "quantity": 2}]}, 1)
     assert '"Quantity" is not read as Count' in found["notes"][1]
     assert json.loads(started.read(".didp/card-sheet.json")) == link
-    assert not (started.root / "src/rules/tables.ts").exists()
+    assert not (started.root / "src/rules/sheetTables.ts").exists()
     assert started.ok("cards", "--accept")["copies"] == 2
 
 
@@ -193,7 +193,7 @@ def test_a_link_follows_its_sheet_and_a_bad_sheet_changes_nothing(started):
     assert '"A"' in started.read("src/rules/cards.json")
 
 
-@pytest.mark.parametrize("own", ["src/rules/cards.ts", "src/rules/tables.ts"])
+@pytest.mark.parametrize("own", ["src/rules/cards.ts", "src/rules/sheetTables.ts"])
 def test_a_games_own_file_is_not_replaced(started, own):
     started.write(own, "export const mine = []\n")
     assert codes(started.refused("cards", save(started, harbour_tabs()))) == ["cards_in_the_way"]

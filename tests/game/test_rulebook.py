@@ -47,7 +47,7 @@ def test_the_rulebook_has_the_chapters_of_a_rulebook(traded):
         ("Setting up", ["Each player starts with 4 coins."]),
         (
             "A turn",
-            ["Nobody may pass.", "Sequential", "All have flown", "Pay four shells to swap kites"],
+            ["Sequential", "All have flown", "Nobody may pass.", "Pay four shells to swap kites"],
         ),
         ("The end", ["The wind drops"]),
         ("The score", ["Tied players share the win."]),

@@ -103,6 +103,7 @@ UNDERSTOOD = {
     'comes again gets a number: "cost"': ("Name,Cost,cost\nA,1,2\n", [("A", 1)]),
     "Left out row 1, above": (",Gives,Takes\nName,Oil,Fish\nA,1,2\n", [("A", 1)]),
     "last cells are missing in row 2": ("Name,Cost,Text\nA,1\n", [("A", 1)]),
+    'Left out row 2, "-"': ("Name,Cost\n-,-\nA,1\n", [("A", 1)]),
     'Left out row 5, "Total cards"': (
         "Name,Count\nA,1\nB,2\nTotal War,3\nTotal cards,6\n",
         [("A", 1), ("B", 2), ("Total War", 3)],

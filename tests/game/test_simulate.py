@@ -180,7 +180,7 @@ def test_the_card_worth_70_is_named_first_and_its_cure_is_tried_without_a_change
 def test_any_choice_is_weighed_and_the_page_says_what_was_not(game, browser):
     game.write(RULES, FACTIONS)
     roles = {"name": "Roles", "role": "things", "rows": [{"name": "Spy"}, {"name": "Cook"}]}
-    game.write("src/rules/tables.json", json.dumps({"roles": roles}))
+    game.write("src/rules/sheetTables.json", json.dumps({"roles": roles}))
     found = game.ok("simulate", "--games", 300, "--jobs", 1)
     assert found["findings"][0]["text"].startswith('Pick faction: "Guild" looks strong')
     assert {

@@ -69,7 +69,7 @@ def test_any_table_can_be_tried_and_a_name_in_two_of_them_needs_its_tab(root):
         },
         "events": {"name": "Events", "role": "deck", "rows": [{"name": "1+1=2", "cost": 5}]},
     }
-    (root / "src/rules/tables.json").write_text(json.dumps(tables))
+    (root / "src/rules/sheetTables.json").write_text(json.dumps(tables))
     typed = ["starting coins=6", "Mill.Coin yield=2", "Events.1+1=2.Cost=3"]
     trials = read_trials(root, typed)
     assert [(each.table, each.column, each.was, each.value) for each in trials] == [

@@ -159,22 +159,25 @@ def test_the_tabs_that_a_feature_changed_come_back_with_their_present_numbers(fi
     tabs = harbour_tabs()
     del tabs["Tokens"]
     finished.ok("cards", save(finished, tabs))
-    types = finished.read("src/rules/tables.ts"), finished.read("src/rules/cards.ts")
+    types = finished.read("src/rules/sheetTables.ts"), finished.read("src/rules/cards.ts")
     finished.ok("start", "No more events")
     finished.ok("cards", "--unlink", "--tab", "Events", "--tab", "Goods")
     finished.ok("cards", "harbour.xlsx", "--tab", "Events")
-    changed = finished.read("src/rules/tables.ts"), finished.read("src/rules/cards.ts")
+    changed = finished.read("src/rules/sheetTables.ts"), finished.read("src/rules/cards.ts")
     assert changed[0] != types[0] and changed[1] != types[1]
     tabs["Events"][1][2] = 70
     save(finished, tabs)
 
     finished.ok("undo")
-    assert (finished.read("src/rules/tables.ts"), finished.read("src/rules/cards.ts")) == types
-    assert '"loss": 70' in finished.read("src/rules/tables.json")
+    assert (finished.read("src/rules/sheetTables.ts"), finished.read("src/rules/cards.ts")) == types
+    assert '"loss": 70' in finished.read("src/rules/sheetTables.json")
     finished.ok("redo")
-    assert (finished.read("src/rules/tables.ts"), finished.read("src/rules/cards.ts")) == changed
+    assert (
+        finished.read("src/rules/sheetTables.ts"),
+        finished.read("src/rules/cards.ts"),
+    ) == changed
 
     tabs["Places"][0][-1] = "Income"
     finished.ok("cards", save(finished, tabs), "--accept")
     assert "tab Places, row 1, column Income" in finished.ok("undo")["done"]
-    assert finished.read("src/rules/tables.ts") == types[0]
+    assert finished.read("src/rules/sheetTables.ts") == types[0]

@@ -97,6 +97,7 @@ def test_a_new_first_step_takes_one_opening_and_no_question(harbour):
         harbour.ok(*command)
     harbour.ok("example", "when", sentence)
     harbour.ok("advance")
+    harbour.write("src/rules/actions.ts", "export { settle } from '.'\n")
     harbour.edit(RULES, "moves: { visit },", NEW_STEP)
     harbour.edit(RULES, "export const visit", SETTLE)
     harbour.edit(RULES, "turns: number", "turns: number\n  settled?: number")

@@ -31,7 +31,7 @@ _HARBOUR = {
 }
 HARBOUR_RULES = """import { actionsFor, defineGame, highestScore, perPlayer, who } from '../engine'
 import { deck, type SheetCard } from './cards'
-import { copiesOf, tables, type RowOf } from './tables'
+import { copiesOf, tables, type RowOf } from './sheetTables'
 
 interface State {
   goods: SheetCard[]
@@ -71,7 +71,7 @@ export const game = defineGame({
 HARBOUR_TABLE = """<script setup lang="ts">
 import { game, visit } from '../rules'
 import { cards } from '../rules/cards'
-import { tables } from '../rules/tables'
+import { tables } from '../rules/sheetTables'
 import { useTable } from '../shell'
 import { Button, Card, Row } from './kit'
 const table = useTable(game)

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from didp.game.balance.wording import counted
 from didp.game.cards.table import Table
 from didp.text.escaping import clip
 
 _MOST_NOTES = 12
-_THINGS = {"places": "places", "tokens": "kinds of token", "icons": "icons", "things": "things"}
+_THINGS = {"places": "place", "tokens": "different token", "icons": "icon", "things": "thing"}
 
 
 def in_rules(table: Table) -> str:
@@ -20,11 +21,11 @@ def in_rules(table: Table) -> str:
 def summary_of(table: Table) -> str:
     role, rows = table.linked.role, len(table.items)
     if role == "numbers":
-        what = f"{len(table.columns)} named numbers"
+        what = counted(len(table.columns), "named number")
     elif role == "deck":
-        what = f"a deck of {rows} cards, {table.copies} with copies"
+        what = f"a deck of {counted(rows, 'card')}, {table.copies} with copies"
     else:
-        what = f"{rows} {_THINGS[role]}"
+        what = counted(rows, _THINGS[role])
     return f"{clip(table.name, 60)}: {what}."
 
 

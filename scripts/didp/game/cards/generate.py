@@ -62,7 +62,7 @@ def stage_tables(files: Files, workbook: Workbook) -> list[str]:
     others = [table for table in workbook.tables if not table.linked.is_main]
     if others or _is_ours(files, TABLE_TYPES):
         typed = [(table.linked, json.dumps(table.linked.key), _fields(table)) for table in others]
-        texts[TABLE_TYPES] = render("game/tables.ts", tables=typed)
+        texts[TABLE_TYPES] = render("game/sheet_tables.ts", tables=typed)
         texts[TABLE_ROWS] = "{\n" + ",\n".join(map(_json_table, others)) + "\n}\n"
     for path, text in texts.items():
         if (files.read_bytes(path, _ANY_SIZE) or b"").replace(b"\r\n", b"\n") != text.encode():

@@ -7,7 +7,7 @@ from didp.game.cards import vocabulary
 from didp.game.cards.cells import Cell, Row, key_of
 from didp.game.cards.headings import Heading, cells_at, letter_of
 from didp.game.cards.mistakes import Mistake, in_rows, quoted
-from didp.game.cards.values import readings
+from didp.game.cards.values import is_nothing, readings
 from didp.text.naming import words
 
 _REMARK = ("#", "//", "--", "==", "``")
@@ -40,7 +40,8 @@ def lay_out(
             continue  # the headings again
         is_lone = len(row.filled) == 1 < len(headings)
         is_note = is_lone and (is_set_apart or _is_stray(entry))
-        if is_note or _is_total(entry, entries, is_last=row is rows[-1]):
+        is_ruling = all(cell.text and is_nothing(cell) for cell in row.filled)
+        if is_note or is_ruling or _is_total(entry, entries, is_last=row is rows[-1]):
             notes.append(f"Left out row {row.number}, {quoted(row.filled[0].text)}: it is no card.")
         elif top and any(cell.text for cell in row.cells[len(top.cells) :]):
             fix = "Put quotation marks around text with a separator in it, or add a heading."

@@ -12,7 +12,10 @@ from didp.text.decoding import FormatError
 
 LINK = ".didp/card-sheet.json"
 ROWS, TYPES = "src/rules/cards.json", "src/rules/cards.ts"  # the main deck
-TABLE_ROWS, TABLE_TYPES = "src/rules/tables.json", "src/rules/tables.ts"  # all other tables
+TABLE_ROWS, TABLE_TYPES = (
+    "src/rules/sheetTables.json",
+    "src/rules/sheetTables.ts",
+)  # all other tables
 PICTURE_LIST = "src/ui/cardPictures.ts"
 PICTURES = "src/ui/card-pictures/"
 MAIN_KEY = "cards"

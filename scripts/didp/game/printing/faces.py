@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from didp.game.cards import vocabulary
 from didp.game.cards.table import Column, Item, Table
+from didp.game.cards.values import NOTHING
 from didp.game.printing.sizes import Size
 from didp.text.escaping import terminal_text
 
@@ -76,7 +77,7 @@ def contents_of(
     for column in shown:
         value, written = item.values[column.key], terminal_text(item.written[column.key])
         heading = terminal_text(column.heading)
-        if value is None or value is False or not written:
+        if value is None or value is False or written.lower() in ("", *NOTHING):
             continue
         if column.kind == "number":
             figures.append((heading, written))

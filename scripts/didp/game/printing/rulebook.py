@@ -46,10 +46,8 @@ def chapters_of(rules: list[Rule], workbook: Workbook) -> list[tuple[str, list[R
             chapters[title].append(replace(by_key[key], label=label))
     chapters[PIECES] += _inventory(workbook)
     if "assumed" in by_key:
-        for sentence in sentences(by_key["assumed"].text):
-            _add_plain(chapters[_chapter_for(sentence)], sentence)
-        if by_key["assumed"].examples:
-            chapters[TURN].append(Rule("", "", "", by_key["assumed"].examples))
+        for title, rule in _shared_out(by_key["assumed"]).items():
+            chapters[title].append(rule)
     for rule in rules:
         if rule.key not in (*_OF_ANSWERS, "assumed"):
             chapters[_chapter_for(f"{rule.feature} {rule.label}")].append(_headed(rule))
@@ -64,10 +62,15 @@ def _chapter_for(text: str) -> str:
     )
 
 
-def _add_plain(chapter: list[Rule], sentence: str) -> None:
-    """Put it with the chapter's opening words, and not under some other rule's heading."""
-    plain = sum(not rule.label for rule in chapter)
-    chapter.insert(plain, Rule("", "", sentence))
+def _shared_out(assumed: Rule) -> dict[str, Rule]:
+    """What was filled in for the designer is about anything, so each sentence finds its chapter."""
+    texts: dict[str, list[str]] = {TURN: []} if assumed.examples else {}
+    for sentence in sentences(assumed.text):
+        texts.setdefault(_chapter_for(sentence), []).append(sentence)
+    rules = {title: Rule("", "", " ".join(own)) for title, own in texts.items()}
+    if TURN in rules:  # it comes after other headings
+        rules[TURN] = replace(rules[TURN], label="Also", examples=assumed.examples)
+    return rules
 
 
 def _headed(rule: Rule) -> Rule:

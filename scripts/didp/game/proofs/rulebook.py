@@ -48,17 +48,13 @@ def prove(context: ProofContext, _: list[str]) -> list[Finding]:
         return []
     numbers = list(_changed_numbers(work, earlier))
     own = agreed_rules(work)
-    subjects = _subjects(" ".join(own)) - _subjects("card point score")
-    # A game has one rule for ties, whatever its key.
-    subjects |= _subjects(" ".join([work.round.title, *own.values()])) & {"tie"}
     findings = []
     for rule in present_rules(work.project):
         is_own = bool(rule.feature) and is_section_of(words(rule.feature), work.round.title)
         if not rule.key or is_own or rule.key in work.ledger.answers:
             continue
-        doubted = [
-            each for each in sentences(rule.text) if _is_doubted(each, rule, numbers, subjects)
-        ]
+        subjects = _subjects_shared(rule, own, work.round.title)
+        doubted = [s for s in sentences(rule.text) if _is_doubted(s, rule, numbers, subjects)]
         if doubted:
             findings.append(weak_evidence(context, _outdated(rule, doubted[0])))
     return findings
@@ -71,7 +67,17 @@ def _is_doubted(
     about = _subjects(f"{sentence} {rule.label if rule.feature else ''}")
     if any(number.old in said and number.subjects & about for number in numbers):
         return True
-    return rule.key not in ("idea", "components") and bool(subjects & about)
+    return bool(subjects & about)
+
+
+def _subjects_shared(rule: Rule, own: dict[str, str], title: str) -> set[str]:
+    """Return the subjects on which this rule and the feature's own are unlikely both to stand.
+
+    A game has one rule for ties. Otherwise it takes the same key, or something that was assumed.
+    """
+    keys = [key for key in own if rule.key == "assumed" or key == words(rule.label)]
+    ties = _subjects(" ".join([title, *own, *own.values()])) & {"tie"}
+    return ties | (_subjects(" ".join(keys)) - _subjects("card point score"))
 
 
 def _outdated(rule: Rule, sentence: str) -> Problem:

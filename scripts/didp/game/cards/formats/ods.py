@@ -60,7 +60,8 @@ def _cell(element: Element) -> Cell:
         return Cell(cell.text or f"{number:.15g}", number)
     if kind == "boolean":
         return Cell(element.attrib[f"{_OFFICE}boolean-value"].upper())
-    return cell._replace(is_uncalculated=f"{_TABLE}formula" in element.attrib and not paragraphs)
+    has_result = bool(kind or paragraphs)
+    return cell._replace(is_uncalculated=f"{_TABLE}formula" in element.attrib and not has_result)
 
 
 def _text(element: Element) -> str:

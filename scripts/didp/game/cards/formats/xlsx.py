@@ -13,13 +13,13 @@ from didp.game.cards.formats.number_formats import shown
 
 # A script that writes formulas stores 0 for each result, and sets this. A spreadsheet clears it.
 _AWAITS_CALCULATION = re.compile(rb'fullCalcOnLoad="(1|true)"')
+_REAL_RESULT = re.compile(rb"</f>\s*<v>(?!0?</v>)")
 
 
 def read_tabs(data: bytes, archive: ZipFile) -> list[Tab]:
     from openpyxl import load_workbook
 
-    books = [name for name in archive.namelist() if name.endswith("workbook.xml")]
-    doubts_zeros = any(_AWAITS_CALCULATION.search(archive.read(name)) for name in books)
+    doubts_zeros = _was_never_calculated(archive)
     # One gives what the formulas came to, and the other tells where there are formulas.
     with (
         closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as values,
@@ -33,6 +33,13 @@ def read_tabs(data: bytes, archive: ZipFile) -> list[Tab]:
             )
             for tab in values.worksheets
         ]
+
+
+def _was_never_calculated(archive: ZipFile) -> bool:
+    def has(sign: re.Pattern[bytes], part: str) -> bool:
+        return any(sign.search(archive.read(name)) for name in archive.namelist() if part in name)
+
+    return has(_AWAITS_CALCULATION, "workbook.xml") and not has(_REAL_RESULT, "worksheets/")
 
 
 def _rows(values: Any, formulas: Any, doubts_zeros: bool) -> Iterator[Row]:
