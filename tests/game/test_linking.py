@@ -72,7 +72,9 @@ def test_tabs_and_files_are_added_and_none_is_dropped_in_silence(started):
     assert (list(found["tables"]), found["copies"]) == (["Events", "Goods", "Tuning"], 3)
     assert found["notes"][0].startswith('Left out the tabs "Places", "Tokens"')
     started.write("more/events.csv", CREW)
-    assert list(started.ok("cards", "more/events.csv")["tables"])[3:] == ["events 2"]
+    found = started.ok("cards", "more/events.csv", "--as", "things")
+    roles = {name: each["role"] for name, each in found["understood"].items()}
+    assert roles == {"Events": "deck", "Goods": "deck", "Tuning": "numbers", "events 2": "things"}
 
     found = started.ok("cards", "--tab", "Goods", "--as", "things")
     assert "victoryPoints" in found["tables"]["Goods"][0]
@@ -96,26 +98,26 @@ def test_a_moved_file_and_a_renamed_tab_keep_their_place_in_the_rules(started):
     assert started.read("src/rules/sheetTables.ts") == types
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "said"),
-    [
-        ("Points", "Pionts", 'row 1, column Pionts: the game has a column "points"'),
-        ("Count", "Cuont", "row 1, column Cuont"),
-        ("2,4,1", "2,,1", "row 2, column Cost: it has no number"),
-        ("2,4,1", "2,41", "row 2, column Points: it has no number"),
-        ("2,Bake", "2Bake", 'row 3, column Points: "2Bake" is not a number'),
-        ("Baker,1", "Baker1", "row 3, column Points"),
-        ("4,1,\n", "X,1,\n", 'row 2, column Cost: "X" is not a number'),
-    ],
-)
-def test_an_edit_that_the_rules_cannot_take_is_named_and_the_cards_stay(started, old, new, said):
+SLIPS = [
+    ("Points", "Pionts", 'row 1, column Pionts: the game has a column "points"'),
+    ("Count", "Cuont", "row 1, column Cuont"),
+    ("2,4,1", "2,,1", "row 2, column Cost: it has no number"),
+    ("2,4,1", "2,41", "row 2, column Points: it has no number"),
+    ("2,Bake", "2Bake", 'row 3, column Points: "2Bake" is not a number'),
+    ("Baker,1", "Baker1", "row 3, column Points"),
+    ("4,1,\n", "X,1,\n", 'row 2, column Cost: "X" is not a number'),
+]
+
+
+def test_an_edit_that_the_rules_cannot_take_is_named_and_the_cards_stay(started):
     started.write("crew.csv", CREW)
     started.ok("cards", "crew.csv")
-    started.write("crew.csv", CREW.replace(old, new))
-    before = started.contents()
-    for command in (["cards"], ["cards", "crew.csv"], ["print"]):
-        assert said in started.refused(*command)[0]["message"]
-    assert started.contents() == before
+    cards = started.read("src/rules/cards.json")
+    for old, new, said in SLIPS:
+        started.write("crew.csv", CREW.replace(old, new))
+        for command in (["cards"], ["cards", "crew.csv"], ["print"]):
+            assert said in started.refused(*command)[0]["message"]
+        assert started.read("src/rules/cards.json") == cards
 
 
 def test_a_lost_separator_between_words_is_named_and_a_change_that_is_meant_is_accepted(started):

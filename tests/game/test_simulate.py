@@ -193,7 +193,7 @@ def test_any_choice_is_weighed_and_the_page_says_what_was_not(game, browser):
     }
     with open_page(browser, Path(found["page"]).as_uri(), PHONE) as page:
         assert fits_width(page)
-        assert page.locator("#choices .striking").first.inner_text().startswith("Guild ▲")
+        assert page.locator("#choices .striking").first.inner_text().startswith("Guild ↑")
         assert '"Guess": it has more than 60' in page.locator("#not-looked-at").inner_text()
 
 

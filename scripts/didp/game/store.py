@@ -18,7 +18,12 @@ from didp.system.problems import refusal
 from didp.system.resources import render
 from didp.text.naming import words
 
-_FEEDBACK = {"works": "Worked in the playtest", "fix": "Needs fixing", "idea": "Put off"}
+NOTE_LABELS = {
+    "works": "Worked in the playtest",
+    "fix": "Needs fixing",
+    "idea": "Put off",
+    "decision": "Decided",
+}
 
 
 class GameStore(ChecklistStore):
@@ -62,10 +67,8 @@ class GameStore(ChecklistStore):
             with reading(DESIGN_PATH):
                 before = self.files.read(DESIGN_PATH) or BLANK_DESIGN
                 self.files.write(DESIGN_PATH, add_idea(before, text))
-        if kind == "decision":
-            history.add_line(self.files, round, "Decided", text)
-        if round.complete and kind in _FEEDBACK:
-            history.add_line(self.files, round, _FEEDBACK[kind], text)
+        if round.complete and kind in NOTE_LABELS:
+            history.add_line(self.files, round, NOTE_LABELS[kind], text)
 
     def answers(self, round: Round) -> dict[str, str]:
         design = read_design(self.project)

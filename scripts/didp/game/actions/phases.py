@@ -7,6 +7,7 @@ from didp.engine.storage.loaded_round import LoadedRound
 from didp.game import history, versions
 from didp.game.ledger import Built
 from didp.game.rules import CHANGES, is_example
+from didp.game.store import NOTE_LABELS
 
 
 def snapshot_before_feature(work: LoadedRound, moving: bool) -> None:
@@ -24,10 +25,11 @@ def finish(work: LoadedRound, moving: bool) -> None:
     others = ("action", CHANGES)
     rules = [text for key, text in said.items() if key not in others and not is_example(key)]
     built = [said.get("idea", "")] if round.number == 1 else rules
+    notes = [e for e in of_type(work.events(), Noted) if e.kind in ("idea", "decision")]
     lines = [
         ("Completed", date.today().isoformat()),
         ("Built", "; ".join(filter(None, built)) or round.title),
-        *(("Put off", e.text) for e in of_type(work.events(), Noted) if e.kind == "idea"),
+        *((NOTE_LABELS[note.kind], note.text) for note in notes),
     ]
     for label, value in lines:
         history.add_line(files, round, label, value)

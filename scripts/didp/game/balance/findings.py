@@ -53,11 +53,11 @@ def findings(summary: Summary) -> list[Insight]:
 
 def _balance(summary: Summary) -> list[Insight]:
     """A choice that is made once comes before the cards, since it colours all that follows."""
-    once, often, even = [], [], []
+    once, often, even = [], [], {}
     for choice, options in summary.choice_effects:
         title = summary.title_of(choice)
         if not options[0].stands_out:
-            even.append(title)
+            even[title] = options
         elif choice.is_made_once and choice.kind != "opening":
             once.append(_choice(title, choice, options))
         else:
@@ -65,8 +65,10 @@ def _balance(summary: Summary) -> list[Insight]:
     found = [*_chance_of_winning(summary), *once, *_cards(summary), *often]
     found += [*_unused_cards(summary), *_seats(summary)]
     if even:
+        hidden = max(map(_still_hiding, even.values()))
         text = (
-            f"No choice moves the chance of winning more than luck could explain in {_some(even)}."
+            "No choice moves the chance of winning more than luck could explain in "
+            f"{_some(list(even))}. About {hidden} percentage points could still be hiding."
         )
         found.append(Insight("choices", text))
     return found
@@ -121,12 +123,17 @@ def _cards(summary: Summary) -> Iterator[Insight]:
     if rest := striking[_MOST_CARDS:]:
         yield Insight("cards", f"Also away from the average: {_some([c.name for c in rest])}.")
     if cards and not striking:
-        widths = sorted((card.wins.high - card.wins.low) / 2 for card in cards)
         text = (
             "No card moves the chance of winning more than luck could explain. For a typical card, "
-            f"about {ceil(widths[len(widths) // 2] * 100)} percentage points could still be hiding."
+            f"about {_still_hiding(cards)} percentage points could still be hiding."
         )
         yield Insight("cards", text)
+
+
+def _still_hiding(effects: list[CardEffect]) -> int:
+    """Return half the width of a typical range, in percentage points."""
+    widths = sorted((each.wins.high - each.wins.low) / 2 for each in effects)
+    return ceil(widths[len(widths) // 2] * 100)
 
 
 def _card(card: CardEffect) -> Insight:

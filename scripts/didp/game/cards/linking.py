@@ -52,7 +52,8 @@ def with_file(
     encoding = choices.encoding or next((linked.encoding for linked in earlier), None)
     with mistakes_in(path):
         tabs = read_tabs(place_of(root, path), encoding)
-        kept = [choices.applied_to(each) for each in _found_again(root, link, path, tabs)]
+        found = _found_again(root, link, path, tabs)
+        kept = [choices.applied_to(each) if each.path == path else each for each in found]
         own = [linked for linked in kept if linked.path == path]
         wanted = [find_tab(tabs, title) for title in choices.tabs] or tabs
         filled = [tab for tab in tabs if tab.rows or tab.mistake]
@@ -77,6 +78,16 @@ def with_file(
     has_deck = any(linked.role == "deck" for linked in [*own, *(each for each, _ in new)])
     added = [each if role or has_deck else replace(each, role="deck") for each, role in new]
     return Link(_with_keys([*kept, *added])), unread
+
+
+def with_choices(root: Path, link: Link, choices: Choices) -> Link:
+    """Apply choices that name no file. A tab that is not linked is looked for in the first one."""
+    if choices.role and not choices.tabs:
+        message = f"`--as {choices.role}` does not say which tab it means."
+        raise refusal("no_sheet", message, "Name the file, or add `--tab NAME`.", "didp cards")
+    if sum(map(choices.covers, link.tabs)) < len(choices.tabs):
+        return with_file(root, link, link.paths[0], choices)[0]
+    return Link(_with_keys([choices.applied_to(linked) for linked in link.tabs]))
 
 
 def without(link: Link, path: str | None, choices: Choices) -> Link:

@@ -19,7 +19,7 @@ from didp.game.cards.link import (
     readable_link,
     stage_link,
 )
-from didp.game.cards.linking import Choices, with_file, without
+from didp.game.cards.linking import with_choices, with_file, without
 from didp.game.cards.mistakes import all_quoted
 from didp.game.cards.options import add_reading_options, choices_in
 from didp.game.cards.workbook import Workbook
@@ -60,7 +60,7 @@ def run(call: Call, arguments: Namespace) -> Reply:
         elif path:
             link, unread = with_file(call.root, before, path, choices)
         else:
-            link = _with_choices(call.root, files, choices)
+            link = with_choices(call.root, _required_link(files), choices)
         require_room(files, before, link)
         if link != before:
             stage_link(files, link)
@@ -72,21 +72,12 @@ def run(call: Call, arguments: Namespace) -> Reply:
     return _reply(call, files, workbook, gone, has_changed)
 
 
-def _with_choices(root: Path, files: Files, choices: Choices) -> Link:
-    """Without a file, a tab that is not linked yet is looked for in the first one."""
+def _required_link(files: Files) -> Link:
     link = read_link(files)
     if link is None:
         fix = "Run `didp cards FILE` with the designer's .xlsx, .ods or .csv."
         raise refusal("no_sheet", "No card sheet is linked to this game.", fix)
-    if choices == Choices():
-        return link
-    if choices.role and not choices.tabs and len(link.tabs) > 1:
-        message = f"`--as {choices.role}` does not say which tab it means."
-        raise refusal("no_sheet", message, "Add `--tab NAME`.", "didp cards")
-    covered = [linked for linked in link.tabs if choices.covers(linked)]
-    if not choices.tabs and not choices.role:
-        return Link([choices.applied_to(linked) for linked in link.tabs])
-    return with_file(root, link, (covered or link.tabs)[0].path, choices)[0]
+    return link
 
 
 def _accepted(before: Link, after: Link, *, accepts_all: bool) -> list[str]:

@@ -26,7 +26,7 @@ _FLAGS = (
     *("--headless", "--disable-gpu", "--no-first-run", "--use-mock-keychain"),
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
 )
-_SECONDS = 180
+_SECONDS = 600
 _REPORT = re.compile(r'<pre id="report">(.*)</pre>', re.DOTALL)
 
 

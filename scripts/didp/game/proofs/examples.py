@@ -91,8 +91,10 @@ def run_all(context: ProofContext) -> list[Finding]:
     tests: Tests = found.evidence[CHECK]
     found = replace(found, evidence={**found.evidence, CHECK: len(examples)})
     held_up = _held_up_by_a_new_step(context, examples, tests)
-    faults = (_fault(context, found, each, tests) for each in examples if each not in held_up)
-    return [found, *filter(None, faults), *([_needs_opening(held_up)] if held_up else [])]
+    faults = [_fault(context, found, each, tests) for each in examples if each not in held_up]
+    if held_up:
+        faults.append(_needs_opening(held_up, tests))
+    return [found, *filter(None, faults)]
 
 
 def _held_up_by_a_new_step(
@@ -116,7 +118,7 @@ def _held_up_by_a_new_step(
     return [e for e in examples if failed.get(e.text) and all(map(is_new, failed[e.text] or []))]
 
 
-def _needs_opening(held_up: list[Example]) -> Finding:
+def _needs_opening(held_up: list[Example], tests: Tests) -> Finding:
     """Nobody is asked, since nothing says that these rules have changed."""
     message = (
         f"the game now begins with a new step, which {len(held_up)} earlier examples do not play"
@@ -126,7 +128,11 @@ def _needs_opening(held_up: list[Example]) -> Finding:
         ".claude/skills/design-game/reference/boardgameio.md). Leave their tests as they are. "
         "Then run `didp advance`."
     )
-    return Finding("fails", Problem("opening_needed", message, fix), applies_to_adopted=True)
+    first = _failure(held_up[0], tests) or {}
+    problem = Problem(
+        "opening_needed", message, fix, detail=clip(first["error"] or first["failure"], 400)
+    )
+    return Finding("fails", problem, applies_to_adopted=True)
 
 
 def _examples(work: LoadedRound) -> list[Example]:
