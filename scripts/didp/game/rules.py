@@ -16,9 +16,7 @@ from didp.text.naming import words
 
 DROPPED = "No longer applies"
 TWEAK = "tweak"  # the key under which a change without questions is written down
-CHANGES = (
-    "rules_changed"  # the key under which a feature lists the earlier rules that it has changed
-)
+CHANGES = "rules_changed"  # the key under which a feature lists the rules that it has replaced
 _EXAMPLE = re.compile(r"(?P<before>.*?)\bexample\b(?: (?P<number>\d+)\b)?(?P<after>.*)")
 
 
@@ -84,13 +82,10 @@ def present_examples(design: Design) -> list[Example]:
 
 
 def present_rules(project: Project) -> list[Rule]:
-    return rules_in(read_design(project))
-
-
-def rules_in(design: Design) -> list[Rule]:
     """A rule is also left out once a later feature has stated it anew, with its example."""
     from didp.game.design_file import IDENTITY_LABELS, MECHANICS_TITLES
 
+    design = read_design(project)
     labels = {key: IDENTITY_LABELS[key] for key in ("idea", "setting_up", "core_loop")}
     labels |= MECHANICS_TITLES | {key: IDENTITY_LABELS[key] for key in ("win", "assumed")}
     rules = {

@@ -3,7 +3,7 @@
 from didp.game import versions
 from didp.game.cards import follow
 from didp.game.cards.known import known_in, known_tables
-from didp.game.cards.link import LINK, is_from_sheet, parse_link, read_link, readable_link
+from didp.game.cards.link import LINK, is_from_sheet, link_in, read_link, readable_link
 from didp.system.files import Files
 from didp.system.problems import Refused
 
@@ -14,7 +14,7 @@ def restore_tables(files: Files, version: str) -> list[str]:
     contents = versions.read(files, version) if link.tabs else {}
     now, wanted = known_in(files), known_tables(contents.get)
     followed = {linked.key: linked.tab for linked in link.tabs}
-    then = parse_link(contents[LINK].decode()).tabs if LINK in contents else []
+    then = link_in(contents.get(LINK, b"")).tabs
     has_columns = all(key in now and now[key].can_stand_in_for(old) for key, old in wanted.items())
     has_tabs = all(
         old.key in followed and (old.tab is None or followed[old.key] == old.tab) for old in then
@@ -22,7 +22,7 @@ def restore_tables(files: Files, version: str) -> list[str]:
     if has_columns and has_tabs:
         return []
     for path, data in contents.items():
-        if path == LINK or is_from_sheet(path):
+        if (path == LINK and then) or is_from_sheet(path):
             files.write_bytes(path, data)
     said = ["The game follows the tabs that it followed then."]
     try:

@@ -12,14 +12,13 @@ from didp.text.decoding import FormatError
 
 LINK = ".didp/card-sheet.json"
 ROWS, TYPES = "src/rules/cards.json", "src/rules/cards.ts"  # the main deck
-TABLE_ROWS, TABLE_TYPES = (
-    "src/rules/sheetTables.json",
-    "src/rules/sheetTables.ts",
-)  # all other tables
+# All other tables.
+TABLE_ROWS, TABLE_TYPES = "src/rules/sheetTables.json", "src/rules/sheetTables.ts"
 PICTURE_LIST = "src/ui/cardPictures.ts"
 PICTURES = "src/ui/card-pictures/"
 MAIN_KEY = "cards"
 _FORMAT = 2
+_DAMAGE = (FormatError, ValueError, TypeError, KeyError, AttributeError, RecursionError)
 
 Role = Literal["deck", "places", "tokens", "icons", "things", "numbers"]
 
@@ -64,8 +63,8 @@ def path_to_keep(root: Path, place: Path) -> str:
 def read_link(files: Files) -> Link | None:
     if not files.exists(LINK):
         return None
-    with suppress(FormatError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        return files.parsed(LINK, Link, parse_link)
+    with suppress(*_DAMAGE):
+        return files.parsed(LINK, Link, _parse_link)
     message = f"{LINK}, which says where the card sheet is, is damaged or from a newer didp."
     raise refusal("link_damaged", message, "Link the sheet again with `didp cards FILE`.")
 
@@ -77,7 +76,14 @@ def readable_link(files: Files) -> Link:
     return Link()
 
 
-def parse_link(text: str) -> Link:
+def link_in(data: bytes) -> Link:
+    """Read a link that was kept with a version. A damaged one is empty."""
+    with suppress(*_DAMAGE):
+        return _parse_link(data.decode())
+    return Link()
+
+
+def _parse_link(text: str) -> Link:
     from pydantic import TypeAdapter
 
     stored: dict[str, Any] = json.loads(text)
