@@ -107,7 +107,11 @@ def test_once_a_branch_is_committed_the_next_step_is_a_persons(repo):
     assert reach(repo, "merge").ok("resume")["ask"].startswith("Review the work, and commit it.")
     repo.commit()
     for command in ("resume", "advance"):
-        assert repo.run(command).text.splitlines()[-1].startswith("Next (person): The work is committed.")
+        assert (
+            repo.run(command)
+            .text.splitlines()[-1]
+            .startswith("Next (person): The work is committed.")
+        )
 
 
 @pytest.mark.slow

@@ -11,7 +11,7 @@ UNTESTED = f"{ADD}\n\ndef half(n):\n    return n / 2\n"
 RULES = '[lint]\nselect = ["F"]\n'
 PROJECT = '[project]\nname = "calc"\nversion = "1"\n\n'
 FLOOR = "[tool.coverage.report]\nfail_under = 100\n"
-COVERAGE = "coverage run -m unittest -q && coverage report"
+COVERAGE = "coverage run --source=. -m unittest -q && coverage report"
 MEASURED = {
     "calc.py": ADD,
     "test_calc.py": "import unittest\nimport calc\n\n\nclass It(unittest.TestCase):\n"
