@@ -50,6 +50,11 @@ def rename_actions(names: list[str]) -> None:
     names[:] = [_ACTIONS_OF_0_1.get(name, name) for name in names]
 
 
+def present_sheet_link(stored: dict[str, Any]) -> dict[str, Any]:
+    """Turn format 1 of a game's link, which describes the main deck alone, into format 2."""
+    return {"format": 2, "tabs": [stored]} if stored["format"] == 1 else stored
+
+
 def starter_record_of_0_1() -> bytes:
     """Return the starter record of a game that has none, because 0.1 did not write one."""
     return template_files("game")["first-starter.jsonl"]

@@ -57,6 +57,11 @@ def game_with_a_sheet(repo):
     repo.write("cards.csv", "Name,Cost\nPilot,2\n")
 
 
+def game_with_a_rule(repo):
+    repo.ok("start", "--workflow", "game")
+    repo.ok("answer", "win", "Shells")
+
+
 def work_after_a_promise(repo):
     repo.ok("start", "Goal", "--id", "ITER-1")
     reach(repo, "merge").ok("advance")
@@ -89,6 +94,7 @@ SCENES = {
     ("recover", "--fresh"): at("planning"),
     ("answer", "win", "Shells"): lambda repo: repo.ok("start", "--workflow", "game"),
     ("example", "win", "Ann wins"): lambda repo: repo.ok("start", "--workflow", "game"),
+    ("rule", "win", "Pearls"): game_with_a_rule,
     ("template", "spec.md.j2"): lambda repo: None,
     ("undo",): game_changed_since_it_was_playable,
     ("redo",): lambda repo: (game_changed_since_it_was_playable(repo), repo.ok("undo")),

@@ -4,8 +4,9 @@ import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
+from didp.migrations import present_sheet_link
 from didp.system.files import Files
 from didp.system.problems import Refused, refusal
 from didp.text.decoding import FormatError
@@ -86,9 +87,7 @@ def link_in(data: bytes) -> Link:
 def _parse_link(text: str) -> Link:
     from pydantic import TypeAdapter
 
-    stored: dict[str, Any] = json.loads(text)
-    if stored["format"] == 1:  # it describes the main deck alone
-        stored = {"format": _FORMAT, "tabs": [stored]}
+    stored = present_sheet_link(json.loads(text))
     if stored["format"] != _FORMAT or not stored["tabs"]:
         raise ValueError("another format")
     return TypeAdapter(Link).validate_python(stored)

@@ -11,7 +11,7 @@ _IGNORED = ".claude/.gitignore"
 EVERYDAY = (
     *("status", "checkpoints", "validate", "resume", "log", "doctor", "promises"),
     *("start", "advance", "task", "note", "ask", "answer", "replan", "review", "diff"),
-    *(("playtest", "simulate", "example", "tweak", "cards", "replay") if HAS_GAMES else ()),
+    *(("playtest", "simulate", "example", "tweak", "rule", "cards", "replay") if HAS_GAMES else ()),
 )
 STATUS_LINE = {
     "type": "command",
