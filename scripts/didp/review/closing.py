@@ -34,7 +34,7 @@ def close_review(session: Session, name: str | None, remarks: list[str]) -> str:
         message = f"didp cannot tell what the reviewer has changed: {error}"
         raise refusal("no_review", message, "Begin the review again.", "didp review") from error
     reviewer = opened.reviewer or name or _UNNAMED
-    outcome = f"found that {listed(finding['tests'], 3)} fails" if finding else "found no fault"
+    outcome = f"found a fault ({listed(finding['tests'], 3)})" if finding else "found no fault"
     event = Reviewed(
         summary=f"A review by {reviewer} {outcome}",
         reviewer=reviewer,
@@ -43,7 +43,11 @@ def close_review(session: Session, name: str | None, remarks: list[str]) -> str:
         finding=finding,
     )
     work.record(event)
-    sent_back = " The author mends the code, and leaves those tests as they are." if finding else ""
+    sent_back = (
+        " The author mends the code, and leaves the reviewer's tests as they are."
+        if finding
+        else ""
+    )
     return f"The review {outcome}.{sent_back} A reviewer stops here; the rest is for the author."
 
 
