@@ -53,7 +53,7 @@ def test_a_fresh_clone_resumes_at_the_same_place_after_every_command(tmp_path, m
         if command:
             repo.ok(*command)
         repo.commit()
-        clone = repo.clone(tmp_path / f"clone-{len(visited)}")
+        clone = Repo(repo.clone(tmp_path / f"clone-{len(visited)}").root)  # in this process
         assert Repo(repo.root).position("resume") == expect
         assert clone.position("resume") == expect
         assert clone.git("status", "--porcelain") == ""
@@ -87,4 +87,5 @@ def test_a_fresh_clone_resumes_at_the_same_place_after_every_command(tmp_path, m
 
     assert list(dict.fromkeys(visited)) == PHASES
     assert "No titles" in repo.read(f"{repo.folder}/archive.md")
+    assert repo.clone(tmp_path / "last").run("validate", "--fresh").status == 0
     assert repo.run("validate", "--fresh").status == 0
