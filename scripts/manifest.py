@@ -12,7 +12,7 @@ _FOLDERS = ("skill/", "scripts/didp/", "templates/")
 _GAME = (
     *("skill/design-game/", "scripts/didp/game/", "templates/pages/balance."),
     *(f"templates/{name}/" for name in ("game", "starter", "runner", "prover", "boardsmith")),
-    "templates/replayer/",
+    *("templates/replayer/", "templates/host/", "scripts/didp/hosting/"),
 )
 
 

@@ -2,13 +2,14 @@
 
 from typing import Final, Literal, get_args
 
-# Each has a `registry.py`. A project that was installed without games lacks that package.
+# Each has a `registry.py`. A project installed without games lacks `game` and `hosting`.
 PACKAGES = (
     "engine.proofs",
     "commands",
     "iteration",
     "checklist",
     "game",
+    "hosting",
     "importing",
     "promises",
     "prove",

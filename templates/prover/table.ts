@@ -3,9 +3,10 @@ import { actionsOf } from '../../../src/engine/example'
 import type { Table } from '../../../src/shell/table'
 import { anyOf, clearPage, controlsIn, fill, openWindow, settle, use } from './browser'
 import { loadPage, placeIn } from './bundle'
+import { firstDifference } from './replays'
 
 const FEWEST_GAMES = 2
-const MOST_GAMES = 8 // while a wanted action has not come up
+const MOST_GAMES = 8 // while an action is wanted or on offer, and has not been reached
 const MOST_MOVES = 1000 // whether a game ends is for the bots to say
 const SEARCHES = 15 // positions in which to look for one action's control
 const MOST_PRESSES = 300 // in one search
@@ -26,8 +27,9 @@ export async function playTable(wanted: string[]) {
   let games = 0
   let fault = null
   const isMissing = (name: string) => !player.reached.has(name) && player.maySearch(name)
+  const mayFindMore = () => [...wanted, ...player.labels.keys()].some(isMissing)
   try {
-    while (games < FEWEST_GAMES || (games < MOST_GAMES && wanted.some(isMissing))) {
+    while (games < FEWEST_GAMES || (games < MOST_GAMES && mayFindMore())) {
       clearPage(++games)
       // People at the smallest table, then one person among bots at the largest.
       await player.playGame(openPage(), games % 2 === 0)
@@ -36,14 +38,15 @@ export async function playTable(wanted: string[]) {
     const { message, stack = '' } = error instanceof Error ? error : new Error(String(error))
     fault = { message, where: placeIn(stack, filename), after: player.lastMove }
   }
-  const offered = Object.fromEntries(player.labels)
-  return { games, offered, reached: [...player.reached].sort(), fault }
+  const reached = [...player.reached].sort()
+  const unrepeatable = fault ? null : firstDifference()
+  return { games, reached, unreached: player.unreached(), unrepeatable, fault }
 }
 
 class Player {
   /** For each action that a person could have taken, how the list of all moves first worded it. */
   readonly labels = new Map<string, string>()
-  /** The actions that were played on the table itself. */
+  /** The actions that a control on the table itself has asked for. */
   readonly reached = new Set<string>()
   lastMove: string | null = null
 
@@ -59,6 +62,12 @@ class Player {
 
   maySearch(name: string): boolean {
     return (this.searches.get(name) ?? 0) < SEARCHES
+  }
+
+  /** With their labels. An action that was never looked for is not among them. */
+  unreached(): Record<string, string> {
+    const missed = (name: string) => this.searches.has(name) && !this.reached.has(name)
+    return Object.fromEntries([...this.labels].filter(([name]) => missed(name)))
   }
 
   async playGame({ app, onTable }: Page, withBots: boolean): Promise<void> {
@@ -95,8 +104,9 @@ class Player {
     const { play } = table
     table.play = (action: Parameters<typeof play>[0], choice?: unknown) => {
       const names = this.actions.filter(([, each]) => each === action).map(([name]) => name)
-      if (!table.can(action, choice) || (this.sought && !names.includes(this.sought))) return
+      if (!table.can(action, choice)) return
       for (const name of names) this.reached.add(name)
+      if (this.sought && !names.includes(this.sought)) return
       this.sought = undefined
       this.hasMoved = true
       this.lastMove = table.label(action, choice)

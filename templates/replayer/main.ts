@@ -10,6 +10,8 @@ interface Step {
   /** What the move's button said. */
   label: string
   log: string[]
+  /** What the rules throw at a move that is marked as `failed`. */
+  error: string | null
 }
 
 interface Replayed {
@@ -38,9 +40,15 @@ async function replay(): Promise<Replayed> {
         .find(({ name, choice }: typeof move) => name === move.name && same(choice, move.choice))
       if (!offered) throw new Error('the rules do not allow it')
       const [turn, label, linesBefore] = [match.ctx.turn, offered.label(), match.log.length]
-      match.play(move)
+      let error = null
+      try {
+        match.play(move)
+      } catch (thrown) {
+        if (!move.failed) throw thrown
+        error = messageOf(thrown)
+      }
       const log = match.log.slice(linesBefore).map(({ text }: { text: string }) => text)
-      result.steps.push({ turn, label: String(label ?? move.name), log })
+      result.steps.push({ turn, label: String(label ?? move.name), log, error })
     }
   } catch (error) {
     result.stopped = messageOf(error)

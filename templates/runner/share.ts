@@ -1,14 +1,14 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
-import type { Rolldown } from 'vite'
+import type { Plugin, Rolldown } from 'vite'
 import { RunnerError, messageOf } from './protocol'
 
 /** Builds the game with the project's own Vite settings, into one file that needs no server. */
-export async function share(out: string) {
+export async function share(out: string, plugins: Plugin[] = []) {
   const path = resolve(out)
   try {
-    const html = inline(await bundle())
+    const html = inline(await bundle(plugins))
     writeWhole(path, html)
     return { path, bytes: Buffer.byteLength(html) }
   } catch (error) {
@@ -16,12 +16,13 @@ export async function share(out: string) {
   }
 }
 
-async function bundle() {
+async function bundle(plugins: Plugin[]) {
   process.setSourceMapsEnabled(false)
   const { build } = await import('vite')
   const result = await build({
     logLevel: 'silent',
     base: './',
+    plugins,
     build: {
       write: false,
       modulePreload: false,

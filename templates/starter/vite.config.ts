@@ -5,6 +5,7 @@ import { join, sep } from 'node:path'
 import { promisify } from 'node:util'
 import vue from '@vitejs/plugin-vue'
 import { defineConfig, type Plugin } from 'vite'
+import { keepPlaytests } from './vite.playtest.ts'
 
 const NOT_RULES = /(^|\/)\.|examples|\.test\./
 
@@ -84,7 +85,7 @@ function followCardSheet(): Plugin {
 }
 
 export default defineConfig({
-  plugins: [vue(), stampRulesVersion(), followCardSheet()],
+  plugins: [vue(), stampRulesVersion(), followCardSheet(), keepPlaytests()],
   base: './',
   // Pictures are imported from src/, so that they travel inside the shared file.
   publicDir: false,

@@ -1,5 +1,6 @@
 """A game with 40 wordy cards, on a phone and under a thumb."""
 
+import re
 import shutil
 import time
 from pathlib import Path
@@ -9,36 +10,60 @@ from playwright.sync_api import expect
 
 from support.browser import DESKTOP, SHORT_PHONE, chromium, fits_width, open_page
 from support.node import game_folder
-from support.table import SEEDED, button, hand, headline, moves_made, shared_url, start
+from support.table import (
+    SEEDED,
+    button,
+    hand,
+    headline,
+    moves_made,
+    out_of_reach,
+    shared_url,
+    start,
+)
 
 pytestmark = pytest.mark.slow
 
 LAMPLIGHTERS = Path(__file__).parent / "fixtures" / "lamplighters"
 
-# Two people bid once, in secret, so the second bid is the last move.
+# People raise a counter and bid once, in secret, so the last bid is the last move.
 AUCTION = {
     "src/rules/index.ts": """
-import { ActivePlayers, actionsFor, defineGame, highestScore } from '../engine'
-export const bid = actionsFor()({ label: 'Bid', play({ G, player }) { G[player] = 1 + +player } })
+import { ActivePlayers, actionsFor, defineGame, highestScore, who } from '../engine'
+export const bid = actionsFor()({
+  label: 'Bid',
+  play({ G, player, say }) {
+    G[player] = 1 + +player
+    say(`${who(player)} thought for a long while, and then put a sealed bid on the table.`)
+  },
+})
 export const game = defineGame({
-  minPlayers: 2, maxPlayers: 2, howToPlay: [], setup: () => ({}),
+  minPlayers: 2, maxPlayers: 6, howToPlay: [], setup: () => ({}),
   view: (G, player) => ({ player }),
   flow: {
     moves: { bid },
     turn: { activePlayers: ActivePlayers.ALL_ONCE },
-    endIf: ({ G }) => (G[0] && G[1] ? highestScore(G) : undefined),
+    endIf: ({ G, ctx }) => (ctx.playOrder.every((id) => G[id]) ? highestScore(G) : undefined),
   },
 })
 """,
     "src/ui/GameTable.vue": """<script setup>
+import { ref } from 'vue'
 import { bid, game } from '../rules'
 import { useTable } from '../shell'
 import { Button } from './kit'
 const table = useTable(game)
+const count = ref(0)
 </script>
-<template><Button :playable="table.can(bid)" @pick="table.play(bid)">Bid</Button></template>
+<template>
+  <Button :playable="table.can(bid)" @pick="table.play(bid)">Bid</Button>
+  <p><Button @pick="count += 1">Plus</Button> <output>{{ count }}</output></p>
+</template>
 """,
 }
+
+# An emoji is about 1.25 em wide where there is a font for it, and half of that as an empty box.
+EMOJI = re.compile("[\U0001f300-\U0001faff⭐⚓]\ufe0f?")
+STAND_INS = {"with": "—,", "without": "n"}
 
 # The worst layout: whatever can be pressed next lies under the thumb.
 UNDER_THE_THUMB = """
@@ -57,7 +82,8 @@ SPILLS = """async () => {
   const outside = (part, box) => part.left < box.left - 1 || part.right > box.right + 1 ||
     part.top < box.top - 2 || part.bottom > box.bottom + 2
   const spills = []
-  for (const holder of document.querySelectorAll('.face > :not(.art), .space, .region, .mat')) {
+  const holders = '.face > :not(.art), .space, .region, .mat, .deck > .label'
+  for (const holder of document.querySelectorAll(holders)) {
     const box = holder.getBoundingClientRect()
     const texts = document.createTreeWalker(holder, NodeFilter.SHOW_TEXT)
     while (texts.nextNode()) {
@@ -91,30 +117,44 @@ def url(tmp_path_factory):
     return shared_url(folder)
 
 
-class Thumb:
-    """Touches the middle of the screen. Each touch states its own time, so load cannot matter."""
+@pytest.fixture(scope="module")
+def auction(tmp_path_factory):
+    return shared_url(game_folder(tmp_path_factory.mktemp("auction"), AUCTION))
 
-    def __init__(self, page):
+
+class Thumb:
+    """Each touch states its own time, so load cannot matter."""
+
+    def __init__(self, page, *, worst_layout=True):
         self.page = page
         self.chromium = page.context.new_cdp_session(page)
         self.clock = time.time()
-        page.add_style_tag(content=UNDER_THE_THUMB)
+        if worst_layout:
+            page.add_style_tag(content=UNDER_THE_THUMB)
         page.evaluate(NOTE_TOUCHES)
 
-    def touch_twice(self):
-        """Returns the text of the control that the second touch landed on."""
-        for pause in (1, 0.12):
-            self.send("touchStart", [{"x": 195, "y": 360}], pause)
+    def touch(self, *pauses, at=(195, 360)):
+        """Touch, and again after each pause. Returns the text of the last control touched."""
+        for pause in (2, *pauses):
+            self.send("touchStart", [{"x": at[0], "y": at[1]}], pause)
             self.send("touchEnd", [], 0.03)
             self.page.evaluate("new Promise(requestAnimationFrame)")
         kind, text = self.page.evaluate("touched.at(-1)")
         assert kind == "touch"
         return text
 
+    def touch_twice(self):
+        return self.touch(0.12)
+
     def send(self, kind, points, seconds_later):
         self.clock += seconds_later
         event = {"type": kind, "touchPoints": points, "timestamp": self.clock}
         self.chromium.send("Input.dispatchTouchEvent", event)
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def test_two_touches_on_a_name_or_a_card_are_one_action(browser, url):
@@ -135,8 +175,8 @@ def test_two_touches_on_a_name_or_a_card_are_one_action(browser, url):
         assert moves_made(page) == 1
 
 
-def test_two_touches_on_a_bid_or_the_last_move_are_one_action(browser, tmp_path):
-    with open_page(browser, shared_url(game_folder(tmp_path, AUCTION)), SHORT_PHONE) as page:
+def test_two_touches_on_a_bid_or_the_last_move_are_one_action(browser, auction):
+    with open_page(browser, auction, SHORT_PHONE) as page:
         start(page, "Person", "Person")
         thumb = Thumb(page)
         landed = [thumb.touch_twice() for _ in range(4)]
@@ -144,10 +184,61 @@ def test_two_touches_on_a_bid_or_the_last_move_are_one_action(browser, tmp_path)
         assert headline(page) == "Blue wins!"
 
 
+@pytest.mark.parametrize("pauses", [(0.45,), (0.3, 0.3), (0.45, 0.45)])
+def test_a_slow_or_a_third_touch_shows_no_hand(browser, url, pauses):
+    with open_page(browser, url, SHORT_PHONE, SEEDED) as page:
+        start(page, "Person", "Person")
+        thumb = Thumb(page)
+        thumb.touch()
+        assert thumb.touch(*pauses) == "I am Blue"
+        assert (hand(page).count(), moves_made(page)) == (0, 1)
+
+
+def test_a_counter_counts_each_touch_and_the_next_player_is_not_under_the_thumb(browser, auction):
+    with open_page(browser, auction, SHORT_PHONE) as page:
+        start(page, "Person", "Person")
+        place = middle(button(page, "I am Red"))
+        thumb = Thumb(page, worst_layout=False)
+        thumb.touch(at=place)
+        thumb.touch(0.12, 0.12, at=middle(button(page, "Plus")))
+        expect(page.locator("output")).to_have_text("3")
+
+        page.add_style_tag(content=f".table > .button {{ position: fixed; top: {place[1]}px }}")
+        place = middle(button(page, "Bid"))
+        thumb.touch(at=place)
+        expect(button(page, "I am Blue")).to_be_in_viewport(ratio=1)
+        assert abs(middle(button(page, "I am Blue"))[1] - place[1]) > 200
+
+
+def test_a_touch_just_beside_a_magnifier_spends_no_turn(browser, url):
+    with open_page(browser, url, SHORT_PHONE, SEEDED) as page:
+        start(page, "Person", "Bot")
+        thumb = Thumb(page, worst_layout=False)
+        glass = page.locator(".wordy-card:has(> .card:enabled) .zoom svg").first
+        glass.evaluate("glass => glass.scrollIntoView({ block: 'center' })")
+        (x, y), reach = middle(glass), glass.bounding_box()["width"] / 2 + 6
+        for place in [(x - reach, y), (x + reach, y), (x, y - reach), (x + reach, y - reach)]:
+            thumb.touch(at=place)
+            assert moves_made(page) == 0
+            expect(page.get_by_role("dialog")).to_be_visible()
+            page.keyboard.press("Escape")
+
+
+def test_the_news_of_four_bots_is_all_in_sight(browser, auction):
+    with open_page(browser, auction, SHORT_PHONE) as page:
+        start(page, "Person", "Bot", "Bot", "Bot", "Bot")
+        news = page.locator("[data-news] p")
+        expect(news).to_have_text(re.compile("(.*sealed bid){4}"))
+        page.evaluate("scrollTo(0, 150)")
+        expect(news).to_be_in_viewport(ratio=1)
+
+
 def test_from_the_names_to_a_bots_move(browser, url):
     with open_page(browser, url, SHORT_PHONE, SEEDED) as page:
         first, second = (page.get_by_label(f"Name of seat {number}") for number in (1, 2))
         first.fill("Ann")
+        first.press("Enter")
+        expect(second).to_be_focused()
         second.fill(" ann")
         second.press("Enter")
         expect(page.get_by_role("alert")).to_contain_text("Two seats are called Ann")
@@ -168,12 +259,27 @@ def test_from_the_names_to_a_bots_move(browser, url):
             expect(page.locator("[data-news] p")).to_be_in_viewport(ratio=1)
 
 
-def test_a_turn_is_on_the_first_screen_and_a_card_zooms(browser, url):
+@pytest.mark.parametrize("emoji", STAND_INS)
+def test_the_hand_and_each_action_are_in_reach_with_the_turn_in_sight(
+    browser, url, emoji, tmp_path
+):
+    text, replaced = EMOJI.subn(STAND_INS[emoji], Path(url.removeprefix("file://")).read_text())
+    assert replaced > 5
+    (tmp_path / "game.html").write_text(text)
+    with open_page(browser, (tmp_path / "game.html").as_uri(), SHORT_PHONE, SEEDED) as page:
+        start(page, "Person", "Bot", "Bot", "Bot")
+        for width, height in [(390, 664), (360, 640)]:
+            page.set_viewport_size({"width": width, "height": height})
+            page.evaluate("scrollTo(0, 0)")
+            expect(hand(page).first).to_be_in_viewport(ratio=1)
+            assert out_of_reach(page) == []
+            assert fits_width(page)
+
+
+def test_a_card_zooms(browser, url):
     with open_page(browser, f"{url}?preview", SHORT_PHONE) as page:
         before = moves_made(page)
         assert before > 0
-        expect(page.locator("[data-table]")).to_be_in_viewport(ratio=1)
-        assert fits_width(page)
 
         for playable in (":enabled", ":disabled"):
             card = page.locator(f".wordy-card:has(> .card{playable})").first
@@ -203,6 +309,7 @@ def test_cards_are_equal_and_nothing_spills(browser, url):
             assert len(sizes) > 40
             assert len(set(sizes)) == 1
             assert fits_width(page)
+        expect(page.locator(".deck .label")).to_have_text(["Townsfolk", "Harbour contracts"])
         picture = page.locator(".card", has_text="Gull").first.locator("img")
         assert picture.evaluate("image => image.naturalWidth") == 120
         expect(page.locator(".card", has_text="Lost picture")).to_contain_text("🌫️")

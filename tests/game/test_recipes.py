@@ -1,20 +1,31 @@
 """The reference pages are true: each recipe compiles and plays, and the kit's page is complete."""
 
 import json
+import math
 import re
 import shutil
+from itertools import combinations
 
 import pytest
+from playwright.sync_api import expect
 
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.prover import ask_prover
 from support.browser import PHONE, chromium, fits_width, open_page
 from support.node import ROOT, STARTER, game_folder, node, run_runner, write_files
 from support.recipes import RECIPES, REFERENCE, files_of
-from support.table import SEEDED, headline, play_to_end, shared_url, start
+from support.table import (
+    SEEDED,
+    button,
+    headline,
+    moves_made,
+    out_of_reach,
+    play_to_end,
+    shared_url,
+    start,
+)
 
-PROVER = ROOT / "templates" / "prover"
-WITH_SECRETS = {"recipe-hidden", "recipe-simultaneous"}
+WITH_SECRETS = {"recipe-hidden", "recipe-simultaneous", "recipe-workers"}
 
 MISTAKES = """<script setup lang="ts">
 import { game, take } from '../rules'
@@ -46,16 +57,18 @@ def browser():
         yield browser
 
 
-def test_each_kind_of_play_has_a_recipe_that_the_main_page_links():
-    page = (REFERENCE / "boardgameio.md").read_text(encoding="utf-8")
-    assert sorted(re.findall(r"\((recipe-\w+)\.md\)", page)) == RECIPES
-    assert len(RECIPES) >= 5
+def test_each_kind_of_play_has_a_recipe_that_the_main_pages_link():
+    pages = [
+        (REFERENCE / name).read_text(encoding="utf-8") for name in ("boardgameio.md", "kit.md")
+    ]
+    assert sorted(set(re.findall(r"\((recipe-\w+)\.md\)", "".join(pages)))) == RECIPES
+    assert len(RECIPES) >= 6
 
 
 def test_the_kit_page_lists_every_part_with_its_props():
     kit = STARTER / "src" / "ui" / "kit"
     page = (REFERENCE / "kit.md").read_text(encoding="utf-8")
-    rows = dict(re.findall(r"^\| `(\w+)` \|([^|]*)\|", page, re.M))
+    rows = dict(re.findall(r"^\| `([A-Z]\w+)` \|([^|]*)\|", page, re.M))
     assert set(rows) == set(re.findall(r"default as (\w+)", (kit / "index.ts").read_text()))
     for part, cell in rows.items():
         source = (kit / f"{part}.vue").read_text(encoding="utf-8")
@@ -74,14 +87,17 @@ def test_starter_runner_and_recipes_pass_the_type_check_and_mistakes_do_not(tmp_
             f"src/{part}/index.ts": f"export * from '{(folder / 'src' / part).as_posix()}'"
             for part in ("engine", "shell", "ui/kit")
         }
-        borrowed["src/engine/example.ts"] = f"export * from '{folder}/src/engine/example'"
+        for module in ("src/engine/example", "src/engine/places"):
+            borrowed[f"{module}.ts"] = f"export * from '{folder}/{module}'"
         index = {"src/rules/index.ts": (STARTER / "src/rules/index.ts").read_text()}
         write_files(folder / "src" / recipe, borrowed | index | files_of(recipe))
     write_files(folder, {"src/rules/examples/first.ts": reference_example()})
-    shutil.copytree(PROVER, folder / ".didp/cache/prover")
+    for program in ("prover", "host"):
+        shutil.copytree(ROOT / "templates" / program, folder / ".didp/cache" / program)
     config = json.loads((folder / "tsconfig.json").read_text())
     assert config["compilerOptions"]["strict"]
-    config["include"] += [".didp/cache/*/*.ts", "vite.config.ts"]
+    config["include"] += [".didp/cache/*/*.ts", ".didp/cache/host/page/*", "vite.config.ts"]
+    config["compilerOptions"]["allowImportingTsExtensions"] = True
     config["compilerOptions"]["types"].append("node")
     write_files(folder, {"tsconfig.json": json.dumps(config)})
 
@@ -94,6 +110,8 @@ def test_starter_runner_and_recipes_pass_the_type_check_and_mistakes_do_not(tmp_
     for checked in (
         "runner/main.ts",
         "prover/table.ts",
+        "host/server.ts",
+        "host/page/SeatPage.vue",
         *(f"{name}/src/ui/GameTable.vue" for name in RECIPES),
     ):
         assert checked in output
@@ -115,6 +133,81 @@ def test_bots_and_people_play_the_recipe_to_its_end(recipe, tmp_path, browser):
         assert re.search("wins!|share the victory|draw", headline(page))
         assert ("I am Blue" in pressed) == (recipe in WITH_SECRETS)
         assert fits_width(page)
+
+
+@pytest.mark.slow
+def test_workers_go_in_steps_and_a_rival_reacts(tmp_path, browser):
+    files = files_of("recipe-workers")
+    assert "style" not in files["src/ui/GameTable.vue"]
+    # Every card is for the Mine, whose neighbours are named only by the other places.
+    rules = "src/rules/elements.ts"
+    files[rules] = files[rules].replace("home: name, workers", "home: 'Mine', workers: 1")
+    folder = game_folder(tmp_path, files)
+    played = ask_prover(runtime_for(folder), "table", "reinforce", "giveWay")
+    assert played["reached"] == ["giveWay", "reinforce", "send", "trade"]
+    assert (played["unreached"], played["unrepeatable"], played["fault"]) == ({}, None, None)
+
+    with open_page(browser, shared_url(folder), {"width": 360, "height": 640}) as page:
+        table, places = page.locator("[data-table]"), page.locator(".place:enabled .name")
+
+        def press(*names):
+            for name in names:
+                page.locator("main").get_by_role("button", name=re.compile(name)).first.click()
+                assert name == "^No" or out_of_reach(page) == []
+
+        start(page, "Person", "Person", "Person", "Person")
+        press("I am Red", "^1")
+        expect(places).to_have_text(["Forest", "Castle", "Mine"])
+        press("^Castle")
+        expect(table.get_by_role("group").get_by_role("button")).to_have_text(
+            ["No", "+1 for 2", "Cancel"]
+        )
+        press("Cancel")
+        assert (places.count(), moves_made(page)) == (0, 0)
+
+        press("^1", "^Castle", "^No", "I am Blue", "^1", "^Castle", "^No", "I am Red")
+        question = "Blue contests your Castle. Defend it?"
+        expect(page.get_by_role("status")).to_contain_text(f"Red: {question}")
+        button(table.get_by_role("group", name=question), "Pay 2").click()
+        expect(button(page, "Castle, ★ 6, Red 2, Blue 1")).to_be_visible()
+        assert fits_width(page)
+
+
+@pytest.mark.slow
+def test_a_map_takes_the_rows_of_a_sheet_and_no_two_places_overlap(tmp_path):
+    ring = [{"name": f"P{n}", "neighbours": f" p{(n + 1) % 24} ;"} for n in range(24)]
+    drawn = [
+        {"name": "Harbour", "neighbours": ["Mill"], "x": 0, "y": 900},
+        {"name": "Mill", "neighbours": "", "x": 40, "y": 500},
+        {"name": "Keep", "neighbours": "Harbour, Mill", "x": 700, "y": 0},
+    ]
+    maps = [
+        drawn,
+        ring,
+        [drawn[0], drawn[1] | {"x": None}],
+        [drawn[0], drawn[1] | {"x": 0, "y": 900}],
+        [{"name": "Alone"}],
+        [drawn[0]],
+    ]
+    script = """
+    const { bordersOf } = require('./src/engine/places.ts')
+    const { layOut } = require('./src/ui/kit/layout.ts')
+    const lay = (places) => {
+      try { return layOut(places, bordersOf(places)) } catch (error) { return error.message }
+    }
+    console.log(JSON.stringify(JSON.parse(process.argv[1]).map(lay)))"""
+    printed = node(game_folder(tmp_path), "--require", "tsx/cjs", "-e", script, json.dumps(maps))
+    *layouts, mistake = json.loads(printed.stdout)
+
+    assert mistake == 'Harbour has the neighbour "Mill", which is no place.'
+    assert [len(points) for points in layouts] == [3, 24, 2, 2, 1]
+    for points in layouts:
+        for a, b in combinations(points, 2):
+            assert max(abs(a["x"] - b["x"]), abs(a["y"] - b["y"])) > 0.98
+    harbour, mill, keep = layouts[0]
+    assert harbour["x"] < mill["x"] < keep["x"] and harbour["y"] > mill["y"] > keep["y"]
+    spots = [(point["x"], point["y"]) for point in layouts[1]]
+    assert max(math.dist(spots[n - 1], spots[n]) for n in range(24)) < 2.6
 
 
 @pytest.mark.slow

@@ -2,13 +2,19 @@
 
 import json
 import re
+import shutil
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from didp.game.reports.file import read_report
+from didp.game.reports.records import read_records
+from didp.game.reports.version import rules_version
 from support.browser import PHONE, chromium, fits_width, open_page
+from support.hosting import eventually, fetch
 from support.node import STARTER, game_folder, node
 from support.table import (
     SEEDED,
@@ -83,9 +89,17 @@ def url(folder):
 
 
 @pytest.fixture(scope="module")
-def served(folder):
+def server(folder):
     with served_url(folder) as url:
         yield url
+
+
+@pytest.fixture
+def served(folder, server):
+    """The playtest, with no game kept in its folder."""
+    for kept in ("saves", "playtests"):
+        shutil.rmtree(folder / ".didp" / kept, ignore_errors=True)
+    return server
 
 
 @pytest.fixture(scope="module")
@@ -106,13 +120,22 @@ def test_packages_are_pinned_and_name_no_registry():
     assert '"resolved"' not in (STARTER / "package-lock.json").read_text()
 
 
-def test_the_served_game_plays_to_its_end_against_a_bot(browser, served):
+def test_the_served_game_plays_to_its_end_and_leaves_a_record(browser, folder, served):
     with open_page(browser, served, script=SEEDED) as page:
         start(page, "Person", "Bot")
         assert len(play_to_end(page)) == 10  # ten moves, and no screen to pass
         red, blue = map(int, page.locator(".scores strong").all_inner_texts())
         winner = "Red wins!" if red > blue else "Blue Bot wins!"
         assert headline(page) == ("It is a draw" if red == blue else winner)
+        page.get_by_label("A few words from Red").fill("Tea is too cheap")
+        eventually(lambda: [r for r in read_records(folder)[0] if r.seats[0].words])
+        [record], damaged = read_records(folder)
+        assert (record.rules_version, record.hosted, damaged) == (rules_version(folder), False, [])
+        assert (record.minutes is None, record.ended[:4]) == (False, str(time.gmtime().tm_year))
+        assert [(seat.name, seat.score, seat.won, seat.words) for seat in record.seats] == [
+            ("Red", red, red > blue, "Tea is too cheap"),
+            ("Blue Bot", blue, blue > red, ""),
+        ]
         button(page, "Play again").click()
         expect(log(page)).to_have_text("The game begins.")
 
@@ -159,10 +182,33 @@ def test_edits_to_the_rules_are_announced_and_lose_no_game(browser, folder, serv
 
         with edited("flow.ts", "highestScore(G.scores)", "{ winners: ['1'] }"):
             expect(status).to_contain_text("The rules have changed")
-            button(page, "Begin again").click()
-            button(page, "Start game").click()
-            expect(log(page)).to_have_text("The game begins.")
-        expect(log(page)).to_have_text("Red drew a card.")
+            button(page, "Go on with the new rules").click()
+            for name in ("I am Blue", "Deck", "I am Red", "Deck"):
+                button(page, name).click()
+
+        # The edit is undone. These rules have a save of their own, which is two moves older.
+        expect(status).to_contain_text("The rules have changed")
+        expect(button(page, "Go on: Red and Blue · 1 move")).to_be_visible()
+        button(page, "Go on with the new rules").click()
+        assert moves_made(page) == 3
+
+
+def test_a_playtest_offers_its_game_at_another_address_and_under_another_name(browser, served):
+    with open_page(browser, served, script=SEEDED) as page:
+        start(page, "Person", "Person")
+        for name in ("I am Red", "Deck"):
+            button(page, name).click()
+
+        # To a browser, another port or name means empty storage, as a new profile has.
+        eventually(lambda: b'"name":"draw"' in fetch(served)[1])
+        with open_page(browser, served) as elsewhere:
+            for name in ("Go on: Red and Blue · 1 move", "I am Blue", "Deck"):
+                button(elsewhere, name).click()
+            eventually(lambda: fetch(served)[1].count(b'"name":"draw"') == 2)
+
+        page.reload()
+        button(page, "Go on: Red and Blue · 2 moves").click()
+        assert moves_made(page) == 2
 
 
 def test_another_version_offers_to_go_on_and_leaves_the_first_its_game(page, tmp_path):
@@ -184,6 +230,26 @@ def test_another_version_offers_to_go_on_and_leaves_the_first_its_game(page, tmp
     expect(other.get_by_text("2 / 7")).to_be_visible()
 
     page.reload()
+    button(page, "Go on: Red and Blue · 1 move").click()
+    expect(log(page)).to_have_text("Red drew a card.")
+
+
+def test_a_game_is_still_offered_after_a_new_one_and_after_a_rename(page):
+    start(page, "Person", "Person")
+    for name in ("I am Red", "Deck", "New game", "Start game", "New game"):
+        button(page, name).click()
+    expect(button(page, "Go on: Red and Blue · 1 move")).to_be_visible()
+
+    rename = """() => {
+        const key = Object.keys(localStorage).find((key) => key.startsWith('saved games'))
+        localStorage['saved games: Old name'] = localStorage[key]
+        localStorage['saved games: Chess'] = localStorage[key].replaceAll('turnsTaken', 'plies')
+            .replaceAll('"Red"', '"White"')
+        localStorage.removeItem(key)
+    }"""
+    page.evaluate(rename)
+    page.reload()
+    button(page, "Go on:").click()
     expect(log(page)).to_have_text("Red drew a card.")
 
 
@@ -214,8 +280,24 @@ def test_saves_of_the_released_shell_open(page):
         assert moves_made(page) == len(saves[stage]["moves"])
 
 
+def test_a_save_of_the_first_release_outlives_new_rules_and_new_games(page):
+    save = json.loads((FIXTURES / "released-saves.json").read_text())["playing"]
+    save["fingerprint"] = save["fingerprint"].replace('"rolls":0', '"rolls":9')
+    entry = [f"saved game: {NAME}", json.dumps(save)]
+    page.evaluate("([key, text]) => localStorage.setItem(key, text)", entry)
+    page.reload()
+    expect(page.get_by_role("status")).to_contain_text("lead to a different table")
+    page.evaluate("Math.random()")  # or the new game would get the very seed of the old one
+    for name in ("Begin again", "Start game"):
+        button(page, name).click()
+    page.reload()
+    for name in ("New game", "Go on: Ann and Blue Bot · 2 moves", "Go on with the new rules"):
+        button(page, name).click()
+    assert moves_made(page) == 2
+
+
 def test_a_report_holds_the_remark_and_replays_to_the_same_table(page, folder):
-    remark = 'On turn 2 <b>"it"</b> let me\ntake two é'
+    remark = 'On turn 2 <b>"it"</b> let me\ntake two é' + " and more" * 300
     start(page, "Person", "Person")
     for name in ("I am Red", "Deck", "I am Blue"):
         button(page, name).click()
@@ -226,6 +308,9 @@ def test_a_report_holds_the_remark_and_replays_to_the_same_table(page, folder):
 
     button(page, "Report").click()
     page.get_by_label("What did you notice?").fill(remark)
+    page.get_by_label("Something I liked").check()
+    page.keyboard.press("Escape")
+    button(page, "Report").click()
     with page.expect_download() as download:
         button(page, "Save the file").click()
 
@@ -250,6 +335,7 @@ def test_a_report_holds_the_remark_and_replays_to_the_same_table(page, folder):
         ],
         "turn": 3,
         "remark": remark,
+        "kind": "works",
     }
 
 
@@ -368,7 +454,12 @@ def test_a_clever_bot_finds_the_move_that_wins_and_keeps_its_seat(browser, endin
     with open_page(browser, endings, script="Math.random = () => 0.99") as page:
         start(page, "Clever bot", "Person", "Person")
         expect(page.locator("[data-result] h2")).to_have_text("Red Bot and Green share the victory")
+        page.get_by_label("A few words from Green").fill("Short")
         page.reload()
+        with page.expect_download() as download:
+            button(page, "Save this game for the designer").click()
+        seats = read_report(download.value.path()).record.seats
+        assert [(seat.score, seat.words) for seat in seats] == [(5, ""), (2, ""), (5, "Short")]
         button(page, "New game").click()
         expect(page.get_by_label("Seat 1 is played by")).to_have_value("thinker")
 
@@ -383,6 +474,12 @@ def test_a_rule_that_throws_is_explained_and_play_can_start_over(browser, ending
             page.get_by_text("All my moves").click()
             button(page, "broken").click()
         expect(page.get_by_role("alert")).to_contain_text("no such ending")
+        button(page, "Report").click()
+        with page.expect_download() as download:
+            button(page, "Save the file").click()
+        failed = {"player": "0", "name": "end", "choice": "broken", "turn": 1, "failed": True}
+        assert json.loads(download.value.path().read_text())["moves"] == [failed]
+        button(page, "Done").click()
         button(page, "Start over").click()
         expect(button(page, "Start game")).to_be_visible()
         assert "seed" in page.evaluate("JSON.stringify(localStorage)")  # the game is still saved

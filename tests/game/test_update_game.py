@@ -3,12 +3,15 @@
 import json
 
 import pytest
+from playwright.sync_api import expect
 
 from didp.game.merging import carry_over
 from didp.game.starter_record import RECORD, groundwork, outdated_warnings, record_of
 from didp.system.files import Files
 from support import game
+from support.browser import chromium
 from support.repo import codes
+from support.table import button, log, start
 
 NEW = {path: data.decode() for path, data in groundwork().items()}
 THEME, SAY, BUTTON = "src/ui/kit/theme.css", "src/engine/say.ts", "src/ui/kit/Button.vue"
@@ -97,3 +100,24 @@ def test_an_update_that_would_break_a_finished_game_is_taken_back(tmp_path):
     assert repo.read(SAY).startswith("export const mine") and is_outdated(repo)
     assert codes(repo.refused("update-game", "--anyway")) == ["update_conflict"]
     assert repo.read(SAY) == NEW[SAY]
+
+
+@pytest.mark.slow
+def test_an_open_playtest_comes_back_by_itself_with_its_game(begun):
+    settings, main = "vite.config.ts", "src/main.ts"
+    older_main = NEW[main].replace("document.title = name", "document.title = 'Older'")
+    make_older(begun, {settings: f"// old\n{NEW[settings]}", main: older_main})
+    url = begun.ok("playtest", "--no-open", "--port", 0)["url"]
+    try:
+        with chromium() as browser:
+            page = browser.new_page()
+            page.goto(url)
+            start(page, "Person", "Person")
+            for name in ("I am Red", "Deck"):
+                button(page, name).click()
+            begun.ok("update-game")
+            expect(page).not_to_have_title("Older", timeout=60_000)
+            expect(log(page)).to_have_text("Red drew a card.", timeout=60_000)
+        assert begun.ok("playtest", "--no-open")["url"] == url
+    finally:
+        begun.ok("playtest", "--stop")

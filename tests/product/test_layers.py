@@ -12,7 +12,7 @@ from support.template import ROOT
 PACKAGE = ROOT / "scripts/didp"
 # Each package and top-level module imports only those that stand after it.
 TOP_TO_BOTTOM = [
-    *("__main__", "launch", "cli", "hooks", "commands", "run", "install"),
+    *("__main__", "launch", "cli", "hooks", "commands", "run", "install", "hosting"),
     *("game", "report", "promises", "importing", "prove", "checklist", "iteration"),
     *("call", "views", "engine", "migrations", "domains", "proving"),
     *("unpack", "system", "text", "__init__"),

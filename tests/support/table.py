@@ -63,13 +63,15 @@ def start(page: Page, *seats: str) -> None:
 
 
 def play_to_end(page: Page) -> list[str]:
-    """Press the last control on offer until the game is over. Returns the text of each."""
+    """Press the last new control, or else the last, until the game is over. Returns their texts."""
     # Found and pressed in one step, since a bot may move between two.
     press = """() => {
         const controls = [...document.querySelectorAll('main button:enabled:not([data-no-move])')]
-        const text = controls.at(-1)?.textContent.trim()
-        if (controls.length && text !== 'Play again') controls.at(-1).click()
-        return controls.length && { text }
+        const control = controls.findLast((it) => !window.offered?.includes(it)) ?? controls.at(-1)
+        window.offered = controls
+        const text = control?.textContent.trim()
+        if (text !== 'Play again') control?.click()
+        return control && { text }
     }"""
     pressed = []
     while (text := page.wait_for_function(press).json_value()["text"]) != "Play again":
@@ -80,3 +82,20 @@ def play_to_end(page: Page) -> list[str]:
 
 def headline(page: Page) -> str:
     return page.locator("main h2").first.inner_text()
+
+
+def out_of_reach(page: Page) -> list[str]:
+    """The table's controls that cannot be touched while the turn and the hand are in sight."""
+    return page.evaluate("""() => {
+        const shows = (element) => {
+            const { x, y, width, height } = element.getBoundingClientRect()
+            return element.contains(document.elementFromPoint(x + width / 2, y + height / 2))
+        }
+        const controls = [...document.querySelectorAll('[data-table] button:enabled')]
+        if (!controls.length) return ['there is no control']
+        const always = ['.status strong', '.tray'].map((part) => document.querySelector(part))
+        return controls.filter((control) => {
+            control.scrollIntoView({ block: 'center', inline: 'center' })
+            return ![control, ...always].every(shows)
+        }).map((control) => control.ariaLabel ?? control.textContent)
+    }""")

@@ -14,6 +14,8 @@ from didp.proving.checks import Checks
 from didp.system.problems import Problem, WrongUsage
 from didp.text.escaping import clip
 
+_NAMES = re.compile(r"[^\s,]+(\s*,\s*[^\s,]+)*")
+
 
 def answer(session: Session, key: str, text: str) -> str:
     work = session.work
@@ -26,8 +28,8 @@ def answer(session: Session, key: str, text: str) -> str:
         fix = "Use one of those. For anything else there is `didp note --help`."
         raise WrongUsage(Problem("unknown_key", message, fix, next="didp note --help"))
     put_back_foundations(work)
-    if key in questions and questions[key].one_word and len(text.split()) > 1:
-        fix = "Give the name alone. Save a rule under another key."
+    if key in questions and questions[key].one_word and not _NAMES.fullmatch(text.strip()):
+        fix = "Give the name alone, or several with commas. Save a rule under another key."
         raise WrongUsage(Problem("not_a_name", f"`{key}` takes a name, not a sentence", fix))
     # There can be two earlier answers: the user's file may have been edited by hand.
     earlier = {work.answers().get(key), work.kind.earlier_answer(work, key)} - {None}

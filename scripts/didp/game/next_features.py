@@ -9,6 +9,7 @@ from didp.game.balance.store import current_findings
 from didp.game.design_store import read_design
 from didp.game.ledger import Built, game_events
 from didp.game.options import Option, ranked, same_work
+from didp.game.reports.records import playtest_notices
 from didp.game.runtimes.node import node_problem
 from didp.text.escaping import clip
 
@@ -22,7 +23,9 @@ def node_notices(route: Route, work: LoadedRound | None) -> list[str]:
 
 
 def option_notices(route: Route, work: LoadedRound | None) -> list[str]:
-    return [_options_text(work)] if work and route == "continue" else []
+    if work is None or route != "continue":
+        return []
+    return [*playtest_notices(work.project.root), _options_text(work)]
 
 
 def listed_options(work: LoadedRound) -> list[Option]:

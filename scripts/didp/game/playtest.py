@@ -1,14 +1,17 @@
 """`playtest`: put the game in front of its designer."""
 
 import webbrowser
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from didp.game.rules_folder import require_game
 from didp.game.runtimes import runtime_for
-from didp.game.runtimes.server import HOST, Server
+from didp.game.runtimes.server import HOST, Server, has_a_network_of_its_own
 from didp.game.starter_record import outdated_warnings
 from didp.system import posix
 from didp.system.files import Files
+from didp.system.problems import Refused
 
 USUAL_PORT = 5173
 
@@ -32,3 +35,23 @@ def playtest(root: Path, wanted_port: int, *, open_browser: bool) -> tuple[str, 
 def stop_playtest(root: Path) -> str:
     stopped = Server(runtime_for(root)).stop()
     return "The playtest has ended." if stopped else "No playtest was running."
+
+
+@contextmanager
+def paused_playtest(root: Path) -> Iterator[None]:
+    """Stop a running playtest, and start it again at its address afterwards.
+
+    Vite does not survive having its settings and packages replaced. An open page waits for the
+    server, and reloads when it is back.
+    """
+    server = Server(runtime_for(root))
+    port = server.port()
+    if port is None or has_a_network_of_its_own():
+        yield
+        return
+    server.stop()
+    try:
+        yield
+    finally:
+        with suppress(Refused):  # the next `didp playtest` says why it does not start
+            server.start(port)

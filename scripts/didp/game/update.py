@@ -13,6 +13,7 @@ from didp.engine.transitions import problems_of
 from didp.game import versions
 from didp.game.ledger import Updated
 from didp.game.merging import carry_over
+from didp.game.playtest import paused_playtest
 from didp.game.proofs import table
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.starter import add_packages
@@ -49,8 +50,16 @@ def update_game(request: Request, *, dry_run: bool, anyway: bool) -> GameUpdate:
     if not has_game(request.root):
         message = "This folder has no game that was made from didp's starter."
         raise refusal("no_game", message, "Run `didp resume` to go on.")
+    plan = _plan(Files(request.root))
     if dry_run:
-        return _plan(Files(request.root))
+        return plan
+    if not plan.changes_the_game and not _lacks_packages(request.root):
+        return _update(request, anyway=anyway)
+    with paused_playtest(request.root):
+        return _update(request, anyway=anyway)
+
+
+def _update(request: Request, *, anyway: bool) -> GameUpdate:
     _, done = change(request, _apply)
     has_new_packages = bool(done.new.keys() & {_PACKAGES, LOCK})
     # Packages are also lacking in a fresh clone, and after an update that was interrupted.

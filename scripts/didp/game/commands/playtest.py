@@ -6,8 +6,11 @@ from contextlib import suppress
 from didp.call import Call
 from didp.game.cards.follow import refresh
 from didp.game.playtest import USUAL_PORT, playtest, stop_playtest
+from didp.game.reports.records import read_records, record_lines, unread_reports
+from didp.game.reports.version import rules_version
 from didp.game.rules_folder import require_game
 from didp.game.screenshots import describe, take_screenshots
+from didp.system import posix
 from didp.system.problems import Refused
 from didp.views.reply import Reply, next_line
 
@@ -18,6 +21,9 @@ def configure(parser: ArgumentParser) -> None:
     instead.add_argument(
         "--screenshot", action="store_true", help="only save pictures of the table in mid-game"
     )
+    instead.add_argument(
+        "--records", action="store_true", help="only list the finished games, and what players said"
+    )
     parser.add_argument("--no-open", action="store_true", help="open no browser")
     parser.add_argument("--port", type=int, default=USUAL_PORT, help="the first port to try")
 
@@ -25,6 +31,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(call: Call, arguments: Namespace) -> Reply:
     if arguments.screenshot:
         return _screenshots(call)
+    if arguments.records:
+        return _records(call)
     if arguments.stop:
         url, said, ask = None, stop_playtest(call.root), "Come back whenever you like."
     else:
@@ -46,3 +54,22 @@ def _screenshots(call: Call) -> Reply:
     reply = call.perform(lambda _: said)  # it changes nothing, and ends in the open step's command
     paths = [shot["path"] for shot in shots]
     return Reply(reply.data | {"url": None, "screenshots": paths}, reply.text)
+
+
+def _records(call: Call) -> Reply:
+    records, damaged = read_records(call.root)
+    unread, version = unread_reports(call.root), rules_version(call.root)
+    lines = [line for record in records for line in record_lines(record, version)]
+    lines = lines or ["No game has been played to its end yet."]
+    lines += [f"This record cannot be read: {path}" for path in damaged]
+    lines += [f"This report from a hosted game has not been read yet: {path}" for path in unread]
+    following = "didp resume"
+    if unread:
+        following = f"didp replay {posix.quote(posix.relative(call.root / unread[0], call.here))}"
+    data = {
+        "records": [record.model_dump(by_alias=True) for record in records],
+        "damaged": damaged,
+        "reports": unread,
+        "next": call.formatter.say(following),
+    }
+    return Reply(data, "\n".join([*lines, next_line(call.formatter, following)]))

@@ -1,20 +1,31 @@
-"""Show a game that a player reported, move by move, and put their remark on the list of fixes."""
+"""Show a game that a player reported, move by move, and keep their remark."""
 
+import textwrap
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from didp.call import Call
-from didp.engine.session import change
+from didp.engine.session import Session, change
 from didp.game.cards.follow import refresh
 from didp.game.reports.file import Report, read_report
-from didp.game.reports.fixes import add_fix
-from didp.game.reports.replay import Step, replay
+from didp.game.reports.fixes import keep_record, keep_remark
+from didp.game.reports.records import mark_read
+from didp.game.reports.replay import Replayed, replay
 from didp.game.rules_folder import require_game
-from didp.text.escaping import clip
+from didp.system import posix
+from didp.system.problems import Refused
+from didp.text.escaping import clip, terminal_text
 from didp.views.reply import Reply, next_line
 
 _MOST_SHOWN = 300
+_KEPT_AS = {
+    "fix": "That is now on the list of fixes. If it is praise, add `--as works` to close it.",
+    "works": "That is kept among the things that work.",
+    "idea": "That is kept among the ideas for later.",
+    "unsorted": "The player did not say what kind of remark that is, so it is on no list yet. "
+    "Run this again with `--as fix`, `--as works` or `--as idea`.",
+}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,45 +33,97 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--anyway", action="store_true", help="even if the rules or the name have changed since"
     )
+    parser.add_argument(
+        "--as",
+        dest="kind",
+        choices=["fix", "works", "idea"],
+        help="what kind of remark it is; by default, what the player chose",
+    )
 
 
 def run(call: Call, arguments: Namespace) -> Reply:
     call.workflow = call.workflow or "game"
     require_game(call.root)
-    report = read_report(call.here / arguments.file)
+    place = call.here / arguments.file
+    report = read_report(place)
     refresh(call.root)
-    steps = replay(call.root, report, anyway=arguments.anyway)
-    fix, position = _fix_in(report), None
-    lines = [*_moves(steps), f"The file was saved in turn {report.turn}."]
-    if report.error:
-        lines.append(f'The game had broken down, saying: "{clip(report.error, 300)}"')
-    if fix:
-        _, position = change(call.request, lambda session: add_fix(session, fix, report.position()))
-        lines.append(f'Now on the list of fixes: "{fix}"')
+    again = f"didp replay {posix.quote(str(arguments.file))}"
+    try:
+        played = replay(call.root, report, anyway=arguments.anyway)
+    except Refused as refused:
+        raise _with_the_remark(refused, report, f"{again} --anyway") from None
+    kind, text = arguments.kind or report.sorted_as, report.words
+    is_kept = bool(text) and kind != "unsorted"
+    start = None if played.stopped else report.position()
+
+    def keep(session: Session) -> str | None:
+        if report.record:
+            keep_record(session, report.record)
+        return keep_remark(session, kind, text, start) if is_kept else None
+
+    position = change(call.request, keep)[1] if is_kept or report.record else None
+    lines = [*_moves(played), *_about(report)]
+    if text:
+        lines.append(_KEPT_AS[kind])
+    if position:
         lines.append(f"Its example will begin from this game, which is kept in {position}.")
+    following = "didp resume"
+    if text and not is_kept:
+        following = f"{again}{' --anyway' if arguments.anyway else ''} --as KIND"
     else:
-        lines.append("The player wrote no remark, so nothing went on the list of fixes.")
+        mark_read(call.root, place)
     data = {
-        "steps": [asdict(step) for step in steps],
+        "steps": [asdict(step) for step in played.steps],
+        "stopped": played.stopped,
         "turn": report.turn,
         "remark": report.remark,
-        "fix": fix,
+        "kind": kind,
+        "fix": text if is_kept and kind == "fix" else None,
         "position": position,
-        "next": call.formatter.say("didp resume"),
+        "next": call.formatter.say(following),
     }
-    return Reply(data, "\n".join([*lines, next_line(call.formatter, "didp resume")]))
+    return Reply(data, "\n".join([*lines, next_line(call.formatter, following)]))
 
 
-def _fix_in(report: Report) -> str | None:
-    crash = report.error and f"The game broke down in turn {report.turn}: {clip(report.error, 200)}"
-    return clip(report.remark, 1000) or crash or None
+def _with_the_remark(refused: Refused, report: Report, anyway: str) -> Refused:
+    """Show the player's words even though their moves are not played."""
+    problem = refused.problems[0]
+    if problem.code in ("other_game", "other_version", "report_unfit"):
+        problem = replace(problem, next=anyway)
+    detail = "\n".join(filter(None, [problem.detail, *_remark(report)]))
+    return Refused(replace(problem, detail=detail))
 
 
-def _moves(steps: list[Step]) -> list[str]:
+def _remark(report: Report) -> list[str]:
+    """Quote the remark whole, so that no line of it can pass for one of didp's."""
+    if not report.remark:
+        return []
+    lines = terminal_text("\n".join(report.remark.splitlines())).split("\n")
+    wrapped = [part for line in lines for part in textwrap.wrap(line, 200, break_on_hyphens=False)]
+    return [f"{clip(report.by, 40) or 'The player'} wrote:", *(f"> {line}" for line in wrapped)]
+
+
+def _about(report: Report) -> list[str]:
+    lines = [f"The file was saved in turn {report.turn}."]
+    if report.error:
+        lines.append(f'The game had broken down, saying: "{clip(report.error, 300)}"')
+    if report.record:
+        lines.append("The game was played to its end, and its record is kept.")
+    if not report.words:
+        lines.append("The player wrote no remark, so nothing went on the list of fixes.")
+    return lines + _remark(report)
+
+
+def _moves(played: Replayed) -> list[str]:
     lines = []
-    if hidden := max(0, len(steps) - _MOST_SHOWN):
+    hidden = max(0, len(played.steps) - _MOST_SHOWN)
+    if hidden:
         lines.append(f"The first {hidden} moves are left out here; --json has them.")
-    for step in steps[hidden:]:
+    for step in played.steps[hidden:]:
         lines.append(f"{step.number}. Turn {step.turn}, {step.player}: {step.label}")
         lines += [f"   {line}" for line in step.log]
+        if step.error:
+            lines.append(f'   This move breaks the game: "{step.error}"')
+    if played.stopped:
+        lines.append(played.stopped)
     return lines

@@ -1,4 +1,4 @@
-"""`action: PATTERN`: the rules changed, and the engine has the new action, if one was named."""
+"""`action: PATTERN`: the rules changed, and the engine has each new action that was named."""
 
 import re
 
@@ -17,24 +17,32 @@ ACTIONS = "src/rules/actions.ts"
 _ANY_ACTION = re.compile(r"\bAction\b[^\n]*\.create\b|\bexport\s")
 
 
+def new_actions(context: ProofContext) -> list[str]:
+    """Return the names that `didp answer action` was given."""
+    return (new_action(context) or "").replace(",", " ").split()
+
+
 def prove(context: ProofContext, patterns: list[str]) -> list[Finding]:
-    work, name = context.work, new_action(context)
+    work, names = context.work, new_actions(context)
     actions = work.place(ACTIONS)
     if why := absence(work, actions):
         return [missing_file(actions, why)]
     code = without_comments(work.files.read_bytes(actions) or b"")
-    if not re.search(rf"(?<![\w$]){re.escape(name)}(?![\w$])" if name else _ANY_ACTION, code):
-        what = f"the action `{name}` is not" if name else "there is no action"
+    absent = [
+        name for name in names if not re.search(rf"(?<![\w$]){re.escape(name)}(?![\w$])", code)
+    ]
+    if absent or not (names or _ANY_ACTION.search(code)):
+        what = f"the action `{absent[0]}` is not" if absent else "there is no action"
         fix = "Write it, or give its real name with `didp answer action NAME`."
         problem = Problem("action_missing", f"{what} in {actions}", fix)
         return [unmet(problem, applies_to_adopted=True)]
     findings = changed(context, patterns)
-    if name and all(finding.passes for finding in findings):
-        findings.append(_registered(context, name))
+    if names and all(finding.passes for finding in findings):
+        findings.append(_registered(context, names))
     return findings
 
 
-def _registered(context: ProofContext, name: str) -> Finding:
+def _registered(context: ProofContext, names: list[str]) -> Finding:
     runtime = runtime_for(context.work.project.root)
     found = checked(
         context,
@@ -44,9 +52,12 @@ def _registered(context: ProofContext, name: str) -> Finding:
     )
     if found.fails_by("command") and _is_a_type_error(context):
         return Finding("unchecked")  # one fault is one repair, and the type check words it best
-    if found.verdict != "holds" or name in found.evidence["actions"]:
+    if found.verdict != "holds":
         return found
-    message = f"the action `{name}` is written, but the game does not offer it"
+    absent = [name for name in names if name not in found.evidence["actions"]]
+    if not absent:
+        return found
+    message = f"the action `{absent[0]}` is written, but the game does not offer it"
     fix = f"Register it, as {runtime.reference} shows. Then run `didp advance`."
     return unmet(Problem("action_unregistered", message, fix), applies_to_adopted=True)
 

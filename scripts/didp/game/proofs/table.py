@@ -1,4 +1,4 @@
-"""`table`: seeded games are played on the real table, and each new action has a control there."""
+"""`table`: seeded games play on the real table and replay, and each new action has a control."""
 
 import re
 from dataclasses import replace
@@ -7,11 +7,12 @@ from typing import Any
 from didp.engine.model.claims import Finding, Weakness, weak
 from didp.engine.proofs.context import ProofContext
 from didp.game.proofs import bots
+from didp.game.proofs.action import new_actions
 from didp.game.proofs.changes import RULES, earlier_version, without_comments
 from didp.game.proofs.shared import (
     checked,
     finished_without,
-    new_action,
+    recorded,
     weak_evidence,
     why_not_tried,
 )
@@ -48,21 +49,38 @@ def findings(context: ProofContext) -> list[Finding]:
     runtime = runtime_for(context.work.project.root)
     if excuse := why_not_tried(context, runtime):
         return [excuse]
-    wanted = new_action(context)
-    identity = f"games on the table{f', looking for {wanted}' if wanted else ''}"
-    found = checked(context, CHECK, identity, lambda: play(runtime, wanted))
+    wanted = new_actions(context)
+    identity = "games on the table, and replays"
+    if wanted:
+        identity += f", looking for {', '.join(wanted)}"
+    found = checked(context, CHECK, identity, lambda: play(runtime, *wanted))
     if found.verdict != "holds":
         return [found]
-    return [found, *(_unreached(context, *each) for each in found.evidence["unreached"].items())]
+    unreached = [_unreached(context, *each) for each in found.evidence["unreached"].items()]
+    return [found, *_unrepeatable(context, found.evidence["unrepeatable"]), *unreached]
 
 
-def play(runtime: Runtime, wanted: str | None = None) -> Outcome:
-    played = ask_prover(runtime, "table", *([wanted] if wanted else []))
+def play(runtime: Runtime, *wanted: str) -> Outcome:
+    played = ask_prover(runtime, "table", *wanted)
     if played["fault"]:
         return Outcome(_crash(played["fault"]))
-    reached = played["reached"]
-    unreached = {name: label for name, label in played["offered"].items() if name not in reached}
-    return Outcome(data={"games": played["games"], "reached": reached, "unreached": unreached})
+    kept = ("games", "reached", "unreached", "unrepeatable")
+    return Outcome(data={key: played[key] for key in kept})
+
+
+def _unrepeatable(context: ProofContext, difference: str | None) -> list[Finding]:
+    if difference is None:
+        return []
+    message = "the same deal and the same moves do not give the same game, so no save would open"
+    fix = (
+        "Keep everything that changes in `G`, and not in a variable outside it. Take chance from "
+        "`random`, and never read the clock. Then run `didp resume`."
+    )
+    problem = Problem("game_unrepeatable", message, fix, detail=clip(difference, 300))
+    is_older_than_this_check = context.claimed and not recorded(context, "unrepeatable")
+    if is_older_than_this_check or context.work.ledger.hand_kept:
+        return [Finding("holds", as_warning(problem))]
+    return [Finding("fails", problem, "command", check=CHECK)]
 
 
 def _crash(fault: dict[str, Any]) -> Problem:
@@ -87,7 +105,7 @@ def _unreached(context: ProofContext, name: str, label: str) -> Finding:
 
 
 def _is_new(context: ProofContext, name: str) -> bool:
-    if name == new_action(context) or context.work.round.number == 1:
+    if name in new_actions(context) or context.work.round.number == 1:
         return True
     earlier = earlier_version(context.work) or {}
     code = [data for path, data in earlier.items() if path.startswith(RULES)]

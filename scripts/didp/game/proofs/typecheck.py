@@ -1,16 +1,20 @@
 """`typecheck`: the project's own type checker has covered the game, and found nothing."""
 
+from dataclasses import replace
+
 from didp.engine.model.claims import Finding
 from didp.engine.proofs.context import ProofContext
 from didp.game.proofs.shared import checked, recorded
 from didp.game.runtimes import runtime_for
-from didp.game.runtimes.checker import check_types, find_checker
+from didp.game.runtimes.checker import check_types, find_checker, switched_off
 from didp.game.runtimes.node import ToolMissing
 from didp.game.runtimes.runtime import Runtime
 from didp.proving.verdict import Outcome
-from didp.system.problems import warning
+from didp.system.problems import Problem, as_warning, warning
 
 _LAST_PASS = "engine-at-last-pass"
+_CHECK = "type check"
+_NO_SWITCHES = "nothing_switched_off"  # a key of the evidence
 
 
 def prove(context: ProofContext, _: list[str]) -> list[Finding]:
@@ -28,10 +32,25 @@ def prove(context: ProofContext, _: list[str]) -> list[Finding]:
         return Outcome(data={"engine": version})
 
     tools = f"{checker} {runtime.version_of(checker)} --noEmit, on {runtime.name} {version}"
-    found = checked(context, "type check", tools, run)
+    found = checked(context, _CHECK, tools, run)
     if found.fails_by("command"):
         return [found, *_engine_change(context, runtime, version)]
-    return [found]
+    if found.verdict != "holds":
+        return [found]
+    places = switched_off(runtime.root)
+    if places:
+        return [found, _switched_off(context, places)]
+    return [replace(found, evidence={**found.evidence, _NO_SWITCHES: True})]
+
+
+def _switched_off(context: ProofContext, places: list[str]) -> Finding:
+    message = "the check for mistakes is switched off in a part of the game"
+    fix = "Remove these comments, and mend what the check then finds. Then run `didp resume`."
+    problem = Problem("check_switched_off", message, fix, detail="\n".join(places[:8]))
+    is_older_than_this_check = context.claimed and not recorded(context, _NO_SWITCHES)
+    if is_older_than_this_check or context.work.ledger.hand_kept:
+        return Finding("holds", as_warning(problem))
+    return Finding("fails", problem, "command", check=_CHECK)
 
 
 def _engine_change(context: ProofContext, runtime: Runtime, now: str | None) -> list[Finding]:

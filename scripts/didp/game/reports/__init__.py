@@ -1,1 +1,1 @@
-"""A game that a player saved with the Report button."""
+"""What players send back: a game saved with the Report button, and a finished game's record."""

@@ -27,6 +27,26 @@ class Move(_Part):
     name: str
     choice: JsonValue = None
     turn: int = 0
+    failed: bool = False  # the rules threw while it was made
+
+
+class Result(Seat):
+    score: float | None = None
+    won: bool = False
+    words: str = ""
+
+
+class Record(_Part):
+    """A finished game: `GameRecord` in the game's src/shell/record.ts."""
+
+    format: Literal[1]
+    id: str = Field(pattern=r"^[a-z0-9]{1,64}$")  # names its file
+    rules_version: str = Field(alias="rulesVersion")
+    hosted: bool
+    ended: str = Field(pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.]+Z$")
+    minutes: int | None
+    turns: int
+    seats: list[Result] = Field(min_length=1, max_length=100)
 
 
 class Report(_Part):
@@ -38,11 +58,27 @@ class Report(_Part):
     moves: list[Move]
     turn: int = Field(ge=0, le=1_000_000)
     remark: str = ""
+    # Files of 0.2 have no kind, and each of their remarks was a fix.
+    kind: Literal["fix", "works", "idea", "unsorted"] = "fix"
     error: str = ""
+    by: str = ""
+    record: Record | None = None
 
-    def position(self) -> dict[str, Any]:
+    @property
+    def words(self) -> str:
+        """The remark as one line, whole. Without one, what a crash has said."""
+        if self.remark.strip():
+            return clip(self.remark, _MOST_MB << 20)
+        return self.error and f"The game broke down in turn {self.turn}: {clip(self.error, 200)}"
+
+    @property
+    def sorted_as(self) -> str:
+        return "fix" if self.error and self.kind == "unsorted" else self.kind
+
+    def position(self, *, with_failed_move: bool = False) -> dict[str, Any]:
         """Where an example can begin: `Start` in the game's src/engine/example.ts."""
-        moves = [move.model_dump(exclude_unset=True) for move in self.moves]
+        made = [move for move in self.moves if with_failed_move or not move.failed]
+        moves = [move.model_dump(exclude_unset=True) for move in made]
         return {"players": len(self.seats), "seed": self.seed, "moves": moves}
 
 

@@ -1,31 +1,50 @@
-"""A report's remark becomes a fix, and its position the start of that fix's example."""
+"""Keep what a report brings: a note, a record, and the start of a fix's example."""
 
 import json
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from didp.engine.model.events import Noted, of_type
 from didp.engine.session import Session
 from didp.engine.storage.loaded_round import LoadedRound
-from didp.game.options import same_work
+from didp.game.options import Option, same_work
+from didp.game.reports.records import RECORDS
 from didp.game.runtimes.prover import EXAMPLES
 from didp.system.problems import Problem, warning
 from didp.text.decoding import FormatError
 from didp.text.naming import digest
 
+if TYPE_CHECKING:
+    from didp.game.reports.file import Record
 
-def add_fix(session: Session, text: str, position: dict[str, Any]) -> str:
-    """Returns the position's path. The same report twice is one fix."""
+
+def keep_remark(session: Session, kind: str, text: str, start: dict[str, Any] | None) -> str | None:
+    """Note the remark. For a fix with a `start`, keep that too and return its path.
+
+    The same report twice is one note, and does not reopen a fix that has been built.
+    """
     # Every `status` imports this module, and needs neither.
     from didp.engine.answer import note
     from didp.game.next_features import listed_options
 
     work = session.work
-    saved = {"fix": text, **position}
-    path = f"{EXAMPLES}reported-{digest(saved)[:8]}.json"
-    work.files.write(path, json.dumps(saved) + "\n")
-    if not any(option.text == text for option in listed_options(work)):
-        note(session, "fix", text)
+    kinds = [event.kind for event in of_type(work.journal.events, Noted) if event.text == text]
+    is_new = kinds[-1:] != [kind]
+    path = None
+    if kind == "fix" and start:
+        saved = {"fix": text, **start}
+        path = f"{EXAMPLES}reported-{digest(saved)[:8]}.json"
+        if not work.files.exists(path) and Option("fix", text) not in listed_options(work):
+            is_new = True  # the same words about another game: the fault is back
+        work.files.write(path, json.dumps(saved) + "\n")
+    if is_new:
+        note(session, kind, text)
     return path
+
+
+def keep_record(session: Session, record: "Record") -> None:
+    text = record.model_dump_json(by_alias=True)
+    session.project.files.write(f"{RECORDS}/{record.id}.json", text + "\n")
 
 
 def unused_positions(work: LoadedRound) -> list[Problem]:

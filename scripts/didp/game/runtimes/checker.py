@@ -8,6 +8,7 @@ from didp.game.rules_folder import rules_folder
 from didp.game.runtimes.node import find_node, locate_node, run_node
 from didp.game.runtimes.prover import ask_prover
 from didp.game.runtimes.runtime import SHORT_RUN, Runtime, no_answer
+from didp.system import posix
 from didp.system.problems import Problem, Refused
 from didp.system.processes import Finished
 from didp.system.resources import template_files
@@ -16,6 +17,9 @@ _PROGRAMS = {"vue-tsc": "vue-tsc/bin/vue-tsc.js", "typescript": "typescript/bin/
 _ERROR = re.compile(r"^.*\berror (TS\d+):.*$", re.MULTILINE)
 _IN_SOURCE = re.compile(r"src/[^(]+\.ts\(")
 _NO_CHECK = re.compile(r'"noCheck"\s*:\s*true')
+_SWITCH = re.compile(
+    r"(?://|/\*|<!--|^\s*\*)[\s/*]*(@(?:ts|vue)-(?:nocheck|ignore|expect-error|skip))\b"
+)
 _NO_INPUTS = {"TS18002", "TS18003"}
 _SECONDS = 300
 _NATIVE = "typescript-native"
@@ -32,10 +36,7 @@ def find_checker(runtime: Runtime) -> str:
 
 def check_types(runtime: Runtime, checker: str) -> Problem | None:
     root, program = runtime.root, [find_node(), *SHORT_RUN, f"node_modules/{_PROGRAMS[checker]}"]
-    uncovered = {path.resolve() for path in (root / rules_folder(root)).glob("**/*.ts")}
-    uncovered = {path for path in uncovered if not path.stem.endswith((".test", ".spec"))}
-    if checker == "vue-tsc":
-        uncovered |= {path.resolve() for path in root.glob("src/ui/**/*.vue")}
+    uncovered = _game_files(root, with_components=checker == "vue-tsc")
     # The main file may do nothing but refer to the others, and then it passes on no files.
     for config in [*root.glob("tsconfig.json"), *sorted(root.glob("tsconfig.*.json"))]:
         if _NO_CHECK.search(config.read_text(errors="replace")):
@@ -56,6 +57,29 @@ def check_types(runtime: Runtime, checker: str) -> Problem | None:
     example = f", such as {min(uncovered).name}" if uncovered else ""
     fix = "Have a tsconfig.json here that includes src/, without noCheck. Then run `didp resume`."
     return Problem("nothing_checked", f"the check did not look at the game's files{example}", fix)
+
+
+def _game_files(root: Path, *, with_components: bool) -> set[Path]:
+    """Return the files that the check has to cover."""
+    files = {path.resolve() for path in (root / rules_folder(root)).glob("**/*.ts")}
+    files = {path for path in files if not path.stem.endswith((".test", ".spec"))}
+    if with_components:
+        files |= {path.resolve() for path in root.glob("src/ui/**/*.vue")}
+    return files
+
+
+def switched_off(root: Path) -> list[str]:
+    """Return each comment in the game's code that turns the check off, with its place."""
+    files = _game_files(root, with_components=True)
+    files |= {path.resolve() for path in root.glob("src/ui/**/*.ts")}
+    places = []
+    for path in sorted(files):
+        lines = path.read_text(encoding="utf-8", errors="replace").splitlines()
+        for number, line in enumerate(lines, 1):
+            found = _SWITCH.search(line)
+            if found:
+                places.append(f"{posix.relative(path, root.resolve())}:{number}: {found[1]}")
+    return places
 
 
 def check_natively(runtime: Runtime) -> Finished | None:

@@ -1,13 +1,13 @@
 """What didp needs from a game engine."""
 
 import json
-import os
 import re
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any, ClassVar
 
 from didp.game.runtimes.node import ToolMissing, find_node
+from didp.system.atomic import write_atomically
 from didp.system.problems import Problem, Refused
 from didp.system.processes import Finished
 from didp.system.resources import template_files
@@ -86,13 +86,10 @@ class Runtime(ABC):
     def unpack(self, template: str) -> Path:
         """Put helper scripts inside the project, where they find its packages."""
         folder = self.root / ".didp/cache" / template
-        folder.mkdir(parents=True, exist_ok=True)
         for name, data in template_files(template).items():
             target = folder / name
             if not target.is_file() or target.read_bytes() != data:
-                partial = folder / f"{name}.{os.getpid()}"
-                partial.write_bytes(data)
-                partial.replace(target)
+                write_atomically(target, data)
         return folder
 
 

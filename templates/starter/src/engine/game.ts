@@ -1,6 +1,6 @@
 import type { Ctx, FnContext, Game, PhaseConfig, PlayerID, TurnConfig } from 'boardgame.io'
 import { ProcessGameConfig } from 'boardgame.io/internal'
-import type { Action, Plugins } from './action'
+import type { Action, Plugins, Situation } from './action'
 import type { Outcome } from './outcome'
 import { sayPlugin } from './say'
 
@@ -8,9 +8,15 @@ export type Random = FnContext['random']
 
 // boardgame.io's own settings, except that only actions are accepted as moves.
 type Moves<State> = Record<string, Action<State>>
+type Stage<State> = {
+  moves?: Moves<State>
+  next?: string
+  /** What a player in this stage is asked. Without it, the labels of their moves are listed. */
+  ask?: string | ((situation: Situation<State>) => string)
+}
 type Turn<State> = Omit<TurnConfig<State, Plugins>, 'stages' | 'order'> & {
   order?: TurnConfig<State>['order']
-  stages?: Record<string, { moves?: Moves<State>; next?: string }>
+  stages?: Record<string, Stage<State>>
 }
 type Phase<State> = Omit<PhaseConfig<State, Plugins>, 'moves' | 'turn'> & {
   moves?: Moves<State>
@@ -48,6 +54,10 @@ export interface Rules<State = any, View = any>
   minPlayers: number
   maxPlayers: number
   legalMoves(G: State, ctx: Ctx, player: PlayerID): (Move & { action: Action<State> })[]
+  /** Every action, in an order that is the same on every device. */
+  actions: Action<State>[]
+  /** The `ask` of the stage that the player is in. */
+  question(situation: Situation<State>): string | undefined
 }
 
 export function defineGame<State, View>(definition: Definition<State, View>): Rules<State, View> {
@@ -72,5 +82,14 @@ export function defineGame<State, View>(definition: Definition<State, View>): Ru
   const enumerate = (G: State, ctx: Ctx, player: PlayerID) =>
     legalMoves(G, ctx, player).map(({ name, choice }) => ({ move: name, args: [choice] }))
 
-  return { ...game, ...rest, legalMoves, ai: { enumerate } }
+  const actions = Object.values({ ...engine.flow.moveMap, ...engine.moves }) as Action<State>[]
+
+  function question(situation: Situation<State>): string | undefined {
+    const { ctx, player } = situation
+    const turn = flow.phases?.[ctx.phase]?.turn ?? flow.turn
+    const ask = turn?.stages?.[ctx.activePlayers?.[player] ?? '']?.ask
+    return typeof ask === 'function' ? ask(situation) : ask
+  }
+
+  return { ...game, ...rest, legalMoves, actions, question, ai: { enumerate } }
 }

@@ -25,7 +25,7 @@ export class Match {
     this.players = Array.from({ length: numPlayers }, (_, seat) => String(seat))
     this.reducer = CreateGameReducer({ game })
     this.state = InitializeGame({ game, numPlayers })
-    this.record([])
+    this.record()
   }
 
   get ctx() {
@@ -70,15 +70,22 @@ export class Match {
     if (error) throw new Error(`"${name}" was refused: ${error.payload?.message ?? error.type}`)
     this.state = next
     this.moves.push({ player, name, choice })
-    // The choice is left out, since it may be a secret.
-    this.record([{ text: `${who(player)}: ${name}` }])
+    this.record({ player, name })
   }
 
-  private record(ifSilent: Line[]): void {
+  private record(move?: Move): void {
     const lines: Line[] = this.state.plugins.say.data
-    this.log.push(...(lines.length ? lines : ifSilent))
     this.hasSecrets ||=
       lines.some((line) => line.privately) ||
       this.players.some((player) => !same(this.view(player), this.view(null)))
+    this.log.push(...lines)
+    if (move && !lines.length) this.log.push(this.lineForSilent(move))
+  }
+
+  /** Leaves out the choice. Where there are secrets, the action's name may be one too. */
+  private lineForSilent({ player, name }: Move): Line {
+    const text = `${who(player)}: ${name}`
+    if (!this.hasSecrets) return { text }
+    return { text: `${who(player)} made a move.`, privately: { [player]: text } }
   }
 }

@@ -1,25 +1,31 @@
 <script setup lang="ts">
 import { computed, onErrorCaptured, onUnmounted, ref, shallowRef, type Component } from 'vue'
-import type { Rules } from '../engine'
+import type { PlayerID, Rules } from '../engine'
 import type { Move } from '../engine/game'
-import { Button, Note, Panel, Row } from '../ui/kit'
-import PlayScreen from './PlayScreen.vue'
+import { Button, Note, Panel } from '../ui/kit'
+import Frame from './Frame.vue'
+import HotSeat from './HotSeat.vue'
+import KeptGames from './KeptGames.vue'
+import LastWords from './LastWords.vue'
 import ReportDialog from './ReportDialog.vue'
 import SetupScreen from './SetupScreen.vue'
 import SheetProblem from './SheetProblem.vue'
+import Snag from './Snag.vue'
 import { previewOf } from './preview'
-import { saveReport } from './report'
-import { Saves, type Found } from './saves'
+import { keepInProject } from './project'
+import { recordOf } from './record'
+import { download, reportOf, type Remark } from './report'
+import type { Found, Save } from './save'
+import { Saves } from './saves'
 import { nameOf, type Seat } from './seats'
 import { Sitting } from './sitting'
-import { useSinglePresses } from './touches'
 
 const props = defineProps<{
   name: string
   game: Rules
   table: Component
   rulesVersion?: string
-  /** In the designer's own playtest, a move can be taken back. */
+  /** In the designer's own playtest, a move can be taken back, and a record needs no file. */
   playtest?: boolean
 }>()
 
@@ -36,6 +42,7 @@ const choosingSeats = ref(false)
 const reporting = ref(false)
 const notice = ref('')
 const failure = ref('')
+const receipt = ref('')
 
 const screen = computed(() => {
   if (failure.value) return 'failure'
@@ -48,25 +55,45 @@ function show(next: Sitting | undefined) {
   sittingCount.value += 1
   moveCount.value = next?.moves.length ?? 0
   choosingSeats.value = false
-  failure.value = ''
+  failure.value = receipt.value = ''
 }
 
-function load(from: Saves) {
-  found.value = from.read()
-  show('sitting' in found.value ? found.value.sitting : undefined)
+function load(next: Found) {
+  found.value = next
+  show('sitting' in next ? next.sitting : undefined)
+}
+
+/** The unfinished games, apart from the one that is open. */
+function otherGames(): Save[] {
+  const open = sitting.value
+  const isOpen = ({ seed, moves }: Save) => seed === open?.seed && moves.length === moveCount.value
+  return saves?.unfinished().filter((save) => !isOpen(save)) ?? []
+}
+
+function goOn(kept: Save) {
+  const next = saves!.open(kept)
+  if (next.kind === 'fits') sitDown(next.sitting)
+  else load(next)
 }
 
 /** Whatever was asked of a tab that is behind was meant for an older position, and is dropped. */
 function caughtUp(): boolean {
   if (!saves?.behind) return false
-  load(saves)
+  load(saves.read())
   notice.value = 'The game went on in another tab. This one has caught up.'
   return true
 }
 
+function recordIfOver(current: Sitting) {
+  return recordOf(current, { id: current.seed, rulesVersion, hosted: false })
+}
+
 function save(current: Sitting) {
-  const kept = saves?.write(current) ?? true
+  if (!saves) return
+  const kept = saves.write(current)
   notice.value = kept ? '' : 'This browser is not saving the game. Keep the page open to finish it.'
+  const record = recordIfOver(current)
+  if (record) keepInProject('record', record.id, record)
 }
 
 function sitDown(next: Sitting) {
@@ -88,15 +115,23 @@ function play(move: Move) {
   save(sitting.value)
 }
 
-/** The save stays until a new game starts: once the fault is mended, that game can go on. */
+function say(player: PlayerID, words: string) {
+  if (caughtUp() || !sitting.value) return
+  sitting.value.diary.words[player] = words
+  save(sitting.value)
+}
+
+/** The save stays: once the fault is mended, that game can go on. */
 function startOver() {
   failure.value = ''
   choosingSeats.value = true
 }
 
-function report(remark: string): string {
+function report(remark: Remark): string {
   const error = failure.value || undefined
-  return saveReport(sitting.value!, { game: props.name, rulesVersion, remark, error })
+  const record = recordIfOver(sitting.value!)
+  const about = { game: props.name, rulesVersion, ...remark, error, record }
+  return download(reportOf(sitting.value!, about))
 }
 
 function fail(error: unknown) {
@@ -104,12 +139,11 @@ function fail(error: unknown) {
 }
 
 onErrorCaptured(fail)
-useSinglePresses()
 window.addEventListener('focus', caughtUp)
 onUnmounted(() => window.removeEventListener('focus', caughtUp))
 
 try {
-  if (saves) load(saves)
+  if (saves) load(saves.read())
   else show(previewOf(props.game, preview === 'end'))
 } catch (error) {
   fail(error)
@@ -117,24 +151,22 @@ try {
 </script>
 
 <template>
-  <div class="app" :data-screen="screen" :data-moves="moveCount">
-    <header :class="{ cover: screen === 'setup' || screen === 'changed' }">
-      <h1>{{ name }}</h1>
-      <template v-if="screen === 'play'">
-        <Button quiet @pick="reporting = true">Report</Button>
-        <Button quiet @pick="choosingSeats = true">New game</Button>
-      </template>
-    </header>
+  <Frame
+    :name="name"
+    :cover="screen === 'setup' || screen === 'changed'"
+    :notice="notice"
+    :data-screen="screen"
+    :data-moves="moveCount"
+  >
+    <template v-if="screen === 'play'" #buttons>
+      <Button quiet @pick="reporting = true">Report</Button>
+      <Button quiet @pick="choosingSeats = true">New game</Button>
+    </template>
     <SheetProblem />
-    <p v-if="notice" class="notice" aria-live="polite">{{ notice }}</p>
-    <Panel v-if="screen === 'failure'" class="narrow" role="alert" title="The game hit a snag">
-      <p>This is a fault in the game, not something you did. Pass this on to whoever builds it:</p>
-      <Note data-failure>{{ failure }}</Note>
-      <Row>
-        <Button v-if="sitting" quiet @pick="reporting = true">Report</Button>
-        <Button @pick="startOver">Start over</Button>
-      </Row>
-    </Panel>
+    <Snag v-if="screen === 'failure'" :failure="failure">
+      <Button v-if="sitting" quiet @pick="reporting = true">Report</Button>
+      <Button @pick="startOver">Start over</Button>
+    </Snag>
     <SetupScreen
       v-else-if="screen === 'setup' || !sitting"
       :game="game"
@@ -143,21 +175,25 @@ try {
       :can-return="!!sitting"
       @start="start"
       @return="choosingSeats = false"
-    />
-    <Panel v-else-if="found.kind === 'changed'" class="narrow" title="The rules have changed">
-      <p role="status">
-        The rules have changed since your last move.
-        <template v-if="found.samePosition">The table is as you left it.</template>
-        <template v-else>Your moves are still allowed, but lead to a different table.</template>
-      </p>
-      <Button @pick="sitDown(sitting)">Go on with the new rules</Button>
-      <Button quiet @pick="choosingSeats = true">Begin again</Button>
-    </Panel>
-    <PlayScreen
+    >
+      <KeptGames :saves="otherGames()" :rules-version="rulesVersion" @open="goOn" />
+    </SetupScreen>
+    <template v-else-if="found.kind === 'changed'">
+      <Panel class="narrow" title="The rules have changed">
+        <p role="status">
+          The rules have changed since your last move.
+          <template v-if="found.samePosition">The table is as you left it.</template>
+          <template v-else>Your moves are still allowed, but lead to a different table.</template>
+        </p>
+        <Button @pick="sitDown(sitting)">Go on with the new rules</Button>
+        <Button quiet @pick="choosingSeats = true">Begin again</Button>
+      </Panel>
+      <KeptGames class="narrow" :saves="otherGames()" :rules-version="rulesVersion" @open="goOn" />
+    </template>
+    <HotSeat
       v-else
       :key="sittingCount"
       :sitting="sitting"
-      :how-to-play="game.howToPlay"
       :playtest="playtest"
       :paused="reporting"
       @move="play"
@@ -165,51 +201,25 @@ try {
       @again="start(sitting.seats)"
     >
       <component :is="table" />
-    </PlayScreen>
-    <ReportDialog v-if="reporting" :save="report" @close="reporting = false" />
-  </div>
+      <template #result>
+        <LastWords
+          :seats="sitting.seats.filter((seat) => !seat.bot)"
+          :words="sitting.diary.words"
+          @say="say"
+        >
+          <Note v-if="playtest">Your words are saved as you type.</Note>
+          <Note v-else-if="receipt" role="status">{{ receipt }}</Note>
+          <Button
+            v-if="!playtest"
+            quiet
+            data-no-move
+            @pick="receipt = report({ remark: '', kind: 'unsorted' })"
+          >
+            Save this game for the designer
+          </Button>
+        </LastWords>
+      </template>
+    </HotSeat>
+    <ReportDialog v-model="reporting" :deliver="report" />
+  </Frame>
 </template>
-
-<style scoped>
-.app {
-  max-width: 72rem;
-  margin: 0 auto;
-  padding: var(--gap);
-}
-header {
-  display: flex;
-  align-items: center;
-  gap: 0.5rem;
-  margin-bottom: calc(var(--gap) * 0.7);
-}
-header > .button {
-  flex: none;
-  min-height: 2rem;
-  padding: 0.2rem 0.7rem;
-  font-size: 0.85rem;
-}
-h1 {
-  flex: 1;
-  min-width: 0;
-  font: 700 clamp(1.2rem, 4vw, 1.9rem) / 1.1 var(--serif);
-  color: var(--gold);
-}
-.cover {
-  margin: 6vh 0 1.75rem;
-  text-align: center;
-}
-.cover h1 {
-  font-size: clamp(2.2rem, 8vw, 3.8rem);
-  text-shadow: 0 4px 24px #0008;
-}
-.narrow {
-  max-width: 30rem;
-  margin: 0 auto;
-}
-.notice {
-  margin-bottom: var(--gap);
-  color: var(--gold);
-  font-size: 0.9rem;
-  text-align: center;
-}
-</style>

@@ -1,26 +1,27 @@
 <script setup lang="ts">
+import { onBeforeUpdate, useTemplateRef } from 'vue'
+
 defineProps<{ lines: string[] }>()
+
+// It grows with the news and never shrinks, so that a player's own move does not shift the table.
+const box = useTemplateRef('box')
+onBeforeUpdate(() => {
+  if (box.value) box.value.style.minHeight = `${box.value.offsetHeight}px`
+})
 </script>
 
 <template>
-  <div class="news" data-news>
+  <div ref="box" class="news" data-news>
     <p>{{ lines.join(' ') }}</p>
   </div>
 </template>
 
 <style scoped>
-/* When there is more than fits, the reversed column shows the end: the newest move. */
 .news {
-  display: flex;
-  flex-direction: column-reverse;
-  max-height: 3.75em;
+  max-height: 30vh;
   overflow-y: auto;
   font-size: 0.8rem;
   line-height: 1.25;
   opacity: 0.85;
-  scrollbar-width: none;
-}
-p {
-  margin-bottom: auto;
 }
 </style>

@@ -1,135 +1,91 @@
 <script setup lang="ts">
 import { computed, onMounted, provide, ref, watch } from 'vue'
-import type { Move } from '../engine/game'
-import { Button, Panel, Token } from '../ui/kit'
+import type { Rules } from '../engine'
+import { Button, Panel } from '../ui/kit'
 import HowToPlay from './HowToPlay.vue'
 import News from './News.vue'
 import PassScreen from './PassScreen.vue'
 import ResultScreen from './ResultScreen.vue'
-import { usePlay } from './play'
-import type { Sitting } from './sitting'
-import { TABLE } from './table'
+import StatusBar from './StatusBar.vue'
+import type { Seat } from './seats'
+import { TABLE, tableOf, type Screen } from './table'
 
-const props = defineProps<{
-  sitting: Sitting
-  howToPlay: string[]
-  playtest?: boolean
-  paused?: boolean
-}>()
-const emit = defineEmits<{ move: [move: Move]; takeBack: []; again: [] }>()
+const props = defineProps<{ screen: Screen; rules: Rules; passTo?: Seat | null }>()
+const emit = defineEmits<{ ready: []; again: [] }>()
 
-const {
-  table,
-  myMoves,
-  turn,
-  log,
-  news,
-  outcome,
-  passTo,
-  fastBots,
-  canTakeBack,
-  named,
-  play,
-  takeScreen,
-} = usePlay(props, (move) => emit('move', move))
-provide(TABLE, table)
-
-const status = computed(() => {
-  if (table.me !== null && myMoves.value.length) return `Your turn, ${table.seat(table.me).name}`
-  if (!table.active.length) return 'Nobody can move: the rules have a gap here'
-  const names = table.active.map((player) => table.seat(player).name)
-  return `Waiting for ${new Intl.ListFormat('en').format(names)}`
-})
-const mover = computed(() => (myMoves.value.length ? table.me : table.active[0]))
+provide(TABLE, tableOf(props.screen, props.rules))
+const sight = computed(() => props.screen.sight)
 
 // A move often removes the control that made it; the keyboard then starts again from the top.
 const main = ref<HTMLElement>()
 function keepFocus() {
   const focused = document.activeElement
+  if (focused?.matches('textarea')) return
   const lost = !focused || focused === document.body || focused.matches(':disabled')
-  const interrupted = passTo.value || outcome.value
+  const interrupted = props.passTo || sight.value.outcome
   if (!lost && !interrupted) return
   main.value?.querySelector<HTMLElement>('[data-focus]')?.focus({ preventScroll: !interrupted })
 }
 onMounted(keepFocus)
-watch([myMoves, passTo, outcome], keepFocus, { flush: 'post' })
+watch([sight, () => props.passTo], keepFocus, { flush: 'post' })
 </script>
 
 <template>
-  <div class="play">
+  <div class="play" :data-present-turn="sight.turn">
     <main ref="main">
       <ResultScreen
-        v-if="outcome"
+        v-if="sight.outcome"
         class="banner"
-        :outcome="outcome"
-        :seats="table.seats"
-        :reason="named(outcome.reason ?? '')"
+        :outcome="sight.outcome"
+        :seats="screen.seats"
+        :news="sight.news"
         @again="emit('again')"
       >
-        <News :lines="news" />
+        <slot name="result" />
       </ResultScreen>
       <PassScreen
         v-else-if="passTo"
         :key="passTo.id"
         class="banner"
         :seat="passTo"
-        @ready="takeScreen"
+        @ready="emit('ready')"
       >
-        <News :lines="news" />
+        <News :lines="sight.news" />
       </PassScreen>
-      <div
-        v-else
-        class="status"
-        :class="{ mine: myMoves.length }"
-        role="status"
-        tabindex="-1"
-        data-focus
-      >
-        <Token v-if="mover" :color="table.seat(mover).color" />
-        <strong>{{ status }}</strong>
-        <span class="when">
-          <template v-if="table.phase">{{ table.phase }} · </template>Turn {{ turn }}
-        </span>
-        <News :lines="news" />
-      </div>
+      <StatusBar v-else :sight="sight" :seats="screen.seats" />
       <!-- The key clears what the last player had selected. -->
-      <div :key="table.me ?? 'onlooker'" class="table" data-table><slot /></div>
+      <div :key="sight.me ?? 'onlooker'" class="table" data-table><slot /></div>
     </main>
     <aside>
       <Panel title="Log" hint="Numbered by turn">
         <div class="log" role="log" aria-label="Log" tabindex="0">
           <p
-            v-for="(line, age) in log.toReversed()"
-            :key="log.length - age"
+            v-for="(line, age) in sight.log.toReversed()"
+            :key="sight.log.length - age"
             :data-turn="line.turn || ''"
           >
             {{ line.text }}
           </p>
-          <p v-if="!log.length">The game begins.</p>
+          <p v-if="!sight.log.length">The game begins.</p>
         </div>
-        <label v-if="table.seats.some((seat) => seat.bot)">
-          <input v-model="fastBots" type="checkbox" data-fast-bots /> Fast bots
-        </label>
-        <Button v-if="playtest" quiet :playable="canTakeBack" @pick="emit('takeBack')">
-          Take back a move
-        </Button>
+        <slot name="tools" />
       </Panel>
       <Panel>
         <details>
           <summary>How to play</summary>
-          <HowToPlay :lines="howToPlay" />
+          <HowToPlay :lines="rules.howToPlay" />
         </details>
         <details>
           <summary>All my moves</summary>
           <div class="moves" data-all-moves>
             <Button
-              v-for="(move, index) in myMoves"
+              v-for="(offer, index) in sight.offers"
               :key="index"
               quiet
-              :data-move="move.name"
-              @pick="play(move)"
+              :data-move="offer.name"
+              @pick="screen.play(offer.action, offer.choice)"
             >
-              {{ named(move.label()) }}
+              {{ offer.label }}
             </Button>
           </div>
         </details>
@@ -140,54 +96,21 @@ watch([myMoves, passTo, outcome], keepFocus, { flush: 'post' })
 
 <style scoped>
 .play {
-  --news-lines: 1;
   display: grid;
   grid-template-columns: minmax(0, 1fr) 18rem;
   align-items: start;
   gap: var(--gap);
 }
+/* Not a grid, in which the bar and a tray could stick only within their own rows. */
 main,
 aside,
 .table {
-  display: grid;
-  grid-template-columns: minmax(0, 1fr);
+  display: flex;
+  flex-direction: column;
   gap: var(--gap);
 }
-.status {
-  --token-size: 1.15rem;
-  position: sticky;
-  top: 0.4rem;
-  z-index: 5;
-  display: grid;
-  grid-template-columns: auto minmax(0, 1fr) auto;
-  align-items: center;
-  gap: 0 0.5rem;
-  padding: 0.25rem var(--gap) 0.35rem;
-  border: 1px solid var(--line);
-  border-radius: var(--round);
-  background: var(--night);
-  outline: none;
-  transition: background 0.25s;
-}
-.status.mine {
-  background: var(--paper);
-  color: var(--ink);
-  box-shadow: var(--shadow);
-}
-/* The bar keeps its height, so that the table never moves under a thumb. */
-.status strong {
-  grid-column: 2;
-  overflow: hidden;
-  text-overflow: ellipsis;
-  white-space: nowrap;
-}
-.status .news {
-  grid-column: 1 / -1;
-  height: calc(var(--news-lines) * 1.25em);
-}
-.when {
-  font-size: 0.8rem;
-  text-transform: capitalize;
+.table > :deep(*) {
+  flex: none;
 }
 .banner {
   display: flex;
@@ -236,11 +159,6 @@ aside,
   color: var(--paper);
   font-weight: 600;
 }
-label {
-  font-size: 0.9rem;
-  color: var(--muted);
-  accent-color: var(--gold);
-}
 summary {
   padding: 0.25rem 0;
   font-weight: 600;
@@ -258,7 +176,6 @@ details[open] summary {
 }
 @media (max-width: 54rem) {
   .play {
-    --news-lines: 2;
     grid-template-columns: minmax(0, 1fr);
   }
   main,

@@ -2,57 +2,80 @@
 import { ref } from 'vue'
 import { Button, Note, Row } from '../ui/kit'
 import Dialog from '../ui/kit/Dialog.vue'
+import { MOST_CHARACTERS } from './record'
+import { KINDS, type Remark } from './report'
 
-/** `save` returns the name of the file. */
-defineProps<{ save: (remark: string) => string }>()
-defineEmits<{ close: [] }>()
+const props = defineProps<{
+  /** Returns what became of the remark, or throws with the reason why it was not taken. */
+  deliver: (remark: Remark) => string | Promise<string>
+  hosted?: boolean
+}>()
+// The component stays while the dialog is closed, so that what was typed is there next time.
+const open = defineModel<boolean>()
 
 const remark = ref('')
-const savedAs = ref('')
+const kind = ref<Remark['kind']>('unsorted')
+const receipt = ref('')
+const trouble = ref('')
+
+async function submit() {
+  try {
+    receipt.value = await props.deliver({ remark: remark.value.trim(), kind: kind.value })
+    remark.value = ''
+    kind.value = 'unsorted'
+  } catch (error) {
+    trouble.value = (error as Error).message
+  }
+}
+
+function close() {
+  open.value = false
+  receipt.value = trouble.value = ''
+}
 </script>
 
 <template>
-  <Dialog label="Report" @close="$emit('close')">
-    <template v-if="savedAs">
-      <p role="status">
-        Look for <strong>{{ savedAs }}</strong> in your downloads, and send it to the game's
-        designer.
-      </p>
-      <Button @pick="$emit('close')">Done</Button>
+  <Dialog v-if="open" label="Report" @close="close">
+    <template v-if="receipt">
+      <p role="status">{{ receipt }}</p>
+      <Button @pick="close">Done</Button>
     </template>
     <template v-else>
-      <label>
+      <label class="words">
         What did you notice?
         <textarea
           v-model="remark"
+          data-field
           rows="4"
-          maxlength="2000"
+          :maxlength="MOST_CHARACTERS"
           placeholder="On turn 5 it let me take two cards."
         />
       </label>
-      <Note>The file holds your words, the players' names and every move so far.</Note>
+      <div role="radiogroup" aria-label="What kind of remark is it?">
+        <label v-for="(words, value) in KINDS" :key="value" class="kind">
+          <input v-model="kind" type="radio" name="kind" :value="value" /> {{ words }}
+        </label>
+      </div>
+      <Note v-if="hosted">Your words go to the designer, with every move so far.</Note>
+      <Note v-else>The file holds your words, the players' names and every move so far.</Note>
+      <p v-if="trouble" role="alert">{{ trouble }}</p>
       <Row>
-        <Button quiet @pick="$emit('close')">Cancel</Button>
-        <Button @pick="savedAs = save(remark.trim())">Save the file</Button>
+        <Button quiet @pick="close">Cancel</Button>
+        <Button @pick="submit">{{ hosted ? 'Send' : 'Save the file' }}</Button>
       </Row>
     </template>
   </Dialog>
 </template>
 
 <style scoped>
-label {
+.words {
   display: grid;
   gap: 0.5rem;
   font-weight: 700;
 }
-textarea {
-  padding: 0.6rem 0.75rem;
-  border: 1px solid var(--line);
-  border-radius: 0.6rem;
-  background: #0004;
-  color: inherit;
-  font: inherit;
-  font-weight: 400;
-  resize: vertical;
+.kind {
+  display: block;
+  padding: 0.3rem 0;
+  accent-color: var(--gold);
 }
 </style>

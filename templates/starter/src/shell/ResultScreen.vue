@@ -3,13 +3,14 @@ import { computed } from 'vue'
 import type { Outcome } from '../engine'
 import { Button, Note } from '../ui/kit'
 import FinalScores from './FinalScores.vue'
+import News from './News.vue'
 import type { Seat } from './seats'
 
-const props = defineProps<{ outcome: Outcome; seats: Seat[]; reason: string }>()
+const props = defineProps<{ outcome: Outcome; seats: Seat[]; news: string[] }>()
 defineEmits<{ again: [] }>()
 
 const winners = computed(() =>
-  (props.outcome.winners ?? []).map((player) => props.seats[Number(player)].name),
+  props.outcome.winners.map((player) => props.seats[Number(player)].name),
 )
 const result = computed(() => {
   if (props.outcome.draw) return { icon: '🤝', headline: 'It is a draw' }
@@ -25,10 +26,11 @@ const result = computed(() => {
     <span class="cup" aria-hidden="true">{{ result.icon }}</span>
     <div>
       <h2 tabindex="-1" data-focus>{{ result.headline }}</h2>
-      <Note v-if="reason">{{ reason }}</Note>
-      <slot />
+      <Note v-if="outcome.reason">{{ outcome.reason }}</Note>
+      <News :lines="news" />
     </div>
     <FinalScores v-if="outcome.scores" :outcome="outcome" :seats="seats" />
+    <slot />
     <Button data-again @pick="$emit('again')">Play again</Button>
   </section>
 </template>

@@ -1,9 +1,10 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed, ref, useTemplateRef } from 'vue'
 import type { Rules } from '../engine'
 import { Button, Note, Panel, Row, Token } from '../ui/kit'
 import HowToPlay from './HowToPlay.vue'
-import { nameOf, newSeat, sharedName, type Seat } from './seats'
+import SeatKind from './SeatKind.vue'
+import { nameOf, newSeat, ownName, sharedName, type Seat } from './seats'
 
 const props = defineProps<{
   game: Rules
@@ -13,63 +14,47 @@ const props = defineProps<{
 }>()
 const emit = defineEmits<{ start: [seats: Seat[]]; return: [] }>()
 
-// A name that was only the colour's stays blank, so that it follows the choice of person or bot.
-const editable = (seat: Seat) =>
-  seat.name === nameOf({ ...seat, name: '' }) ? { ...seat, name: '' } : { ...seat }
-
 const seats = ref(
-  props.lastSeats?.map(editable) ??
+  props.lastSeats?.map((seat) => ({ ...seat, name: ownName(seat) })) ??
     Array.from({ length: props.game.minPlayers }, (_, index) => newSeat(index, index > 0)),
 )
 const clash = computed(() => sharedName(seats.value))
-
-function kindOf({ bot, thinks }: Seat) {
-  if (!bot) return 'person'
-  return thinks ? 'thinker' : 'bot'
-}
-
-function setKind(seat: Seat, event: Event) {
-  const kind = (event.target as HTMLSelectElement).value
-  seat.bot = kind !== 'person'
-  seat.thinks = kind === 'thinker'
-}
 
 function start() {
   if (!clash.value) emit('start', seats.value)
 }
 
-// An Enter that picks a word in an input method, as for Japanese, is part of the typing.
-function onEnter(event: KeyboardEvent) {
-  if (!event.isComposing) start()
+const form = useTemplateRef('form')
+
+/** Goes on to the next name, and starts the game after the last. */
+function onEnter(event: KeyboardEvent, index: number) {
+  // An Enter that picks a word in an input method, as for Japanese, is part of the typing.
+  if (event.isComposing) return
+  const next = form.value?.querySelectorAll('input')[index + 1]
+  if (next) next.focus()
+  else start()
 }
 </script>
 
 <template>
-  <main>
+  <main ref="form">
     <Note v-if="outdated" role="status">
-      Your last game does not fit today's rules. It is kept, in case its own rules come back.
+      Your saved game does not fit today's rules. It is kept, in case its own rules come back.
     </Note>
+    <slot />
     <Panel title="Who is playing?">
       <div v-for="(seat, index) in seats" :key="seat.id" class="seat">
         <Token :color="seat.color" />
         <input
           v-model="seat.name"
+          data-field
           maxlength="20"
-          enterkeyhint="go"
+          :enterkeyhint="index + 1 < seats.length ? 'next' : 'go'"
           :placeholder="nameOf(seat)"
           :aria-label="`Name of seat ${index + 1}`"
-          @keydown.enter="onEnter"
+          @keydown.enter="onEnter($event, index)"
         />
-        <select
-          data-seat
-          :value="kindOf(seat)"
-          :aria-label="`Seat ${index + 1} is played by`"
-          @change="setKind(seat, $event)"
-        >
-          <option value="person">Person</option>
-          <option value="bot">Bot</option>
-          <option value="thinker">Clever bot</option>
-        </select>
+        <SeatKind :seat="seat" @choose="Object.assign(seat, $event)" />
       </div>
       <Row v-if="game.minPlayers < game.maxPlayers">
         <Button
@@ -111,19 +96,6 @@ main {
   grid-template-columns: auto minmax(0, 1fr) auto;
   align-items: center;
   gap: 0.6rem;
-}
-input,
-select {
-  min-height: 2.75rem;
-  padding: 0 0.75rem;
-  border: 1px solid var(--line);
-  border-radius: 0.6rem;
-  background: var(--night);
-  color: inherit;
-  font: inherit;
-}
-input::placeholder {
-  color: var(--muted);
 }
 .clash {
   color: var(--gold);

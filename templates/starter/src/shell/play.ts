@@ -1,17 +1,13 @@
 import { computed, ref, watch, watchEffect } from 'vue'
-import type { Action, PlayerID } from '../engine'
+import type { PlayerID } from '../engine'
 import type { Move } from '../engine/game'
-import { withNames } from '../engine/say'
-import { thoughtfulMove } from '../engine/thinker'
-import { same } from '../engine/values'
+import { BOT_PAUSE_MS, botMove, botsToMove } from './bots'
+import { findOffer, sightOf } from './sight'
 import type { Sitting } from './sitting'
 import { keep, recall } from './storage'
-import type { Table } from './table'
+import type { Screen } from './table'
 
-const BOT_PAUSE_MS = 900
 const FAST_BOT_PAUSE_MS = 30
-
-const anyOf = <T>(items: T[]) => items[Math.floor(Math.random() * items.length)]
 
 interface Playing {
   readonly sitting: Sitting
@@ -19,59 +15,36 @@ interface Playing {
   readonly paused?: boolean
 }
 
-/** Runs one match: who holds the screen, what they may see and do, and the bots. */
-export function usePlay(playing: Playing, makeMove: (move: Move) => void) {
+/** Runs a match that everybody plays at this screen: who holds it, and the bots. */
+export function useHotSeat(playing: Playing, makeMove: (move: Move) => void) {
   const { sitting } = playing
-  const { match, seats } = sitting
+  const { seats } = sitting
   const seat = (player: PlayerID) => seats[Number(player)]
-  const named = (text: string) => withNames(text, (player) => seat(player)?.name ?? 'Nobody')
   const humans = seats.filter(({ bot }) => !bot).map(({ id }) => id)
 
-  // Match is not reactive, so whatever reads it does so through `current`.
+  // A sitting is not reactive, so whatever reads it does so through `current`.
   const moveCount = ref(sitting.moves.length)
-  const current = () => (void moveCount.value, match)
+  const current = () => (void moveCount.value, sitting)
   const holder = ref<PlayerID | null>(null)
   const fastBots = ref(recall('fast bots') === 'true')
   watch(fastBots, (fast) => keep('fast bots', String(fast)))
 
-  const legal = computed(() => seats.map(({ id }) => current().legalMoves(id)))
-  const active = computed(() => match.players.filter((_, index) => legal.value[index].length))
-  const outcome = computed(() => current().outcome)
-
   /** The person who must move now. Whoever has the screen finishes first. */
   const wanted = computed(() => {
-    const waiting = humans.filter((id) => active.value.includes(id))
+    const waiting = current().able.filter((id) => humans.includes(id))
     return waiting.find((id) => id === holder.value) ?? waiting[0]
   })
-  const guarded = computed(() => humans.length > 1 && current().hasSecrets)
+  const guarded = computed(() => humans.length > 1 && current().match.hasSecrets)
   const passTo = computed(() =>
     guarded.value && wanted.value && wanted.value !== holder.value ? seat(wanted.value) : null,
   )
   const me = computed(() => {
     if (humans.length === 1) return humans[0]
-    if (passTo.value || outcome.value) return null
+    if (passTo.value || current().match.outcome) return null
     return wanted.value ?? holder.value
   })
-
-  const myMoves = computed(() => (me.value === null ? [] : legal.value[Number(me.value)]))
-  const view = computed(() => current().view(me.value))
-  const history = computed(() => (current(), { moves: sitting.moves, log: sitting.log }))
-  const log = computed(() =>
-    history.value.log.map(({ text, privately, turn, move }) => ({
-      text: named((me.value && privately?.[me.value]) || text),
-      turn,
-      move,
-    })),
-  )
-  /** What has happened since the reader last moved or, if nothing has, what that move did. */
-  const news = computed(() => {
-    const { moves } = history.value
-    const reader = me.value ?? passTo.value?.id
-    const seen = reader ? moves.findLastIndex(({ player }) => player === reader) + 1 : moves.length
-    const lines = log.value.filter(({ move }) => move > seen || move === moves.length)
-    return lines.map(({ text }) => text)
-  })
-  const canTakeBack = computed(() => history.value.moves.some(({ player }) => !seat(player).bot))
+  const sight = computed(() => sightOf(current(), me.value, me.value ?? passTo.value?.id))
+  const canTakeBack = computed(() => current().moves.some(({ player }) => !seat(player).bot))
 
   function play(move: Move) {
     if (!seat(move.player).bot) holder.value = move.player
@@ -79,64 +52,26 @@ export function usePlay(playing: Playing, makeMove: (move: Move) => void) {
     moveCount.value = sitting.moves.length
   }
 
-  function playForBot(moves: Move[]) {
-    const { player } = moves[0]
-    play(seat(player).thinks ? thoughtfulMove(match, player) : anyOf(moves))
-  }
-
   // The bot moves inside an effect, so that a rule that throws reaches Vue's error handling.
   const dueBotMove = ref<() => void>()
   watchEffect((onCleanup) => {
-    const bots = legal.value.filter((moves, index) => seats[index].bot && moves.length)
-    if (!bots.length || playing.paused) return
+    if (!botsToMove(current()).length || playing.paused) return
     const pause = fastBots.value ? FAST_BOT_PAUSE_MS : BOT_PAUSE_MS
-    const timer = setTimeout(() => (dueBotMove.value = () => playForBot(anyOf(bots))), pause)
+    const timer = setTimeout(() => (dueBotMove.value = () => play(botMove(sitting))), pause)
     onCleanup(() => clearTimeout(timer))
   })
   watch(dueBotMove, (move) => move?.(), { flush: 'sync' })
 
-  const find = (action: Action, choice: unknown) =>
-    myMoves.value.find((move) => move.action === action && same(move.choice, choice))
-
-  const table: Table<unknown> = {
-    get view() {
-      return view.value
-    },
-    get me() {
-      return me.value
-    },
-    get active() {
-      return active.value
-    },
-    get phase() {
-      return current().ctx.phase
+  const screen: Screen = {
+    get sight() {
+      return sight.value
     },
     seats,
-    seat,
-    choices: <Choice>(action: Action<any, Choice>) =>
-      myMoves.value.filter((move) => move.action === action).map((move) => move.choice as Choice),
-    can: (action: Action, choice?: unknown) => find(action, choice) !== undefined,
-    label: (action: Action, choice?: unknown) => named(find(action, choice)?.label() ?? ''),
-    play(action: Action, choice?: unknown) {
-      const move = find(action, choice)
-      if (move) play(move)
+    play(action, choice) {
+      const offer = findOffer(sight.value, action, choice)
+      if (offer) play({ player: me.value!, name: offer.name, choice: offer.choice })
     },
   }
-
   const takeScreen = () => (holder.value = wanted.value)
-  const turn = computed(() => current().ctx.turn)
-  return {
-    table,
-    myMoves,
-    turn,
-    log,
-    news,
-    outcome,
-    passTo,
-    fastBots,
-    canTakeBack,
-    named,
-    play,
-    takeScreen,
-  }
+  return { screen, passTo, fastBots, canTakeBack, takeScreen }
 }

@@ -15,7 +15,7 @@ export function previewOf(rules: Rules, toTheEnd: boolean): Sitting {
   const whole = new Sitting(rules, seats, SEED)
   let dice = 1
   while (whole.moves.length < MOST_MOVES) {
-    const legal = seats.flatMap(({ id }) => whole.match.legalMoves(id))
+    const legal = seats.flatMap(({ id }) => whole.legalMoves(id))
     if (!legal.length) break
     dice = (dice * 48271) % 2147483647 // a plain seeded generator: Park and Miller's
     whole.play(legal[dice % legal.length])

@@ -1,32 +1,21 @@
-import type { Move, Rules } from '../engine/game'
-import { same } from '../engine/values'
-import { savesOfFirstShell } from './migrations'
-import { newSeat, type Seat } from './seats'
-import { Sitting } from './sitting'
-import { keep, recall } from './storage'
+import type { Rules } from '../engine/game'
+import { markFirstShellRead, savesOfFirstShell } from './migrations'
+import { keepInProject, savesInProject } from './project'
+import { isOver, isSave, openSave, saveOf, type Found, type Save } from './save'
+import type { Sitting } from './sitting'
+import { keep, recall, storedKeys } from './storage'
 
-const VERSIONS_KEPT = 10
-
-interface Save {
-  seats: Seat[]
-  seed: string
-  moves: Move[]
-  fingerprint: string
-  rulesVersion: string
-}
-
-export type Found =
-  | { kind: 'none' | 'unfit'; seats?: Seat[] }
-  | { kind: 'fits'; seats: Seat[]; sitting: Sitting }
-  /** The rules have changed, but they allow every move that was made. */
-  | { kind: 'changed'; seats: Seat[]; sitting: Sitting; samePosition: boolean }
+export const SAVES_KEPT = 30
+const PREFIX = 'saved games: '
 
 /**
- * Keeps the game in progress across reloads. Reading never changes anything, and each version of
- * the rules has a save of its own, so that an edit or another shared file cannot destroy a game.
+ * Keeps every unfinished game, with a save for each version of the rules that it was played on.
+ * Reading changes nothing. Only the game that was played last opens by itself, and the others are
+ * offered. In each list the newest comes first.
  */
 export class Saves {
   private lastSeen: string | undefined
+  private inProject = savesInProject().filter(isSave)
 
   constructor(
     private readonly name: string,
@@ -41,72 +30,85 @@ export class Saves {
   }
 
   /** Returns whether the browser kept it. */
-  write({ seats, seed, match: { moves, fingerprint } }: Sitting): boolean {
-    const { rulesVersion } = this
-    const save: Save = { seats, seed, moves, fingerprint, rulesVersion }
-    const others = (this.all() ?? []).filter((other) => other.rulesVersion !== rulesVersion)
-    const saves = [save, ...others].slice(0, VERSIONS_KEPT)
-    const kept = keep(`saved games: ${this.name}`, JSON.stringify(saves))
+  write(sitting: Sitting): boolean {
+    const save = saveOf(sitting, this.rulesVersion)
+    const others = stillOpen([save, ...this.inBrowser()]).filter((other) => other !== save)
+    const kept = keep(PREFIX + this.name, JSON.stringify([save, ...others].slice(0, SAVES_KEPT)))
+    if (kept) markFirstShellRead(this.name)
+    this.inProject = distinct([save, ...this.inProject])
+    keepInProject('save', `${save.seed}-${save.rulesVersion}`, save)
     this.lastSeen = this.ownText()
     return kept
   }
 
+  /** The game that was played last, if that was in this browser and under this name. */
   read(): Found {
     this.lastSeen = this.ownText()
-    const saves = this.all()
-    if (!saves) return { kind: 'unfit' }
-    if (!saves.length) return { kind: 'none' }
-    const save = this.own() ?? saves[0]
-    let seats: Seat[] | undefined
-    try {
-      seats = this.seatsOf(save)
-      return this.replay(save, seats)
-    } catch {
-      return { kind: 'unfit', seats }
+    const [newest] = this.underOwnName()
+    if (!newest) return { kind: recall(PREFIX + this.name) === null ? 'none' : 'unfit' }
+    const wentOnElsewhere = this.inProject.some((save) => timeOf(save) > timeOf(newest))
+    return wentOnElsewhere ? { kind: 'none' } : this.open(newest)
+  }
+
+  open(save: Save): Found {
+    return openSave(save, this.rules, this.rulesVersion)
+  }
+
+  /** Each unfinished game as it was left, and also as it was last played on the present rules. */
+  unfinished(): Save[] {
+    const all = [...this.inBrowser(), ...this.inProject].sort((a, b) => timeOf(b) - timeOf(a))
+    return stillOpen(all).filter(
+      (save) => save.rulesVersion === this.rulesVersion || save === newestOfItsGame(save, all),
+    )
+  }
+
+  private inBrowser(): Save[] {
+    const own = this.underOwnName()
+    return own.length ? own : this.underAnEarlierName()
+  }
+
+  private underOwnName(): Save[] {
+    return [...listAt(PREFIX + this.name), ...savesOfFirstShell(this.name).filter(isSave)]
+  }
+
+  /** Saves under another name are this game's if one of them leads to the same table here. */
+  private underAnEarlierName(): Save[] {
+    const isOurs = (save: Save) => {
+      const found = this.open(save)
+      return found.kind === 'fits' || (found.kind === 'changed' && found.samePosition)
     }
-  }
-
-  private replay(save: Save, seats: Seat[]): Found {
-    const changed = save.rulesVersion !== this.rulesVersion
-    const before = positionIn(save.fingerprint)
-    if (changed && before.over) return { kind: 'none', seats }
-    const sitting = new Sitting(this.rules, seats, save.seed, save.moves)
-    const samePosition = same(before, positionIn(sitting.match.fingerprint))
-    if (changed) return { kind: 'changed', seats, sitting, samePosition }
-    return samePosition ? { kind: 'fits', seats, sitting } : { kind: 'unfit', seats }
-  }
-
-  private seatsOf({ seats }: Save): Seat[] {
-    const { minPlayers, maxPlayers } = this.rules
-    if (seats.length < minPlayers || seats.length > maxPlayers) throw new Error('Other seats')
-    return seats.map((seat, index) => ({
-      ...newSeat(index, !!seat.bot, String(seat.name)),
-      thinks: !!seat.thinks,
-    }))
-  }
-
-  /** The newest comes first. `null` if they cannot be read. */
-  private all(): Save[] | null {
-    const text = recall(`saved games: ${this.name}`)
-    try {
-      if (text === null) return savesOfFirstShell(this.name, this.rulesVersion) as Save[]
-      return [JSON.parse(text)].flat().filter(Boolean)
-    } catch {
-      return null
-    }
-  }
-
-  private own(): Save | undefined {
-    return this.all()?.find((save) => save.rulesVersion === this.rulesVersion)
+    const keys = storedKeys().filter((key) => key.startsWith(PREFIX))
+    return keys.map(listAt).flatMap((saves) => (saves.some(isOurs) ? saves : []))
   }
 
   private ownText(): string | undefined {
-    return JSON.stringify(this.own())
+    const saves = listAt(PREFIX + this.name)
+    return JSON.stringify(saves.find((save) => save.rulesVersion === this.rulesVersion))
   }
 }
 
-/** Leaves out how the result is described, which differs between versions of the engine. */
-function positionIn(fingerprint: string) {
-  const [G, { gameover, ...ctx }] = JSON.parse(fingerprint)
-  return { G, ctx, over: gameover !== undefined, winners: gameover?.winners }
+const timeOf = (save: Save) => save.savedAt ?? 0
+
+function listAt(key: string): Save[] {
+  try {
+    return [JSON.parse(recall(key) ?? '[]')].flat().filter(isSave)
+  } catch {
+    return []
+  }
+}
+
+function newestOfItsGame({ seed }: Save, saves: Save[]): Save {
+  return saves.find((other) => other.seed === seed)!
+}
+
+/** Without those that a newer save of the same game and version has replaced. */
+function distinct(saves: Save[]): Save[] {
+  const keys = saves.map(({ seed, rulesVersion }) => `${seed} ${rulesVersion}`)
+  return saves.filter((_, index) => keys.indexOf(keys[index]) === index)
+}
+
+function stillOpen(saves: Save[]): Save[] {
+  return distinct(saves).filter(
+    (save) => save.moves.length && !isOver(newestOfItsGame(save, saves)),
+  )
 }

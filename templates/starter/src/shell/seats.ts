@@ -19,6 +19,11 @@ export function nameOf({ name, color, bot }: Seat): string {
   return name.trim() || `${color[0].toUpperCase()}${color.slice(1)}${bot ? ' Bot' : ''}`
 }
 
+/** Blank for a name that was only the colour's, so that it follows the choice of person or bot. */
+export function ownName(seat: Seat): string {
+  return seat.name === nameOf({ ...seat, name: '' }) ? '' : seat.name
+}
+
 /** A name that two seats would go by, whatever its capitals and spaces. */
 export function sharedName(seats: Seat[]): string | undefined {
   const names = seats.map(nameOf)

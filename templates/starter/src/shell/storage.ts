@@ -8,6 +8,14 @@ export function recall(key: string): string | null {
   }
 }
 
+export function storedKeys(): string[] {
+  try {
+    return Object.keys(localStorage)
+  } catch {
+    return []
+  }
+}
+
 /** Returns whether the text was kept. */
 export function keep(key: string, text: string): boolean {
   try {

@@ -2,7 +2,7 @@
 import { HAND_LIMIT, ROUNDS, draw, game, sell, take } from '../rules'
 import { useTable } from '../shell'
 import GoodCard from './GoodCard.vue'
-import { Button, Deck, Die, Hand, Panel, Row, ScoreTrack, Stat } from './kit'
+import { Button, Deck, Die, Hand, Note, Panel, Row, ScoreTrack, Stat, Tray } from './kit'
 
 const table = useTable(game)
 const cardCount = (count: number) => `${count} ${count === 1 ? 'card' : 'cards'}`
@@ -22,11 +22,8 @@ const cardCount = (count: number) => `${count} ${count === 1 ? 'card' : 'cards'}
     </Row>
   </Panel>
 
-  <Panel
-    v-if="table.me"
-    title="Your hand"
-    :hint="`${table.view.hand.length} of ${HAND_LIMIT} cards`"
-  >
+  <Tray v-if="table.me">
+    <Note>Your hand: {{ table.view.hand.length }} of {{ HAND_LIMIT }} cards</Note>
     <Hand>
       <GoodCard v-for="card in table.view.hand" :key="card.id" :card="card" />
     </Hand>
@@ -35,7 +32,7 @@ const cardCount = (count: number) => `${count} ${count === 1 ? 'card' : 'cards'}
         {{ table.label(sell, good) }}
       </Button>
     </Row>
-  </Panel>
+  </Tray>
 
   <Row>
     <Panel title="Scores">

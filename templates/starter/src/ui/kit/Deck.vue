@@ -1,13 +1,20 @@
 <script setup lang="ts">
 import Card from './Card.vue'
+import { vFit } from './fit'
 
-const { label = 'Deck' } = defineProps<{ count: number; label?: string; playable?: boolean }>()
+defineProps<{ count: number; label?: string; playable?: boolean }>()
 defineEmits<{ pick: [] }>()
 </script>
 
 <template>
   <div class="deck" :class="{ empty: !count, thick: count > 1 }">
-    <Card face-down :playable="playable" :label="`${label}, ${count} left`" @pick="$emit('pick')" />
+    <Card
+      face-down
+      :playable="playable"
+      :label="`${label ?? 'Deck'}, ${count} left`"
+      @pick="$emit('pick')"
+    />
+    <span v-if="label" v-fit class="label" aria-hidden="true"><span>{{ label }}</span></span>
     <span class="count" aria-hidden="true">{{ count }}</span>
   </div>
 </template>
@@ -26,6 +33,23 @@ defineEmits<{ pick: [] }>()
 }
 .empty {
   opacity: 0.35;
+}
+.label {
+  position: absolute;
+  inset: 7% 7% auto;
+  display: flex;
+  height: 26%;
+  overflow: hidden;
+  border-radius: 0.3rem;
+  background: var(--paper);
+  color: var(--ink);
+  overflow-wrap: normal;
+  pointer-events: none;
+}
+.label > span {
+  margin: auto;
+  font: 700 calc(0.85rem * var(--fit, 1)) / 1.1 var(--serif);
+  text-align: center;
 }
 .count {
   position: absolute;

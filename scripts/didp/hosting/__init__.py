@@ -1,0 +1,1 @@
+"""Run a game for players at several devices."""

@@ -1,0 +1,93 @@
+"""Run the game for several devices, with a link for each seat."""
+
+import webbrowser
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import asdict
+from ipaddress import IPv4Address
+from typing import Any
+
+from didp.call import Call
+from didp.game.runtimes.server import HOST
+from didp.hosting.host import Hosted, Wishes, start_hosting, stop_hosting
+from didp.system import posix
+from didp.text.escaping import clip
+from didp.views.reply import Reply, next_line
+
+_OPENED = {
+    "new": "The game is ready for its players.",
+    "running": "The game is being hosted already.",
+    "resumed": "The game goes on where it was left.",
+    "new_rules": "The game goes on where it was left, under the new rules.",
+    "replaced": "A new game is ready. The unfinished one is kept in .didp/saves/.",
+}
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--players", type=int, metavar="N", help="by default, as many as last time")
+    parser.add_argument(
+        "--bind", type=_address, metavar="ADDRESS", help="by default, the one on the local network"
+    )
+    parser.add_argument("--public", action="store_true", help="over the internet, by cloudflared")
+    parser.add_argument("--port", type=int, help="the first port to try")
+    parser.add_argument("--no-open", action="store_true", help="open no browser")
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--new", action="store_true", help="put an unfinished game aside")
+    instead.add_argument(
+        "--anyway", action="store_true", help="go on, even if new rules lead to a different table"
+    )
+    instead.add_argument("--stop", action="store_true", help="end the hosting; the game is kept")
+
+
+def _address(given: str) -> str:
+    try:
+        return HOST if given == "localhost" else str(IPv4Address(given))
+    except ValueError as error:
+        raise ArgumentTypeError(f"give an IPv4 address of this computer, such as {HOST}") from error
+
+
+def run(call: Call, arguments: Namespace) -> Reply:
+    if arguments.stop:
+        return _stop(call)
+    wishes = Wishes(
+        players=arguments.players,
+        bind=arguments.bind,
+        public=arguments.public,
+        port=arguments.port,
+        fresh=arguments.new,
+        anyway=arguments.anyway,
+    )
+    hosted = start_hosting(call.root, wishes)
+    if not arguments.no_open and posix.has_display():
+        webbrowser.open(hosted.url)
+    said = "\n".join([*_account(hosted), call.formatter.say("`didp host --stop` ends it.")])
+    facts = {
+        "url": hosted.url,
+        "seats": [asdict(seat) for seat in hosted.seats],
+        "address": hosted.place.address,
+        "port": hosted.place.port,
+        "public": hosted.place.public,
+    }
+    return _reply(call, said, "Give each player their link, play, and say how it went.", facts)
+
+
+def _stop(call: Call) -> Reply:
+    said = "No game was being hosted."
+    if stop_hosting(call.root):
+        said = "The hosting has ended, and nobody can reach the game. An unfinished one is kept."
+    return _reply(call, said, "Come back whenever you like.", {"url": None, "seats": []})
+
+
+def _reply(call: Call, said: str, ask: str, facts: dict[str, Any]) -> Reply:
+    data = {"done": said, **facts, "next": call.formatter.say("didp resume")}
+    return Reply(data, f"{said}\n\n{next_line(call.formatter, 'didp resume', ask)}")
+
+
+def _account(hosted: Hosted) -> list[str]:
+    lines = [_OPENED[hosted.opened], hosted.place.reach]
+    if hosted.has_moved:
+        lines.append("Its address has changed, so the players need their links again.")
+    lines.append(
+        f"Your own page has a QR code for each seat, and gives seats to bots: {hosted.url}"
+    )
+    lines.append("Each link is one player's secret, since it shows their hand:")
+    return lines + [f"- {clip(seat.name, 80)}: {seat.url}" for seat in hosted.seats]

@@ -1,0 +1,5 @@
+"""What this package offers."""
+
+from didp.engine.registry import Command, Registry
+
+OFFERS = Registry(commands={"host": Command("command", "a game's designer")})

@@ -1,0 +1,76 @@
+"""A public address for the host, through the user's own `cloudflared`.
+
+A tunnel must not outlive the host, or it would publish the next program that takes the port.
+So it watches a named pipe, the lifeline, and ends once nobody holds that open. The host holds it.
+So does didp while it restarts the host, which lets the players keep their links.
+"""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from didp.game.runtimes.server import Background
+from didp.system import posix
+from didp.system.problems import Problem, Refused
+from didp.text.escaping import terminal_text
+
+# When it fails, it names api.trycloudflare.com.
+_ADDRESS = re.compile(r"https://(?!api\.)[a-z0-9-]+\.trycloudflare\.com")
+
+
+def find_cloudflared() -> str:
+    program = shutil.which("cloudflared")
+    if program:
+        return program
+    message = "Play over the internet needs a program called cloudflared, which is not installed."
+    fix = (
+        "It is free and needs no account: search for Cloudflare's page of cloudflared downloads. "
+        "Then run `didp host --public`. Players on your own Wi-Fi need only `didp host`."
+    )
+    ask = "Will you install cloudflared, or play on your own network?"
+    raise Refused(Problem("cloudflared_missing", message, fix, ask=ask, next="didp host --public"))
+
+
+class Tunnel:
+    def __init__(self, folder: Path) -> None:
+        self.process = Background(folder, "tunnel")
+        self.pipe = folder / "lifeline"
+
+    @contextmanager
+    def lifeline(self) -> Iterator[int]:
+        """Hold the lifeline, and give its descriptor for the host to inherit."""
+        with suppress(FileExistsError):
+            os.mkfifo(self.pipe, 0o600)
+        descriptor = os.open(self.pipe, os.O_RDWR)
+        try:
+            yield descriptor
+        finally:
+            os.close(descriptor)
+
+    def open(self, target: str) -> str:
+        """Start a tunnel to `target`, and return its address. The lifeline must be held."""
+        self.process.stop()
+        command = [find_cloudflared(), "tunnel", "--url", target, "--no-autoupdate"]
+        with self.pipe.open("rb") as watched:
+            has_started = self.process.start(
+                posix.watched(command, 0),
+                self.pipe.parent,
+                lambda: self._address() is not None,
+                stdin=watched.fileno(),
+            )
+        address = self._address()
+        if has_started and address:
+            return address
+        last_lines = terminal_text("\n".join(self.process.printed().splitlines()[-4:]))
+        message = "cloudflared gave no public address, so the game is not being hosted."
+        fix = "Check that the computer is online, then run `didp host --public`."
+        raise Refused(
+            Problem("tunnel_failed", message, fix, detail=last_lines, next="didp host --public")
+        )
+
+    def _address(self) -> str | None:
+        found = _ADDRESS.search(self.process.printed())
+        return found[0] if found else None

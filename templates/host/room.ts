@@ -1,0 +1,159 @@
+// What each message does, and what each device is told. Nothing in a message is taken on trust.
+import { MOST_CHARACTERS } from '../../../src/shell/record'
+import { KINDS, type Remark } from '../../../src/shell/report'
+import { nameOf, ownName, sharedName, type Seat } from '../../../src/shell/seats'
+import { findOffer, sightOf } from '../../../src/shell/sight'
+import type { HostedGame } from './game'
+import { MOST_NAME_CHARACTERS, type DesignerState, type SeatState } from './protocol'
+import { newKey } from './store'
+
+const MOST_REPORTS = 50 // from one seat, while the host runs
+
+/** Its message is for the player. */
+export class Refusal extends Error {}
+
+type Message = Record<string, unknown>
+
+export interface About {
+  build: string
+  /** What the links begin with. */
+  origin: string
+  reach: string
+}
+
+export class Room {
+  private readonly wantAnother = new Set<string>()
+  private readonly reports = new Map<string, number>()
+
+  constructor(
+    readonly game: HostedGame,
+    private readonly about: About,
+  ) {}
+
+  private get seats(): Seat[] {
+    return this.game.sitting.seats
+  }
+
+  /** Whose link has this key. */
+  holderOf(key: string): Seat | 'designer' | undefined {
+    const { designer, seats } = this.game.keys
+    return key === designer ? 'designer' : this.seats[seats.indexOf(key)]
+  }
+
+  /** `connected` has the key of each device that is there. */
+  stateFor(holder: Seat | 'designer', connected: Set<string>): SeatState | DesignerState {
+    const { id, sitting, keys, snag, over } = this.game
+    const { build, origin, reach } = this.about
+    const away = this.seats.filter((seat) => !seat.bot && !connected.has(keys.seats[+seat.id]))
+    const shared = {
+      build,
+      game: id,
+      seats: this.seats,
+      away: away.map((seat) => seat.id),
+      moves: sitting.moves.length,
+      snag,
+    }
+    if (holder === 'designer') {
+      return { ...shared, links: keys.seats.map((key) => `${origin}/play/${key}`), reach, over }
+    }
+    return {
+      ...shared,
+      seat: holder.id,
+      sight: sightOf(sitting, holder.bot ? null : holder.id),
+      made: this.movesMadeBy(holder),
+      words: sitting.diary.words[holder.id] ?? '',
+      again: [...this.wantAnother],
+    }
+  }
+
+  fromSeat(seat: Seat, type: string, message: Message): void {
+    if (seat.bot) throw new Refusal('A bot plays this seat.')
+    if (type === 'move') this.move(seat, message)
+    else if (type === 'name') this.rename(seat, textIn(message.name, MOST_NAME_CHARACTERS))
+    else if (type === 'words') this.noteWords(seat, message)
+    else if (type === 'report') this.report(seat, message)
+    else if (type === 'again') this.askForAnother(seat, message)
+    else throw new Refusal('A player cannot do that.')
+  }
+
+  fromDesigner(type: string, message: Message): void {
+    if (type === 'restart') return this.restart(message)
+    const seat = this.seats.find(({ id }) => id === message.seat)
+    if (!seat) throw new Refusal('There is no such seat.')
+    if (type === 'kind') {
+      const name = ownName(seat)
+      seat.bot = message.bot === true
+      seat.thinks = seat.bot && message.thinks === true
+      seat.name = nameOf({ ...seat, name })
+    } else if (type === 'relink') {
+      this.game.keys.seats[Number(seat.id)] = newKey()
+    } else {
+      throw new Refusal('The designer cannot do that.')
+    }
+    this.game.save()
+  }
+
+  private move(seat: Seat, { game, turn, made, action, choice }: Message): void {
+    const isThisGame = game === this.game.id
+    // A device sends a move again if it lost the connection before the answer came.
+    if (isThisGame && typeof made === 'number' && made < this.movesMadeBy(seat)) return
+    const sight = sightOf(this.game.sitting, seat.id)
+    const offer = findOffer(sight, action as number, choice)
+    if (!isThisGame || turn !== sight.turn || made !== this.movesMadeBy(seat) || !offer) {
+      throw new Refusal('That move is not possible now.')
+    }
+    this.game.play(() => ({ player: seat.id, name: offer.name, choice: offer.choice }))
+  }
+
+  private movesMadeBy({ id }: Seat): number {
+    return this.game.sitting.moves.filter(({ player }) => player === id).length
+  }
+
+  private rename(seat: Seat, name: string): void {
+    const renamed = { ...seat, name: nameOf({ ...seat, name }) }
+    const others = this.seats.filter((other) => other !== seat)
+    if (others.some((other) => sharedName([other, renamed]))) {
+      throw new Refusal('Another seat has that name.')
+    }
+    seat.name = renamed.name
+    this.game.save()
+  }
+
+  private noteWords(seat: Seat, { game, words }: Message): void {
+    this.requireFinished(game)
+    this.game.sitting.diary.words[seat.id] = textIn(words, MOST_CHARACTERS)
+    this.game.save()
+  }
+
+  private report(seat: Seat, message: Message): void {
+    const count = this.reports.get(seat.id) ?? 0
+    if (count >= MOST_REPORTS) throw new Refusal('That is too many reports from one seat.')
+    this.reports.set(seat.id, count + 1)
+    const isKnown = Object.keys(KINDS).includes(message.kind as string)
+    const kind = isKnown ? (message.kind as Remark['kind']) : 'unsorted'
+    const error = textIn(message.error ?? '', MOST_CHARACTERS) || undefined
+    this.game.report(seat.id, { remark: textIn(message.remark, MOST_CHARACTERS), kind }, error)
+  }
+
+  /** The next game waits for everybody, since somebody may still be writing about this one. */
+  private askForAnother(seat: Seat, message: Message): void {
+    this.requireFinished(message.game)
+    this.wantAnother.add(seat.id)
+    if (this.seats.every(({ id, bot }) => bot || this.wantAnother.has(id))) this.restart(message)
+  }
+
+  private restart({ game }: Message): void {
+    if (game !== this.game.id) return
+    this.wantAnother.clear()
+    this.game.restart()
+  }
+
+  private requireFinished(game: unknown): void {
+    if (game !== this.game.id || !this.game.over) throw new Refusal('Another game has begun.')
+  }
+}
+
+function textIn(value: unknown, most: number): string {
+  if (typeof value === 'string' && value.length <= most) return value
+  throw new Refusal(`That is not a text of up to ${most} characters.`)
+}
