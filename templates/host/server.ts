@@ -50,6 +50,7 @@ export function createHost(room: Room, page: Buffer) {
     serveClient: false,
     transports: ['websocket'],
     maxHttpBufferSize: MOST_BYTES,
+    connectTimeout: PERIOD_MS,
     pingInterval: HEARTBEAT_MS,
     pingTimeout: HEARTBEAT_MS,
     allowRequest(request, decide) {

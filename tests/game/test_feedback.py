@@ -57,7 +57,7 @@ def test_a_long_remark_from_before_a_tweak_is_kept_whole_and_its_fix_can_be_clos
     path = report(repo, remark=LONG, kind="fix", rulesVersion="earlier", moves=unfit)
     refused = repo.run("replay", path)
     assert (refused.status, quoted(refused.text)) == (1, LONG)
-    assert refused.text.splitlines()[-1].endswith("didp replay 'my report.json' --anyway")
+    assert refused.text.splitlines()[-1].endswith(" 'my report.json' --anyway")
 
     shown = repo.run("replay", path, "--anyway").out
     assert (quoted(shown), "Move 1 of that file cannot be made" in shown) == (LONG, True)

@@ -217,7 +217,7 @@ def test_a_touch_just_beside_a_magnifier_spends_no_turn(browser, url):
         glass = page.locator(".wordy-card:has(> .card:enabled) .zoom svg").first
         glass.evaluate("glass => glass.scrollIntoView({ block: 'center' })")
         (x, y), reach = middle(glass), glass.bounding_box()["width"] / 2 + 6
-        for place in [(x - reach, y), (x + reach, y), (x, y - reach), (x + reach, y - reach)]:
+        for place in [(x - reach, y), (x + reach, y), (x, y - reach), (x, y + reach)]:
             thumb.touch(at=place)
             assert moves_made(page) == 0
             expect(page.get_by_role("dialog")).to_be_visible()

@@ -161,27 +161,23 @@ def test_a_table_that_throws_is_not_ready_and_not_shared_even_without_strict(res
 def test_each_of_several_new_actions_is_looked_for(built):
     assert codes(built.refused("answer", "action", "rest and draw", status=2)) == ["not_a_name"]
     built.ok("answer", "action", "rest, nap")
-    assert "`nap` is not" in messages(built.ok("resume")["problems"] + built.ok("resume")["todo"])
+    assert "`nap` is not" in messages(built.ok("status")["problems"])
     built.ok("answer", "action", "rest, draw")
     game.show_action(built)
     built.edit(TABLE, ' @pick="table.play(draw)"', "")
     assert "“Draw from the deck”" in messages(refused_plainly(built, "advance"))
 
 
-@pytest.mark.parametrize(
-    ("path", "old", "new"),
-    [
-        (ACTIONS, "import", "// @ts-nocheck\nconst wrong: string = 1\nimport"),
-        (TABLE, "const table =", "/* @ts-ignore */\nconst wrong: string = 1\nconst table ="),
-    ],
-)
-def test_a_game_whose_type_check_is_switched_off_is_not_ready(resting, path, old, new):
-    game.be_strict(resting, False)
-    resting.edit(path, old, new)
-    found = resting.ok("resume")
+def test_a_game_whose_type_check_is_switched_off_is_not_ready(tmp_path):
+    repo = game.playable(tmp_path / "game")
+    repo.edit(ACTIONS, "import", "// @ts-nocheck\nconst wrong: string = 1\nimport")
+    repo.edit(TABLE, "const table =", "/* @ts-ignore */\nconst table =")
+    repo.edit(TABLE, "<template>", "<template><!-- @vue-skip -->")
+    found = repo.ok("resume")
     assert (found["route"], found["at"]) == ("repair", "code_compiles")
     [problem] = [each for each in found["problems"] if each["code"] == "check_switched_off"]
-    assert problem["detail"].startswith(path)
+    assert re.findall("@.*", problem["detail"]) == ["@ts-nocheck", "@ts-ignore", "@vue-skip"]
+    assert problem["detail"].startswith(f"{ACTIONS}:1:")
 
 
 def test_a_game_that_cannot_be_replayed_from_its_seed_is_not_ready(resting):
@@ -191,7 +187,7 @@ def test_a_game_that_cannot_be_replayed_from_its_seed_is_not_ready(resting):
     problems = refused_plainly(resting, "share")
     assert codes(problems) == ["game_unrepeatable", "not_shared"]
     assert "the action `sell`" in problems[0]["detail"]
-    assert resting.position("resume", "--workflow", "game")[:2] == ("repair", "ready_for_playtest")
+    assert game.where(resting, "status") == ("repair", "ready_for_playtest")
 
 
 def test_a_tweak_takes_three_commands_and_the_designer_chooses_between_two_rules(resting):

@@ -168,7 +168,7 @@ def test_workers_go_in_steps_and_a_rival_reacts(tmp_path, browser):
         press("^1", "^Castle", "^No", "I am Blue", "^1", "^Castle", "^No", "I am Red")
         question = "Blue contests your Castle. Defend it?"
         expect(page.get_by_role("status")).to_contain_text(f"Red: {question}")
-        button(table.get_by_role("group", name=question), "Pay 2").click()
+        button(table.get_by_role("group", name=question), "Hire for 2").click()
         expect(button(page, "Castle, ★ 6, Red 2, Blue 1")).to_be_visible()
         assert fits_width(page)
 

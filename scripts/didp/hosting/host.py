@@ -1,6 +1,7 @@
 """Start, restart and stop the host. A game in progress, and its links, outlive all three."""
 
 import json
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -107,7 +108,8 @@ def start_hosting(root: Path, wishes: Wishes) -> Hosted:
     network = program.prepare(settings)
     address = address_to_bind(wishes.bind, network, public=wishes.public)
 
-    with hosting.tunnel.lifeline() as lifeline:
+    held = hosting.tunnel.lifeline() if wishes.public else nullcontext()
+    with held as lifeline:
         running = hosting.running_place()
         if running and (running.address, running.public) != (address, wishes.public):
             running = None
@@ -116,7 +118,7 @@ def start_hosting(root: Path, wishes: Wishes) -> Hosted:
         hosting.process.stop()
         port = free_port(address, wishes.port or USUAL_PORT, _COMMAND)
         if not wishes.public:
-            hosting.tunnel.process.stop()
+            hosting.tunnel.close()
             origin = direct_origin(address, port, network)
         elif running and running.port == port:
             origin = running.origin
@@ -150,7 +152,7 @@ def _has_the_game(hosting: Hosting, wishes: Wishes, build: str) -> bool:
 def stop_hosting(root: Path) -> bool:
     """End the host and its tunnel. Return False if neither was running."""
     hosting = Hosting(root)
-    had_tunnel = hosting.tunnel.process.stop()
+    had_tunnel = hosting.tunnel.close()
     had_host = hosting.process.stop()
     if hosting.last:
         hosting.remember(replace(hosting.last, bind=None))

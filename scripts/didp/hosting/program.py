@@ -70,7 +70,7 @@ class HostProgram:
             raise Refused(replace(problem, fix=fix, ask=ask, next=f"didp host {flag}")) from None
         return network
 
-    def serve(self, process: Background, settings: dict[str, Any], lifeline: int) -> str:
+    def serve(self, process: Background, settings: dict[str, Any], lifeline: int | None) -> str:
         """Start the host, and return how it has opened the game."""
         command = [*self.line, "serve", json.dumps(settings)]
         process.start(

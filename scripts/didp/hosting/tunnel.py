@@ -71,6 +71,14 @@ class Tunnel:
             Problem("tunnel_failed", message, fix, detail=last_lines, next="didp host --public")
         )
 
+    def close(self) -> bool:
+        """End the tunnel, and return False if there was none.
+
+        The pipe goes too, since some programs cannot copy a folder that holds one.
+        """
+        self.pipe.unlink(missing_ok=True)
+        return self.process.stop()
+
     def _address(self) -> str | None:
         found = _ADDRESS.search(self.process.printed())
         return found[0] if found else None

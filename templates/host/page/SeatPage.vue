@@ -88,7 +88,13 @@ onErrorCaptured((error) => void (failure.value = error.message ?? String(error))
 </script>
 
 <template>
-  <Frame :name="name" :cover="!state" :notice="notice" :data-moves="state?.moves">
+  <Frame
+    :name="name"
+    :cover="!state"
+    :notice="notice"
+    :urgent="Boolean(trouble || refusal || state?.snag)"
+    :data-moves="state?.moves"
+  >
     <template v-if="state && !seat.bot" #buttons>
       <Button quiet class="name" @pick="naming = true">You: {{ seat.name }} ✎</Button>
       <Button quiet @pick="reporting = true">Report</Button>

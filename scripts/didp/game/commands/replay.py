@@ -10,8 +10,9 @@ from didp.engine.session import Session, change
 from didp.game.cards.follow import refresh
 from didp.game.reports.file import Report, read_report
 from didp.game.reports.fixes import keep_record, keep_remark
-from didp.game.reports.records import mark_read
+from didp.game.reports.records import mark_read, record_lines
 from didp.game.reports.replay import Replayed, replay
+from didp.game.reports.version import rules_version
 from didp.game.rules_folder import require_game
 from didp.system import posix
 from didp.system.problems import Refused
@@ -62,7 +63,7 @@ def run(call: Call, arguments: Namespace) -> Reply:
         return keep_remark(session, kind, text, start) if is_kept else None
 
     position = change(call.request, keep)[1] if is_kept or report.record else None
-    lines = [*_moves(played), *_about(report)]
+    lines = [*_moves(played), *_about(report, rules_version(call.root))]
     if text:
         lines.append(_KEPT_AS[kind])
     if position:
@@ -103,12 +104,13 @@ def _remark(report: Report) -> list[str]:
     return [f"{clip(report.by, 40) or 'The player'} wrote:", *(f"> {line}" for line in wrapped)]
 
 
-def _about(report: Report) -> list[str]:
+def _about(report: Report, present_version: str) -> list[str]:
     lines = [f"The file was saved in turn {report.turn}."]
     if report.error:
         lines.append(f'The game had broken down, saying: "{clip(report.error, 300)}"')
     if report.record:
-        lines.append("The game was played to its end, and its record is kept.")
+        lines.append("The game was played to its end, and its record is kept:")
+        lines += record_lines(report.record, present_version)
     if not report.words:
         lines.append("The player wrote no remark, so nothing went on the list of fixes.")
     return lines + _remark(report)

@@ -56,8 +56,9 @@ def findings(context: ProofContext) -> list[Finding]:
     found = checked(context, CHECK, identity, lambda: play(runtime, *wanted))
     if found.verdict != "holds":
         return [found]
-    unreached = [_unreached(context, *each) for each in found.evidence["unreached"].items()]
-    return [found, *_unrepeatable(context, found.evidence["unrepeatable"]), *unreached]
+    if found.evidence["unrepeatable"]:
+        found = _unrepeatable(context, found)
+    return [found, *(_unreached(context, *each) for each in found.evidence["unreached"].items())]
 
 
 def play(runtime: Runtime, *wanted: str) -> Outcome:
@@ -68,19 +69,19 @@ def play(runtime: Runtime, *wanted: str) -> Outcome:
     return Outcome(data={key: played[key] for key in kept})
 
 
-def _unrepeatable(context: ProofContext, difference: str | None) -> list[Finding]:
-    if difference is None:
-        return []
+def _unrepeatable(context: ProofContext, found: Finding) -> Finding:
     message = "the same deal and the same moves do not give the same game, so no save would open"
     fix = (
         "Keep everything that changes in `G`, and not in a variable outside it. Take chance from "
         "`random`, and never read the clock. Then run `didp resume`."
     )
-    problem = Problem("game_unrepeatable", message, fix, detail=clip(difference, 300))
+    problem = Problem(
+        "game_unrepeatable", message, fix, detail=clip(found.evidence["unrepeatable"], 300)
+    )
     is_older_than_this_check = context.claimed and not recorded(context, "unrepeatable")
     if is_older_than_this_check or context.work.ledger.hand_kept:
-        return [Finding("holds", as_warning(problem))]
-    return [Finding("fails", problem, "command", check=CHECK)]
+        return replace(found, problem=as_warning(problem))
+    return replace(found, verdict="fails", problem=problem, cause="command")
 
 
 def _crash(fault: dict[str, Any]) -> Problem:

@@ -13,7 +13,6 @@ from didp.proving.verdict import Outcome
 from didp.system.problems import Problem, as_warning, warning
 
 _LAST_PASS = "engine-at-last-pass"
-_CHECK = "type check"
 _NO_SWITCHES = "nothing_switched_off"  # a key of the evidence
 
 
@@ -32,25 +31,25 @@ def prove(context: ProofContext, _: list[str]) -> list[Finding]:
         return Outcome(data={"engine": version})
 
     tools = f"{checker} {runtime.version_of(checker)} --noEmit, on {runtime.name} {version}"
-    found = checked(context, _CHECK, tools, run)
+    found = checked(context, "type check", tools, run)
     if found.fails_by("command"):
         return [found, *_engine_change(context, runtime, version)]
     if found.verdict != "holds":
         return [found]
     places = switched_off(runtime.root)
     if places:
-        return [found, _switched_off(context, places)]
+        return [_switched_off(context, found, places)]
     return [replace(found, evidence={**found.evidence, _NO_SWITCHES: True})]
 
 
-def _switched_off(context: ProofContext, places: list[str]) -> Finding:
+def _switched_off(context: ProofContext, found: Finding, places: list[str]) -> Finding:
     message = "the check for mistakes is switched off in a part of the game"
     fix = "Remove these comments, and mend what the check then finds. Then run `didp resume`."
     problem = Problem("check_switched_off", message, fix, detail="\n".join(places[:8]))
     is_older_than_this_check = context.claimed and not recorded(context, _NO_SWITCHES)
     if is_older_than_this_check or context.work.ledger.hand_kept:
-        return Finding("holds", as_warning(problem))
-    return Finding("fails", problem, "command", check=_CHECK)
+        return replace(found, problem=as_warning(problem))
+    return replace(found, verdict="fails", problem=problem, cause="command")
 
 
 def _engine_change(context: ProofContext, runtime: Runtime, now: str | None) -> list[Finding]:

@@ -35,7 +35,7 @@ class Background:
         root: Path,
         is_ready: Callable[[], bool],
         *,
-        stdin: int = subprocess.DEVNULL,
+        stdin: int | None = None,
         notes: dict[str, int] | None = None,
     ) -> bool:
         """Start it, and wait until it is ready. Return False if it has ended or is too slow."""
@@ -46,7 +46,7 @@ class Background:
                 command,
                 cwd=root,
                 env={**os.environ, "NO_COLOR": "1"},
-                stdin=stdin,
+                stdin=subprocess.DEVNULL if stdin is None else stdin,
                 stdout=output,
                 stderr=subprocess.STDOUT,
                 **posix.own_group(),

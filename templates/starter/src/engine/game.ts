@@ -11,7 +11,7 @@ type Moves<State> = Record<string, Action<State>>
 type Stage<State> = {
   moves?: Moves<State>
   next?: string
-  /** What a player in this stage is asked. Without it, the labels of their moves are listed. */
+  /** What a player in this stage is asked. Without it, their moves are listed. */
   ask?: string | ((situation: Situation<State>) => string)
 }
 type Turn<State> = Omit<TurnConfig<State, Plugins>, 'stages' | 'order'> & {

@@ -1,8 +1,14 @@
 <script setup lang="ts">
 import { useSinglePresses } from './touches'
 
-/** With `cover`, the name stands large, as on a box. */
-defineProps<{ name: string; cover?: boolean; notice?: string }>()
+defineProps<{
+  name: string
+  /** The name stands large, as on a box. */
+  cover?: boolean
+  notice?: string
+  /** The notice stays in sight when the page is scrolled. */
+  urgent?: boolean
+}>()
 
 useSinglePresses()
 </script>
@@ -13,7 +19,7 @@ useSinglePresses()
       <h1>{{ name }}</h1>
       <slot name="buttons" />
     </header>
-    <p v-if="notice" class="notice" aria-live="polite">{{ notice }}</p>
+    <p v-if="notice" class="notice" :class="{ urgent }" aria-live="polite">{{ notice }}</p>
     <slot />
   </div>
 </template>
@@ -50,10 +56,12 @@ h1 {
   font-size: clamp(2.2rem, 8vw, 3.8rem);
   text-shadow: 0 4px 24px #0008;
 }
-.notice {
+.urgent {
   position: sticky;
   top: 0;
   z-index: 7;
+}
+.notice {
   margin-bottom: var(--gap);
   padding: 0.3rem var(--gap);
   border-radius: 0.6rem;

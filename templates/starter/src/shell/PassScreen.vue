@@ -2,7 +2,7 @@
 import { nextTick, onMounted, ref, useTemplateRef } from 'vue'
 import { Button, Note, Token } from '../ui/kit'
 import type { Seat } from './seats'
-import { thumbHeight } from './touches'
+import { lastPress } from './touches'
 
 const CLEARANCE_PX = 60
 
@@ -15,10 +15,12 @@ const edge = ref<'top' | 'bottom'>()
 onMounted(async () => {
   await nextTick() // by then the page has scrolled to the banner
   const button = banner.value?.querySelector('[data-pass]')?.getBoundingClientRect()
-  const thumb = thumbHeight()
-  if (!button || thumb === undefined) return
-  if (thumb < button.top - CLEARANCE_PX || thumb > button.bottom + CLEARANCE_PX) return
-  edge.value = thumb < window.innerHeight / 2 ? 'bottom' : 'top'
+  const thumb = lastPress()
+  if (!button || !thumb) return
+  const across = Math.max(button.left - thumb.clientX, thumb.clientX - button.right)
+  const down = Math.max(button.top - thumb.clientY, thumb.clientY - button.bottom)
+  if (Math.max(across, down) > CLEARANCE_PX) return
+  edge.value = thumb.clientY < window.innerHeight / 2 ? 'bottom' : 'top'
 })
 </script>
 

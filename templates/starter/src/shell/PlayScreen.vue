@@ -16,18 +16,27 @@ const emit = defineEmits<{ ready: []; again: [] }>()
 provide(TABLE, tableOf(props.screen, props.rules))
 const sight = computed(() => props.screen.sight)
 
-// A move often removes the control that made it; the keyboard then starts again from the top.
 const main = ref<HTMLElement>()
+const banner = computed(() => (sight.value.outcome ? 'result' : props.passTo?.id))
+
+function focusHeading(scroll: boolean) {
+  main.value?.querySelector<HTMLElement>('[data-focus]')?.focus({ preventScroll: !scroll })
+}
+
+function showBanner() {
+  if (banner.value) focusHeading(true)
+}
+
+// A move often removes the control that made it; the keyboard then starts again from the top.
 function keepFocus() {
   const focused = document.activeElement
-  if (focused?.matches('textarea')) return
-  const lost = !focused || focused === document.body || focused.matches(':disabled')
-  const interrupted = props.passTo || sight.value.outcome
-  if (!lost && !interrupted) return
-  main.value?.querySelector<HTMLElement>('[data-focus]')?.focus({ preventScroll: !interrupted })
+  if (!focused || focused === document.body || focused.matches(':disabled')) focusHeading(false)
 }
+
+onMounted(showBanner)
 onMounted(keepFocus)
-watch([sight, () => props.passTo], keepFocus, { flush: 'post' })
+watch(banner, showBanner, { flush: 'post' })
+watch(sight, keepFocus, { flush: 'post' })
 </script>
 
 <template>

@@ -60,6 +60,10 @@ const status = computed(() => {
 strong {
   grid-column: 2;
 }
+.asking {
+  font-size: 0.9rem;
+  line-height: 1.2;
+}
 strong:not(.asking) {
   overflow: hidden;
   text-overflow: ellipsis;

@@ -31,7 +31,7 @@ export function recordOf({ match, seats, diary }: Sitting, about: About): GameRe
     seats: seats.map(({ id, name, bot }) => ({
       name,
       bot,
-      score: scores?.[id] ?? null,
+      score: Number.isFinite(scores?.[id]) ? scores![id] : null,
       won: winners?.includes(id) ?? false,
       words: words[id]?.trim() ?? '',
     })),

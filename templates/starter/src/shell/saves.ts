@@ -54,12 +54,14 @@ export class Saves {
     return openSave(save, this.rules, this.rulesVersion)
   }
 
-  /** Each unfinished game as it was left, and also as it was last played on the present rules. */
+  /** Each unfinished game as it was left, and its saves that fit these rules or got further. */
   unfinished(): Save[] {
     const all = [...this.inBrowser(), ...this.inProject].sort((a, b) => timeOf(b) - timeOf(a))
-    return stillOpen(all).filter(
-      (save) => save.rulesVersion === this.rulesVersion || save === newestOfItsGame(save, all),
-    )
+    return stillOpen(all).filter((save) => {
+      const newest = newestOfItsGame(save, all)
+      const gotFurther = save.moves.length > newest.moves.length
+      return save === newest || gotFurther || save.rulesVersion === this.rulesVersion
+    })
   }
 
   private inBrowser(): Save[] {

@@ -77,13 +77,17 @@ function offersTo(sitting: Sitting, player: PlayerID): Offer[] {
 
 function questionTo(sitting: Sitting, player: PlayerID, offers: Offer[]): string | null {
   const { G, ctx } = sitting.match.position
-  const stage = ctx.activePlayers?.[player]
-  if (!stage || !offers.length) return null
+  if (!ctx.activePlayers?.[player] || !offers.length) return null
   const asked = sitting.match.rules.question({ G, ctx, player })
   if (asked) return named(sitting, asked)
-  if (offers.length > MOST_LABELS_IN_A_QUESTION) return stage
-  const labels = offers.map(({ label }) => label)
-  return `${new Intl.ListFormat('en', { type: 'disjunction' }).format(labels)}?`
+  const areFew = offers.length <= MOST_LABELS_IN_A_QUESTION
+  const answers = offers.map(({ label, name }) => (areFew ? label : inWords(name)))
+  return `${new Intl.ListFormat('en', { type: 'disjunction' }).format(new Set(answers))}?`
+}
+
+/** "giveWay" becomes "give way". */
+function inWords(name: string): string {
+  return name.replace(/([a-z])([A-Z])/g, '$1 $2').toLowerCase()
 }
 
 /**

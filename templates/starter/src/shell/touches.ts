@@ -1,6 +1,6 @@
 import { onMounted, onUnmounted } from 'vue'
 
-/** A thumb may bounce several times: each this soon after the last, and all within the second. */
+/** A thumb may bounce several times: each soon after the last, and not for long. */
 const BOUNCE_MS = 700
 const ALL_BOUNCES_MS = 1500
 const THUMB_PX = 40
@@ -16,8 +16,7 @@ interface Counted {
 
 let press: PointerEvent | undefined
 
-/** How far down the window the last press was. */
-export const thumbHeight = () => press?.clientY
+export const lastPress = () => press
 
 /**
  * Drops a quick second press that lands on something which the first has brought up: the next

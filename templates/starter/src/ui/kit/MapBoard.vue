@@ -72,7 +72,7 @@ function describe(place: Site, index: number): string {
 
 <style scoped>
 .sea {
-  padding: 0.6em 0.2em;
+  padding: 1.1em 0.4em;
   overflow: auto hidden;
   border: 1px solid var(--line);
   border-radius: var(--round);
@@ -81,7 +81,7 @@ function describe(place: Site, index: number): string {
 }
 .map {
   position: relative;
-  min-width: calc(var(--columns) * 6.6em);
+  min-width: calc(var(--columns) * 6.4em);
   max-width: calc(var(--columns) * 11em);
   height: calc(var(--rows) * 5.6em);
   margin: 0 auto;
@@ -127,6 +127,10 @@ svg {
   box-shadow:
     0 0 0 3px var(--gold),
     0 0 0 5px var(--night);
+}
+/* While a place is to be picked, the others step back. */
+.map:has(.place:enabled) .place:disabled {
+  filter: saturate(0.5) brightness(0.72);
 }
 .place[aria-pressed] {
   box-shadow:

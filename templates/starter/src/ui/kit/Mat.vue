@@ -74,6 +74,10 @@ small {
   font-size: 0.75rem;
 }
 @media (max-width: 40rem) {
+  /* Four fit in one row. */
+  .mat {
+    flex-basis: 4.6rem;
+  }
   .spare {
     display: none;
   }

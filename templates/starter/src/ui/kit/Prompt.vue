@@ -26,7 +26,7 @@ defineEmits<{ cancel: [] }>()
   gap: 0.3rem 0.5rem;
 }
 .prompt {
-  position: relative;
+  position: relative; /* above the margin into which a picked card rises */
   column-gap: 1rem;
   min-height: 2.75rem;
 }

@@ -20,7 +20,7 @@ const { label = 'Your hand' } = defineProps<{ label?: string }>()
   z-index: 4;
   display: grid;
   grid-template-columns: minmax(0, 1fr);
-  gap: calc(var(--gap) * 0.75);
+  gap: 0.8rem;
   max-height: 55vh;
   padding: calc(var(--gap) * 0.75) var(--gap);
   overflow: hidden auto;
@@ -28,6 +28,12 @@ const { label = 'Your hand' } = defineProps<{ label?: string }>()
   border-radius: var(--round);
   background: var(--night);
   box-shadow: 0 -4px 14px #0006;
+}
+.tray:has(> .hand:first-child) {
+  padding-top: 0.9rem; /* a picked card rises */
+}
+main:has([data-result]) .tray {
+  position: static;
 }
 /* The hand keeps to one line, which slides sideways. */
 .tray > :deep(.hand) {
