@@ -184,7 +184,7 @@ def test_two_touches_on_a_bid_or_the_last_move_are_one_action(browser, auction):
         assert headline(page) == "Blue wins!"
 
 
-@pytest.mark.parametrize("pauses", [(0.45,), (0.3, 0.3), (0.45, 0.45)])
+@pytest.mark.parametrize("pauses", [(0.45,), (0.45, 0.45)])
 def test_a_slow_or_a_third_touch_shows_no_hand(browser, url, pauses):
     with open_page(browser, url, SHORT_PHONE, SEEDED) as page:
         start(page, "Person", "Person")

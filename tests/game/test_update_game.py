@@ -115,7 +115,9 @@ def test_an_open_playtest_comes_back_by_itself_with_its_game(begun):
             start(page, "Person", "Person")
             for name in ("I am Red", "Deck"):
                 button(page, name).click()
+            server = begun.read(".didp/cache/playtest.json")
             begun.ok("update-game")
+            assert begun.read(".didp/cache/playtest.json") != server, "it was started afresh"
             expect(page).not_to_have_title("Older", timeout=60_000)
             expect(log(page)).to_have_text("Red drew a card.", timeout=60_000)
         assert begun.ok("playtest", "--no-open")["url"] == url

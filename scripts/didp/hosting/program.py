@@ -11,7 +11,7 @@ from didp.game.rules_folder import require_game
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.node import run_node
 from didp.game.runtimes.prover import EXAMPLES, SECONDS, is_from_starter
-from didp.game.runtimes.runtime import failure, reply_of
+from didp.game.runtimes.runtime import SHORT_RUN, failure, reply_of
 from didp.game.runtimes.server import Background
 from didp.game.starter_record import is_outdated
 from didp.system.files import Files
@@ -41,7 +41,7 @@ class HostProgram:
             fix = "Run `didp update-game`, which keeps the designer's game. Then run `didp host`."
             raise refusal("game_outdated", message, fix, "didp update-game")
         runtime.require(*_PACKAGES)
-        self.root, self.line = root, runtime.script("host")
+        self.root, self.runtime = root, runtime
 
     def build_stamp(self) -> str:
         """Return a text that changes with anything that the host or its page is made of."""
@@ -58,7 +58,8 @@ class HostProgram:
 
     def prepare(self, settings: dict[str, Any]) -> str | None:
         """Build the page and try the saved game. Return the address on the local network."""
-        printed = run_node([*self.line, "prepare", json.dumps(settings)], self.root, SECONDS)
+        command = [*self.runtime.script("host", *SHORT_RUN), "prepare", json.dumps(settings)]
+        printed = run_node(command, self.root, SECONDS)
         try:
             network: str | None = reply_of(printed)["network"]
         except Refused as refused:
@@ -72,7 +73,7 @@ class HostProgram:
 
     def serve(self, process: Background, settings: dict[str, Any], lifeline: int | None) -> str:
         """Start the host, and return how it has opened the game."""
-        command = [*self.line, "serve", json.dumps(settings)]
+        command = [*self.runtime.script("host"), "serve", json.dumps(settings)]
         process.start(
             command, self.root, lambda: bool(_LISTENING.search(process.printed())), stdin=lifeline
         )

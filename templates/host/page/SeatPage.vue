@@ -36,7 +36,7 @@ const screen: Screen = {
   get seats() {
     return now().seats
   },
-  play: moveSender(now, (move) => ask('move', move)),
+  play: moveSender({ state: now, isCutOff: () => !!trouble.value, send: (m) => ask('move', m) }),
 }
 
 function namesOf(players: string[]): string {
@@ -49,7 +49,8 @@ const notice = computed(() => {
   if (snag) return 'A move broke the game, and was not made. The designer has the details.'
   if (seat.value.bot) return 'A bot plays this seat, and you are looking on.'
   const missed = away.filter((id) => sight.active.includes(id))
-  return missed.length ? `Not connected: ${namesOf(missed)}` : ''
+  // Not while the player is choosing, since a notice shifts the table.
+  return missed.length && !sight.offers.length ? `Not connected: ${namesOf(missed)}` : ''
 })
 
 const undecided = computed(() => {

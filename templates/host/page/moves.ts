@@ -1,22 +1,35 @@
 import { findOffer } from '../../../../src/shell/sight'
 import type { MoveMessage, SeatState } from '../protocol'
 
+interface Line {
+  state(): SeatState
+  isCutOff(): boolean
+  send(move: MoveMessage): Promise<unknown>
+}
+
 /**
  * Gives the function that plays a move through the host. Moves go one at a time. One that had to
- * wait is sent only if it is still what the player chose: in the same turn, and with the same label.
+ * wait is sent only if it is still what the player chose: in the same turn, with the same label.
  */
-export function moveSender(state: () => SeatState, send: (move: MoveMessage) => Promise<unknown>) {
-  let queue: Promise<unknown> = Promise.resolve()
+export function moveSender({ state, isCutOff, send }: Line) {
+  let queue = Promise.resolve()
+  let waiting = 0
+
+  async function sendIfUnchanged(action: number, choice: unknown, then: SeatState) {
+    const { game, sight, made } = state()
+    const offer = findOffer(sight, action, choice)
+    if (!offer || game !== then.game || sight.turn !== then.sight.turn) return
+    // It was not on offer then if a table plays two moves at once, and the first allows the second.
+    const chosen = findOffer(then.sight, action, choice)
+    if (chosen && chosen.label !== offer.label) return
+    await send({ game, turn: sight.turn, made, action, choice: offer.choice })
+  }
+
   return (action: number, choice: unknown): void => {
+    // Somebody who presses again because nothing happens does not mean two moves.
+    if (waiting && isCutOff()) return
     const then = state()
-    const label = findOffer(then.sight, action, choice)?.label
-    queue = queue.then(() => {
-      const { game, sight, made } = state()
-      const offer = findOffer(sight, action, choice)
-      if (!offer || game !== then.game || sight.turn !== then.sight.turn) return
-      // A table may play two moves at once, of which the first makes the second legal.
-      if (label !== undefined && label !== offer.label) return
-      return send({ game, turn: sight.turn, made, action, choice: offer.choice })
-    })
+    waiting += 1
+    queue = queue.then(() => sendIfUnchanged(action, choice, then)).finally(() => (waiting -= 1))
   }
 }
