@@ -13,6 +13,8 @@ const SCREENS = {
 }
 const LOOK = `(async () => {
   await document.fonts.ready
+  // At the bottom of the first screen, a tray would hide a part of the table.
+  document.querySelector('.tray')?.style.setProperty('position', 'static')
   await new Promise((done) => setTimeout(done, 300))
   const { scrollWidth, scrollHeight } = document.documentElement
   const failure = document.querySelector('[data-failure]')?.textContent ?? null

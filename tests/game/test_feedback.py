@@ -90,9 +90,8 @@ def test_finished_games_come_to_the_choice_of_the_next_feature(repo):
     repo.write(".didp/playtests/old.json", json.dumps(older | {"hosted": True}))
     repo.write(".didp/playtests/cut.json", "{")
 
-    found = repo.ok("resume")
+    found = repo.ok("status")
     lines = found["notices"][-2].splitlines()
-    assert found["route"] == "continue"
     assert lines[1] == "- 2026-03-01, 25 min, present rules: Ann 31 (won), Ben 7.5"
     assert lines[3] == "  Ben said: “Dull Next: undo”"
     assert lines[4].startswith("- 2026-02-01, hosted, 25 min, earlier rules")

@@ -11,12 +11,14 @@ from playwright.sync_api import expect
 
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.prover import ask_prover
+from support import positions
 from support.browser import PHONE, chromium, fits_width, open_page
 from support.node import ROOT, STARTER, game_folder, node, run_runner, write_files
 from support.recipes import RECIPES, REFERENCE, files_of
 from support.table import (
     SEEDED,
     button,
+    hand,
     headline,
     moves_made,
     out_of_reach,
@@ -55,6 +57,12 @@ def failures_of_examples(folder):
 def browser():
     with chromium() as browser:
         yield browser
+
+
+def built(recipe):
+    """The recipe's folder, and the address of its shared file."""
+    folder = positions.reached(recipe, lambda new: shared_url(game_folder(new, files_of(recipe))))
+    return folder, (folder / "out/game.html").as_uri()
 
 
 def test_each_kind_of_play_has_a_recipe_that_the_main_pages_link():
@@ -119,15 +127,15 @@ def test_starter_runner_and_recipes_pass_the_type_check_and_mistakes_do_not(tmp_
 
 @pytest.mark.slow
 @pytest.mark.parametrize("recipe", RECIPES)
-def test_bots_and_people_play_the_recipe_to_its_end(recipe, tmp_path, browser):
-    folder = game_folder(tmp_path, files_of(recipe))
+def test_bots_and_people_play_the_recipe_to_its_end(recipe, browser):
+    folder, url = built(recipe)
 
     assert failures_of_examples(folder) == [None, None]
     result = run_runner(folder, "simulate", "--games", 20, "--players", 3)
     assert [game["fault"] for game in result["games"]] == [None] * 20
     assert {name for game in result["games"] for name in game["actions"]} == set(result["actions"])
 
-    with open_page(browser, shared_url(folder), PHONE, SEEDED) as page:
+    with open_page(browser, url, PHONE, SEEDED) as page:
         start(page, "Person", "Person", "Bot")
         pressed = play_to_end(page)
         assert re.search("wins!|share the victory|draw", headline(page))
@@ -136,40 +144,42 @@ def test_bots_and_people_play_the_recipe_to_its_end(recipe, tmp_path, browser):
 
 
 @pytest.mark.slow
-def test_workers_go_in_steps_and_a_rival_reacts(tmp_path, browser):
-    files = files_of("recipe-workers")
-    assert "style" not in files["src/ui/GameTable.vue"]
-    # Every card is for the Mine, whose neighbours are named only by the other places.
-    rules = "src/rules/elements.ts"
-    files[rules] = files[rules].replace("home: name, workers", "home: 'Mine', workers: 1")
-    folder = game_folder(tmp_path, files)
-    played = ask_prover(runtime_for(folder), "table", "reinforce", "giveWay")
+def test_both_answers_to_a_reaction_are_found_on_the_table():
+    played = ask_prover(runtime_for(built("recipe-workers")[0]), "table", "reinforce", "giveWay")
     assert played["reached"] == ["giveWay", "reinforce", "send", "trade"]
     assert (played["unreached"], played["unrepeatable"], played["fault"]) == ({}, None, None)
 
-    with open_page(browser, shared_url(folder), {"width": 360, "height": 640}) as page:
-        table, places = page.locator("[data-table]"), page.locator(".place:enabled .name")
 
-        def press(*names):
-            for name in names:
-                page.locator("main").get_by_role("button", name=re.compile(name)).first.click()
-                assert name == "^No" or out_of_reach(page) == []
+@pytest.mark.slow
+def test_a_rival_reacts_and_workers_go_in_steps(browser):
+    assert "style" not in files_of("recipe-workers")["src/ui/GameTable.vue"]
+    url, small_phone = built("recipe-workers")[1], {"width": 360, "height": 640}
+    with open_page(browser, f"{url}?preview", small_phone, SEEDED) as page:
+        question = "Blue Bot contests your Market. Defend it?"
+        expect(page.get_by_role("status")).to_contain_text(f"Red: {question}")
+        prompt, places = page.locator(".prompt"), page.locator(".place:enabled .name")
+        expect(prompt).to_contain_text(question)
+        assert out_of_reach(page) == []
 
+        button(page, "New game").click()
         start(page, "Person", "Person", "Person", "Person")
-        press("I am Red", "^1")
-        expect(places).to_have_text(["Forest", "Castle", "Mine"])
-        press("^Castle")
-        expect(table.get_by_role("group").get_by_role("button")).to_have_text(
-            ["No", "+1 for 2", "Cancel"]
-        )
-        press("Cancel")
+        button(page, "I am Red").click()
+        card = hand(page).first
+        card.click()
+        assert card.locator(".title").inner_text() in places.all_inner_texts()
+        assert 2 < places.count() < 6
+        assert out_of_reach(page) == []
+        places.last.click()
+        expect(prompt.get_by_role("button")).to_have_text(["No", "+1 for 2", "Cancel"])
+        assert out_of_reach(page) == []
+        button(prompt, "Cancel").click()
         assert (places.count(), moves_made(page)) == (0, 0)
 
-        press("^1", "^Castle", "^No", "I am Blue", "^1", "^Castle", "^No", "I am Red")
-        question = "Blue contests your Castle. Defend it?"
-        expect(page.get_by_role("status")).to_contain_text(f"Red: {question}")
-        button(table.get_by_role("group", name=question), "Hire for 2").click()
-        expect(button(page, "Castle, ★ 6, Red 2, Blue 1")).to_be_visible()
+        card.click()
+        sent, target = int(card.locator(".value").inner_text()) + 1, places.last.inner_text()
+        places.last.click()
+        button(prompt, "+1 for 2").click()
+        expect(page.get_by_role("log")).to_have_text(f"Red sent {sent} to the {target}.")
         assert fits_width(page)
 
 

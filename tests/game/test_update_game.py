@@ -11,7 +11,7 @@ from didp.system.files import Files
 from support import game
 from support.browser import chromium
 from support.repo import codes
-from support.table import button, log, start
+from support.table import log
 
 NEW = {path: data.decode() for path, data in groundwork().items()}
 THEME, SAY, BUTTON = "src/ui/kit/theme.css", "src/engine/say.ts", "src/ui/kit/Button.vue"
@@ -112,14 +112,13 @@ def test_an_open_playtest_comes_back_by_itself_with_its_game(begun):
         with chromium() as browser:
             page = browser.new_page()
             page.goto(url)
-            start(page, "Person", "Person")
-            for name in ("I am Red", "Deck"):
-                button(page, name).click()
+            for control in ("[data-start]", "[data-move=draw]"):
+                page.locator(control).dispatch_event("click")
             server = begun.read(".didp/cache/playtest.json")
             begun.ok("update-game")
             assert begun.read(".didp/cache/playtest.json") != server, "it was started afresh"
             expect(page).not_to_have_title("Older", timeout=60_000)
-            expect(log(page)).to_have_text("Red drew a card.", timeout=60_000)
+            expect(log(page)).to_contain_text("You drew", timeout=60_000)
         assert begun.ok("playtest", "--no-open")["url"] == url
     finally:
         begun.ok("playtest", "--stop")

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from playwright.sync_api import Locator, Page
 
-from support.node import run_runner
+from didp.game.runtimes.runtime import SHORT_RUN
+from support.node import RUNNER_IN_GAME, node
 
 # The shell takes its seeds and its bots' choices from Math.random.
 SEEDED = "{ let n = 123456789; Math.random = () => (n = (n * 48271) % 2147483647) / 2147483647 }"
@@ -23,7 +24,7 @@ console.log(server.resolvedUrls.local[0])
 
 @contextmanager
 def served_url(folder: Path) -> Iterator[str]:
-    command = ["node", "--input-type=module", "-e", SERVE]
+    command = ["node", *SHORT_RUN, "--input-type=module", "-e", SERVE]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
         try:
             yield server.stdout.readline().strip()
@@ -32,7 +33,11 @@ def served_url(folder: Path) -> Iterator[str]:
 
 
 def shared_url(folder: Path) -> str:
-    return Path(run_runner(folder, "share", "out/game.html")["path"]).as_uri()
+    """Calls the runner's build alone, since its worker and the rules take as long again to load."""
+    script = f"require('./{RUNNER_IN_GAME}/share.ts').share('out/game.html')"
+    done = node(folder, *SHORT_RUN, "--require", f"./{RUNNER_IN_GAME}/typescript.cjs", "-e", script)
+    assert done.returncode == 0, done.stderr
+    return (folder / "out/game.html").as_uri()
 
 
 def button(page: Page, name: str) -> Locator:

@@ -107,6 +107,7 @@ def start_hosting(root: Path, wishes: Wishes) -> Hosted:
     }
     network = program.prepare(settings)
     address = address_to_bind(wishes.bind, network, public=wishes.public)
+    free_port(address, 0, _COMMAND)  # an address that is not this computer's must end nothing
 
     held = hosting.tunnel.lifeline() if wishes.public else nullcontext()
     with held as lifeline:

@@ -165,8 +165,8 @@ def free_port(address: str, first: int, command: str) -> int:
         except OSError as error:
             if error.errno == errno.EADDRNOTAVAIL:
                 message = f"This computer does not have the address {address}."
-                fix = f"Give one of its own, or run `{command}` without it."
-                raise refusal("unknown_address", message, fix, command) from None
+                fix = f"Give one of its own with `--bind`. `{command} --stop` forgets this one."
+                raise refusal("unknown_address", message, fix, f"{command} --stop") from None
     message = f"No address is free for the game at port {first} or the ones after it."
     retry = f"{command} --port 8200"
     raise refusal("no_free_port", message, f"Run `{retry}`.", retry)
