@@ -179,6 +179,11 @@ def test_a_game_whose_type_check_is_switched_off_is_not_ready(tmp_path):
     assert re.findall("@.*", problem["detail"]) == ["@ts-nocheck", "@ts-ignore", "@vue-skip"]
     assert problem["detail"].startswith(f"{ACTIONS}:1:")
 
+    # A phase that was finished before there was this check stays finished.
+    repo.edit(".didp/game.jsonl", "nothing_switched_off", "something_else")
+    found = repo.ok("status")
+    assert (found["route"], codes(found["problems"])) == ("continue", ["check_switched_off"])
+
 
 def test_a_game_that_cannot_be_replayed_from_its_seed_is_not_ready(resting):
     game.be_strict(resting, False)
