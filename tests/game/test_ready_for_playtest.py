@@ -158,6 +158,43 @@ def test_a_table_that_throws_is_not_ready_and_not_shared_even_without_strict(res
     assert game.where(resting, "status") == ("repair", "ready_for_playtest")
 
 
+def test_each_of_several_new_actions_is_looked_for(built):
+    assert codes(built.refused("answer", "action", "rest and draw", status=2)) == ["not_a_name"]
+    built.ok("answer", "action", "rest, nap")
+    assert "`nap` is not" in messages(built.ok("status")["problems"])
+    built.ok("answer", "action", "rest, draw")
+    game.show_action(built)
+    built.edit(TABLE, ' @pick="table.play(draw)"', "")
+    assert "“Draw from the deck”" in messages(refused_plainly(built, "advance"))
+
+
+def test_a_game_whose_type_check_is_switched_off_is_not_ready(tmp_path):
+    repo = game.playable(tmp_path / "game")
+    repo.edit(ACTIONS, "import", "// @ts-nocheck\nconst wrong: string = 1\nimport")
+    repo.edit(TABLE, "const table =", "/* @ts-ignore */\nconst table =")
+    repo.edit(TABLE, "<template>", "<template><!-- @vue-skip -->")
+    found = repo.ok("resume")
+    assert (found["route"], found["at"]) == ("repair", "code_compiles")
+    [problem] = [each for each in found["problems"] if each["code"] == "check_switched_off"]
+    assert re.findall("@.*", problem["detail"]) == ["@ts-nocheck", "@ts-ignore", "@vue-skip"]
+    assert problem["detail"].startswith(f"{ACTIONS}:1:")
+
+    # A phase that was finished before there was this check stays finished.
+    repo.edit(".didp/game.jsonl", "nothing_switched_off", "something_else")
+    found = repo.ok("status")
+    assert (found["route"], codes(found["problems"])) == ("continue", ["check_switched_off"])
+
+
+def test_a_game_that_cannot_be_replayed_from_its_seed_is_not_ready(resting):
+    game.be_strict(resting, False)
+    resting.edit(ACTIONS, "const action =", "let sales = 0\nconst action =")
+    resting.edit(ACTIONS, "price + G.tip", "price + G.tip + sales++")
+    problems = refused_plainly(resting, "share")
+    assert codes(problems) == ["game_unrepeatable", "not_shared"]
+    assert "the action `sell`" in problems[0]["detail"]
+    assert game.where(resting, "status") == ("repair", "ready_for_playtest")
+
+
 def test_a_tweak_takes_three_commands_and_the_designer_chooses_between_two_rules(resting):
     assert present_rules(Project(resting.root))[-1] == Rule(
         "Resting", "Gain", "Score 1", [SENTENCE]
@@ -175,6 +212,8 @@ def test_a_tweak_takes_three_commands_and_the_designer_chooses_between_two_rules
     restated = "Ann has 3 points and rests: she has 5"
     resting.ok("example", "1", restated)
     write_test(resting, restated, score=5)
+    assert codes(refused_plainly(resting, "tweak")) == ["rule_outdated"]
+    resting.ok("rule", "resting/gain", "Score 2")
     assert resting.ok("tweak")["route"] == "continue"
     last = [event for event in resting.events() if event.get("evidence")][-2:]
     ran = [row["check"] for event in last for row in event["evidence"] if "check" in row]

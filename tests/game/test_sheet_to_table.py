@@ -133,6 +133,7 @@ def play_while_the_sheet_changes(browser, url, sheet):
     page.locator("[data-move]").first.dispatch_event("click")
     page.get_by_role("button", name="Report").dispatch_event("click")
     page.get_by_role("textbox").fill(REMARK)
+    page.get_by_label("Something to fix").dispatch_event("click")
     with page.expect_download() as download:
         page.get_by_role("button", name="Save").dispatch_event("click")
     download.value.save_as(report := sheet.with_name("report.json"))

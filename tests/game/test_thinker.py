@@ -27,6 +27,7 @@ function swapCards(G, rival) {
 const DISGUISES = {
   starter: swapCards,
   cards: swapCards,
+  'recipe-workers': swapCards,
   'recipe-hidden'(G, rival) { G.secrets[rival] = (G.secrets[rival] % 10) + 1 },
   'recipe-simultaneous'(G, rival) {
     G.hands[rival] = G.hands[rival].map((card) => 6 - card)
@@ -93,7 +94,7 @@ const move = thoughtfulMove(match, '0')
 const isUntouched = match.fingerprint === position
 console.log(JSON.stringify({ games: report, browser: [match.allows(move), isUntouched] }))
 """
-WITH_SECRETS = ["starter", "cards", "recipe-hidden", "recipe-simultaneous"]
+WITH_SECRETS = ["starter", "cards", "recipe-hidden", "recipe-simultaneous", "recipe-workers"]
 
 
 def test_the_bot_keeps_the_rules_sees_no_secret_and_beats_chance(tmp_path, monkeypatch):
@@ -101,6 +102,7 @@ def test_the_bot_keeps_the_rules_sees_no_secret_and_beats_chance(tmp_path, monke
     folder = game_folder(tmp_path, {"probe.ts": PROBE})
     index = {"src/rules/index.ts": (STARTER / "src/rules/index.ts").read_text()}
     engine = {"src/engine/index.ts": "export * from '../../../src/engine'"}
+    engine["src/engine/places.ts"] = "export * from '../../../src/engine/places'"
     games = {recipe: index | files_of(recipe) for recipe in RECIPES}
     games["cards"] = card_game(8, **{name: 1 + len(name) % 6 for name in NAMES})
     for name, files in games.items():

@@ -111,6 +111,8 @@ LEFT_OUT = {"update", "uninstall", "simulate", "share"}
 LEFT_OUT |= {"print", "replay"}
 # `playtest` writes what `cards` does, `tweak` what `advance` does. Its own tests kill `run`.
 LEFT_OUT |= {"playtest", "tweak", "run"}
+# `host` changes no state or journal, and its own tests kill it.
+LEFT_OUT |= {"host"}
 
 
 def files_of(root):

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from playwright.sync_api import Locator, Page
 
-from support.node import run_runner
+from didp.game.runtimes.runtime import SHORT_RUN
+from support.node import RUNNER_IN_GAME, node
 
 # The shell takes its seeds and its bots' choices from Math.random.
 SEEDED = "{ let n = 123456789; Math.random = () => (n = (n * 48271) % 2147483647) / 2147483647 }"
@@ -23,7 +24,7 @@ console.log(server.resolvedUrls.local[0])
 
 @contextmanager
 def served_url(folder: Path) -> Iterator[str]:
-    command = ["node", "--input-type=module", "-e", SERVE]
+    command = ["node", *SHORT_RUN, "--input-type=module", "-e", SERVE]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
         try:
             yield server.stdout.readline().strip()
@@ -32,7 +33,11 @@ def served_url(folder: Path) -> Iterator[str]:
 
 
 def shared_url(folder: Path) -> str:
-    return Path(run_runner(folder, "share", "out/game.html")["path"]).as_uri()
+    """Calls the runner's build alone, since its worker and the rules take as long again to load."""
+    script = f"require('./{RUNNER_IN_GAME}/share.ts').share('out/game.html')"
+    done = node(folder, *SHORT_RUN, "--require", f"./{RUNNER_IN_GAME}/typescript.cjs", "-e", script)
+    assert done.returncode == 0, done.stderr
+    return (folder / "out/game.html").as_uri()
 
 
 def button(page: Page, name: str) -> Locator:
@@ -63,13 +68,15 @@ def start(page: Page, *seats: str) -> None:
 
 
 def play_to_end(page: Page) -> list[str]:
-    """Press the last control on offer until the game is over. Returns the text of each."""
+    """Press the last new control, or else the last, until the game is over. Returns their texts."""
     # Found and pressed in one step, since a bot may move between two.
     press = """() => {
         const controls = [...document.querySelectorAll('main button:enabled:not([data-no-move])')]
-        const text = controls.at(-1)?.textContent.trim()
-        if (controls.length && text !== 'Play again') controls.at(-1).click()
-        return controls.length && { text }
+        const control = controls.findLast((it) => !window.offered?.includes(it)) ?? controls.at(-1)
+        window.offered = controls
+        const text = control?.textContent.trim()
+        if (text !== 'Play again') control?.click()
+        return control && { text }
     }"""
     pressed = []
     while (text := page.wait_for_function(press).json_value()["text"]) != "Play again":
@@ -80,3 +87,20 @@ def play_to_end(page: Page) -> list[str]:
 
 def headline(page: Page) -> str:
     return page.locator("main h2").first.inner_text()
+
+
+def out_of_reach(page: Page) -> list[str]:
+    """The table's controls that cannot be touched while the turn and the hand are in sight."""
+    return page.evaluate("""() => {
+        const shows = (element) => {
+            const { x, y, width, height } = element.getBoundingClientRect()
+            return element.contains(document.elementFromPoint(x + width / 2, y + height / 2))
+        }
+        const controls = [...document.querySelectorAll('[data-table] button:enabled')]
+        if (!controls.length) return ['there is no control']
+        const always = ['.status strong', '.tray'].map((part) => document.querySelector(part))
+        return controls.filter((control) => {
+            control.scrollIntoView({ block: 'center', inline: 'center' })
+            return ![control, ...always].every(shows)
+        }).map((control) => control.ariaLabel ?? control.textContent)
+    }""")

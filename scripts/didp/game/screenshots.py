@@ -1,20 +1,14 @@
 """`playtest --screenshot`: let the agent see the table, in the middle of a game."""
 
-import os
-import shutil
 from pathlib import Path
 from typing import Any
 
+from didp.game.printing.browser import find_chrome
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.prover import ask_prover, is_from_starter, outdated
 from didp.system.problems import Refused, refusal
 
 FOLDER = ".didp/cache/screenshots"
-_CHROMES = (
-    *("google-chrome", "google-chrome-stable", "chromium", "chromium-browser"),
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-)
 
 
 def take_screenshots(root: Path) -> list[dict[str, Any]]:
@@ -25,8 +19,7 @@ def take_screenshots(root: Path) -> list[dict[str, Any]]:
         raise refusal("not_for_engine", message, ask_instead, "didp playtest")
     if problem := outdated(runtime):
         raise Refused(problem)
-    wanted = [named] if (named := os.environ.get("CHROME_PATH")) else _CHROMES
-    if not (chrome := next(filter(None, map(shutil.which, wanted)), None)):
+    if not (chrome := find_chrome()):
         message = "Neither Chrome nor Chromium was found, so there are no screenshots."
         fix = f"If there is one, put its path in CHROME_PATH. Or go on without. {ask_instead}"
         raise refusal("no_browser", message, fix, "didp playtest")

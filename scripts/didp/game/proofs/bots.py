@@ -5,7 +5,8 @@ from typing import Any
 
 from didp.engine.model.claims import Finding, attested
 from didp.engine.proofs.context import ProofContext
-from didp.game.proofs.shared import checked, new_action
+from didp.game.proofs.action import new_actions
+from didp.game.proofs.shared import checked
 from didp.game.runtimes import runtime_for
 from didp.game.runtimes.runtime import Runtime
 from didp.proving.verdict import Outcome
@@ -23,8 +24,9 @@ def prove(context: ProofContext, _: list[str]) -> list[Finding]:
         return [replace(attested("begun without didp, so bot games only advise"), problem=advice)]
     if found.problem and found.problem.code == "bots_cannot_type":
         return [replace(attested("the bots cannot type"), problem=as_warning(found.problem))]
-    name, used = new_action(context), found.evidence.get("used")
-    if found.verdict == "holds" and name and used and name not in used:
+    used = found.evidence.get("used")
+    name = next((name for name in new_actions(context) if used and name not in used), None)
+    if found.verdict == "holds" and name:
         fix = "Check that a player can ever take it, and ask the designer to try it."
         unused = warning("action_unused", f"the bots never used the action `{name}`", fix)
         return [replace(found, problem=unused)]
