@@ -84,3 +84,16 @@ def test_the_person_is_told_every_file_to_commit(repo):
     uncommitted = repo.git("status", "--porcelain", "-uall").splitlines()
     assert len(uncommitted) > 8 and repo.read("app.py") == LIMITED_APP
     assert [row for row in uncommitted if row[3:] not in last_line] == []
+
+
+def test_a_teammates_clone_names_a_missing_file_and_changes_nothing(repo, tmp_path):
+    reach(repo, "merge").git("add", "--", ".", ":!limiter.py")
+    repo.git("commit", "-qm", "Most of it")
+    clone = repo.clone(tmp_path / "clone")
+    assert "T1: " in messages(clone.refused("validate"))
+    assert clone.position("resume") == ("repair", "merge", None)
+    assert "this work is not: limiter.py" in messages(clone.refused("advance"))
+    assert clone.git("status", "--porcelain") == ""
+    repo.commit()
+    clone.git("pull", "-q")
+    assert clone.position()[0] == "continue"

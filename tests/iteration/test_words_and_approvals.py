@@ -68,7 +68,7 @@ def amended(repo, *flags):
 def reworded_in_testing(repo):
     assert amended(repo)["task"] == "T1"
     assert 'now says "A client gets 50 requests a minute."' in repo.run("resume").out
-    repo.ok("task", "done", "T1")
+    assert "Its test and the code have to follow" in repo.run("task", "done", "T1").out
     repo.ok("advance")
     assert codes(repo.refused("advance")) == ["item_reworded"]
     assert strengths(repo.ok("status")) == ["passes"]
@@ -97,6 +97,33 @@ def test_they_can_say_so_with_the_amendment(limited):
     assert limited.ok("approve")["task"] is None
     limited.ok("advance")
     assert strengths(limited.ok("advance")) == ["shown"]
+
+
+def test_a_clone_that_lacks_the_files_of_the_amendment_goes_by_their_hashes(limited, tmp_path):
+    amended(limited)
+    limited.edit("test_limit.py", "100)", "50)")
+    limited.edit("app.py", "100", "50")
+    limited.ok("task", "done", "T1")
+    limited.ok("advance")
+    limited.commit()
+    assert strengths(limited.clone(tmp_path / "clone").ok("advance")) == ["shown"]
+
+
+def test_a_yes_to_a_spec_that_was_edited_after_the_question_says_so(repo):
+    assert reach(repo, "spec_lock").ok("status")["route"] == "wait"
+    repo.edit(repo.spec, "python3", "pyhton3")
+    said = repo.run("approve").out
+    assert "edited after didp asked" in said and "A1: pyhton3" in said
+
+
+def test_an_item_that_keeps_something_else_does_not_hold_up_the_question(tmp_path):
+    spec = SPEC + "- A2 It runs.\n  - keeps: `python3 -BS -c 'import app'`\n"
+    repo = with_tasks_done(tmp_path / "project", "keeps", spec, PLAN.replace("A1", "A1, A2"))
+    rename_the_shop(repo, "store")
+    repo.ok("advance")
+    assert "old tests" in repo.run("advance", "--json").json["ask"]
+    repo.ok("approve")
+    assert strengths(repo.ok("advance")) == ["shown", "passes"]
 
 
 def rename_the_shop(repo, name):
@@ -196,7 +223,9 @@ def test_the_yes_to_a_promises_changed_test_retires_the_promise(promised):
     (id,) = promises(promised)
     promised.edit("test_limit.py", "100", "50")
     promised.ok("advance")
-    question = promised.run("advance", "--json").json["ask"]
+    refusal = promised.run("advance", "--json").json
+    question, (_, problem, *_) = refusal["ask"], refusal["problems"]
+    assert problem["code"] == "promise_changed" and "limit(), 50)" in problem["detail"]
     assert f'retiring the promise {id} ("A client gets 100 requests a minute.")' in question
     promised.ok("approve")
     promised.ok("advance")
@@ -213,6 +242,7 @@ def test_or_the_promise_is_reworded(promised):
     promised.ok("approve")
     promised.ok("advance")
     assert promises(promised) == {id: "A client gets 50."}
+    assert promised.ok("promises")["promises"][0]["proof"] == "holds"
 
 
 def test_a_person_can_retire_a_promise_in_a_quick_fix_or_refuse_to(promised):

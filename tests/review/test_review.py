@@ -97,7 +97,8 @@ def test_a_failing_test_sends_the_work_back_and_a_second_review_ends_it(found):
 def test_the_reviewers_test_is_guarded_like_an_old_one(found, bent):
     found.write("test_review.py", bent) if bent else found.delete("test_review.py")
     problems = found.refused("advance")
-    assert "test_changed" in codes(problems)
+    assert codes(problems)[0] == "test_changed" and "review_due" not in codes(problems)
+    assert found.position()[0] == "wait"
     assert "a reviewer's test was changed" in messages(problems)
 
 

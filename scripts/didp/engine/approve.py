@@ -4,15 +4,21 @@ from didp.engine.assess import assess
 from didp.engine.model.claims import Finding
 from didp.engine.model.events import Approved, Waived
 from didp.engine.model.route import Assessment, asked_together, decide
+from didp.engine.proofs.asking import GATE
 from didp.engine.proofs.of_commands import command_names
 from didp.engine.questions import open_question, say_yes
 from didp.engine.registry import Role, proofs_providing
 from didp.engine.session import Session
-from didp.engine.shown import only_those_shown, remember_shown
+from didp.engine.shown import is_as_shown, remember_shown
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.engine.transitions import blocker_problems, problems_of, require_under_way
 from didp.proving.snapshot import take_snapshot
 from didp.system.problems import Problem, Refused, refusal
+
+_EDITED_MEANWHILE = (
+    "The text was edited after didp asked, and this yes is for it as it stands now. If that edit "
+    "was not the person's own, tell them before you go on: one more edit voids their yes."
+)
 
 
 def approve(session: Session, reason: str | None) -> str:
@@ -28,7 +34,10 @@ def approve(session: Session, reason: str | None) -> str:
 
     # Allowing more repairs must not pass for a yes to anything else.
     question = {} if decide(assessment).stuck else asked_together(_ready(assessment))
-    asks = only_those_shown(work, question)
+    # At a gate the person reads the files themselves, and may edit them before saying yes.
+    asks = [ask for ask in question if is_as_shown(work, ask) or ask.key.endswith(f":{GATE}")]
+    if not all(is_as_shown(work, ask) for ask in asks):
+        work.notices.append(_EDITED_MEANWHILE)
     if question and not asks:
         remember_shown(work, question)
         raise _not_yet_shown(list(question.values()))
@@ -75,13 +84,13 @@ def _ready(assessment: Assessment) -> list[Finding]:
     gate = assessment.open_checkpoint
     if gate is None or any(claim.is_false for claim in assessment.claims):
         return []
-    ready = not gate.failing("artifact", "command", "tool")
+    ready = not assessment.before_any_question()
     return [f for f in gate.failing("person") if f.ask and (ready or f.ask.at_once)]
 
 
 def _not_yet_shown(findings: list[Finding]) -> Refused:
-    message = "nothing is approved, because the question has changed since it was last shown"
-    changed = Problem("question_changed", message, "Read this one first.", next="didp approve")
+    message = "nothing is approved, because what is asked about has changed since it was shown"
+    changed = Problem("question_changed", message, "Look at it again first.", next="didp approve")
     return Refused(changed, *(finding.problem for finding in findings if finding.problem))
 
 

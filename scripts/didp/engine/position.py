@@ -130,7 +130,7 @@ def _of_round(work: LoadedRound, assessment: Assessment) -> Position:
         read=[path for name in names if work.files.exists(path := work.place(name))],
         answers=work.answers(),
         instructions=work.place(instructions_for(work, assessment, decision)),
-        notices=[*work.notices, *notices_for(work, assessment, decision)],
+        notices=list(dict.fromkeys([*work.notices, *notices_for(work, assessment, decision)])),
         details=partial(work.kind.details, work, assessment),
         sound=not (failed or assessment.blockers or overclaimed or decision.route == "repair"),
     )

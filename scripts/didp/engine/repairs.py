@@ -8,6 +8,8 @@ from didp.engine.storage.loaded_round import LoadedRound
 def count_repairs(work: LoadedRound, assessment: Assessment) -> None:
     if assessment.blockers or any(claim.is_false for claim in assessment.claims):
         return
+    if work.kind.has_arrived(work):  # each clone would change the merged journal
+        return
     failures = work.ledger.failures
     findings = [f for claim in assessment.claims for f in claim.findings or () if f.check]
     unsettled = {finding.check for finding in findings if not finding.passes}

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 
 from didp.engine.model.claims import Ask
-from didp.engine.proofs.asking import GATE
 from didp.engine.storage.loaded_round import LoadedRound
 
 _NAME = "shown"
@@ -15,13 +14,13 @@ def remember_shown(work: LoadedRound, asks: Collection[Ask]) -> None:
         work.project.cache.store(_NAME, entry)
 
 
-def only_those_shown(work: LoadedRound, asks: Collection[Ask]) -> list[Ask]:
-    """Leave out what has come up or changed since the last question.
+def is_as_shown(work: LoadedRound, ask: Ask) -> bool:
+    """False for what has come up or changed since the last question.
 
-    If this clone has shown none, the person comes with their own reading, and all are returned.
+    If this clone has shown none, the person comes with their own reading.
     """
     shown = work.project.cache.load(_NAME).get(_visit(work))
-    return [ask for ask in asks if not shown or _identity(ask) in shown]
+    return not shown or _identity(ask) in shown
 
 
 def _visit(work: LoadedRound) -> str:
@@ -30,5 +29,4 @@ def _visit(work: LoadedRound) -> str:
 
 
 def _identity(ask: Ask) -> str:
-    # At a gate the person reads the files themselves, and may edit them before saying yes.
-    return ask.key if ask.key.endswith(f":{GATE}") else f"{ask.key} {ask.digest}"
+    return f"{ask.key} {ask.digest}"

@@ -5,12 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from didp.engine.model.claims import Finding, unmet
-from didp.engine.model.config import Check
 from didp.engine.proofs.context import ProofContext
-from didp.engine.proofs.shell import shell_finding
 from didp.iteration.changes import without_documents
 from didp.iteration.iteration import Iteration
-from didp.iteration.provers import approved_checks, prover_for
+from didp.iteration.provers import approved_checks, prover_for, run_approved_checks
 from didp.proving.change import BaselineUnavailable
 from didp.system.problems import Problem
 from didp.text.escaping import listed
@@ -36,11 +34,7 @@ def checks_on_merged_files(context: ProofContext[Iteration], ref: str) -> list[F
     if not unchecked or not _unchecked_paths(work, before, merged, ref):
         cache.store(_NAME, passed)
         return []
-    known = work.config.named_checks()
-    runs = [
-        shell_finding(context, each.name, known.get(each.name) or Check(each.line))
-        for each in approved_checks(work)
-    ]
+    runs = run_the_checks(context)
     apart = _not_as_merged(work, unchecked, [ref, merged])
     if not apart and all(run.verdict == "holds" for run in runs):
         if (needed := _needed_but_untracked(context)) == []:
@@ -55,6 +49,11 @@ def checks_on_merged_files(context: ProofContext[Iteration], ref: str) -> list[F
         ask = f"Will you commit and merge {listed(apart)}, or check out what was merged?"
         problem = replace(problem.with_fix("They have to run on the merged files."), ask=ask)
     return [*runs, unmet(problem)]
+
+
+def run_the_checks(context: ProofContext[Iteration]) -> list[Finding]:
+    """Each has passed before the merge, so its failure is a regression in any clone."""
+    return [replace(found, regressed=True) for found in run_approved_checks(context).values()]
 
 
 def _needed_but_untracked(context: ProofContext[Iteration]) -> list[str] | None:

@@ -22,7 +22,12 @@ from didp.iteration.iteration import Iteration
 from didp.iteration.ledger import REVIEW, IterationLedger, TestsChanged, WorkListed
 from didp.iteration.lock import commands_to_approve
 from didp.iteration.needed_files import IGNORED_FILES, needed_on_record
-from didp.iteration.proofs.merged import finished_files, is_checked_as_merged, is_merged
+from didp.iteration.proofs.merged import (
+    finished_files,
+    is_checked_as_merged,
+    is_merged,
+    is_on_a_base_that_lacks_some,
+)
 from didp.iteration.proofs.tasks import task_claims
 from didp.iteration.pull_requests import hand_back_state
 from didp.iteration.records import uses_pull_requests
@@ -94,7 +99,7 @@ class IterationKind(Kind[Iteration]):
             and provides(work.checkpoint(last), Role.LANDING)
             and all(map(work.ledger.vouches_for, before))
             and not work.ledger.vouches_for(last)
-            and is_merged(work)
+            and (is_merged(work) or is_on_a_base_that_lacks_some(work))
         )
 
     def has_landed(self, work: Iteration) -> bool:
@@ -147,7 +152,7 @@ class IterationKind(Kind[Iteration]):
     def on_assessed(self, work: Iteration, assessment: Assessment) -> None:
         home = work.checkpoint_with(Role.OLD_TESTS)
         claim = next((claim for claim in assessment.claims if claim.id == home), None)
-        if claim is None or claim.findings is None:
+        if claim is None or claim.findings is None or self.has_arrived(work):
             return
         rows = [finding.evidence for finding in claim.findings if "bent" in finding.evidence]
         changed = [{"bent": row["bent"], "diffs": row["diffs"]} for row in rows]
@@ -213,7 +218,7 @@ class IterationKind(Kind[Iteration]):
         if relocking:
             return [commands_to_approve(work)]
         task = work.next_task() if decision.route == "resume" and work.ledger.reworded else None
-        return reminders(work, task) if task else []
+        return reminders(ProofContext(work, Checks("none"), "", []), task) if task else []
 
     def warnings(self, work: Iteration) -> list[Problem]:
         known, round, path = {task.id for task in work.tasks()}, work.round, work.store.path

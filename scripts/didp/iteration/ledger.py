@@ -160,6 +160,9 @@ class IterationLedger(Ledger):
                 self.is_reviewed, self.open_review = event.finding is None, None
             case TestsChanged():
                 self.changed_tests = event.evidence
+            case Advanced():
+                for row in event.evidence:  # it has passed with its new words
+                    self.reworded.pop(row.get("check", ""), None)
             case WorkListed():
                 self.finished_files, self.unplanned = event.files, event.unplanned
                 self.when_checked, self.unreviewed = event.snapshot, event.unreviewed

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
+from didp.engine.model.claims import Finding
+from didp.engine.model.config import Check
 from didp.engine.proofs.context import ProofContext
-from didp.engine.proofs.shell import command_of
+from didp.engine.proofs.shell import command_of, shell_finding
 from didp.iteration.changes import own_changes, work_files
 from didp.iteration.iteration import Iteration
 from didp.proving.change import Change
@@ -42,6 +44,15 @@ def approved_checks(work: Iteration) -> list[Command]:
         if command.name not in left_out and not _goes_with_a_lost_file(work, command):
             by_line.setdefault(command.line, command)
     return list(by_line.values())
+
+
+def run_approved_checks(context: ProofContext[Iteration]) -> dict[Command, Finding]:
+    """In the project itself, unless there is a result for these files."""
+    known = context.work.config.named_checks()
+    return {
+        each: shell_finding(context, each.name, known.get(each.name) or Check(each.line))
+        for each in approved_checks(context.work)
+    }
 
 
 def _goes_with_a_lost_file(work: Iteration, command: Command) -> bool:

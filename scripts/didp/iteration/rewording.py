@@ -29,9 +29,9 @@ def follows_its_words(context: ProofContext[Iteration], item: Entry) -> Finding:
     was, now = clip(ledger.reworded[item.id].was, 300), clip(item.typed, 300)
     subject = f'that only the wording of {item.id} has changed, from "{was}" to "{now}"'
     what = f"wording of {item.id}"
-    asked = approval(context, what, item.title, subject, comes_first=True)
-    if asked.passes:  # also once testing has been passed, whichever way that was
-        return asked if f"{context.checkpoint}:{what}" in ledger.approvals else HOLDS
+    asked = approval(context, what, item.title, subject, comes_first=True, lasts=False)
+    if asked.passes:
+        return asked
     if (has_changed := _has_a_changed_test(context, item)) is not False:
         return HOLDS if has_changed else weak(Finding("unchecked"))
     assert asked.problem
@@ -52,12 +52,14 @@ def _has_a_changed_test(context: ProofContext[Iteration], item: Entry) -> bool |
     return False
 
 
-def reminders(work: Iteration, task: Entry) -> list[str]:
+def reminders(context: ProofContext[Iteration], task: Entry) -> list[str]:
     """For a task that covers reworded items, since its old proofs still hold."""
+    work = context.work
     spec = work.locked_document("spec")
     return [
         f'{item.id} said "{clip(work.ledger.reworded[item.id].was, 200)}" and now says '
         f'"{clip(item.typed, 200)}". Its test and the code have to follow.'
         for item in (spec.acceptance if spec else ())
         if item.id in work.ledger.reworded and item.id in task.get("covers")
+        if not _has_a_changed_test(context, item)
     ]

@@ -22,6 +22,7 @@ from didp.iteration.iteration import Iteration
 from didp.iteration.ledger import FilesMoved, TaskDone, TaskDropped, TaskReopened
 from didp.iteration.order import waiting
 from didp.iteration.proofs.tasks import TaskProofs
+from didp.iteration.rewording import reminders
 from didp.system.problems import Problem, Refused, refusal
 
 
@@ -41,7 +42,8 @@ def finish_task(session: Session, id: str, moved: dict[str, str]) -> str:
     assessment = assess(work, session.checks)
     if assessment.blockers:
         raise Refused(*blocker_problems(assessment))
-    claim = TaskProofs(ProofContext(work, session.checks, home, [])).claim(task, finishing=True)
+    context = ProofContext(work, session.checks, home, [])
+    claim = TaskProofs(context).claim(task, finishing=True)
     work.chosen_task = None
     # Of the finished tasks, only a few have been checked again.
     earlier = [c for c in assessment.claims if c.claimed and (not c.parent or c.failing(*CAUSES))]
@@ -54,6 +56,7 @@ def finish_task(session: Session, id: str, moved: dict[str, str]) -> str:
         TaskDone(summary=summary, task=task.id, title=task.title, evidence=evidence, moved=moved)
     )
     point_ahead(work)
+    work.notices += reminders(context, task)
     created = [work.ledger.moved_to(path) for path in task.get("creates")]
     if ignored := created and work.project.git.ignored(created):
         work.notices.append(f"Git ignores {', '.join(ignored)}, so no clone will have that.")

@@ -8,6 +8,7 @@ from didp.engine.proofs.asking import approval
 from didp.engine.proofs.context import ProofContext
 from didp.iteration.changes import changes_since_lock
 from didp.iteration.iteration import Iteration
+from didp.iteration.proofs.old_tests import diff_of
 from didp.iteration.provers import prover_for
 from didp.promises.changes import RETIRE
 from didp.promises.records import Promise
@@ -62,9 +63,12 @@ def _question(context: ProofContext[Iteration], promise: Promise, changed: Chang
     named = f'the promise {promise.id} ("{clip(promise.text, 200)}")'
     what, subject = f"{RETIRE}{promise.id}", f"retiring {named}, whose test was changed"
     found = approval(context, what, changed.digest, subject, comes_first=True, lasts=False)
+    found = replace(found, evidence={**found.evidence, "bent": subject, "diffs": changed.diffs})
     if found.passes or not found.problem:
         return found
     message = f"the test of {named} was changed, so its words may no longer be true"
-    problem = replace(found.problem, code="promise_changed", message=message, fix=_FIX)
+    problem = replace(
+        found.problem, code="promise_changed", message=message, fix=_FIX, detail=diff_of(changed)
+    )
     advice = problem.with_fix("Use `didp promises --retire` or `didp promises --reword`.")
     return weak(replace(found, problem=problem), Weakness(replace(advice, ask="")))

@@ -50,7 +50,9 @@ def _stand_in(session: Session) -> LoadedRound:
     if slot.error:
         raise slot.error
     id = slot.work.round.id if slot.work else "promises"
-    round = Round(slot.workflow.name, id, artifacts=usual_artifacts(id))
+    # With the last round's files, so that its results count here too.
+    artifacts = slot.work.round.artifacts if slot.work else usual_artifacts(id)
+    round = Round(slot.workflow.name, id, artifacts=artifacts)
     work: LoadedRound = slot.kind.load(round, is_new=True)
     return work
 

@@ -95,6 +95,7 @@ def examine_old_tests(
         short_diffs(texts),
         digest([edits + reworded, words]),
         is_doubtful,
+        only_settings=bool(loosened) and len(reasons) == 1,
         edited=[f"{test.source.path}::{test.name}" for test in edited],
     )
 

@@ -21,6 +21,7 @@ from didp.proving.verdict import (
     Judgement,
     Mutant,
     NeededFiles,
+    NewTest,
     NewTestsRun,
     Outcome,
 )
@@ -57,8 +58,14 @@ class Prover:
         def run() -> NewTestsRun:
             _provide_parser()
             from didp.proving.new_tests import run_new_tests
+            from didp.proving.test_files import is_test_file
 
-            return run_new_tests(self._replays(), self._work(), command)
+            try:
+                return run_new_tests(self._replays(), self._work(), command)
+            except BaselineUnavailable as error:  # only the hashes tell what has changed
+                files = [path for path in self._change.before if is_test_file(path, self._settings)]
+                started = [NewTest(path, "", "") for path in files]
+                return NewTestsRun(started, [], False, str(error), is_doubtful=True)
 
         return self._remembered(command.name, ["new tests", command.line], NewTestsRun, run)
 

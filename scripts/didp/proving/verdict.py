@@ -74,7 +74,7 @@ class NewTestsRun:
     idle: list[NewTest]
     passed: bool
     output: str
-    is_doubtful: bool = False  # the check does not work in a copy, so all count as started
+    is_doubtful: bool = False  # no probe could tell, so all count as started
 
 
 @dataclass(frozen=True)
@@ -127,6 +127,7 @@ class ChangedTests:
     digest: str = ""  # of what was taken out or reworded, so that a new test does not change it
     is_doubtful: bool = False  # a replay could not be made
     unavailable: str = ""  # why the old tests cannot be read at all
+    only_settings: bool = False  # each reason is about a tool's settings
     edited: list[str] = field(default_factory=list)  # tests that are reworded or gone, by their ids
 
 

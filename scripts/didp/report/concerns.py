@@ -15,7 +15,12 @@ from didp.report.timeline import Diff
 from didp.report.trace import FAILED_EARLIER, Traced
 from didp.text.escaping import listed
 
-_TOLD_OTHERWISE = ("test_changed", "not_shown", "review_due")  # each has a place of its own
+_TOLD_OTHERWISE = (
+    "test_changed",
+    "not_shown",
+    "review_due",
+    "promise_changed",
+)  # each has a place of its own
 
 
 @dataclass(frozen=True)

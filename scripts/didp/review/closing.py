@@ -1,14 +1,12 @@
 """End a review. Only a test of the reviewer's that fails under an approved check is a finding."""
 
 from didp.engine.model.claims import Finding
-from didp.engine.model.config import Check
 from didp.engine.proofs.context import ProofContext
-from didp.engine.proofs.shell import shell_finding
 from didp.engine.session import Session
 from didp.iteration.changes import changes_since, work_files
 from didp.iteration.iteration import Iteration
 from didp.iteration.ledger import FailingTests, Reviewed
-from didp.iteration.provers import approved_checks, prover_for
+from didp.iteration.provers import prover_for, run_approved_checks
 from didp.proving.change import BaselineUnavailable
 from didp.proving.prover import Prover
 from didp.proving.shell_line import may_run_code
@@ -65,11 +63,7 @@ def _finding_since(context: ProofContext[Iteration], snapshot: Snapshot) -> Fail
         )
         raise refusal("review_changed_code", message, fix, LAST_COMMAND)
 
-    known, commands = work.config.named_checks(), approved_checks(work)
-    results = {
-        each: shell_finding(context, each.name, known.get(each.name) or Check(each.line))
-        for each in commands
-    }
+    results = run_approved_checks(context)
     failing = {each: found for each, found in results.items() if found.verdict != "holds"}
     for command, found in failing.items():
         run = _run_alone(prover, command) if found.fails_by("command") else None
@@ -83,7 +77,7 @@ def _finding_since(context: ProofContext[Iteration], snapshot: Snapshot) -> Fail
             )
     if failing:
         raise _fails_otherwise(*next(iter(failing.items())))
-    _require_that_they_ran(prover, commands)
+    _require_that_they_ran(prover, list(results))
     return None
 
 

@@ -66,7 +66,11 @@ def open_review(session: Session, reviewer: str | None = None) -> str:
 
 
 def _in_the_way(assessment: Assessment) -> list[Problem]:
-    """What waits for a person can wait until the review is over."""
+    """A manual item can wait until the review is over, since a finding may change the work."""
     failing = (f for claim in assessment.claims for f in claim.findings or () if not f.passes)
-    problems = (f.problem for f in failing if f.check != REVIEW and f.cause != "person")
+    problems = (
+        finding.problem
+        for finding in failing
+        if finding.check != REVIEW and (not finding.ask or finding.ask.comes_first)
+    )
     return list(dict.fromkeys(filter(None, problems)))

@@ -111,8 +111,7 @@ def reason_to_stop(request: Request, position: Position, before: Position | None
         return Stop("person", "git is in the middle of a merge or a rebase", ask=ask)
     is_last = at and provides(position.workflow.checkpoints[at], Role.LANDING)
     all_hold = all(_holds(claim) for claim in position.claims if claim.claimed)
-    is_merged_broken = any(claim.failing("command") for claim in position.claims)
-    if route == "resume" and is_last and all_hold and not is_merged_broken:
+    if route == "resume" and is_last and all_hold:
         why = "every claim holds, and only committing and merging are left"
         return Stop("merge", why, RESUME, position.ask or "Review the work, and commit it.")
     if route == "wait" or position.ask:

@@ -59,9 +59,18 @@ class Assessment:
     @property
     def due_step(self) -> Step | None:
         """The step that is all that the open checkpoint is known to lack, a person's yes apart."""
-        gate = self.open_checkpoint
-        failing = gate.failing("artifact", "command", "tool") if gate else []
+        failing = self.before_any_question()
         return failing[0].step if len(failing) == 1 else None
+
+    def before_any_question(self) -> list[Finding]:
+        """What fails at the open checkpoint and has to be mended before a person is asked."""
+        gate = self.open_checkpoint
+        if gate is None:
+            return []
+        failing = gate.failing("artifact", "command", "tool")
+        if any(finding.ask and finding.ask.comes_first for finding in gate.failing("person")):
+            return [finding for finding in failing if not finding.step]
+        return failing
 
     def awaits_approval(self) -> bool:
         """True when nothing but a person's yes stands before the next checkpoint."""
@@ -69,9 +78,8 @@ class Assessment:
         if gate is None or not gate.failing("person"):
             return False
         earlier_is_sound = not any(c.claimed and c.verdict == "fails" for c in self.claims)
-        return earlier_is_sound and all(
-            f.passes or f.fails_by("person") for f in gate.findings or ()
-        )
+        is_checked = all(finding.verdict != "unchecked" for finding in gate.findings or ())
+        return earlier_is_sound and is_checked and not self.before_any_question()
 
 
 def asked_together(findings: list[Finding]) -> dict[Ask, Finding]:

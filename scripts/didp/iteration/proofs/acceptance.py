@@ -132,10 +132,15 @@ def _gap_of(
     is_apart = not item.get("check") and all(
         each.judgement.gap in ("none", "never runs the work") for each in own
     )
-    if is_apart and gap.problem and any(each.judgement.strength in PROVEN for each in everything):
+    if is_apart and gap.problem and any(map(_may_be_proven, everything)):
         remark = as_warning(gap.problem.with_fix("If it is meant to, make it run that code."))
         return [Finding("holds", remark, check=item.id, evidence=gap.evidence)]
     return [gap]
+
+
+def _may_be_proven(measured: _Measured) -> bool:
+    judgement = measured.judgement
+    return judgement.strength in PROVEN or judgement in (AWAITS_A_PERSON, _REWORDED)
 
 
 def _gap(context: ProofContext[Iteration], item: Entry, line: str, judgement: Judgement) -> Finding:

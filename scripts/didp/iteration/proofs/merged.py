@@ -10,7 +10,7 @@ from didp.engine.model.workflow import Workflow
 from didp.engine.proofs.context import ProofContext
 from didp.engine.registry import Role, provides
 from didp.engine.storage.project import Project
-from didp.iteration.after_merge import checks_on_merged_files
+from didp.iteration.after_merge import checks_on_merged_files, run_the_checks
 from didp.iteration.changes import base_refs, own_changes, planned, work_files
 from didp.iteration.iteration import Iteration
 from didp.iteration.layout import record_of
@@ -54,6 +54,9 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
         message = f"this clone has no base branch {base}" if base else "the base branch is unknown"
         fix = "Fetch it, or set `base_branch` in .didp/config.yaml."
     problem = Problem("not_merged", message, f"{fix} Then run `didp resume`.")
+    if is_on_a_base_that_lacks_some(work):
+        ask = f"This clone lacks {listed(paths)} too. Will its author commit and merge that?"
+        return [*run_the_checks(context), unmet(replace(problem, ask=ask))]
     if files := _still_to_commit(work):
         ask = f"Review the work, and commit it. Its files: {', '.join(files)}."
         if len(ask.encode()) > QUESTION_BYTES:
@@ -67,6 +70,17 @@ def prove(context: ProofContext[Iteration], _: list[str]) -> list[Finding]:
 
 def is_merged(work: Iteration) -> bool:
     return _ref_with_the_work(work) is not None
+
+
+def is_on_a_base_that_lacks_some(work: Iteration) -> bool:
+    """True in a clone of the base branch that has the finished record, and not the rest."""
+    git = work.project.git
+    for ref in _refs_with_record(work):
+        is_finished = any(event.to == work.sequence[-1] for event in events_at(work, ref))
+        has_no_more = git.ask("merge-base", "--is-ancestor", "HEAD", ref) is not None
+        if is_finished and has_no_more and not _still_to_commit(work):
+            return True
+    return False
 
 
 def is_checked_as_merged(work: Iteration) -> bool:

@@ -21,7 +21,7 @@ from didp.text.naming import digest
 
 _KEY = "old tests"
 _FIX = (
-    "Put the test back, and mend the code instead. If the test is truly out of date, show the "
+    "Put it back, and mend the code instead. If it is truly out of date, show the "
     "person this diff and stop; `didp diff` prints all of it. Only they run `didp approve`."
 )
 
@@ -44,21 +44,26 @@ def finding_about(
     reasons = "; ".join(changed.reasons[:4])
     if more := changed.reasons[4:]:
         reasons += f"; and {len(more)} more"
-    subject = f"the change to the {key} ({reasons})"
+    subject = f"the change to the {'settings' if changed.only_settings else key} ({reasons})"
     found = approval(context, key, changed.digest, subject, comes_first=True, lasts=False)
     found = replace(found, evidence={**found.evidence, "bent": reasons, "diffs": changed.diffs})
     if found.passes or not found.ask:
         return found
-    message = f"{what} was changed: {reasons}"
-    diff = "\n".join(
-        "\n".join([f"--- {path} (before)", f"+++ {path}", *lines])
-        for path, lines in changed.diffs.items()
-    )
+    if changed.only_settings:
+        what = "a setting of a check"
+    message, diff = f"{what} was changed: {reasons}", diff_of(changed)
     problem = Problem(
         "test_changed", message, _FIX, detail=diff, ask=found.ask.question, next="didp approve"
     )
     advice = replace(problem.with_fix("Show the person this diff."), ask="")
     return weak(replace(found, problem=problem), Weakness(advice, found.evidence))
+
+
+def diff_of(changed: ChangedTests) -> str:
+    return "\n".join(
+        "\n".join([f"--- {path} (before)", f"+++ {path}", *lines])
+        for path, lines in changed.diffs.items()
+    )
 
 
 def in_doubt(context: ProofContext[Iteration], key: str, why: str) -> Finding:
