@@ -26,6 +26,8 @@ def checks_on_merged_files(context: ProofContext[Iteration], ref: str) -> list[F
     """
     work, cache = context.work, context.work.project.cache
     before, merged = _the_merge(work, ref)
+    if before is None and work.project.git.is_shallow:
+        return []  # where its history ends, what was merged looks like later work
     passed = {"round": work.round.id, "merged": merged}
     if cache.load(_NAME) == passed:
         return []
