@@ -126,6 +126,9 @@ def open_document(**tabs):
     def cell(value):
         if value is None:
             return "<table:table-cell/>"
+        if str(value).startswith("="):
+            result = 'office:value-type="float" office:value="1"'
+            return f'<table:table-cell table:formula="of:{escape(value)}" {result}/>'
         kind = ""
         if isinstance(value, bool):
             kind = f'office:value-type="boolean" office:boolean-value="{str(value).lower()}"'
@@ -162,7 +165,8 @@ def read(folder, data, **choices):
     data = data.encode() if isinstance(data, str) else data
     name = "cards.xlsx" if data.startswith(b"PK") else "cards.csv"
     (folder / name).write_bytes(data)
-    link, unread = with_file(folder, Link(), name, Choices(**choices))
+    link, unread, doubts = with_file(folder, Link(), name, Choices(**choices))
     book = read_workbook(folder, link, {})
     book.unread.update(unread)
+    book.doubts.extend(doubts)
     return book

@@ -16,6 +16,7 @@ class Cell(NamedTuple):
     number: float | None = None  # set where the workbook itself says that it is one
     is_uncalculated: bool = False
     is_error: bool = False
+    formula: str = ""
 
     @property
     def is_filled(self) -> bool:

@@ -34,6 +34,12 @@ class Known:
     def keys_with_gaps(self) -> set[str]:
         return {key for row in self.rows for key, value in row.items() if value is None}
 
+    @cached_property
+    def names(self) -> set[str]:
+        """The rows' own names, without the numbers that stand in for them."""
+        names = {str(row.get("name")) for row in self.rows}
+        return names - {stand_in_name(place) for place in range(1, len(self.rows) + 1)}
+
     def can_stand_in_for(self, other: "Known") -> bool:
         """Return True if code that was written for `other` compiles with this."""
         has_columns = all(
@@ -43,6 +49,10 @@ class Known:
         )
         new_gaps = (self.keys_with_gaps - other.keys_with_gaps) & other.kinds.keys()
         return self.role == other.role and has_columns and not new_gaps
+
+
+def stand_in_name(place: int) -> str:
+    return f"No. {place}"
 
 
 def known_tables(read: Callable[[str], bytes | None]) -> dict[str, Known]:

@@ -1,13 +1,15 @@
 """Tell the rows of a table from the notes, headings and totals among them."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import pairwise
 
 from didp.game.cards import vocabulary
 from didp.game.cards.cells import Cell, Row, key_of
 from didp.game.cards.headings import Heading, cells_at, letter_of
 from didp.game.cards.mistakes import Mistake, in_rows, quoted
-from didp.game.cards.values import is_nothing, readings
+from didp.game.cards.values import is_nothing, readings, usual_kind
 from didp.text.naming import words
 
 _REMARK = ("#", "//", "--", "==", "``")
@@ -23,7 +25,7 @@ class Entry:
 
 
 def lay_out(
-    top: Row | None, rows: list[Row], headings: list[Heading]
+    top: Row | None, rows: list[Row], headings: list[Heading], known_names: Collection[str]
 ) -> tuple[list[Entry], list[str]]:
     """Return the table's entries, and notes on what is left out."""
     entries: list[Entry] = []
@@ -35,6 +37,8 @@ def lay_out(
         cells = {each.key: cells_at(each.place, [row])[0] for each in headings}
         entry = Entry(row.number, cells, len(row.cells) < width)
         is_set_apart = row.number > above.number + 1 or row.filled[0].text.startswith(_REMARK)
+        if row is rows[0] and row.filled[0].text not in known_names:
+            is_set_apart = is_set_apart or _heads_first_section(rows)
         above = row
         if all(key_of(cells[each.key].text) == key_of(each.text) for each in headings):
             continue  # the headings again
@@ -50,6 +54,15 @@ def lay_out(
             entries.append(entry)
             if is_lone and len(headings) > 2 and cells.get("name", Cell()).text:
                 only_names.append(row.number)
+    notes[:0] = _notes_on_stacked_tables(rows, entries)
+    serials = {each.key for each in headings if _is_serial(cells_at(each.place, rows))}
+    placeholders = _placeholders(entries, serials)
+    if placeholders:
+        entries = [entry for entry in entries if entry.row not in placeholders]
+        notes.append(
+            f"Left out {in_rows(placeholders)}, with no name and no more than a serial number. "
+            "A name makes a card of such a row."
+        )
     if only_names:
         notes.append(
             f"There is only a name in {in_rows(only_names)}, and that counts as a card. "
@@ -61,6 +74,56 @@ def lay_out(
         letters = ", ".join(map(letter_of, unheaded))
         notes.append(f"Left out the cells that have no heading above them, in column {letters}.")
     return entries, notes
+
+
+def _notes_on_stacked_tables(rows: list[Row], entries: list[Entry]) -> list[str]:
+    """Name the first row after a gap that is all words, also where there were numbers above."""
+    after_a_gap = {row.number for above, row in pairwise(rows) if row.number > above.number + 1}
+    for at, entry in enumerate(entries):
+        filled = {key: cell for key, cell in entry.cells.items() if not is_nothing(cell)}
+        if entry.row not in after_a_gap or any(map(readings, filled.values())):
+            continue
+        if any(usual_kind([e.cells[key] for e in entries[:at]]) == "number" for key in filled):
+            return [
+                f"Row {entry.row} looks like the headings of another table, and is read as a card "
+                "with all below it. If so, these cards are wrong: give each table its own tab."
+            ]
+    return []
+
+
+def _heads_first_section(rows: list[Row]) -> bool:
+    """Return True if the first row looks like a later one that heads a section."""
+
+    def shape(row: Row) -> list[int]:
+        return [place for place, cell in enumerate(row.cells) if cell.is_filled]
+
+    return any(
+        shape(row) == shape(rows[0]) and row.number > above.number + 1 and len(below.filled) > 1
+        for above, row, below in zip(rows, rows[1:], rows[2:], strict=False)
+    )
+
+
+def _placeholders(entries: list[Entry], serials: set[str]) -> list[int]:
+    """Return the nameless rows of a table with names that were only made ready for a card."""
+    if not any(entry.cells.get("name", Cell()).text for entry in entries):
+        return []
+    keys = [key for key in entries[0].cells if key not in serials]
+    return [
+        entry.row
+        for entry in entries
+        if not entry.cells["name"].text and all(_is_blank(entry.cells[key]) for key in keys)
+    ]
+
+
+def _is_serial(cells: list[Cell]) -> bool:
+    numbers = [int(cell.text) for cell in cells if cell.text.isdecimal()]
+    steps = [after - before == 1 for before, after in pairwise(numbers)]
+    return len(steps) > 1 and sum(steps) >= 0.9 * len(steps)
+
+
+def _is_blank(cell: Cell) -> bool:
+    """Return True for what a formula makes of empty cells, such as 0 or {}."""
+    return is_nothing(cell) or cell.number == 0 or cell.text.strip("{}[]() ") in ("", "0")
 
 
 def _is_stray(entry: Entry) -> bool:

@@ -8,12 +8,21 @@ from didp.game.cards import vocabulary
 from didp.game.cards.cells import Tab, key_of
 from didp.game.cards.formats.tabs import read_tabs
 from didp.game.cards.link import MAIN_KEY, Link, LinkedTab, Role, place_of
-from didp.game.cards.mistakes import Mistake, quoted
-from didp.game.cards.roles import holds_a_table, role_of
-from didp.game.cards.vocabulary import camel_case
-from didp.game.cards.workbook import find_tab, mistakes_in, read_table
+from didp.game.cards.mistakes import Mistake, all_quoted, quoted
+from didp.game.cards.roles import (
+    has_name_heading,
+    holds_a_table,
+    is_discarded,
+    role_of,
+    sums_up_other_tabs,
+)
+from didp.game.cards.side_tables import has_side_tables
+from didp.game.cards.vocabulary import camel_case, is_called
+from didp.game.cards.workbook import HOW_TO_LEAVE_OUT, find_tab, mistakes_in, read_table
 from didp.system.problems import refusal
 from didp.text.naming import words
+
+_HOW_TO_LINK = "`--tab NAME` links a tab all the same."
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,14 @@ class Choices:
     def covers(self, linked: LinkedTab) -> bool:
         names = {key_of(linked.tab or ""), key_of(linked.name)}
         return not self.tabs or not names.isdisjoint(map(key_of, self.tabs))
+
+    @property
+    def as_arguments(self) -> list[str]:
+        given = [("--tab", tab) for tab in self.tabs]
+        given += [("--as", self.role or ""), ("--encoding", self.encoding or "")]
+        given += [("--text", column) for column in self.text_columns]
+        given += [("--heading", f"{old}={new}") for old, new in self.headings.items()]
+        return [word for flag, value in given if value for word in (flag, value)]
 
     def applied_to(self, linked: LinkedTab) -> LinkedTab:
         linked = replace(linked, encoding=self.encoding or linked.encoding)
@@ -46,8 +63,8 @@ class Choices:
 
 def with_file(
     root: Path, link: Link, path: str, choices: Choices
-) -> tuple[Link, dict[tuple[str, str], str]]:
-    """Return the link with this file's tabs in it, and the reason for each tab that is not."""
+) -> tuple[Link, dict[tuple[str, str], str], list[str]]:
+    """Return the link with this file's tabs in it, why each other tab is not, and the doubts."""
     earlier = [linked for linked in link.tabs if linked.path == path]
     encoding = choices.encoding or next((linked.encoding for linked in earlier), None)
     with mistakes_in(path):
@@ -57,7 +74,7 @@ def with_file(
         own = [linked for linked in kept if linked.path == path]
         wanted = [find_tab(tabs, title) for title in choices.tabs] or tabs
         filled = [tab for tab in tabs if tab.rows or tab.mistake]
-        new, unread = [], {}
+        new, unread, aside = [], {}, {}
         for tab in tabs:
             is_linked = any(linked.tab == tab.title for linked in own)
             if tab not in wanted or is_linked or not (tab in filled or choices.tabs):
@@ -71,13 +88,19 @@ def with_file(
                 unread[path, tab.title or ""] = reason
             else:
                 new.append((linked, role or choices.role))
+                aside[tab.title] = None if choices.tabs else _why_set_aside(tab, linked, role)
+        # A tab is set aside only in favour of another.
+        if own or not all(aside.values()):
+            unread |= {(path, title or ""): why for title, why in aside.items() if why}
+            new = [(linked, role) for linked, role in new if not aside[linked.tab]]
         if not own and not new:
             fix = "Put a row of headings, such as Name and Count, above the cards, and save it."
             raise Mistake(" ".join(["no tab holds a table", *unread.values()]).rstrip("."), fix)
     # A tab that says nothing about itself is a deck, unless the file has others that are.
     has_deck = any(linked.role == "deck" for linked in [*own, *(each for each, _ in new)])
     added = [each if role or has_deck else replace(each, role="deck") for each, role in new]
-    return Link(_with_keys([*kept, *added])), unread
+    is_guessed = not choices.role and len(own) + len(added) > 1
+    return Link(_with_keys([*kept, *added])), unread, _doubts(added) if is_guessed else []
 
 
 def with_choices(root: Path, link: Link, choices: Choices) -> Link:
@@ -143,20 +166,56 @@ def _name_of(tab: Tab, path: str, *, is_alone: bool) -> str:
 
 def _why_not(root: Path, tab: Tab, linked: LinkedTab, role: Role | None) -> str | None:
     """A workbook has tabs for notes and sums too. A mistake in those must not stop the game."""
-    how = "`--tab NAME` links a tab all the same."
     if tab.is_hidden:
-        return f"hidden. {how}"
+        return f"hidden. {_HOW_TO_LINK}"
     if vocabulary.heading_words(linked.name).partition(" ")[0] in vocabulary.NOTE_TABS:
-        return f"taken for notes. {how}"
+        return f"taken for notes. {_HOW_TO_LINK}"
     if not tab.mistake and not holds_a_table(tab):
-        return f"no table found. {how}"
-    if role is None:
+        return f"no table found. {_HOW_TO_LINK}"
+    if role is None or _is_called_workings(linked):
         try:
             read_table(root, tab, linked)
         except Mistake as mistake:
             mistake.tab = None  # the note names it
             return ", ".join([*mistake.place, f"{mistake.cause}."])
     return None
+
+
+def _is_called_workings(linked: LinkedTab) -> bool:
+    is_called_deck = is_called(linked.name, vocabulary.DECK_TABS)
+    is_list = linked.role in ("deck", "things") and not is_called_deck
+    return is_list and is_called(linked.name, vocabulary.WORKING_TABS)
+
+
+def _why_set_aside(tab: Tab, linked: LinkedTab, role: Role | None) -> str | None:
+    """Return why a sound table seems to be the designer's workings, and no part of the game."""
+    if is_discarded(linked.name):
+        return f"taken for discarded cards. {_HOW_TO_LINK}"
+    if linked.role == "numbers" or words(linked.name) in vocabulary.DECK_TABS:
+        return None
+    if sums_up_other_tabs(tab):
+        return f"mostly formulas that sum up other tabs. {_HOW_TO_LINK}"
+    if _is_called_workings(linked) and not has_name_heading(tab):
+        return f"taken for analysis or a tool's settings. {_HOW_TO_LINK}"
+    if role is None and has_side_tables(tab.rows):
+        return f"several tables side by side, with no names. {_HOW_TO_LINK}"
+    return None
+
+
+def _doubts(added: list[LinkedTab]) -> list[str]:
+    """Name the tabs that become cards although their names do not say so."""
+    guessed = [
+        linked.name
+        for linked in added
+        if (linked.role == "deck" and words(linked.name) not in vocabulary.DECK_TABS)
+        or (linked.role == "things" and not is_called(linked.name, vocabulary.THING_TABS))
+    ]
+    if not guessed:
+        return []
+    return [
+        f"It is a guess that the game has a card for each row of {all_quoted(guessed, 20)}. "
+        f"`--tab NAME --as ROLE` corrects a tab's role. {HOW_TO_LEAVE_OUT}"
+    ]
 
 
 def _with_keys(tabs: list[LinkedTab]) -> list[LinkedTab]:

@@ -6,7 +6,15 @@ from didp.game.cards.headings import cells_at, letter_of, split_at_headings
 from didp.game.cards.mistakes import CORRECT, IF_MEANT, Mistake, in_rows, quoted
 from didp.game.cards.rows import Reading
 from didp.game.cards.table import Column, Item, Table
-from didp.game.cards.values import Value, decimal_marks, fits, is_nothing, usual_kind, value_of
+from didp.game.cards.values import (
+    Value,
+    as_printed,
+    decimal_marks,
+    fits,
+    is_nothing,
+    usual_kind,
+    value_of,
+)
 from didp.game.cards.vocabulary import camel_case, heading_words
 
 _NAMES = (*vocabulary.NUMBER_NAME, *vocabulary.NAME)
@@ -40,7 +48,7 @@ def read_numbers(tab: Tab, reading: Reading) -> Table:
                 value_of(cell, "text", marks)  # a formula's error says more
                 wanted = "a number" if kind == "number" else kind
                 raise Mistake(f"{quoted(name.text)} has to be {wanted}", f"{CORRECT} {IF_MEANT}")
-            values[key], written[key] = value_of(cell, kind, marks), cell.text
+            values[key], written[key] = value_of(cell, kind, marks), as_printed(cell)
         except Mistake as mistake:
             raise mistake.at(row.number, value_heading) from None
         columns.append(Column(key, " ".join(name.text.split()), kind))

@@ -3,6 +3,8 @@
 import base64
 import os
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from didp.game.cards.mistakes import Mistake, quoted
 MOST_MB_IN_ALL = 100
 _MOST_MB = 10
 _USUAL_FOLDERS = ("images", "img", "art", "pictures")
+_PICTURE_NAME = re.compile(r"[^\n]*\w\.(png|jpe?g|gif|webp|svg)([?#]\S*)?", re.IGNORECASE)
 # By content, so that a sheet from somebody else cannot put any other file into a shared game.
 _BEGINNINGS = {
     "png": rb"\x89PNG",
@@ -36,16 +39,26 @@ class Picture:
 def picture_folders(sheet: Path, root: Path) -> list[Path]:
     """Return where a sheet's pictures are looked for, in order."""
     names = (spelling for name in _USUAL_FOLDERS for spelling in (name, name.capitalize()))
-    return [sheet.parent, root, *filter(Path.is_dir, (sheet.parent / name for name in names))]
+    beside = [sheet.parent / name for name in names]
+    with suppress(OSError):
+        beside += sorted(each for each in sheet.parent.iterdir() if not each.name.startswith("."))
+    return list(dict.fromkeys([sheet.parent, root, *filter(os.path.isdir, beside)]))
+
+
+def is_picture_name(written: str) -> bool:
+    return bool(_PICTURE_NAME.fullmatch(written))
 
 
 def is_web_address(written: str) -> bool:
     return written.lower().startswith(("http://", "https://", "www."))
 
 
+def places_of_picture(written: str, folders: list[Path]) -> Iterator[Path]:
+    return filter(os.path.isfile, (folder / written.replace("\\", "/") for folder in folders))
+
+
 def place_of_picture(written: str, folders: list[Path]) -> Path | None:
-    places = (folder / written.replace("\\", "/") for folder in folders)
-    return next(filter(os.path.isfile, places), None)
+    return next(places_of_picture(written, folders), None)
 
 
 def find_picture(written: str, folders: list[Path]) -> Picture:
@@ -55,7 +68,11 @@ def find_picture(written: str, folders: list[Path]) -> Picture:
             "Put the picture's file next to the sheet and write its name there, or empty the cell. "
             "`--heading Image=File` reads the column as plain words."
         )
-        raise Mistake(f"there is no picture {quoted(written)}", fix, code="picture_missing")
+        cause = (
+            f"there is no picture {quoted(written)} in the sheet's folder, "
+            "in a folder directly inside that, or in the game's folder"
+        )
+        raise Mistake(cause, fix, code="picture_missing")
     fix = "Save it as a PNG or JPEG. 750 dots across is enough for a card."
     size = place.stat().st_size
     if size > _MOST_MB << 20:

@@ -1,15 +1,24 @@
 """Guess what a tab is for, from its name and its headings."""
 
+import re
+
 from didp.game.cards import vocabulary
 from didp.game.cards.cells import Row, Tab
 from didp.game.cards.headings import split_at_headings
 from didp.game.cards.link import Role
 from didp.game.cards.values import readings
-from didp.game.cards.vocabulary import heading_words
+from didp.game.cards.vocabulary import heading_words, is_called
 
-
-def is_called(name: str, known: tuple[str, ...]) -> bool:
-    return not set(heading_words(name).split()).isdisjoint(known)
+_SHOWN_BY_A_TOKEN = {
+    *vocabulary.NAME,
+    *vocabulary.COUNT,
+    *vocabulary.MAYBE_COUNT,
+    *vocabulary.IMAGE,
+    *vocabulary.ICON,
+    *vocabulary.REMARKS,
+}
+# Another tab is `Deck!A1` in an .xlsx, and `[$Deck.A1]` in an .ods.
+_SUM_OF_ANOTHER_TAB = re.compile(r"(SUM|COUNT|AVERAGE)\w*\(.*(!|\[[^.\]]+\.)", re.IGNORECASE)
 
 
 def holds_a_table(tab: Tab) -> bool:
@@ -30,7 +39,7 @@ def role_of(tab: Tab, name: str, *, is_alone: bool) -> Role | None:
     if is_called(name, vocabulary.ICON_TABS):
         return "icons"
     if is_called(name, vocabulary.TOKEN_TABS):
-        return "tokens"
+        return "deck" if _is_more_than_tokens(headings, has_names=has_names) else "tokens"
     if has_counts:
         return "deck"
     has_geography = {"x", "y"} <= headings or not headings.isdisjoint(vocabulary.NEIGHBOURS[:5])
@@ -43,6 +52,31 @@ def role_of(tab: Tab, name: str, *, is_alone: bool) -> Role | None:
     if is_called(name, vocabulary.NUMBER_TABS):
         return "things"
     return "deck" if has_names or not headings.isdisjoint(vocabulary.RULE_TEXT) else None
+
+
+def is_discarded(name: str) -> bool:
+    rest = set(heading_words(name).split()) - set(vocabulary.DECK_TABS)
+    is_old = bool(rest) and rest <= set(vocabulary.OLD_TABS)
+    return is_old or is_called(name, vocabulary.DISCARDED_TABS)
+
+
+def sums_up_other_tabs(tab: Tab) -> bool:
+    """Return True if most cells are formulas, and some add up or count another tab."""
+    formulas = [cell.formula for row in tab.rows for cell in row.filled]
+    is_worked_out = 2 * sum(map(bool, formulas)) > len(formulas)
+    return is_worked_out and any(map(_SUM_OF_ANOTHER_TAB.search, formulas))
+
+
+def has_name_heading(tab: Tab) -> bool:
+    headings = _headings(split_at_headings(tab.rows)[1])
+    return any(is_called(heading, vocabulary.NAME) for heading in headings)
+
+
+def _is_more_than_tokens(headings: set[str], *, has_names: bool) -> bool:
+    """Return True if it has a text, or more than one other column such as Value or Colour."""
+    others = headings - _SHOWN_BY_A_TOKEN
+    most = 1 if has_names else 2  # one of them holds the names
+    return len(others) > most or not others.isdisjoint(vocabulary.RULE_TEXT)
 
 
 def _headings(top: Row | None) -> set[str]:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from didp.game.cards.cells import Cell, Row, Tab, key_of
-from didp.game.cards.headings import Heading, read_headings, split_at_headings
-from didp.game.cards.known import Known
+from didp.game.cards.headings import Heading, split_at_headings
+from didp.game.cards.known import Known, stand_in_name
 from didp.game.cards.layout import Entry, lay_out
 from didp.game.cards.link import LinkedTab
+from didp.game.cards.meanings import read_headings
 from didp.game.cards.mistakes import (
     CORRECT,
     IF_MEANT,
@@ -19,15 +20,32 @@ from didp.game.cards.mistakes import (
     quoted,
     too_large,
 )
-from didp.game.cards.pictures import find_picture, is_web_address, place_of_picture
+from didp.game.cards.pictures import (
+    find_picture,
+    is_web_address,
+    place_of_picture,
+    places_of_picture,
+)
+from didp.game.cards.side_tables import without_side_tables
 from didp.game.cards.table import Column, Item, Table
-from didp.game.cards.values import Kind, Value, copies_in, decimal_marks, fits, usual_kind, value_of
+from didp.game.cards.values import (
+    Kind,
+    Value,
+    as_printed,
+    copies_in,
+    decimal_marks,
+    fits,
+    usual_kind,
+    value_of,
+)
+from didp.game.cards.vocabulary import camel_case
 
 _MOST_COPIES_IN_ALL = 10_000
 _ALWAYS_TEXT = ("name", "image", "neighbours")
-# As games write an amount that is no number: X, K, ALL, *, 2+, 1-3, 1/2, 1d6 or 0,1,2.
+# As games write an amount that is no number: X, x2, K, ALL, *, 2+, 1-3, 1/2, 1d6 or 0,1,2.
 _NOTATION = re.compile(
-    r"[A-Z]{1,3}|[*?∞]|\d+ ?[*+]|[\dX]+ ?([-–+]|/+) ?[\dX]+|\d*[dD]\d+([+-]\d+)?|\d(, ?\d)+"
+    r"[A-Z]{1,3}|[*?∞]|[+-]?\d* ?[xX×] ?\d*|\d+ ?[*+]|[\dxX]+ ?([-–+]|/+) ?[\dxX]+"
+    r"|\d*[dD]\d+([+-]\d+)?|\d(, ?\d)+"
 )
 
 
@@ -39,31 +57,41 @@ class Reading:
     name: str
     folders: list[Path]  # where its pictures may be
     known: Known = field(default_factory=Known)
-    is_for_paper: bool = False  # no rules will compute with it, so a word among numbers is fine
+    is_for_paper: bool = False  # no rules will compute with it, so a slip only gets a note
+
+    def counts_on(self, heading: str) -> bool:
+        """Return True if the game has this column, or the user has named it."""
+        keys = self.known.rows[0] if self.known.rows else {}
+        own = key_of(heading)
+        return own in keys or camel_case(heading) in keys or own in self.linked.headings
 
 
 def read_rows(tab: Tab, reading: Reading) -> Table:
     titles, top, rows = split_at_headings(tab.rows)
     nothing = Mistake("there are no cards under the headings", "Add some, and save the sheet.")
+    beside: list[str] = []
+    if top:
+        top, rows, beside = without_side_tables(top, rows, reading.counts_on)
     if not rows:
         raise nothing
-    headings, notes = read_headings(
-        top,
-        rows,
-        reading.linked,
-        reading.known.kinds,
-        lambda text: place_of_picture(text, reading.folders) is not None,
-    )
-    entries, left_out = lay_out(top, rows, headings) if headings else ([], [])
+    headings, notes = read_headings(top, rows, reading.linked, reading.known, reading.folders)
+    entries, left_out = lay_out(top, rows, headings, reading.known.names) if headings else ([], [])
     if not entries:
         raise nothing
     _require_known_columns(headings, top, reading)
-    columns = [Column(each.key, each.text, _kind(each, entries, reading)) for each in headings]
+    columns = [
+        Column(each.key, each.text, _kind(each, entries, reading), each.names_pictures)
+        for each in headings
+    ]
     numeric = [column.key for column in columns if column.kind == "number"]
     marks = decimal_marks(entry.cells[key] for entry in entries for key in numeric)
     items = [_item(entry, place, columns, marks, reading) for place, entry in enumerate(entries, 1)]
     _require_whole_rows(entries, items, headings[-1], reading.known)
-    notes = [*notes_on_top(titles, top), *notes, *left_out, *_notes_on(columns, entries, items)]
+    notes = [*notes_on_top(titles, top), *notes, *beside, *left_out]
+    notes += [
+        *_notes_on(columns, entries, items, reading),
+        *_notes_on_twins(items, reading.folders),
+    ]
     table = Table(reading.linked, reading.name, columns, items, notes)
     if table.copies > _MOST_COPIES_IN_ALL:
         raise too_large(f"{_MOST_COPIES_IN_ALL} copies in all")
@@ -82,8 +110,7 @@ def notes_on_top(titles: list[Row], top: Row | None) -> list[str]:
 def _require_known_columns(headings: list[Heading], top: Row | None, reading: Reading) -> None:
     known, keys = reading.known, {heading.key for heading in headings}
     lost = [key for key in known.kinds if key not in keys]
-    had_names = any(row.get("name") != _stand_in_name(n) for n, row in enumerate(known.rows, 1))
-    if not had_names and "name" in lost:
+    if not known.names and "name" in lost:
         lost.remove("name")
     if not lost:
         return
@@ -103,13 +130,17 @@ def _kind(heading: Heading, entries: list[Entry], reading: Reading) -> Kind:
         return reading.known.kinds[heading.key]
     cells = [entry.cells[heading.key] for entry in entries]
     kind = usual_kind(cells)
-    misfits = [cell.text for cell in cells if not fits(cell, kind) and not cell.is_error]
-    is_slip = len(misfits) == 1 and not reading.is_for_paper and not _NOTATION.fullmatch(misfits[0])
-    return "text" if misfits and not is_slip else kind
+    is_slip = _has_a_slip(cells, kind) and not reading.is_for_paper
+    return "text" if _misfits(cells, kind) and not is_slip else kind
 
 
-def _stand_in_name(place: int) -> str:
-    return f"No. {place}"
+def _misfits(cells: list[Cell], kind: Kind) -> list[str]:
+    return [cell.text for cell in cells if not fits(cell, kind) and not cell.is_error]
+
+
+def _has_a_slip(cells: list[Cell], kind: Kind) -> bool:
+    misfits = _misfits(cells, kind)
+    return len(misfits) == 1 and not _NOTATION.fullmatch(misfits[0])
 
 
 def _item(
@@ -132,8 +163,8 @@ def _item(
             if entry.is_short and reading.known.rows:
                 mistake.cause += ", and the row has fewer cells than there are headings"
             raise mistake.at(entry.row, column.heading) from None
-    values["name"] = " ".join(str(values.get("name", "")).split()) or _stand_in_name(place)
-    written = {key: cell.text for key, cell in entry.cells.items()}
+    values["name"] = " ".join(str(values.get("name", "")).split()) or stand_in_name(place)
+    written = {key: as_printed(cell) for key, cell in entry.cells.items()}
     return Item(values, written, copies, picture, back)
 
 
@@ -162,19 +193,44 @@ def _filled(values: dict[str, Value]) -> int:
     return sum(value is not False and value not in (None, "") for value in values.values())
 
 
-def _notes_on(columns: list[Column], entries: list[Entry], items: list[Item]) -> list[str]:
+def _notes_on_twins(items: list[Item], folders: list[Path]) -> list[str]:
+    """Say which picture was taken where several folders have one of its name."""
+    for item in items:
+        if item.picture:
+            written = item.written["image"]
+            if len({place.resolve() for place in places_of_picture(written, folders)}) > 1:
+                return [
+                    f"Several folders have a picture {quoted(written)}, and the one in "
+                    f"{quoted(item.picture.place.parent.name)} is used. For another, write its "
+                    "folder in the cell too."
+                ]
+    return []
+
+
+def _notes_on(
+    columns: list[Column], entries: list[Entry], items: list[Item], reading: Reading
+) -> list[str]:
     notes = []
     for column in columns:
-        kind = usual_kind([entry.cells[column.key] for entry in entries])
+        cells = [entry.cells[column.key] for entry in entries]
+        kind = usual_kind(cells)
         odd = [entry for entry in entries if not fits(entry.cells[column.key], kind)]
         if odd and column.key not in _ALWAYS_TEXT:
             example = f"{quoted(odd[0].cells[column.key].text)} in row {odd[0].row}"
             notes.append(f"{quoted(column.heading)} is read as words, since it has {example}.")
+            is_meant = key_of(column.heading) in reading.linked.text_columns
+            if reading.is_for_paper and _has_a_slip(cells, kind) and not is_meant:
+                notes[-1] += " `didp cards` takes that for a slip, unless you give `--text COLUMN`."
     nameless = [entry.row for entry in entries if not entry.cells.get("name", Cell()).text]
     if len(nameless) == len(entries):
-        notes.append(f"No row has a name, so they go by number, from {quoted(items[0].name)}.")
+        notes.append(
+            "No row has a name, so none is printed, and in the game they go by number, from "
+            f"{quoted(items[0].name)}. If a column has the names, give `--heading HEADING=Name`."
+        )
     elif nameless:
-        notes.append(f"There is no name in {in_rows(nameless)}, so a number stands in.")
+        notes.append(
+            f"There is no name in {in_rows(nameless)}, so a number stands in, except on paper."
+        )
     repeated = [name for name, times in Counter(item.name for item in items).items() if times > 1]
     if repeated:
         notes.append(f"Several rows share a name, and each of them counts: {all_quoted(repeated)}.")

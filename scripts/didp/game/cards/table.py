@@ -12,6 +12,7 @@ class Column:
     key: str
     heading: str
     kind: Kind
+    names_pictures: bool = False  # its files or addresses are not printed as words
 
 
 @dataclass(frozen=True)

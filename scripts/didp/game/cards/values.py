@@ -22,6 +22,7 @@ _WITH_DECIMAL_MARK = {
     mark: re.compile(rf"(\d+|[1-9]\d{{0,2}}([{other}' ]\d{{3}})+)([{mark}]\d+)?|[{mark}]\d+")
     for mark, other in ((".", ","), (",", "."))
 }
+_ENDLESS = re.compile(r"-?(?P<whole>\d+)(?P<mark>[.,])(?=\d{8})(?P<zeros>0*)\d*")
 _LOOKALIKES = str.maketrans({"−": "-", "–": "-", "’": "'"})
 
 _FORMULA_ERROR = re.compile(
@@ -61,7 +62,7 @@ def value_of(cell: Cell, kind: Kind, marks: set[str]) -> Value:
         raise Mistake(f"it has more than {_MOST_LETTERS} letters", CORRECT)
     if not fits(cell, kind):
         wanted = "a number" if kind == "number" else kind
-        fix = f"{CORRECT} If the column may hold words, run `didp cards --text COLUMN`."
+        fix = f"{CORRECT} If the column may hold words, add `--text COLUMN`."
         raise Mistake(f"{quoted(cell.text)} is not {wanted}, as the rest of the column is", fix)
     if kind == "text":
         return cell.text
@@ -100,6 +101,16 @@ def readings(cell: Cell) -> dict[str, float]:
             number = float(parts["sign"] + plain + (parts["power"] or ""))
             found[mark] = _tidy(number / 100 if parts["percent"] else number)
     return found
+
+
+def as_printed(cell: Cell) -> str:
+    """Return the cell's text, with a fraction such as 15.6666666666667 cut to 15.67."""
+    parts = _ENDLESS.fullmatch(cell.text)
+    if not parts:
+        return cell.text
+    decimals = 2 if int(parts["whole"]) else 2 + len(parts["zeros"])
+    rounded = f"{float(cell.text.replace(',', '.')):.{decimals}f}"
+    return rounded.rstrip("0").rstrip(".").replace(".", parts["mark"])
 
 
 def decimal_marks(cells: Iterable[Cell]) -> set[str]:

@@ -23,6 +23,12 @@ COUNT = _list(
 )
 MAYBE_COUNT = _list("num, number, amount, stock, frequency, freq, nb, qte, total")
 IMAGE = _list("image, picture, art, artwork, img, illustration, image file, icon, bild, imagen")
+# Such a column sorts the cards into kinds, and does not name them.
+CATEGORY = _list(
+    "type, kind, category, class, group, set, deck, suit, colour, color, faction, rarity, tier, "
+    "level, age, era, element, typ, farbe, couleur, catégorie, tipo"
+)
+REMARKS = _list("note, notes, comment, comments, remark, remarks")
 NEIGHBOURS = _list(
     "neighbours, neighbors, adjacent, adjacent to, next to, connections, connects to, "
     "connected to, links, exits, nachbarn, voisins"
@@ -44,6 +50,16 @@ TOKEN_TABS = _list("tokens, resources, markers, counters, chits, pieces, marker,
 ICON_TABS = _list("icons, symbols, symbole")
 THING_TABS = _list("factions, tribes, nations, houses, clans, characters, roles, fraktionen")
 NOTE_TABS = _list("notes, readme, changelog, log, todo, ideas, playtest, playtests, notizen")
+WORKING_TABS = _list(
+    "stats, statistics, analysis, economy, summary, totals, calculations, calc, math, maths, "
+    "odds, probabilities, distribution, pivot, settings, config, statistik, auswertung, analyse"
+)
+DISCARDED_TABS = _list(
+    "removed, discarded, unused, deprecated, retired, rejected, scrapped, obsolete, archive, "
+    "archived, backup"
+)
+# These say so only by themselves: Old Cards are discarded, and Old Gods are not.
+OLD_TABS = _list("old, cut, alt, alte, anciennes, antiguas")
 # What a spreadsheet calls a tab that nobody has named.
 UNNAMED_TAB = re.compile(r"(sheet|tabelle|feuil|feuille|hoja|foglio|blad|лист|シート) ?\d*")
 
@@ -51,6 +67,11 @@ UNNAMED_TAB = re.compile(r"(sheet|tabelle|feuil|feuille|hoja|foglio|blad|лис�
 def heading_words(heading: str) -> str:
     """`CardName` and `card_name` are both "card name"."""
     return words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))
+
+
+def is_called(name: str, known: tuple[str, ...]) -> bool:
+    """Return True if one of the name's words is among the known ones."""
+    return not set(heading_words(name).split()).isdisjoint(known)
 
 
 def camel_case(heading: str) -> str:

@@ -1,8 +1,9 @@
 """Read all the tabs of a link, from however many files."""
 
+import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from didp.game.cards.cells import Tab, key_of
@@ -14,13 +15,19 @@ from didp.game.cards.numbers import read_numbers
 from didp.game.cards.pictures import MOST_MB_IN_ALL, Picture, picture_folders
 from didp.game.cards.rows import Reading, read_rows
 from didp.game.cards.table import Table
-from didp.system.problems import refusal
+from didp.system.problems import Refused, refusal
+
+HOW_TO_LEAVE_OUT = (
+    "`--tab NAME` takes only the tabs that you name, and `didp cards --unlink --tab NAME` "
+    "takes out one that is linked."
+)
 
 
 @dataclass(frozen=True)
 class Workbook:
     tables: list[Table] = field(default_factory=list)
     unread: dict[tuple[str, str], str] = field(default_factory=dict)  # why, by path and tab
+    doubts: list[str] = field(default_factory=list)  # about what the tabs hold
 
     @property
     def main(self) -> Table | None:
@@ -34,17 +41,38 @@ class Workbook:
     def notes(self) -> list[str]:
         prefix = "{}: " if len(self.tables) > 1 else ""
         own = [prefix.format(table.name) + note for table in self.tables for note in table.notes]
-        return [*self.notes_on_unread, *own]
+        return [*self.notes_on_tabs, *own]
 
     @property
-    def notes_on_unread(self) -> list[str]:
+    def notes_on_tabs(self) -> list[str]:
         tabs_by_reason: dict[str, list[str]] = {}
         for (_, title), reason in self.unread.items():
             tabs_by_reason.setdefault(reason, []).append(title)
-        return [
+        left_out = [
             f"Left out the {'tabs' if titles[1:] else 'tab'} {all_quoted(titles)}: {reason}"
             for reason, titles in tabs_by_reason.items()
         ]
+        return [*left_out, *self.doubts, *_notes_on_versions(self.tables)]
+
+
+def _notes_on_versions(tables: list[Table]) -> list[str]:
+    """Name the decks that mostly have another deck's cards."""
+    names = {
+        table.name: {item.name for item in table.items if item.written.get("name")}
+        for table in tables
+        if table.linked.role == "deck"
+    }
+    alike = [
+        deck
+        for deck, own in names.items()
+        if any(2 * len(own & theirs) > len(own) > 2 for at, theirs in names.items() if at != deck)
+    ]
+    if not alike:
+        return []
+    return [
+        f"Most cards of {all_quoted(alike)} are in another tab too, and each tab counts as a "
+        f"deck. If they are versions of one: {HOW_TO_LEAVE_OUT}"
+    ]
 
 
 @contextmanager
@@ -54,6 +82,19 @@ def mistakes_in(path: str) -> Iterator[None]:
         yield
     except Mistake as mistake:
         raise mistake.refusal(Path(path).name) from None
+
+
+@contextmanager
+def leading_back_to(command: list[str]) -> Iterator[None]:
+    """Let a refusal lead to the command that named the file, since nothing was linked."""
+    try:
+        yield
+    except Refused as refused:
+        problem = refused.problems[0]
+        if problem.next != "didp cards" or problem.code == "sheet_missing":
+            raise
+        again = replace(problem, next=shlex.join(["didp", *command]))
+        raise Refused(again, *refused.problems[1:]) from None
 
 
 def read_workbook(
@@ -67,7 +108,12 @@ def read_workbook(
             tabs = read_tabs(place_of(root, path), own[0].encoding)
             used = [find_tab(tabs, linked.tab) for linked in own]
             for linked, tab in zip(own, used, strict=True):
-                table = read_table(root, tab, linked, known.get(linked.key), is_for_paper)
+                try:
+                    table = read_table(root, tab, linked, known.get(linked.key), is_for_paper)
+                except Mistake as mistake:
+                    if len(own) > 1 and linked.key not in known:
+                        mistake.fix += f" If the tab is no part of the game: {HOW_TO_LEAVE_OUT}"
+                    raise
                 workbook.tables.append(table)
         for tab in tabs:
             if tab not in used and (tab.rows or tab.mistake):

@@ -22,7 +22,7 @@ from didp.game.cards.link import (
 from didp.game.cards.linking import with_choices, with_file, without
 from didp.game.cards.mistakes import all_quoted
 from didp.game.cards.options import add_reading_options, choices_in
-from didp.game.cards.workbook import Workbook
+from didp.game.cards.workbook import Workbook, leading_back_to
 from didp.game.rules_folder import RESUME_GAME, require_game
 from didp.game.starter_record import outdated_warnings
 from didp.system import transaction
@@ -50,15 +50,19 @@ def run(call: Call, arguments: Namespace) -> Reply:
     if arguments.file:
         path = path_to_keep(call.root, Path(os.path.abspath(call.here / arguments.file)))
     choices = choices_in(arguments)
-    with changing(call.root) as project:
+    again = ["cards"]
+    if arguments.file and not arguments.unlink:
+        again += [str(arguments.file), *choices.as_arguments]
+    with leading_back_to(again), changing(call.root) as project:
         files, before = project.files, readable_link(project.files)
         unread: dict[tuple[str, str], str] = {}
+        doubts: list[str] = []
         if arguments.unlink:
             link = without(before, path, choices) if path or choices.tabs else Link()
             if not link.tabs:
                 return _unlink_all(call, files)
         elif path:
-            link, unread = with_file(call.root, before, path, choices)
+            link, unread, doubts = with_file(call.root, before, path, choices)
         else:
             link = with_choices(call.root, _required_link(files), choices)
         require_room(files, before, link)
@@ -67,6 +71,7 @@ def run(call: Call, arguments: Namespace) -> Reply:
         accepted = _accepted(before, link, accepts_all=arguments.accept)
         workbook, has_changed = bring_in(project, files, link, accepted)
     workbook.unread.update(unread)
+    workbook.doubts.extend(doubts)
     keys = {linked.key for linked in link.tabs}
     gone = [linked.name or linked.path for linked in before.tabs if linked.key not in keys]
     return _reply(call, files, workbook, gone, has_changed)
@@ -116,7 +121,7 @@ def _reply(
     lines = [
         said,
         *(line for table in workbook.tables for line in described(table)),
-        *first_notes([*workbook.notes_on_unread, *general]),
+        *first_notes([*workbook.notes_on_tabs, *general]),
         _HOW,
         # An older game's playtest does not watch the sheet.
         *problem_lines(call.formatter, outdated_warnings(files)),

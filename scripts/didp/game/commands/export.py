@@ -38,7 +38,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(call: Call, arguments: Namespace) -> Reply:
     name = game_name(call.root)
-    workbook, looks = workbook_and_looks(call, arguments)
+    workbook, looks = workbook_and_looks(call, arguments, ["export", "tts"])
     pieces = Pieces(workbook, looks)
     if not pieces.piles and not pieces.tokens:
         fix = "Run `didp export tts FILE` with a .xlsx, .ods or .csv."

@@ -28,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(call: Call, arguments: Namespace) -> Reply:
     name, rules = game_name(call.root), present_rules(Project(call.root))
-    workbook, looks = workbook_and_looks(call, arguments)
+    workbook, looks = workbook_and_looks(call, arguments, ["print"])
     pieces = Pieces(workbook, looks)
     if not (pieces.piles or pieces.tokens or rules):
         fix = "For cards, run `didp print FILE` with a .xlsx, .ods or .csv."

@@ -46,6 +46,7 @@ class Face:
 
 def shown_columns(table: Table, left_out: set[str]) -> list[Column]:
     hidden = {"name", "count", "image", *left_out}
+    hidden |= {column.key for column in table.columns if column.names_pictures}
     if table.linked.role == "places":
         hidden |= {"x", "y"}
     if any(item.back for item in table.items):

@@ -6,8 +6,10 @@ from typing import Any
 
 from didp.game.cards.card_text import Icons, Span, icons_of, spans_of
 from didp.game.cards.cells import key_of
+from didp.game.cards.mistakes import all_quoted
 from didp.game.cards.pictures import Picture
 from didp.game.cards.table import Item, Table
+from didp.game.cards.vocabulary import ICON, REMARKS
 from didp.game.cards.workbook import Workbook
 from didp.game.printing.board import Board, board_of
 from didp.game.printing.faces import Back, Face, contents_of, prose_columns, shown_columns
@@ -85,6 +87,12 @@ class Pieces:
             self.tokens += [Token(terminal_text(item.name), item.copies) for item in items]
             if not any(column.key == "count" for column in table.columns):
                 self.notes.append(f"{table.name}: there is one of each. A column Count makes more.")
+            unshown = [c.heading for c in shown_columns(table, {*ICON, *REMARKS})]
+            if unshown:
+                self.notes.append(
+                    f"{table.name}: a token does not show {all_quoted(unshown)}. "
+                    "`--tab NAME --as deck` makes cards of them."
+                )
             return
         if role == "places":
             board, notes = board_of(table)

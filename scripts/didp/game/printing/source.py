@@ -11,7 +11,7 @@ from didp.game.cards.link import Link, path_to_keep, read_link, readable_link
 from didp.game.cards.linking import Choices, with_file
 from didp.game.cards.mistakes import all_quoted, quoted
 from didp.game.cards.options import add_reading_options, choices_in
-from didp.game.cards.workbook import Workbook, read_workbook
+from didp.game.cards.workbook import Workbook, leading_back_to, read_workbook
 from didp.game.printing.pieces import Looks
 from didp.game.printing.sizes import SIZES, size_argument
 from didp.system.files import Files
@@ -33,11 +33,14 @@ def add_source_options(parser: ArgumentParser) -> None:
     add_reading_options(parser)
 
 
-def workbook_and_looks(call: Call, arguments: Namespace) -> tuple[Workbook, Looks]:
+def workbook_and_looks(
+    call: Call, arguments: Namespace, command: list[str]
+) -> tuple[Workbook, Looks]:
     files, choices = Files(call.root), choices_in(arguments)
     if arguments.file:
         place = Path(os.path.abspath(call.here / arguments.file))
-        workbook = _of_file(files, path_to_keep(call.root, place), choices)
+        with leading_back_to([*command, str(arguments.file), *choices.as_arguments]):
+            workbook = _of_file(files, path_to_keep(call.root, place), choices)
     else:
         workbook = _of_link(files, choices)
     looks = Looks(arguments.without, {key_of(tab): size for tab, size in arguments.size})
@@ -56,9 +59,10 @@ def workbook_and_looks(call: Call, arguments: Namespace) -> tuple[Workbook, Look
 def _of_file(files: Files, path: str, choices: Choices) -> Workbook:
     """If the file is linked too, what was said about its tabs then still holds."""
     own = [each for each in readable_link(files).tabs if each.path == path and choices.covers(each)]
-    link, unread = with_file(files.root, Link(own), path, choices)
+    link, unread, doubts = with_file(files.root, Link(own), path, choices)
     workbook = read_workbook(files.root, link, {}, is_for_paper=True)
     workbook.unread.update(unread)
+    workbook.doubts.extend(doubts)
     return workbook
 
 

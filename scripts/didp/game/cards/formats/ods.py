@@ -38,7 +38,8 @@ def _rows(table: Element) -> Iterator[Row]:
     for row in table.iter(f"{_TABLE}table-row"):
         cells: list[Cell] = []
         for element in row:
-            cell, times = _cell(element), int(element.get(f"{_TABLE}number-columns-repeated", 1))
+            cell = _cell(element)._replace(formula=element.get(f"{_TABLE}formula", ""))
+            times = int(element.get(f"{_TABLE}number-columns-repeated", 1))
             if cell.is_filled or len(cells) < MOST_COLUMNS:
                 cells += [cell] * min(times, MOST_COLUMNS + 1)
         times = int(row.get(f"{_TABLE}number-rows-repeated", 1))

@@ -52,7 +52,14 @@ def _rows(values: Any, formulas: Any, doubts_zeros: bool) -> Iterator[Row]:
 
 
 def _cell(cell: Any, source: Any, doubts_zeros: bool) -> Cell:
-    value, is_formula = cell.value, source.data_type == "f"
+    if source.data_type != "f":
+        return _content(cell, doubts_zeros, is_formula=False)
+    formula = getattr(source.value, "text", source.value)  # an array formula is an object
+    return _content(cell, doubts_zeros, is_formula=True)._replace(formula=str(formula))
+
+
+def _content(cell: Any, doubts_zeros: bool, *, is_formula: bool) -> Cell:
+    value = cell.value
     if value is None:
         return Cell(is_uncalculated=is_formula and cell.data_type != "str")
     if cell.data_type == "e":

@@ -1,0 +1,75 @@
+"""Guess from its cells what a column holds, where its heading does not say."""
+
+from collections.abc import Collection
+
+from didp.game.cards import vocabulary
+from didp.game.cards.cells import Cell
+from didp.game.cards.pictures import is_picture_name, is_web_address
+from didp.game.cards.values import is_nothing, readings, usual_kind
+from didp.game.cards.vocabulary import is_called
+
+_LONGEST_NAME = 40
+_MOST_LIKELY_COPIES = 30
+
+
+def holds_words(cells: list[Cell]) -> bool:
+    return usual_kind(cells) == "text" and any(cell.text for cell in cells)
+
+
+def with_known_names(cells: dict[int, list[Cell]], names: Collection[str]) -> int | None:
+    """Find the column that the game has its names from, so that an edit cannot change the guess."""
+    for place, column in cells.items():
+        if 2 * sum(cell.text in names for cell in column) > len(column):
+            return place
+    return None
+
+
+def likely_name(
+    headings: dict[int, str], cells: dict[int, list[Cell]], first: int, *, is_headed: bool
+) -> int | None:
+    """Find a column of short words: the table's first, or a later one whose words mostly differ."""
+    worded = [place for place in headings if holds_words(cells[place])]
+    for place in worded[:1] if is_headed else worded:
+        heading, names = headings[place], [cell.text for cell in cells[place]]
+        if heading in vocabulary.RULE_TEXT or max(map(len, names)) > _LONGEST_NAME:
+            continue
+        is_category = is_called(heading, vocabulary.CATEGORY)
+        if place == first:
+            if len(set(names)) == len(names) or not is_category:
+                return place
+        elif not is_category and not is_called(heading, vocabulary.RULE_TEXT):
+            distinct = {name for name in names if name[:1].isalpha()}
+            if 2 * len(distinct) > len(names):
+                return place
+    return None
+
+
+def holds_counts(cells: list[Cell]) -> bool:
+    numbers = [number for cell in cells for number in readings(cell).values()]
+    return usual_kind(cells) == "number" and any(isinstance(n, int) and n > 0 for n in numbers)
+
+
+def find_leading_numbers(cells: dict[int, list[Cell]]) -> int | None:
+    """Find a first column of numbers that words follow, as in a deck list: `2, House`."""
+    places = sorted(cells)[:2]
+    if len(places) == 2 and holds_counts(cells[places[0]]) and holds_words(cells[places[1]]):
+        return places[0]
+    return None
+
+
+def look_like_copies(cells: list[Cell]) -> bool:
+    """Return True for small whole numbers that do not just rise, as serials and levels do."""
+    if not all(cell.text.isdecimal() for cell in cells):
+        return False
+    numbers = [int(cell.text) for cell in cells]
+    rises = numbers == sorted(numbers) and numbers[-1] > 1
+    is_serial = sorted(numbers) == list(range(1, len(numbers) + 1))
+    return min(numbers) > 0 and max(numbers) <= _MOST_LIKELY_COPIES and not (rises or is_serial)
+
+
+def names_pictures(heading: str, cells: list[Cell]) -> bool:
+    """Return True if most cells are pictures' files, or addresses under a heading such as Art."""
+    written = [cell.text for cell in cells if not is_nothing(cell)]
+    is_headed = is_called(heading, vocabulary.IMAGE)
+    named = sum(is_picture_name(each) or (is_headed and is_web_address(each)) for each in written)
+    return 2 * named > len(written)

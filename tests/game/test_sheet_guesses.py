@@ -1,0 +1,207 @@
+"""A sheet as designers keep it gives its cards, and each guess is said with its way out."""
+
+import json
+import shlex
+
+import pytest
+
+from didp.game.cards.cells import Cell, Row, Tab
+from didp.game.cards.known import Known
+from didp.game.cards.link import Link, LinkedTab
+from didp.game.cards.roles import sums_up_other_tabs
+from didp.game.cards.workbook import read_workbook
+from didp.game.printing.pieces import Looks, Pieces
+from didp.system.problems import Refused
+from support import game
+from support.workbook import SVG, open_document, read, save, workbook
+
+CARDS = [["Name", "Qty"], ["Axe", 2], ["Bow", 1], ["Net", 1]]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "drawings").mkdir()
+    (tmp_path / "drawings/axe.svg").write_text(SVG)
+    return tmp_path
+
+
+def said(book):
+    return " ".join(book.notes)
+
+
+def roles(book):
+    return {table.name: table.linked.role for table in book.tables}
+
+
+def faces(book):
+    return Pieces(book, Looks()).piles[0].faces
+
+
+@pytest.mark.parametrize(
+    ("rows", "role"),
+    [
+        ([["Title", "Qty", "Description"], ["Ore", 3, "Build"]], "deck"),
+        ([["Title", "Qty", "VP", "Cost"], ["Ore", 3, 1, 2]], "deck"),
+        ([["Resource", "Qty", "Value", "Notes"], ["Ore", 3, 1, "Grey"]], "tokens"),
+    ],
+)
+def test_a_table_with_more_than_tokens_show_is_a_deck(tmp_path, rows, role):
+    book = read(tmp_path, workbook(Cards=CARDS, Resources=rows))
+    assert roles(book)["Resources"] == role
+    note = 'Resources: a token does not show "Value". `--tab NAME --as deck` makes cards of them.'
+    assert Pieces(book, Looks()).notes == ([note] if role == "tokens" else [])
+
+
+@pytest.mark.parametrize(
+    ("title", "rows", "why"),
+    [
+        ("Stats", [["Name", "Total"], ["Ore", "#VALUE!"]], "row 2, column Total"),
+        ("Economy", [["Resource", "Count"], ["Ore", 17]], "taken for analysis"),
+        ("Printer Settings", [["Font", "Top", "Left"], ["Serif", 1, 2]], "taken for analysis"),
+        ("Removed Cards", CARDS, "taken for discarded"),
+        ("Old cards", CARDS, "taken for discarded"),
+        ("Steps", [["Up", "Win", None, "Down"], [1, 2, None, 3, 4]], "several tables"),
+    ],
+)
+def test_workings_and_discarded_cards_are_left_out(tmp_path, title, rows, why):
+    book = read(tmp_path, workbook(**{title: rows}, Cards=CARDS))
+    assert list(roles(book)) == ["Cards"]
+    assert book.notes[0].startswith(f'Left out the tab "{title}": {why}')
+
+
+def test_a_tab_is_set_aside_only_unasked_and_in_favour_of_another(tmp_path):
+    assert list(roles(read(tmp_path, workbook(Unused=CARDS, Notes=CARDS)))) == ["Unused"]
+    both = workbook(Unused=CARDS, Cards=CARDS)
+    assert list(roles(read(tmp_path, both, tabs=["Unused"]))) == ["Unused"]
+
+
+@pytest.mark.parametrize(
+    ("formula", "is_summary"),
+    [
+        ("=COUNTIF(Cards!A:A,A2)", True),
+        ("of:=SUM([$'My cards'.B2:.B9])", True),
+        ("of:=SUM([.B2:.B9])", False),
+        ("=Tuning!B2*2", False),
+    ],
+)
+def test_formulas_tell_a_summary_of_other_tabs(formula, is_summary):
+    worked_out = Cell("4", 4, formula=formula)
+    assert sums_up_other_tabs(Tab("A", [Row(1, [Cell("Ore"), *[worked_out] * 2])])) is is_summary
+    assert not sums_up_other_tabs(Tab("A", [Row(1, [Cell("Ore"), Cell("2", 2), worked_out])]))
+
+
+@pytest.mark.parametrize("saved_as", [workbook, open_document])
+def test_a_summary_is_left_out_whatever_it_is_called(tmp_path, saved_as):
+    formula = "=SUM(Cards!B:B)" if saved_as is workbook else "=SUM([$Cards.B2:.B4])"
+    book = read(tmp_path, saved_as(Cards=CARDS, Overview=[["Name"], *[[formula]] * 2]))
+    assert list(roles(book)) == ["Cards"]
+    assert "formulas that sum up other tabs" in book.notes[0]
+
+
+def test_guessed_decks_and_versions_of_one_are_named(tmp_path):
+    book = read(tmp_path, workbook(Cards=CARDS, **{"Old Gods": CARDS}))
+    assert 'a guess that the game has a card for each row of "Old Gods". `--tab' in said(book)
+    assert 'Most cards of "Cards", "Old Gods" are in another tab too' in said(book)
+
+
+# The sheet, the name and the copies of each card, and what the reply says.
+GUESSED = [
+    ("2,Hut,3\n5,Inn,0\n1,Mill,1\n", "Hut 2, Inn 5, Mill 1", '"Column A" as Count. That is a g'),
+    ("1,Hut,3\n2,Inn,0\n3,Mill,1\n", "Hut 1, Inn 1, Mill 1", 'If "Column A" is the number of c'),
+    ("1,Red,Hut\n1,Red,Inn\n1,Red,Mill\n", "Hut 1, Inn 1, Mill 1", 'Read "Column C" as Name'),
+    ("Move,Harm\nHit,1\nHit,2\nRun,0\n", "Hit 1, Hit 1, Run 1", "`--heading HEADING=NEW`"),
+    ("Suit,Rank\nRed,1\nRed,2\n", "No. 1 1, No. 2 1", "`--heading HEADING=Name`"),
+    ("Name,Cost,Nr\nAxe,{Y},5\n,{},6\n,0,7\n,{B},8\n", "Axe 1, No. 2 1", "Left out rows 3, 4,"),
+    ("Name,Cost\nAxe,1\n,\nFoe,Kind\nRat,Pest\n", "Axe 1, Foe 1, Rat 1", "Row 4 looks like the h"),
+    ("Name,Text,Count\nArms,,\nAxe,Cut,2\n,,\nSpells,,\nZap,Hit,1\n", "Axe 2, Zap 1", '"Arms"'),
+    ("Name,Text,Count\nPass,,\nAxe,Cut,2\n,,\nBy Ann,,\n", "Pass 1, Axe 2", "only a name in row 2"),
+    ("Name,Cost,,KINDS,\nAxe,1,,Arms,2\n,,,Spells,0\n", "Axe 1", 'Left out "KINDS", from column D'),
+    ("Name,Cost,,Range\nAxe,1,,2\n", "Axe 1", 'Read "Range" with the rest, across an empty'),
+    ("Name,Bonus\nA,1\nB,2\nC,x\n", "A 1, B 1, C 1", 'read as words, since it has "x"'),
+    ("Name,Art\nAxe,war-axe\n", "Axe 1", '"Art" is read as words'),
+]
+
+
+@pytest.mark.parametrize(("sheet", "cards", "note"), GUESSED)
+def test_rows_and_columns_are_guessed_aloud(tmp_path, sheet, cards, note):
+    book = read(tmp_path, sheet)
+    assert ", ".join(f"{card.name} {card.copies}" for card in book.main.items) == cards
+    assert note in said(book)
+
+
+def test_the_flags_that_the_notes_name_correct_the_guess(folder):
+    levels = read(folder, "2,Hut\n5,Inn\n1,Mill\n", headings={"column a": "Level"})
+    assert levels.main.data[0] == {"level": 2, "name": "Hut"}
+    beside = "Name,Cost,,Kinds,\nAxe,1,,Arms,2\n"
+    assert read(folder, beside).main.data == [{"name": "Axe", "cost": 1}]
+    assert read(folder, beside, headings={"kinds": "Kinds"}).main.data[0]["kinds"] == "Arms"
+    as_words = read(folder, "Name,Sign\nAxe,axe.svg\n", text_columns=["Sign"])
+    assert faces(as_words)[0].tags == "Sign: axe.svg"
+
+
+@pytest.mark.parametrize(
+    ("sheet", "has_picture", "note"),
+    [
+        ("Name,Image\nAxe,axe.svg\n", True, ""),
+        ("Value,Sign\n1,drawings/axe.svg\n", True, 'Read "Sign" as Image. That is a guess'),
+        ("Name,Artwork URL\nAxe,https://example.org/7\n", False, 'have no picture: "Axe"'),
+        ("Name,Sign\nAxe,lost.png\n", False, "not shown, since some files were not found"),
+        ("Name,Image,Frame\nAxe,axe.svg,axe.svg\n", True, '"Frame" are not shown, since a card'),
+    ],
+)
+def test_a_picture_is_found_and_never_printed_as_words(folder, sheet, has_picture, note):
+    book = read(folder, sheet)
+    [face] = faces(book)
+    assert (face.picture is not None, face.tags, face.paragraphs) == (has_picture, "", [])
+    assert note in said(book)
+
+
+def test_the_reply_says_where_pictures_were_looked_for(folder):
+    with pytest.raises(Refused, match="in a folder directly inside that"):
+        read(folder, "Name,Image\nAxe,lost.png\n")
+    (folder / "grey").mkdir()
+    (folder / "grey/axe.svg").write_text(SVG)
+    assert 'the one in "drawings" is used' in said(read(folder, "Name,Image\nAxe,axe.svg\n"))
+
+
+def test_an_endless_fraction_is_printed_short_and_the_rules_get_it_whole(tmp_path):
+    book = read(tmp_path, workbook(Cards=[["Name", "A", "B", "C"], ["Axe", 47 / 3, 1 / 27, 0.125]]))
+    assert faces(book)[0].figures == [("A", "15.67"), ("B", "0.037"), ("C", "0.125")]
+    assert book.main.data[0]["a"] == pytest.approx(47 / 3, abs=1e-12)
+    assert faces(read(tmp_path, "Name;A\nAxe;-9,999999999\n"))[0].figures == [("A", "-10")]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "rows"),
+    [
+        ("2,Hut\n", [{"column a": 2, "column b": "Hut", "name": "No. 1"}]),
+        ("Name,Cost,,Kinds,\nAxe,1,,Arms,2\n", [{"name": "Axe", "cost": 1, "kinds": "Arms"}]),
+        ("Name,Sign\nAxe,axe.svg\n", [{"name": "Axe", "sign": "axe.svg"}]),
+        ("File,Cost\naxe.svg,1\n", [{"name": "axe.svg", "cost": 1}]),
+        ("1,Hut\n2,Hut\n", [{"count": 1, "name": "Hut"}, {"count": 2, "name": "Hut"}]),
+    ],
+)
+def test_a_linked_game_keeps_its_keys_whatever_would_be_guessed(folder, sheet, rows):
+    (folder / "cards.csv").write_text(sheet)
+    book = read_workbook(folder, Link([LinkedTab("cards.csv")]), {"cards": Known(rows=rows)})
+    assert json.dumps(book.main.data) == json.dumps(rows)
+
+
+@pytest.mark.slow
+def test_a_refusal_leads_on_and_a_linked_tab_stays(tmp_path):
+    repo = game.folder(tmp_path / "game")
+    repo.ok("start", "--workflow", "game")
+    repo.write("src/rules/game.ts", "export const rounds = 5\n")
+    tabs = {"Cards": CARDS, "Unused": CARDS, "Events": [["Name", "Loss"], ["Storm", "#REF!"]]}
+    sheet = save(repo, tabs, "my game.xlsx")
+    for command in ("cards", "print"):
+        refused = json.loads(repo.run(command, sheet, "--text", "Loss", "--json").out)
+        assert "`--tab NAME`" in refused["problems"][0]["fix"]
+        assert shlex.split(refused["next"])[1:] == [command, sheet, "--text", "Loss"]
+
+    del tabs["Events"]
+    repo.ok("cards", save(repo, tabs, sheet), "--tab", "Unused")
+    assert list(repo.ok("cards", sheet)["tables"]) == ["Unused", "Cards"]
+
+    repo.write("ranks.csv", "Name,Rank\nA,2\nB,3\nC,king\n")
+    assert "`didp cards` takes that for a slip" in repo.ok("print", "ranks.csv")["notes"][-1]
