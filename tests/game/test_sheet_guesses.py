@@ -187,6 +187,13 @@ def test_a_linked_game_keeps_its_keys_whatever_would_be_guessed(folder, sheet, r
     assert json.dumps(book.main.data) == json.dumps(rows)
 
 
+def test_a_column_that_was_empty_when_linked_keeps_its_key(folder):
+    (folder / "cards.csv").write_text("Name,Sign\nAxe,axe.svg\n")
+    known = {"cards": Known(rows=[{"name": "Axe", "sign": ""}])}
+    book = read_workbook(folder, Link([LinkedTab("cards.csv")]), known)
+    assert book.main.data == [{"name": "Axe", "sign": "axe.svg"}]
+
+
 @pytest.mark.slow
 def test_a_refusal_leads_on_and_a_linked_tab_stays(tmp_path):
     repo = game.folder(tmp_path / "game")

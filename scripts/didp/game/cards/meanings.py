@@ -84,7 +84,8 @@ def read_headings(
         if place is None or meaning in keys.values() or keys[place] in by_heading:
             continue
         heading, wanted = quoted(texts[place]), meaning.capitalize()
-        if keys[place] in known_keys:
+        is_guess_about_known = headed is None and any(keys[place] in row for row in known.rows)
+        if keys[place] in known_keys or is_guess_about_known:
             notes.append(
                 f"{heading} is not read as {wanted}, since the game knows it by its own heading. "
                 "`didp cards --accept` changes that."

@@ -8,6 +8,8 @@ from didp.game.cards.cells import Cell, Row
 from didp.game.cards.headings import cells_at, is_telling, letter_of, split_at_headings
 from didp.game.cards.mistakes import all_quoted
 
+_CARD_HEADINGS = (*vocabulary.RULE_TEXT, *vocabulary.IMAGE, *vocabulary.NEIGHBOURS)
+
 
 def without_side_tables(
     top: Row, rows: list[Row], is_wanted: Callable[[str], bool]
@@ -57,7 +59,8 @@ def _blocks(rows: list[Row]) -> list[list[int]]:
 
 
 def _belongs_to_a_card(heading: Cell) -> bool:
-    return is_telling(heading) or vocabulary.heading_words(heading.text) in vocabulary.RULE_TEXT
+    is_known = vocabulary.heading_words(heading.text) in _CARD_HEADINGS
+    return is_known or is_telling(heading) or vocabulary.is_called(heading.text, ("name", "title"))
 
 
 def _emptied(row: Row, places: set[int]) -> Row:
