@@ -118,6 +118,7 @@ GUESSED = [
     ("Name,Cost,,KINDS,\nAxe,1,,Arms,2\n,,,Spells,0\n", "Axe 1", 'Left out "KINDS", from column D'),
     ("Name,Cost,,Range\nAxe,1,,2\n", "Axe 1", 'Read "Range" with the rest, across an empty'),
     ("Name,Bonus\nA,1\nB,2\nC,x\n", "A 1, B 1, C 1", 'read as words, since it has "x"'),
+    ("R,G,R,G,R,G\n1,2,3,4,5,6\n", "No. 1 1", "as if a row held several cards"),
     ("Name,Art\nAxe,war-axe\n", "Axe 1", '"Art" is read as words'),
 ]
 

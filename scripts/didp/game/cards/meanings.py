@@ -155,7 +155,13 @@ def _number_the_repeated(keys: dict[int, str], texts: dict[int, str], top: Row |
         if number > 1:
             repeats.append(texts[place])
         seen.add(keys[place])
-    return [f"A heading that comes again gets a number: {all_quoted(repeats)}."] if repeats else []
+    notes = [f"A heading that comes again gets a number: {all_quoted(repeats)}."] if repeats else []
+    if 2 * len(repeats) > len(keys):
+        notes.append(
+            "Most headings come again, as if a row held several cards, but each row is read as "
+            "one. If so, these cards are wrong: give each card its own row."
+        )
+    return notes
 
 
 def _first(
