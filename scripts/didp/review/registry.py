@@ -3,6 +3,8 @@
 from didp.engine.registry import AGENT, Command, Offer, Registry, Role
 
 OFFERS = Registry(
-    proofs={"reviewed": Offer("proof:prove", Role.REVIEW, needs_documents=True)},
+    proofs={
+        "reviewed": Offer("proof:prove", Role.REVIEW, needs_documents=True, needs_action="lock")
+    },
     commands={"review": Command("command", AGENT)},
 )
