@@ -3,17 +3,21 @@ import type { PlayerID } from '../../../src/engine'
 import type { Move } from '../../../src/engine/game'
 import { BOT_PAUSE_MS, botMove, botsToMove } from '../../../src/shell/bots'
 import { recordOf } from '../../../src/shell/record'
-import { reportOf, type Remark } from '../../../src/shell/report'
+import { reportOf, type Remark, type Report } from '../../../src/shell/report'
 import { saveOf } from '../../../src/shell/save'
 import { sightOf } from '../../../src/shell/sight'
 import { Sitting } from '../../../src/shell/sitting'
 import { messageOf } from '../runner/protocol'
 import * as store from './store'
 
+const GAMES_KEPT_FOR_REPORTS = 2
+
 export class HostedGame {
   id: string
   sitting: Sitting
   readonly keys: store.Keys
+  private announcement: store.Announcement | undefined
+  private played: store.Played[]
   /** Set while the last move that was tried has broken the game. The bots then wait. */
   snag = false
   /** Called after a bot's move. */
@@ -23,17 +27,26 @@ export class HostedGame {
 
   constructor(
     opening: store.Opening,
-    private readonly about: { game: string; rulesVersion: string },
+    readonly about: { game: string; rulesVersion: string },
   ) {
     this.id = opening.id
     this.sitting = opening.sitting
     this.keys = opening.keys
+    this.announcement = opening.announcement
+    this.played = opening.played ?? []
     if (opening.opened === 'replaced') store.setAside()
     this.save()
   }
 
   get over(): boolean {
     return this.sitting.match.outcome !== undefined
+  }
+
+  /** A player who has moved since has seen it. */
+  announcementFor(player: PlayerID): string {
+    if (!this.announcement) return ''
+    const since = this.sitting.moves.slice(this.announcement.moves)
+    return since.some((move) => move.player === player) ? '' : this.announcement.text
   }
 
   /** A move that throws, or that cannot be shown or saved, is not made. */
@@ -54,27 +67,39 @@ export class HostedGame {
   }
 
   /** Begins another game with the same seats. */
-  restart(): void {
+  restart(announcement?: store.Announcement): void {
     const { match, seats, moves } = this.sitting
     if (moves.length && !this.over) store.setAside()
     this.sitting = new Sitting(match.rules, seats, store.newKey())
     this.id = store.newId()
+    this.announcement = announcement
     this.snag = false
     this.save()
   }
 
-  report(player: PlayerID, remark: Remark, error?: string): void {
+  /** `game` is the one that the player had before them. */
+  report(player: PlayerID, game: unknown, remark: Remark, error?: string): void {
     const by = this.sitting.seats[Number(player)].name
-    store.writeReport(reportOf(this.sitting, { ...this.about, ...remark, error, by }))
+    const earlier = this.played.find(({ id }) => id === game && id !== this.id)
+    store.writeReport({ ...(earlier?.report ?? this.blankReport()), ...remark, error, by })
+  }
+
+  private blankReport(): Report {
+    return reportOf(this.sitting, { ...this.about, remark: '', kind: 'unsorted' })
   }
 
   /** Also lets a bot move, if one is due. */
   save(): void {
-    const { id, keys, sitting } = this
+    const { id, keys, sitting, announcement } = this
     const { rulesVersion } = this.about
     const record = recordOf(sitting, { id, rulesVersion, hosted: true })
     if (record) store.writeRecord(record)
-    store.writeGame({ format: 1, id, keys, save: saveOf(sitting, rulesVersion) })
+    const others = this.played.filter((game) => game.id !== id)
+    const present = sitting.moves.length ? [{ id, report: this.blankReport() }] : []
+    const played = [...present, ...others].slice(0, GAMES_KEPT_FOR_REPORTS)
+    const save = saveOf(sitting, rulesVersion)
+    store.writeGame({ format: 1, id, keys, save, announcement, played })
+    this.played = played
     this.botTimer ??= setTimeout(() => this.playForBot(), BOT_PAUSE_MS)
   }
 

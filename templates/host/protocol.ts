@@ -8,6 +8,8 @@ export const MOST_NAME_CHARACTERS = 20
 /** A move, with the moment that it was meant for. Sent twice, it is still made once. */
 export interface MoveMessage {
   game: string
+  /** Under other rules, the same `action` may be another move. */
+  rulesVersion: string
   turn: number
   /** How many moves this seat had made before. */
   made: number
@@ -19,7 +21,8 @@ export interface SeatMessages {
   move: MoveMessage
   name: { name: string }
   words: { game: string; words: string }
-  report: Remark & { error?: string }
+  /** Sent twice with one `id`, it is written once. */
+  report: Remark & { id: string; game: string; error?: string }
   again: { game: string }
 }
 
@@ -49,6 +52,9 @@ interface State {
 export interface SeatState extends State {
   seat: string
   sight: Sight
+  rulesVersion: string
+  /** What the designer has changed, until this seat's next move. */
+  announcement: string
   made: number
   words: string
   /** The people who have asked for another game. */

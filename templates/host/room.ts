@@ -5,12 +5,15 @@ import { nameOf, ownName, sharedName, type Seat } from '../../../src/shell/seats
 import { findOffer, sightOf } from '../../../src/shell/sight'
 import type { HostedGame } from './game'
 import { MOST_NAME_CHARACTERS, type DesignerState, type SeatState } from './protocol'
-import { newKey } from './store'
+import { NEW_GAME, addWords, newKey, type Announcement } from './store'
 
 const MOST_REPORTS = 50 // from one seat, while the host runs
+const MOST_ID_CHARACTERS = 40
 
 /** Its message is for the player. */
 export class Refusal extends Error {}
+
+const notMade = (cause: string) => new Refusal(`Your move was not made, because ${cause}.`)
 
 type Message = Record<string, unknown>
 
@@ -23,7 +26,8 @@ export interface About {
 
 export class Room {
   private readonly wantAnother = new Set<string>()
-  private readonly reports = new Map<string, number>()
+  /** The ids of each seat's reports. */
+  private readonly reports = new Map<string, string[]>()
 
   constructor(
     readonly game: HostedGame,
@@ -60,6 +64,8 @@ export class Room {
       ...shared,
       seat: holder.id,
       sight: sightOf(sitting, holder.bot ? null : holder.id),
+      rulesVersion: this.game.about.rulesVersion,
+      announcement: this.game.announcementFor(holder.id),
       made: this.movesMadeBy(holder),
       words: sitting.diary.words[holder.id] ?? '',
       again: [...this.wantAnother],
@@ -67,17 +73,17 @@ export class Room {
   }
 
   fromSeat(seat: Seat, type: string, message: Message): void {
-    if (seat.bot) throw new Refusal('A bot plays this seat.')
-    if (type === 'move') this.move(seat, message)
-    else if (type === 'name') this.rename(seat, textIn(message.name, MOST_NAME_CHARACTERS))
+    if (type === 'report') this.report(seat, message)
     else if (type === 'words') this.noteWords(seat, message)
-    else if (type === 'report') this.report(seat, message)
+    else if (type === 'move') this.move(seat, message)
+    else if (seat.bot) throw new Refusal('A bot plays this seat.')
+    else if (type === 'name') this.rename(seat, textIn(message.name, MOST_NAME_CHARACTERS))
     else if (type === 'again') this.askForAnother(seat, message)
     else throw new Refusal('A player cannot do that.')
   }
 
   fromDesigner(type: string, message: Message): void {
-    if (type === 'restart') return this.restart(message)
+    if (type === 'restart') return this.restart(message, NEW_GAME)
     const seat = this.seats.find(({ id }) => id === message.seat)
     if (!seat) throw new Refusal('There is no such seat.')
     if (type === 'kind') {
@@ -93,14 +99,16 @@ export class Room {
     this.game.save()
   }
 
-  private move(seat: Seat, { game, turn, made, action, choice }: Message): void {
-    const isThisGame = game === this.game.id
+  private move(seat: Seat, { game, rulesVersion, turn, made, action, choice }: Message): void {
+    if (seat.bot) throw notMade('a bot plays this seat')
+    if (game !== this.game.id) throw notMade('another game has begun')
     // A device sends a move again if it lost the connection before the answer came.
-    if (isThisGame && typeof made === 'number' && made < this.movesMadeBy(seat)) return
+    if (typeof made === 'number' && made < this.movesMadeBy(seat)) return
+    if (rulesVersion !== this.game.about.rulesVersion) throw notMade('the rules have changed')
     const sight = sightOf(this.game.sitting, seat.id)
     const offer = findOffer(sight, action as number, choice)
-    if (!isThisGame || turn !== sight.turn || made !== this.movesMadeBy(seat) || !offer) {
-      throw new Refusal('That move is not possible now.')
+    if (turn !== sight.turn || made !== this.movesMadeBy(seat) || !offer) {
+      throw notMade('it is not possible now')
     }
     this.game.play(() => ({ player: seat.id, name: offer.name, choice: offer.choice }))
   }
@@ -120,36 +128,40 @@ export class Room {
   }
 
   private noteWords(seat: Seat, { game, words }: Message): void {
-    this.requireFinished(game)
-    this.game.sitting.diary.words[seat.id] = textIn(words, MOST_CHARACTERS)
-    this.game.save()
+    const text = textIn(words, MOST_CHARACTERS)
+    if (game === this.game.id && this.game.over) {
+      this.game.sitting.diary.words[seat.id] = text
+      this.game.save()
+    } else if (!addWords(game, Number(seat.id), text)) {
+      throw new Refusal('Your words were not saved, because their game has no record.')
+    }
   }
 
   private report(seat: Seat, message: Message): void {
-    const count = this.reports.get(seat.id) ?? 0
-    if (count >= MOST_REPORTS) throw new Refusal('That is too many reports from one seat.')
-    this.reports.set(seat.id, count + 1)
+    const id = textIn(message.id, MOST_ID_CHARACTERS)
+    const written = this.reports.get(seat.id) ?? []
+    if (written.includes(id)) return
+    if (written.length >= MOST_REPORTS) throw new Refusal('That is too many reports from one seat.')
     const isKnown = Object.keys(KINDS).includes(message.kind as string)
     const kind = isKnown ? (message.kind as Remark['kind']) : 'unsorted'
     const error = textIn(message.error ?? '', MOST_CHARACTERS) || undefined
-    this.game.report(seat.id, { remark: textIn(message.remark, MOST_CHARACTERS), kind }, error)
+    const remark = textIn(message.remark, MOST_CHARACTERS)
+    this.game.report(seat.id, message.game, { remark, kind }, error)
+    this.reports.set(seat.id, [...written, id])
   }
 
   /** The next game waits for everybody, since somebody may still be writing about this one. */
   private askForAnother(seat: Seat, message: Message): void {
-    this.requireFinished(message.game)
+    if (message.game !== this.game.id) return // it has begun already
+    if (!this.game.over) throw new Refusal('The game is not over.')
     this.wantAnother.add(seat.id)
     if (this.seats.every(({ id, bot }) => bot || this.wantAnother.has(id))) this.restart(message)
   }
 
-  private restart({ game }: Message): void {
+  private restart({ game }: Message, announcement?: Announcement): void {
     if (game !== this.game.id) return
     this.wantAnother.clear()
-    this.game.restart()
-  }
-
-  private requireFinished(game: unknown): void {
-    if (game !== this.game.id || !this.game.over) throw new Refusal('Another game has begun.')
+    this.game.restart(announcement)
   }
 }
 

@@ -35,7 +35,8 @@ export function createHost(room: Room, page: Buffer) {
       response.writeHead(status, { ...HEADERS, 'Content-Type': `${type}; charset=utf-8` }).end(body)
     const [, place, key = ''] = /^\/(play|host)\/(\w+)(?:\?|$)/.exec(url) ?? []
     const holder = room.holderOf(key)
-    if (method !== 'GET' || !holder || (holder === 'designer') !== (place === 'host')) {
+    const isReading = method === 'GET' || method === 'HEAD'
+    if (!isReading || !holder || (holder === 'designer') !== (place === 'host')) {
       answer(404, 'text/plain', "There is no seat here. Ask the game's designer for your link.")
     } else if (spend(key)) {
       answer(200, 'text/html', page)

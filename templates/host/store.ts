@@ -20,12 +20,29 @@ export interface Keys {
   seats: string[]
 }
 
+/** What the players are told of the designer's doing, and after how many moves it happened. */
+export interface Announcement {
+  text: string
+  moves: number
+}
+
+export const NEW_GAME: Announcement = { text: 'The designer has begun a new game.', moves: 0 }
+const NEW_RULES = 'The designer has changed the rules.'
+
+/** A game as a report shows it. A report may come when its game has given way to another. */
+export interface Played {
+  id: string
+  report: Report
+}
+
 export interface Stored {
   format: 1
   /** Names the game where its seed must not. */
   id: string
   keys: Keys
   save: Save
+  announcement?: Announcement
+  played?: Played[]
 }
 
 /** What the designer has asked for. */
@@ -36,10 +53,8 @@ export interface Wishes {
   anyway: boolean
 }
 
-export interface Opening {
-  opened: 'new' | 'resumed' | 'new_rules' | 'replaced'
-  id: string
-  keys: Keys
+export interface Opening extends Omit<Stored, 'format' | 'save'> {
+  opened: 'new' | 'resumed' | 'new_rules' | 'new_rules_new_game' | 'replaced'
   sitting: Sitting
 }
 
@@ -64,6 +79,18 @@ export function writeRecord(record: GameRecord): void {
   writeJson(join(RECORDS, `${record.id}.json`), record)
 }
 
+/** Adds a seat's words to the record of an earlier hosted game. Returns whether there is one. */
+export function addWords(id: unknown, seat: number, words: string): boolean {
+  if (typeof id !== 'string' || !/^[0-9a-f]{12}$/.test(id)) return false
+  const path = join(RECORDS, `${id}.json`)
+  if (!fs.existsSync(path)) return false
+  const record: GameRecord = JSON.parse(fs.readFileSync(path, 'utf8'))
+  if (!record.hosted || !record.seats[seat]) return false
+  record.seats[seat].words = words.trim()
+  writeJson(path, record)
+  return true
+}
+
 export function writeReport(report: Report): void {
   writeJson(join(REPORTS, `turn-${report.turn}-${newId()}.json`), report)
 }
@@ -86,14 +113,14 @@ export function openGame(rules: Rules, wishes: Wishes): Opening {
     if (wishes.fresh) return begin('replaced', rules, wishes)
     throw inProgress('The file of the hosted game is damaged, or is from a newer didp.')
   }
-  const { id, keys, save } = stored
+  const { save, ...kept } = stored
   const isUnderWay = save.moves.length > 0 && !isOver(save)
   if (wishes.fresh) return begin(isUnderWay ? 'replaced' : 'new', rules, wishes, stored)
 
   const found = openSave(save, rules, wishes.rulesVersion)
   const seatsFit = wishes.players === null || wishes.players === save.seats.length
   if (seatsFit && found.kind === 'fits') {
-    return { opened: save.moves.length ? 'resumed' : 'new', id, keys, sitting: found.sitting }
+    return { opened: save.moves.length ? 'resumed' : 'new', ...kept, sitting: found.sitting }
   }
   if (!isUnderWay) return begin('new', rules, wishes, stored)
   if (!seatsFit) throw inProgress(`A game for ${save.seats.length} is in progress.`)
@@ -104,7 +131,10 @@ export function openGame(rules: Rules, wishes: Wishes): Opening {
     const message = 'A game is in progress, and its moves now lead to a different table.'
     throw new Objection('table_differs', message)
   }
-  return { opened: 'new_rules', id, keys, sitting: found.sitting }
+  const table = found.samePosition ? '' : ', and the table has changed with them'
+  const text = `${NEW_RULES} The game goes on under the new ones${table}.`
+  const announcement = { text, moves: save.moves.length }
+  return { opened: 'new_rules', ...kept, announcement, sitting: found.sitting }
 }
 
 const inProgress = (message: string) => new Objection('game_in_progress', message)
@@ -131,5 +161,13 @@ function begin(opened: Opening['opened'], rules: Rules, wishes: Wishes, before?:
     designer: before?.keys.designer ?? newKey(),
     seats: seats.map((_, index) => before?.keys.seats[index] ?? newKey()),
   }
-  return { opened, id: newId(), keys, sitting: new Sitting(rules, seats, newKey()) }
+  const sitting = new Sitting(rules, seats, newKey())
+  const opening = { opened, id: newId(), keys, sitting, played: before?.played }
+  if (!before) return opening
+  if (before.save.rulesVersion === wishes.rulesVersion) return { ...opening, announcement: NEW_GAME }
+  return {
+    ...opening,
+    opened: opened === 'new' ? 'new_rules_new_game' : opened,
+    announcement: { text: `${NEW_RULES} A new game has begun with them.`, moves: 0 },
+  }
 }

@@ -43,6 +43,7 @@ export const game = defineGame({
   },
 })
 """
+NOT_POSSIBLE = "Your move was not made, because it is not possible now."
 TUNNEL = """#!/bin/sh
 echo "$@" >> "$0.calls"
 echo 'INF Requesting new quick Tunnel on trycloudflare.com...' >&2
@@ -110,8 +111,13 @@ def test_only_the_page_is_served_and_only_to_a_link(running, table):
 def test_a_move_is_taken_once_from_its_own_seat_and_only_if_legal(running, table):
     designer, ann, ben, _ = table
     rock = ann.move("rock")
-    for wrong in ({"action": 99}, {"choice": 1}, {"turn": 9}, {"game": "x"}, {"made": 1}):
-        assert ann.ask("move", rock | wrong) == "That move is not possible now."
+    for wrong in ({"action": 99}, {"choice": 1}, {"turn": 9}, {"made": 1}):
+        assert ann.ask("move", rock | wrong) == NOT_POSSIBLE
+    assert "another game has begun" in ann.ask("move", rock | {"game": "x"})
+    assert "the rules have changed" in ann.ask("move", rock | {"rulesVersion": "x"})
+    for game_id in (rock["game"], "../../game", None):
+        assert "not saved" in ann.ask("words", {"game": game_id, "words": "Early"})
+    assert ann.state["announcement"] == "The designer has begun a new game."
     for kind, message in [("move", None), ("name", {"name": 7}), ("name", {"name": "blue "})]:
         assert ann.ask(kind, message)
     assert ann.ask("kind", {"seat": "1", "bot": True}) == "A player cannot do that."
@@ -122,7 +128,7 @@ def test_a_move_is_taken_once_from_its_own_seat_and_only_if_legal(running, table
     assert ben.ask("move", rock | {"player": "0", "seat": "0"}) is None
     assert ben.ask("move", rock) is None
     assert running[0].saved()["moves"] == [{"player": "1", "name": "rock"}]
-    assert ben.ask("move", rock | {"made": 1}) == "That move is not possible now."
+    assert ben.ask("move", rock | {"made": 1}) == NOT_POSSIBLE
 
 
 def test_no_secret_shows_in_a_log_a_wait_an_error_or_the_result(running, table):
@@ -152,9 +158,12 @@ def test_no_secret_shows_in_a_log_a_wait_an_error_or_the_result(running, table):
     assert "sight" not in designer.state
 
 
-def test_oversized_and_flooding_messages_end_only_their_own_connection(table):
+def test_oversized_and_flooding_messages_end_only_their_own_connection(running, table):
     designer, ann, ben, cleo = table
-    assert ann.ask("report", {"remark": "語" * 10_000}) is None
+    for _ in range(2):
+        assert ann.ask("report", {"id": "once", "remark": "語" * 10_000}) is None
+    reports = (running[0].root / ".didp/saves/reports").glob("*.json")
+    assert sum("語" in path.read_text() for path in reports) == 1
     with pytest.raises(ConnectionError):
         ann.ask("name", {"name": "x" * 100_000})
     with pytest.raises(ConnectionError):
@@ -196,10 +205,13 @@ def test_a_game_in_progress_is_not_replaced_unless_the_designer_says_so(repo):
         assert "hosted already" in repo.host()["done"]
         assert codes(repo.refused("host", *LOOPBACK, "--players", 3)) == ["game_in_progress"]
         repo.edit("src/rules/index.ts", "POINTS = 1", "POINTS = 2")
-        assert codes(repo.refused("host", *LOOPBACK)) == ["table_differs"]
+        refused = repo.run("host", *LOOPBACK, "--json").json
+        assert codes(refused["problems"]) == ["table_differs"]
+        assert refused["next"].endswith("didp host --bind 127.0.0.1 --no-open --anyway")
+        assert " or " not in refused["ask"]
         assert ann.ask("name", {"name": "Ann"}) is None, "the host is still running"
 
-    assert "under the new rules" in repo.host("--anyway")["done"]
+    assert "under the new rules. The players are told." in repo.host("--anyway")["done"]
     assert json.loads(repo.saved()["fingerprint"])[0]["points"] == 2
 
     again = repo.host("--new", "--players", 3)

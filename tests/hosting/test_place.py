@@ -1,11 +1,14 @@
 """Which address the host takes, and what it says about that. Nothing here opens a socket."""
 
 import json
+from argparse import ArgumentParser
 
 import pytest
 
+from didp.hosting.command import configure
 from didp.hosting.place import Place, address_to_bind, direct_origin
-from didp.system.problems import Refused
+from didp.hosting.suggestions import with_options
+from didp.system.problems import Problem, Refused
 from support.node import ROOT, game_folder, node
 
 
@@ -30,6 +33,28 @@ def test_the_local_network_is_the_default_and_a_tunnel_needs_only_loopback():
 )
 def test_it_says_who_can_reach_the_game(address, public, said):
     assert said in Place(address, 80, public, "").reach
+
+
+ALL_OPTIONS = "--bind 127.0.0.1 --public --port 5300 --players 3 --no-open"
+
+
+@pytest.mark.parametrize(
+    ("given", "suggested", "whole"),
+    [
+        (ALL_OPTIONS, " --anyway", f"{ALL_OPTIONS} --anyway"),
+        (f"{ALL_OPTIONS} --new", "", f"{ALL_OPTIONS} --new"),
+        ("--players 3 --anyway", " --new", "--players 3 --new"),
+        ("--public --port 5300", " --port 8200", "--public --port 8200"),
+        ("--public --no-open", " --public", "--no-open --public"),
+        (ALL_OPTIONS, " --stop", "--stop"),
+    ],
+)
+def test_a_suggested_command_keeps_the_options_that_were_given(given, suggested, whole):
+    parser = ArgumentParser()
+    configure(parser)
+    problem = Problem("any", "", f"Run `didp host{suggested}`.", next=f"didp host{suggested}")
+    problem = with_options(problem, parser.parse_args(given.split()))
+    assert (problem.fix, problem.next) == (f"Run `didp host {whole}`.", f"didp host {whole}")
 
 
 @pytest.mark.slow

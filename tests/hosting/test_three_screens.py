@@ -2,13 +2,14 @@
 
 import json
 import re
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
 from support import game
 from support.browser import PHONE, chromium
-from support.hosting import HostedRepo
+from support.hosting import Device, HostedRepo
 from support.node import write_files
 from support.recipes import files_of
 from support.table import button, headline
@@ -31,6 +32,7 @@ MARKED = {
 CUTTER = """
 const { send } = WebSocket.prototype
 WebSocket.prototype.send = function (text) {
+  window.line = this
   const cut = text.includes('"move"') && window.cutLine
   if (cut !== 'before') send.call(this, text)
   if (!cut) return
@@ -48,18 +50,29 @@ class Player:
         self.page.add_init_script(CUTTER)
         self.page.on("websocket", self.listen)
         self.page.on("pageerror", lambda error: self.errors.append(error))
-        self.page.on("response", lambda response: self.note(f"{response.headers}{response.text()}"))
+        self.page.on("response", self.read)
         self.page.goto(url)
 
     def listen(self, line):
         self.lines.append(line)
         line.on("framereceived", lambda frame: self.note(frame))
 
+    def read(self, response):
+        self.note(
+            f"{response.headers}{response.text() if response.request.method == 'GET' else ''}"
+        )
+
     def note(self, text):
         self.received.append(text)
 
     def catch_up(self, moves):
         self.page.wait_for_selector(f"[data-moves='{moves}']")
+
+    def has_sent_everything(self):
+        self.page.wait_for_function("localStorage.length === 0", polling=50)
+
+    def is_told(self, text):
+        expect(self.page.locator(".notice")).to_contain_text(text, timeout=PATIENCE)
 
     def controls(self):
         return self.page.locator("[data-table] button:enabled")
@@ -100,10 +113,13 @@ def repo(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("recipe", "learnt"),
-    [("recipe-hidden", learnt_in_hidden), ("recipe-simultaneous", learnt_in_simultaneous)],
+    ("recipe", "learnt", "rules_change"),
+    [
+        ("recipe-hidden", learnt_in_hidden, True),
+        ("recipe-simultaneous", learnt_in_simultaneous, False),
+    ],
 )
-def test_nobody_receives_a_secret_and_no_move_is_lost(browser, repo, recipe, learnt):
+def test_nobody_receives_a_secret_and_no_move_is_lost(browser, repo, recipe, learnt, rules_change):
     files = files_of(recipe)
     for short, long in MARKED[recipe].items():
         assert any(short in text for text in files.values())
@@ -112,7 +128,7 @@ def test_nobody_receives_a_secret_and_no_move_is_lost(browser, repo, recipe, lea
     hosted = repo.host("--players", 3)
     players = [Player(browser, seat["url"]) for seat in hosted["seats"]]
 
-    positions = play_with_mishaps(repo, hosted, players)
+    positions = play_with_mishaps(repo, hosted, players, rules_change)
 
     saved = repo.saved()
     assert len(saved["moves"]) == len(positions) - 1
@@ -137,12 +153,16 @@ def test_nobody_receives_a_secret_and_no_move_is_lost(browser, repo, recipe, lea
         assert [word for word in (saved["seed"], *keys) if word in everything] == []
         assert (player.errors, len(player.lines) > 1) == ([], True)
 
-    leave_words_and_play_again(repo, players)
+    if rules_change:
+        leave_words_while_the_rules_change(repo, players)
+    else:
+        leave_words_and_play_again(repo, players)
+        replace_links(hosted, players)
     for player in players:
         player.page.context.close()
 
 
-def play_with_mishaps(repo, hosted, players):
+def play_with_mishaps(repo, hosted, players, rules_change):
     """Returns the true position at the start and after each move."""
     positions = []
     while True:
@@ -165,18 +185,37 @@ def play_with_mishaps(repo, hosted, players):
         # In the hidden recipe this takes turns between fighting and folding.
         mover.controls().nth(-1 if count % 4 == 1 else 0).dispatch_event("click")
         if count == 4:
+            expect(mover.page.get_by_role("status").first).to_contain_text("Your move is waiting: ")
+            expect(mover.controls()).to_have_count(0)
+            if rules_change:
+                change_rules(repo)
+            else:
+                mover.page.goto("about:blank")
             again = repo.host()
             assert again["seats"] == hosted["seats"]
             assert "goes on where it was left" in again["done"]
+            if rules_change:
+                for player in players:
+                    player.is_told("changed the rules. The game goes on under the new ones.")
+                mover.is_told("Your move was not made, because the rules have changed.")
+                mover.controls().first.dispatch_event("click")
+                mover.catch_up(count + 1)
+                expect(mover.page.get_by_text("the rules")).to_have_count(0)
+            else:
+                mover.page.goto(hosted["seats"][players.index(mover)]["url"])
 
 
-def report_from(page):
+def change_rules(repo):
+    repo.write("src/rules/index.ts", repo.read("src/rules/index.ts") + "// Changed.\n")
+
+
+def report_from(page, remark="Too slow", receipt="designer has it"):
     downloads = []
     page.on("download", lambda download: downloads.append(download))
     button(page, "Report").click()
-    page.get_by_label("What did you notice?").fill("Too slow")
+    page.get_by_label("What did you notice?").fill(remark)
     button(page, "Send").click()
-    expect(page.get_by_role("dialog")).to_contain_text("designer has it")
+    expect(page.get_by_role("dialog")).to_contain_text(receipt)
     button(page, "Done").click()
     assert downloads == []
 
@@ -185,10 +224,13 @@ def leave_words_and_play_again(repo, players):
     *quick, slow = players
     for player in quick:
         button(player.page, "Play again").dispatch_event("click")
-    expect(slow.page.get_by_role("status")).to_contain_text("Waiting for Green.")
+    expect(slow.page.get_by_role("status")).to_contain_text("Waiting for you.")
+    expect(quick[0].page.get_by_role("status")).to_contain_text("Waiting for Green.")
+    expect(button(quick[0].page, "You are ready")).to_be_disabled()
     slow.page.get_by_label("A few words from Green").fill("Tense <b>to</b> the end")
     button(slow.page, "Play again").dispatch_event("click")
     players[0].catch_up(0)
+    slow.has_sent_everything()
 
     listed = repo.ok("playtest", "--records")
     [record] = listed["records"]
@@ -197,3 +239,37 @@ def leave_words_and_play_again(repo, players):
     [report] = listed["reports"]
     sent = json.loads(repo.read(report))
     assert (sent["remark"], len(sent["moves"])) == ("Too slow", 3)
+
+
+def leave_words_while_the_rules_change(repo, players):
+    finished, writer = repo.saved(), players[2]
+    repo.kill_host()
+    writer.is_told("The host cannot be reached")
+    for words in ("Tense", "Tense to the end"):
+        writer.page.get_by_label("A few words from Green").fill(words)
+    report_from(writer.page, "Too short", "Your report is waiting")
+    change_rules(repo)
+    assert "The rules have changed, so a new game" in repo.host()["done"]
+    for player in players:
+        player.is_told("The designer has changed the rules. A new game has begun with them.")
+    writer.has_sent_everything()
+
+    listed = repo.ok("playtest", "--records")
+    assert [seat["words"] for seat in listed["records"][0]["seats"]] == ["", "", "Tense to the end"]
+    reports = [json.loads(repo.read(path)) for path in listed["reports"]]
+    [late] = [report for report in reports if report["remark"] == "Too short"]
+    assert (late["seed"], late["rulesVersion"]) == (finished["seed"], finished["rulesVersion"])
+    assert len(late["moves"]) == len(finished["moves"])
+
+
+def replace_links(hosted, players):
+    """The first player's is replaced while they are connected, the second's while they are not."""
+    players[1].page.context.set_offline(True)
+    players[1].page.evaluate("window.line.close()")
+    with closing(Device(hosted["url"])) as designer:
+        for seat in "01":
+            designer.ask("relink", {"seat": seat})
+    players[1].page.context.set_offline(False)
+    for player in players[:2]:
+        player.is_told("This link no longer opens a seat")
+        expect(player.page.locator("[data-table], [role=status], button")).to_have_count(0)

@@ -122,5 +122,6 @@ class Device:
         """The message for the first move of that name."""
         sight = self.state["sight"]
         offer = next(offer for offer in sight["offers"] if offer["name"] == name)
-        moment = {"game": self.state["game"], "turn": sight["turn"], "made": self.state["made"]}
+        moment = {key: self.state[key] for key in ("game", "rulesVersion", "made")}
+        moment["turn"] = sight["turn"]
         return moment | {key: offer[key] for key in ("action", "choice") if key in offer}

@@ -9,7 +9,9 @@ from typing import Any
 from didp.call import Call
 from didp.game.runtimes.server import HOST
 from didp.hosting.host import Hosted, Wishes, start_hosting, stop_hosting
+from didp.hosting.suggestions import with_options
 from didp.system import posix
+from didp.system.problems import DidpError
 from didp.text.escaping import clip
 from didp.views.reply import Reply, next_line
 
@@ -17,7 +19,10 @@ _OPENED = {
     "new": "The game is ready for its players.",
     "running": "The game is being hosted already.",
     "resumed": "The game goes on where it was left.",
-    "new_rules": "The game goes on where it was left, under the new rules.",
+    "new_rules": "The game goes on where it was left, under the new rules. The players are told.",
+    "new_rules_new_game": (
+        "The rules have changed, so a new game takes the place of the last. The players are told."
+    ),
     "replaced": "A new game is ready. The unfinished one is kept in .didp/saves/.",
 }
 
@@ -56,7 +61,11 @@ def run(call: Call, arguments: Namespace) -> Reply:
         fresh=arguments.new,
         anyway=arguments.anyway,
     )
-    hosted = start_hosting(call.root, wishes)
+    try:
+        hosted = start_hosting(call.root, wishes)
+    except DidpError as error:
+        error.problems = [with_options(problem, arguments) for problem in error.problems]
+        raise
     if not arguments.no_open and posix.has_display():
         webbrowser.open(hosted.url)
     said = "\n".join([*_account(hosted), call.formatter.say("`didp host --stop` ends it.")])

@@ -22,9 +22,17 @@ _PACKAGES = ("vite", "socket.io", "socket.io-client", "uqr")
 _BUILT_FROM = ("src/**/*", "*.json", "*.html", "vite.*")
 _LISTENING = re.compile(r'^\{"opened":"(\w+)"\}$', re.MULTILINE)
 _NEW = "`didp host --new` puts it aside and deals again."
-_WAYS_OUT = {
-    "game_in_progress": (f"It is kept, to go on with its own rules and seats. {_NEW}", "--new"),
-    "table_differs": (f"It is kept. `didp host --anyway` plays on from there. {_NEW}", "--anyway"),
+_WAYS_OUT = {  # the fix, the question, and the flag that answers it with yes
+    "game_in_progress": (
+        f"It is kept, to go on with its own rules and seats. {_NEW}",
+        "Shall the unfinished game be put aside, and a new one dealt?",
+        "--new",
+    ),
+    "table_differs": (
+        f"It is kept. `didp host --anyway` plays on from there. {_NEW}",
+        "Shall the unfinished game go on under the new rules, although its table changes?",
+        "--anyway",
+    ),
 }
 
 
@@ -66,8 +74,7 @@ class HostProgram:
             problem = refused.problems[0]
             if problem.code not in _WAYS_OUT:
                 raise
-            fix, flag = _WAYS_OUT[problem.code]
-            ask = "A hosted game is unfinished. Shall it be put aside, or played to its end?"
+            fix, ask, flag = _WAYS_OUT[problem.code]
             raise Refused(replace(problem, fix=fix, ask=ask, next=f"didp host {flag}")) from None
         return network
 

@@ -28,9 +28,9 @@ def find_cloudflared() -> str:
     message = "Play over the internet needs a program called cloudflared, which is not installed."
     fix = (
         "It is free and needs no account: search for Cloudflare's page of cloudflared downloads. "
-        "Then run `didp host --public`. Players on your own Wi-Fi need only `didp host`."
+        "Then run `didp host --public`. Players on your own Wi-Fi can do without `--public`."
     )
-    ask = "Will you install cloudflared, or play on your own network?"
+    ask = "Will you install cloudflared?"
     raise Refused(Problem("cloudflared_missing", message, fix, ask=ask, next="didp host --public"))
 
 

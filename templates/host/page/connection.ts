@@ -4,10 +4,12 @@ import type { Answer } from '../protocol'
 
 const RETRY_MS = 2000
 
+export const linkKey = window.location.pathname.split('/').at(-1)
+
 /** The line to the host. It mends itself, and each time the host sends the whole state afresh. */
 export function useConnection<State extends { build: string }, Messages>() {
-  const key = window.location.pathname.split('/').at(-1)
-  const socket = io({ query: { key }, transports: ['websocket'], reconnectionDelayMax: RETRY_MS })
+  const query = { key: linkKey }
+  const socket = io({ query, transports: ['websocket'], reconnectionDelayMax: RETRY_MS })
   const state = shallowRef<State>()
   const line = ref<'opening' | 'open' | 'lost' | 'withdrawn' | 'broken'>('opening')
   let waiting: (() => void)[] = []
@@ -20,14 +22,19 @@ export function useConnection<State extends { build: string }, Messages>() {
     waiting = []
   })
   socket.on('broken', () => (line.value = 'broken'))
-  socket.on('connect_error', () => (line.value = 'lost'))
+  socket.on('connect_error', async () => {
+    if (line.value !== 'withdrawn') line.value = 'lost'
+    // A WebSocket does not say why it failed. The link may have been replaced meanwhile.
+    const page = await fetch(window.location.href, { method: 'HEAD' }).catch(() => undefined)
+    if (page?.status === 404 && !socket.connected) line.value = 'withdrawn'
+  })
   socket.on('disconnect', () => (line.value = socket.active ? 'lost' : 'withdrawn'))
 
   const trouble = computed(() => {
     return {
       opening: 'Joining the game…',
       open: '',
-      lost: 'The host cannot be reached. Trying again; no move is lost.',
+      lost: 'The host cannot be reached. Trying again…',
       withdrawn: "This link no longer opens a seat. Ask the game's designer for the new one.",
       broken: "The game hit a snag, and cannot be shown. Tell the game's designer.",
     }[line.value]
@@ -45,5 +52,6 @@ export function useConnection<State extends { build: string }, Messages>() {
     }
   }
 
-  return { state, trouble, send }
+  const isWithdrawn = computed(() => line.value === 'withdrawn')
+  return { state, trouble, isWithdrawn, send }
 }

@@ -16,13 +16,13 @@ export function moveSender({ state, isCutOff, send }: Line) {
   let waiting = 0
 
   async function sendIfUnchanged(action: number, choice: unknown, then: SeatState) {
-    const { game, sight, made } = state()
+    const { game, rulesVersion, sight, made } = state()
     const offer = findOffer(sight, action, choice)
     if (!offer || game !== then.game || sight.turn !== then.sight.turn) return
     // It was not on offer then if a table plays two moves at once, and the first allows the second.
     const chosen = findOffer(then.sight, action, choice)
     if (chosen && chosen.label !== offer.label) return
-    await send({ game, turn: sight.turn, made, action, choice: offer.choice })
+    await send({ game, rulesVersion, turn: sight.turn, made, action, choice: offer.choice })
   }
 
   return (action: number, choice: unknown): void => {

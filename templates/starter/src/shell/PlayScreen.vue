@@ -10,7 +10,15 @@ import StatusBar from './StatusBar.vue'
 import type { Seat } from './seats'
 import { TABLE, tableOf, type Screen } from './table'
 
-const props = defineProps<{ screen: Screen; rules: Rules; passTo?: Seat | null }>()
+const props = defineProps<{
+  screen: Screen
+  rules: Rules
+  passTo?: Seat | null
+  /** Said in place of whose turn it is. */
+  status?: string
+  /** The player has asked for another game, and it has not begun yet. */
+  wantsAnother?: boolean
+}>()
 const emit = defineEmits<{ ready: []; again: [] }>()
 
 provide(TABLE, tableOf(props.screen, props.rules))
@@ -48,6 +56,7 @@ watch(sight, keepFocus, { flush: 'post' })
         :outcome="sight.outcome"
         :seats="screen.seats"
         :news="sight.news"
+        :wants-another="wantsAnother"
         @again="emit('again')"
       >
         <slot name="result" />
@@ -61,7 +70,7 @@ watch(sight, keepFocus, { flush: 'post' })
       >
         <News :lines="sight.news" />
       </PassScreen>
-      <StatusBar v-else :sight="sight" :seats="screen.seats" />
+      <StatusBar v-else :sight="sight" :seats="screen.seats" :instead="status" />
       <!-- The key clears what the last player had selected. -->
       <div :key="sight.me ?? 'onlooker'" class="table" data-table><slot /></div>
     </main>

@@ -17,8 +17,10 @@ const remark = ref('')
 const kind = ref<Remark['kind']>('unsorted')
 const receipt = ref('')
 const trouble = ref('')
+const sending = ref(false)
 
 async function submit() {
+  sending.value = true
   try {
     receipt.value = await props.deliver({ remark: remark.value.trim(), kind: kind.value })
     remark.value = ''
@@ -26,6 +28,7 @@ async function submit() {
   } catch (error) {
     trouble.value = (error as Error).message
   }
+  sending.value = false
 }
 
 function close() {
@@ -61,7 +64,7 @@ function close() {
       <p v-if="trouble" role="alert">{{ trouble }}</p>
       <Row>
         <Button quiet @pick="close">Cancel</Button>
-        <Button @pick="submit">{{ hosted ? 'Send' : 'Save the file' }}</Button>
+        <Button :playable="!sending" @pick="submit">{{ hosted ? 'Send' : 'Save the file' }}</Button>
       </Row>
     </template>
   </Dialog>

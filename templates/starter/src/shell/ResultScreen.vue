@@ -6,7 +6,12 @@ import FinalScores from './FinalScores.vue'
 import News from './News.vue'
 import type { Seat } from './seats'
 
-const props = defineProps<{ outcome: Outcome; seats: Seat[]; news: string[] }>()
+const props = defineProps<{
+  outcome: Outcome
+  seats: Seat[]
+  news: string[]
+  wantsAnother?: boolean
+}>()
 defineEmits<{ again: [] }>()
 
 const winners = computed(() =>
@@ -31,7 +36,9 @@ const result = computed(() => {
     </div>
     <FinalScores v-if="outcome.scores" :outcome="outcome" :seats="seats" />
     <slot />
-    <Button data-again @pick="$emit('again')">Play again</Button>
+    <Button data-again :playable="!wantsAnother" @pick="$emit('again')">
+      {{ wantsAnother ? 'You are ready' : 'Play again' }}
+    </Button>
   </section>
 </template>
 

@@ -6,7 +6,7 @@ import News from './News.vue'
 import type { Seat } from './seats'
 import type { Sight } from './sight'
 
-const props = defineProps<{ sight: Sight; seats: Seat[] }>()
+const props = defineProps<{ sight: Sight; seats: Seat[]; instead?: string }>()
 
 const seat = (player: PlayerID) => props.seats[Number(player)]
 const mover = computed(() => (props.sight.offers.length ? props.sight.me : props.sight.active[0]))
@@ -27,7 +27,7 @@ const status = computed(() => {
 <template>
   <div class="status" :class="{ mine: sight.offers.length }" role="status" tabindex="-1" data-focus>
     <Token v-if="mover" :color="seat(mover).color" />
-    <strong :class="{ asking: sight.question }">{{ status }}</strong>
+    <strong :class="{ asking: instead ?? sight.question }">{{ instead ?? status }}</strong>
     <span class="when">
       <template v-if="sight.phase">{{ sight.phase }} · </template>Turn {{ sight.turn }}
     </span>

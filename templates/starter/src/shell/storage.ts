@@ -25,3 +25,11 @@ export function keep(key: string, text: string): boolean {
     return false
   }
 }
+
+export function forget(key: string): void {
+  try {
+    localStorage.removeItem(key)
+  } catch {
+    // Then it was never kept.
+  }
+}
