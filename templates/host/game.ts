@@ -42,6 +42,16 @@ export class HostedGame {
     return this.sitting.match.outcome !== undefined
   }
 
+  /** In this game, or in one that has lately given way to it. */
+  movesMadeBy(player: PlayerID, game: unknown = this.id): number {
+    const moves = game === this.id ? this.sitting.moves : (this.earlier(game)?.moves ?? [])
+    return moves.filter((move) => move.player === player).length
+  }
+
+  private earlier(game: unknown): Report | undefined {
+    return this.played.find(({ id }) => id === game && id !== this.id)?.report
+  }
+
   /** A player who has moved since has seen it. */
   announcementFor(player: PlayerID): string {
     if (!this.announcement) return ''
@@ -80,8 +90,7 @@ export class HostedGame {
   /** `game` is the one that the player had before them. */
   report(player: PlayerID, game: unknown, remark: Remark, error?: string): void {
     const by = this.sitting.seats[Number(player)].name
-    const earlier = this.played.find(({ id }) => id === game && id !== this.id)
-    store.writeReport({ ...(earlier?.report ?? this.blankReport()), ...remark, error, by })
+    store.writeReport({ ...(this.earlier(game) ?? this.blankReport()), ...remark, error, by })
   }
 
   private blankReport(): Report {

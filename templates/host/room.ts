@@ -66,7 +66,7 @@ export class Room {
       sight: sightOf(sitting, holder.bot ? null : holder.id),
       rulesVersion: this.game.about.rulesVersion,
       announcement: this.game.announcementFor(holder.id),
-      made: this.movesMadeBy(holder),
+      made: this.game.movesMadeBy(holder.id),
       words: sitting.diary.words[holder.id] ?? '',
       again: [...this.wantAnother],
     }
@@ -100,21 +100,17 @@ export class Room {
   }
 
   private move(seat: Seat, { game, rulesVersion, turn, made, action, choice }: Message): void {
+    // A device sends a move again if it lost the connection before the answer came.
+    if (typeof made === 'number' && made < this.game.movesMadeBy(seat.id, game)) return
     if (seat.bot) throw notMade('a bot plays this seat')
     if (game !== this.game.id) throw notMade('another game has begun')
-    // A device sends a move again if it lost the connection before the answer came.
-    if (typeof made === 'number' && made < this.movesMadeBy(seat)) return
     if (rulesVersion !== this.game.about.rulesVersion) throw notMade('the rules have changed')
     const sight = sightOf(this.game.sitting, seat.id)
     const offer = findOffer(sight, action as number, choice)
-    if (turn !== sight.turn || made !== this.movesMadeBy(seat) || !offer) {
+    if (turn !== sight.turn || made !== this.game.movesMadeBy(seat.id) || !offer) {
       throw notMade('it is not possible now')
     }
     this.game.play(() => ({ player: seat.id, name: offer.name, choice: offer.choice }))
-  }
-
-  private movesMadeBy({ id }: Seat): number {
-    return this.game.sitting.moves.filter(({ player }) => player === id).length
   }
 
   private rename(seat: Seat, name: string): void {

@@ -164,7 +164,8 @@ function begin(opened: Opening['opened'], rules: Rules, wishes: Wishes, before?:
   const sitting = new Sitting(rules, seats, newKey())
   const opening = { opened, id: newId(), keys, sitting, played: before?.played }
   if (!before) return opening
-  if (before.save.rulesVersion === wishes.rulesVersion) return { ...opening, announcement: NEW_GAME }
+  if (before.save.rulesVersion === wishes.rulesVersion)
+    return { ...opening, announcement: NEW_GAME }
   return {
     ...opening,
     opened: opened === 'new' ? 'new_rules_new_game' : opened,

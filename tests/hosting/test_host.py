@@ -129,6 +129,10 @@ def test_a_move_is_taken_once_from_its_own_seat_and_only_if_legal(running, table
     assert ben.ask("move", rock) is None
     assert running[0].saved()["moves"] == [{"player": "1", "name": "rock"}]
     assert ben.ask("move", rock | {"made": 1}) == NOT_POSSIBLE
+    designer.ask("restart", {"game": rock["game"]})
+    assert ben.ask("move", rock) is None, "it was made, in the game before"
+    assert "not made" in ann.ask("move", rock)
+    assert running[0].saved()["moves"] == []
 
 
 def test_no_secret_shows_in_a_log_a_wait_an_error_or_the_result(running, table):
