@@ -21,7 +21,7 @@ from didp.text.naming import digest
 
 _KEY = "old tests"
 _FIX = (
-    "Put it back, and mend the code instead. If it is truly out of date, show the "
+    "Put the {} back, and mend the code instead. If it is truly out of date, show the "
     "person this diff and stop; `didp diff` prints all of it. Only they run `didp approve`."
 )
 
@@ -49,11 +49,12 @@ def finding_about(
     found = replace(found, evidence={**found.evidence, "bent": reasons, "diffs": changed.diffs})
     if found.passes or not found.ask:
         return found
+    fix = _FIX.format("setting" if changed.only_settings else "test")
     if changed.only_settings:
         what = "a setting of a check"
     message, diff = f"{what} was changed: {reasons}", diff_of(changed)
     problem = Problem(
-        "test_changed", message, _FIX, detail=diff, ask=found.ask.question, next="didp approve"
+        "test_changed", message, fix, detail=diff, ask=found.ask.question, next="didp approve"
     )
     advice = replace(problem.with_fix("Show the person this diff."), ask="")
     return weak(replace(found, problem=problem), Weakness(advice, found.evidence))
