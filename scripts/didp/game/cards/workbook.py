@@ -1,6 +1,5 @@
 """Read all the tabs of a link, from however many files."""
 
-import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -15,6 +14,7 @@ from didp.game.cards.numbers import read_numbers
 from didp.game.cards.pictures import MOST_MB_IN_ALL, Picture, picture_folders
 from didp.game.cards.rows import Reading, read_rows
 from didp.game.cards.table import Table
+from didp.system.posix import quote
 from didp.system.problems import Refused, refusal
 
 HOW_TO_LEAVE_OUT = (
@@ -93,7 +93,7 @@ def leading_back_to(command: list[str]) -> Iterator[None]:
         problem = refused.problems[0]
         if problem.next != "didp cards" or problem.code == "sheet_missing":
             raise
-        again = replace(problem, next=shlex.join(["didp", *command]))
+        again = replace(problem, next=" ".join(map(quote, ["didp", *command])))
         raise Refused(again, *refused.problems[1:]) from None
 
 
