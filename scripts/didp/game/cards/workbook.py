@@ -93,7 +93,7 @@ def leading_back_to(command: list[str]) -> Iterator[None]:
         problem = refused.problems[0]
         if problem.next != "didp cards" or problem.code == "sheet_missing":
             raise
-        again = replace(problem, next=" ".join(map(quote, ["didp", *command])))
+        again = replace(problem, next=quote("didp", *command))
         raise Refused(again, *refused.problems[1:]) from None
 
 
