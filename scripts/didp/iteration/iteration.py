@@ -111,6 +111,11 @@ class Iteration(LoadedRound):
         closed = {*self.round.tasks_done, *self.ledger.dropped}
         return [task for task in self.tasks() if task.id not in closed]
 
+    def proven_tasks(self) -> list[Entry]:
+        """Those that are done by their own proofs, and not by a waiver."""
+        done = set(self.round.tasks_done) - self.ledger.waivers.keys()
+        return [task for task in self.tasks() if task.id in done]
+
     def ready_tasks(self) -> list[Entry]:
         """The open tasks that wait for no other."""
         waits_for = waiting(tasks := self.open_tasks())

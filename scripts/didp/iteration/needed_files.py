@@ -49,8 +49,7 @@ def possible_notes(work: Iteration) -> list[str]:
 
     The user may keep notes in the project. Raises BaselineUnavailable.
     """
-    tasks = [task for task in work.tasks() if task.id in work.round.tasks_done]
-    named = compile_globs(planned(work, [t for t in tasks if t.id not in work.ledger.waivers]))
+    named = compile_globs(planned(work, work.proven_tasks()))
     untracked = {row.path for row in work.project.git.status() if not row.is_tracked}
     return [
         path

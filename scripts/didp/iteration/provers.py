@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from didp.engine.model.claims import Finding
-from didp.engine.model.config import Check
 from didp.engine.proofs.context import ProofContext
 from didp.engine.proofs.shell import command_of, shell_finding
 from didp.iteration.changes import own_changes, work_files
@@ -48,9 +47,9 @@ def approved_checks(work: Iteration) -> list[Command]:
 
 def run_approved_checks(context: ProofContext[Iteration]) -> dict[Command, Finding]:
     """In the project itself, unless there is a result for these files."""
-    known = context.work.config.named_checks()
+    config = context.work.config
     return {
-        each: shell_finding(context, each.name, known.get(each.name) or Check(each.line))
+        each: shell_finding(context, each.name, config.check_for(each.line))
         for each in approved_checks(context.work)
     }
 

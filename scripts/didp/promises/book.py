@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from didp.engine.model.config import Check, Config
 from didp.engine.model.round import Round
 from didp.engine.registry import Role, provides
 from didp.engine.session import Session
@@ -76,11 +75,6 @@ def by_command(promises: list[Promise]) -> dict[str, list[Promise]]:
         for command in () if promise.waived is not None else dict.fromkeys(promise.checks):
             groups.setdefault(command, []).append(promise)
     return groups
-
-
-def check_for(command: str, config: Config) -> Check:
-    """One of the project's own checks keeps its paths and its time limit, and so runs once."""
-    return next((c for c in config.named_checks().values() if c.run == command), Check(command))
 
 
 def _unreadable(record: Record) -> Problem:

@@ -14,7 +14,7 @@ from didp.engine.proofs.shell import shell_finding
 from didp.iteration.changes import own_changes, work_files
 from didp.iteration.iteration import Iteration
 from didp.promises.blame import EXCUSED, failed_before
-from didp.promises.book import by_command, check_for, read_book, with_checks
+from didp.promises.book import by_command, read_book, with_checks
 from didp.promises.changed_tests import ends_of_promises
 from didp.promises.changes import RETIRE, requested_changes
 from didp.promises.records import Promise, new_checks
@@ -132,7 +132,7 @@ def _takes_in(planned: str, changed: list[str]) -> bool:
 def _run(context: ProofContext[Iteration], command: str, group: list[Promise]) -> Finding | None:
     """None if it passes."""
     work, first = context.work, group[0]
-    check = check_for(command, work.config)
+    check = work.config.check_for(command)
     found = shell_finding(context, first.id, check)
     if found.verdict == "holds":
         return None

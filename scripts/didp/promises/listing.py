@@ -9,7 +9,7 @@ from didp.engine.proofs.shell import shell_finding
 from didp.engine.session import Request, Session, read
 from didp.engine.storage.loaded_round import LoadedRound
 from didp.iteration.layout import usual_artifacts
-from didp.promises.book import by_command, check_for, merged_book
+from didp.promises.book import by_command, merged_book
 from didp.promises.records import Promise
 from didp.proving.checks import Checks
 from didp.system.problems import Problem, refusal
@@ -30,7 +30,7 @@ def list_promises(request: Request, *, run: bool) -> Listing:
     context = ProofContext(_stand_in(session), session.checks, "", [])
     config, groups = session.project.config, by_command(book.standing)
     found = {
-        command: shell_finding(context, group[0].id, check_for(command, config))
+        command: shell_finding(context, group[0].id, config.check_for(command))
         for command, group in groups.items()
     }
     problems = [

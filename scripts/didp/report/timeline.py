@@ -1,7 +1,6 @@
 """A journal, retold for somebody who was not there."""
 
 from dataclasses import dataclass, field, replace
-from difflib import unified_diff
 from typing import Literal
 
 from didp.engine.model.events import (
@@ -29,6 +28,7 @@ from didp.iteration.ledger import (
     TaskDropped,
     TaskReopened,
 )
+from didp.proving.diffs import whole_diff
 
 Tone = Literal["step", "milestone", "person", "turn", "trouble"]
 
@@ -156,7 +156,6 @@ def _diffs(before: Locked, after: Locked) -> list[Diff]:
     diffs = []
     for role in {**before.files, **after.files}:
         old, new = (lock.files.get(role, {}) for lock in (before, after))
-        was, now = (file.get("text", "").splitlines() for file in (old, new))
-        if lines := list(unified_diff(was, now, n=2, lineterm=""))[2:]:
+        if lines := whole_diff(old.get("text", ""), new.get("text", ""), context=2):
             diffs.append(Diff((new or old)["path"], lines))
     return diffs

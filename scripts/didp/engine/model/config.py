@@ -64,6 +64,10 @@ class Config(Strict):
     def named_checks(self) -> dict[str, Check]:
         return {name: Check(c) if isinstance(c, str) else c for name, c in self.checks.items()}
 
+    def check_for(self, line: str) -> Check:
+        """One of the project's own checks keeps its paths and its time limit, and so runs once."""
+        return next((c for c in self.named_checks().values() if c.run == line), Check(line))
+
     def locked_settings(self) -> dict[str, Any]:
         """Return what an approval and the lock cover, without the keys that have their default."""
         settings, defaults = asdict(self), asdict(Config())

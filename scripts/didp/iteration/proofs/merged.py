@@ -210,9 +210,7 @@ def _task_files(work: Iteration) -> dict[str, list[str]]:
 def finished_files(work: Iteration) -> dict[str, list[str]]:
     """Each file that has to reach the base branch, with its hash before and after the work."""
     git, files = work.project.git, {}
-    tasks = [
-        t for t in work.tasks() if t.id in work.round.tasks_done and t.id not in work.ledger.waivers
-    ]
+    tasks = work.proven_tasks()
     with suppress(BaselineUnavailable):
         change, notes = own_changes(work), set(possible_notes(work))
         for path in work_files(work, change):
